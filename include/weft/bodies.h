@@ -1,0 +1,96 @@
+/** @file
+ * Bodies and their motion. A call on an object without a body fails with WEFT_ERR_STATE.
+ */
+#ifndef WEFT_BODIES_H
+#define WEFT_BODIES_H
+
+#include <weft/events.h>
+#include <weft/shapes.h>
+
+WEFT_BEGIN_DECLARATIONS
+
+/** The most shapes in a body that moves. A static body may have any number. */
+#define WEFT_MAX_MOVING_SHAPES 256
+/** A lazy body that is blocked more often than this in one tick stops. */
+#define WEFT_MAX_BLOCKS 8
+
+/** How a body moves. */
+typedef enum weft_body_kind {
+    WEFT_LAZY,   /**< In straight lines, without turning, at no cost between contacts. */
+    WEFT_STATIC, /**< Only by weft_teleport(). */
+    WEFT_RIGID   /**< By forces, contacts and joints. */
+} weft_body_kind;
+
+/** What a lazy body does at a contact. */
+typedef enum weft_response {
+    WEFT_STOP,   /**< Stands still. */
+    WEFT_BOUNCE, /**< Reflects without loss: by mass off another BOUNCE, as off a moving wall otherwise. */
+    WEFT_SLIDE,  /**< Keeps the part of its velocity along the surface, and does not regain the rest. */
+    WEFT_PASS,   /**< Goes through. Neither side is disturbed, and both hear ENTER and LEAVE. */
+    WEFT_PUSH    /**< Keeps its plan, as a lift or a door does, even through walls. */
+} weft_response;
+
+/** How to make a body. */
+typedef struct weft_body_def {
+    weft_body_kind kind;      /**< Default: lazy. */
+    cpVect position;          /**< Of the origin of its shapes. */
+    cpVect velocity;          /**< Units a second. Zero for a static body. */
+    cpFloat angle;            /**< Radians, anticlockwise. */
+    weft_shape shape;         /**< One shape, */
+    const weft_shape *shapes; /**< or several, or none. Copied. */
+    int shape_count;          /**< Of `shapes`. */
+    weft_response on_bump;    /**< Lazy bodies. */
+    cpFloat mass;             /**< Default 1. The shapes give its centre and the moment. */
+    cpFloat spin;             /**< Rigid bodies. Radians a second. */
+    cpFloat linear_damping;   /**< Rigid bodies. The rate, per second, at which velocity decays. */
+    cpFloat angular_damping;  /**< Rigid bodies. The same for spin. */
+    bool fixed_rotation;      /**< Rigid bodies. Nothing turns it. */
+    bool weightless;          /**< Rigid bodies. Gravity does not act on it. */
+} weft_body_def;
+
+/** Where a body is. */
+typedef struct weft_pose {
+    cpVect position; /**< Of its origin. */
+    cpFloat angle;   /**< Radians. */
+} weft_pose;
+
+/** Gives an object a body, in place of any it has. `def` NULL removes it. */
+WEFT_API weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_def *def);
+/**
+ * The body as it is now, in a form that weft_set_body() takes: one shape in `shape`, more in `shapes`.
+ *
+ * Its pointers last as weft_read()'s do, or until the next weft_set_body() of that object.
+ */
+WEFT_API weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def);
+
+/** Where the body is now. Reading it changes nothing. */
+WEFT_API cpVect weft_position(weft_world *w, weft_object *object);
+/** Its velocity now. */
+WEFT_API cpVect weft_velocity(weft_world *w, weft_object *object);
+/** Its angle now. */
+WEFT_API cpFloat weft_angle(weft_world *w, weft_object *object);
+/** For drawing between ticks: `blend` 0 is one tick ago, 1 is now. A teleport is not blended. */
+WEFT_API weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend);
+
+/** Puts a body somewhere else. It keeps its velocity, unless that was a weft_move_to()'s: then it stops. */
+WEFT_API weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle);
+/** Sets its velocity, and ends any weft_move_to(). Setting the velocity it has does nothing. */
+WEFT_API weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity);
+/**
+ * Starts a lazy body on a straight move that ends exactly at `target`, with WEFT_ARRIVED. Does not wait.
+ *
+ * It withdraws the ARRIVED or INTERRUPTED of an older move from the mailbox.
+ */
+WEFT_API weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed);
+
+/**
+ * What the object rests on, as WEFT_BUMP, or overlaps without blocking, as WEFT_ENTER, now.
+ *
+ * It answers at once, in a script too, and like a query sees others as the tick found them.
+ *
+ * @return How many there are, in id order. The first `capacity` are stored.
+ */
+WEFT_API size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, size_t capacity);
+
+WEFT_END_DECLARATIONS
+#endif

@@ -1,0 +1,41 @@
+/** @file
+ * Waiting. Outside a script these calls fail with WEFT_ERR_STATE, weft_run_job() aside.
+ */
+#ifndef WEFT_SCRIPTS_H
+#define WEFT_SCRIPTS_H
+
+#include <weft/events.h>
+
+WEFT_BEGIN_DECLARATIONS
+
+/** Waits until the next tick. */
+WEFT_API void weft_yield(weft_world *w);
+/** Waits for `ticks` ticks; 0 returns at once. Nothing cuts it short, and contacts go unheard. */
+WEFT_API void weft_sleep(weft_world *w, weft_tick ticks);
+/**
+ * Takes the next event, oldest first, waiting up to `timeout` ticks for one.
+ *
+ * @return WEFT_TIMER if the time ran out. A `timeout` of 0 polls, and gives WEFT_NO_EVENT for none.
+ */
+WEFT_API weft_event weft_wait(weft_world *w, weft_tick timeout);
+/**
+ * Calls weft_move_to() on the script's object, then sleeps until the move ends.
+ *
+ * Messages stay in the mailbox. A body that does WEFT_PUSH sleeps through its bumps.
+ *
+ * @return WEFT_ARRIVED, WEFT_BUMP or WEFT_INTERRUPTED; WEFT_NO_EVENT if the move was refused.
+ */
+WEFT_API weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed);
+/** Whether a load started this script again from its top. */
+WEFT_API bool weft_restarted(weft_world *w);
+
+/**
+ * Runs `job` on a worker, on a copy of `data`, and copies the result back.
+ *
+ * A script waits for it, within the tick. For the host and `think` functions it runs at once. The job must
+ * not call Weft, and should depend on its data alone.
+ */
+WEFT_API weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, size_t size);
+
+WEFT_END_DECLARATIONS
+#endif
