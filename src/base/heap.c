@@ -1,0 +1,137 @@
+#include "base/heap.h"
+
+#include "base/os.h"
+
+enum {
+    SLAB_MIN = 256 * 1024,
+    IDLE_LARGE_MIN = 4 * 1024 * 1024, /* Idle large blocks may add this, or as much as is in use. */
+};
+
+struct heap_slab {
+    _Alignas(CACHE_LINE) heap_slab *next;
+    size_t size;
+};
+
+struct heap_large {
+    heap_large *next;
+    size_t size;
+};
+
+void heap_open(heap *h, weft_allocator allocator) {
+    *h = (heap){.allocator = allocator.allocate ? allocator : os_allocator()};
+}
+
+void *heap_borrow(heap *h, size_t size, size_t alignment) {
+    return h->allocator.allocate(h->allocator.user, size, alignment);
+}
+
+void heap_return(heap *h, void *memory, size_t size) {
+    if (!memory)
+        return;
+    heap_unpoison(memory, size);
+    h->allocator.release(h->allocator.user, memory, size);
+}
+
+void heap_close(heap *h) {
+    while (h->slabs) {
+        heap_slab *slab = h->slabs;
+        h->slabs = slab->next;
+        heap_return(h, slab, slab->size);
+    }
+    for (size_t i = 0; i < HEAP_LARGE_CLASSES; i++) {
+        while (h->large[i]) {
+            heap_large *block = h->large[i];
+            h->large[i] = block->next;
+            heap_return(h, block, block->size);
+        }
+    }
+}
+
+void heap_start_probing(heap *h) {
+    h->probing = true;
+    h->stocked = false;
+    h->taken = 0;
+}
+
+static bool probe(heap *h) {
+    if (h->taken > h->most_taken)
+        h->most_taken = h->taken;
+    h->taken = 0;
+    void *memory = heap_borrow(h, HEAP_GRAIN, HEAP_GRAIN);
+    heap_return(h, memory, HEAP_GRAIN);
+    return memory != NULL;
+}
+
+bool heap_restock(heap *h) {
+    if (h->probing && !probe(h))
+        return false;
+    if (!h->spare) {
+        size_t size = h->slab_bytes < OS_HUGE_PAGE ? SLAB_MIN : OS_HUGE_PAGE;
+        heap_slab *slab = heap_borrow(h, size, CACHE_LINE);
+        if (!slab)
+            return false;
+        *slab = (heap_slab){.next = h->slabs, .size = size};
+        heap_poison(slab + 1, size - sizeof *slab);
+        h->slabs = h->spare = slab;
+        h->slab_bytes += size;
+    }
+    h->stocked = !h->probing;
+    return true;
+}
+
+/* Whole lines come from the top of the slab and the rest from the bottom, so neither needs padding. */
+void *heap_carve(heap *h, size_t size) {
+    if ((size_t)(h->high - h->low) < size) {
+        h->low = (unsigned char *)(h->spare + 1);
+        h->high = (unsigned char *)h->spare + h->spare->size;
+        h->spare = NULL;
+        h->stocked = false;
+    }
+    unsigned char *block = h->low;
+    if (size % CACHE_LINE == 0)
+        block = h->high -= size;
+    else
+        h->low += size;
+    heap_unpoison(block, size);
+    return block;
+}
+
+/* Rounds size up to a quarter step between two powers of two, and returns that step's number. */
+static size_t large_class(size_t *size) {
+    size_t shift = (size_t)(61 - __builtin_clzll(*size - 1));
+    size_t quarters = ((*size - 1) >> shift) + 1;
+    *size = quarters << shift;
+    return shift * 4 + quarters - 5;
+}
+
+void *heap_try_large(heap *h, size_t size) {
+    if (size > (size_t)1 << 46)
+        return NULL;
+    size_t rounded = size;
+    heap_large **idle = &h->large[large_class(&rounded)];
+    heap_large *block = *idle;
+    if (block) {
+        *idle = block->next;
+        h->idle_large_bytes -= rounded;
+        heap_unpoison(block, size);
+    } else {
+        block = heap_borrow(h, rounded, CACHE_LINE);
+    }
+    if (block)
+        h->bytes += rounded;
+    return block;
+}
+
+void heap_give_large(heap *h, void *memory, size_t size) {
+    heap_large **idle = &h->large[large_class(&size)];
+    h->bytes -= size;
+    if (h->idle_large_bytes + size > IDLE_LARGE_MIN + h->bytes) {
+        heap_return(h, memory, size);
+        return;
+    }
+    heap_large *block = memory;
+    *block = (heap_large){.next = *idle, .size = size};
+    heap_poison(block + 1, size - sizeof *block);
+    *idle = block;
+    h->idle_large_bytes += size;
+}

@@ -1,0 +1,116 @@
+/* A world's memory. Logic thread only.
+ *
+ * Any write to a copy-on-write structure may allocate, so checking each allocation would put a failure
+ * path in the middle of every change. The heap keeps a reserve instead. Work is done in bounded units:
+ * heap_ready, which can fail and changes nothing, then any number of heap_take calls that add up to
+ * less than HEAP_RESERVE, which cannot. A loop over users' data calls heap_ready on each turn. */
+#ifndef WEFT_BASE_HEAP_H
+#define WEFT_BASE_HEAP_H
+
+#include <weft/base.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define HEAP_POISONS 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HEAP_POISONS 1
+#endif
+#endif
+#ifdef HEAP_POISONS
+#include <sanitizer/asan_interface.h>
+#define heap_poison(memory, size) __asan_poison_memory_region(memory, size)
+#define heap_unpoison(memory, size) __asan_unpoison_memory_region(memory, size)
+#else
+#define heap_poison(memory, size) ((void)(memory), (void)(size))
+#define heap_unpoison(memory, size) ((void)(memory), (void)(size))
+#endif
+
+enum {
+    CACHE_LINE = 64,
+    HEAP_GRAIN = 16,
+    HEAP_SMALL_MAX = 2048,
+    HEAP_RESERVE = 252 * 1024,
+    HEAP_LARGE_CLASSES = 4 * 48, /* Four for each power of two that an address can span. */
+};
+
+typedef struct heap_block {
+    struct heap_block *next;
+} heap_block;
+
+typedef struct heap_slab heap_slab;
+typedef struct heap_large heap_large;
+
+typedef struct heap {
+    bool stocked; /* The reserve is whole. */
+    size_t bytes; /* In use through heap_take and heap_try. */
+    heap_block *small[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
+    unsigned char *low, *high; /* What is left of the open slab. */
+    heap_slab *slabs, *spare;
+    size_t slab_bytes;
+    heap_large *large[HEAP_LARGE_CLASSES]; /* Given back, and kept so that a steady tick allocates nothing. */
+    size_t idle_large_bytes;
+    weft_allocator allocator;
+
+    /* For tests: every heap_ready asks the allocator, so that each can be made to fail, and the most
+     * that one unit of work took is recorded. */
+    bool probing;
+    size_t taken, most_taken;
+} heap;
+
+/* An allocator without functions means the system's. */
+void heap_open(heap *h, weft_allocator allocator);
+void heap_close(heap *h);
+void heap_start_probing(heap *h);
+
+/* Straight from the allocator, for scratch space and what lasts as long as the world. NULL on failure. */
+void *heap_borrow(heap *h, size_t size, size_t alignment);
+void heap_return(heap *h, void *memory, size_t size);
+
+bool heap_restock(heap *h);
+void *heap_carve(heap *h, size_t size);
+void *heap_try_large(heap *h, size_t size);
+void heap_give_large(heap *h, void *memory, size_t size);
+
+static inline bool heap_ready(heap *h) {
+    return h->stocked || heap_restock(h);
+}
+
+static inline size_t heap_rounded(size_t size) {
+    return (size + HEAP_GRAIN - 1) & ~(size_t)(HEAP_GRAIN - 1);
+}
+
+/* Cannot fail; size is from 1 to HEAP_SMALL_MAX. A multiple of CACHE_LINE is aligned to one. */
+static inline void *heap_take(heap *h, size_t size) {
+    size = heap_rounded(size);
+    heap_block *block = h->small[size / HEAP_GRAIN];
+    h->bytes += size;
+    h->taken += size;
+    if (!block)
+        return heap_carve(h, size);
+    heap_unpoison(block, size);
+    h->small[size / HEAP_GRAIN] = block->next;
+    return block;
+}
+
+/* Any size above 0. NULL on failure. Success counts as a heap_ready. */
+static inline void *heap_try(heap *h, size_t size) {
+    if (!heap_ready(h))
+        return NULL;
+    return size <= HEAP_SMALL_MAX ? heap_take(h, size) : heap_try_large(h, size);
+}
+
+/* Gives back what heap_take or heap_try gave for this size. */
+static inline void heap_give(heap *h, void *memory, size_t size) {
+    if (size > HEAP_SMALL_MAX) {
+        heap_give_large(h, memory, size);
+        return;
+    }
+    size = heap_rounded(size);
+    heap_block *block = memory;
+    block->next = h->small[size / HEAP_GRAIN];
+    h->small[size / HEAP_GRAIN] = block;
+    h->bytes -= size;
+    heap_poison(block, size);
+}
+
+#endif

@@ -1,0 +1,35 @@
+/* Growable scratch arrays. They belong to a module, not to a layer, and keep their capacity. */
+#ifndef WEFT_BASE_LIST_H
+#define WEFT_BASE_LIST_H
+
+#include "base/heap.h"
+
+#define LIST(type)                                                     \
+    struct {                                                           \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type. */ \
+        size_t count, capacity;                                        \
+    }
+
+/* NOLINTBEGIN(bugprone-sizeof-expression): lists of pointers are meant. */
+/* These two return false, and leave the list as it was, when memory runs out. */
+#define list_reserve(h, list, wanted)                                                                 \
+    ((wanted) <= (list)->capacity ||                                                                  \
+     ((list)->items = list_grown(h, (list)->items, &(list)->capacity, wanted, sizeof *(list)->items), \
+      (wanted) <= (list)->capacity))
+#define list_push(h, list, ...) \
+    (list_reserve(h, list, (list)->count + 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+
+#define list_free(h, list) heap_return(h, (list)->items, (list)->capacity * sizeof *(list)->items)
+#define list_sort(list, before) sort_items((list)->items, (list)->count, sizeof *(list)->items, before)
+/* NOLINTEND(bugprone-sizeof-expression) */
+
+typedef LIST(uint64_t) key_list;
+
+/* Returns items itself if it cannot grow. */
+void *list_grown(heap *h, void *items, size_t *capacity, size_t wanted, size_t item_size);
+
+/* Not stable. Unlike qsort it allocates nothing, so workers may call it. item_size is a multiple of 8. */
+void sort_items(void *items, size_t count, size_t item_size, bool (*before)(const void *a, const void *b));
+void key_list_sort(key_list *keys);
+
+#endif
