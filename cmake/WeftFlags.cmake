@@ -1,0 +1,33 @@
+# How all of the project's own code is compiled. Link weft_warnings to get it.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+option(WEFT_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+add_library(weft_warnings INTERFACE)
+target_compile_definitions(weft_warnings INTERFACE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE=>)
+target_compile_options(weft_warnings INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Wvla -Wwrite-strings -Wformat=2
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+    # The API is made for partial initializers: a zero member means its default.
+    -Wno-missing-field-initializers
+    $<$<BOOL:${WEFT_WERROR}>:-Werror>
+    # Results are bit-identical only while each operation rounds as written, whatever the host's flags.
+    -ffp-contract=off -fno-fast-math -fno-math-errno)
+
+if(WEFT_SANITIZE STREQUAL "address")
+    set(weft_sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all)
+elseif(WEFT_SANITIZE STREQUAL "thread")
+    set(weft_sanitizer_flags -fsanitize=thread)
+elseif(WEFT_SANITIZE)
+    message(FATAL_ERROR "WEFT_SANITIZE is '${WEFT_SANITIZE}'; it must be address, thread or empty")
+endif()
+if(WEFT_SANITIZE)
+    add_compile_options(${weft_sanitizer_flags} -fno-omit-frame-pointer)
+    add_link_options(${weft_sanitizer_flags})
+endif()

@@ -1,0 +1,37 @@
+# The library: weft_objects for code that reaches inside, weft::weft for users.
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+find_package(Chipmunk REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxhash.h (Debian: libxxhash-dev)")
+
+# What a user of the library needs, without the code.
+add_library(weft_interface INTERFACE)
+target_include_directories(weft_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(weft_interface INTERFACE Chipmunk::Chipmunk Threads::Threads m)
+
+file(GLOB_RECURSE weft_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c ${PROJECT_SOURCE_DIR}/workers/*.c)
+add_library(weft_objects OBJECT ${weft_sources})
+set_target_properties(weft_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+target_include_directories(weft_objects PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+target_include_directories(weft_objects SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+target_link_libraries(weft_objects PUBLIC weft_interface PRIVATE weft_warnings)
+target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set(avx2_sources ${weft_sources})
+    list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
+    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mbmi")
+endif()
+
+# An archive ignores visibility, so its objects are first joined into one whose hidden names are made local.
+set(joined_object ${PROJECT_BINARY_DIR}/weft.o)
+add_custom_command(OUTPUT ${joined_object}
+    COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:weft_objects>
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined_object}
+    DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_library(weft_static STATIC ${joined_object})
+set_target_properties(weft_static PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME weft)
+target_link_libraries(weft_static PUBLIC weft_interface)
+add_library(weft::weft ALIAS weft_static)

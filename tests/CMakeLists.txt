@@ -1,0 +1,28 @@
+pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
+
+# Check's macros use a GNU extension that Clang warns of.
+add_library(weft_check INTERFACE)
+target_include_directories(weft_check INTERFACE . $<TARGET_PROPERTY:weft_objects,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(weft_check INTERFACE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(weft_check INTERFACE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
+target_link_libraries(weft_check INTERFACE
+    PkgConfig::check $<TARGET_NAME_IF_EXISTS:weft_scenes> weft_interface weft_warnings)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(weft_test_support STATIC main.c ${support_sources})
+target_link_libraries(weft_test_support PUBLIC weft_check)
+
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS suites)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE weft_objects weft_test_support)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS suite TIMEOUT 600)
+endforeach()
+
+foreach(folder bench stress fuzz)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
