@@ -14,6 +14,8 @@ typedef struct hull {
 /* Metres that two shapes may sink into each other and still only touch. Far above the rounding of
  * coordinates of 1e7, and far below what can be seen. */
 #define TOLERANCE_IN_METERS 1e-6
+/* Shorter edges and slower speeds count as none: their squares would underflow. */
+#define SHORTEST_LENGTH 1e-100
 
 /* These refuse what is not finite, or beyond WEFT_MAX_COORDINATE, through error_set with the name given. */
 weft_status check_number(const char *name, cpFloat value);

@@ -3,7 +3,8 @@
  *
  * a is moved by shift, then by velocity times the time; b stands still. Normals point from b to a, and
  * points lie on b's surface. Where the difference is thinner than four tolerances (a point against a bare
- * segment), sweeps and spans grow it by two, so that it can be sunk into and nothing tunnels. */
+ * segment), or is a bare point against a sharp hull, sweeps and spans grow it by two, so that it can be sunk
+ * into and nothing tunnels, not even down a seam. */
 #ifndef WEFT_COLLISION_IMPACT_H
 #define WEFT_COLLISION_IMPACT_H
 
@@ -18,7 +19,7 @@ typedef struct gap {
 gap hull_gap(hull a, cpVect shift, hull b);
 
 typedef struct impact {
-    cpFloat time;      /* Of first touch; 0 if they touch or overlap at the start. */
+    cpFloat time;      /* Of first touch; 0 if they start within the tolerance, or overlap. */
     cpFloat sink_time; /* When it would pass the tolerance. Orders impacts of equal time at a seam. */
     cpVect point;      /* Where faces meet, the middle of the part they share. */
     cpVect normal;     /* Of the face it would sink through, so a box is not stopped by a seam. */
@@ -28,7 +29,8 @@ typedef struct impact {
 
 /* True if a starts deeper in b than tolerance, or would get so before limit, which may be INFINITY. A start
  * within the tolerance counts only if it moves inward by more than 1e-9 of its speed. limit decides only
- * whether there is an impact: it never changes a bit of one. */
+ * whether there is an impact: it never changes a bit of one. Where a meets only the very end of a face, both
+ * times are late by a few roundings, so that the tile before a seam always comes first. */
 bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance, impact *out);
 
 typedef struct time_span {
