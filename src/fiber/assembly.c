@@ -1,0 +1,24 @@
+#include "fiber/assembly.h"
+
+#if FIBER_HAS_ASSEMBLY
+_Static_assert(offsetof(fiber_stack, host_pc) == 0, "the assembly jumps through the first member");
+_Static_assert(sizeof(assembly_frame) % 16 == 0, "a frame keeps the stack aligned");
+
+#define ASSEMBLY_FUNCTION(name, body)                                                                 \
+    __asm__(".pushsection .text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name          \
+            ", %function\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name \
+            "\n.popsection")
+
+ASSEMBLY_FUNCTION("assembly_leave", ASSEMBLY_LEAVE);
+
+/* It declares that it has no caller. So a backtrace ends here, and a C++ exception that a script does not
+ * catch terminates the program instead of unwinding the scheduler. */
+void fiber_root(void);
+ASSEMBLY_FUNCTION("fiber_root", ASSEMBLY_ROOT);
+
+void assembly_prepare(fiber_stack *s) {
+    s->low = s->top - sizeof(assembly_frame);
+    *assembly_frame_of(s) = (assembly_frame){
+        .mode = float_mode_get(), .stack = s, .entry = s->entry, .task = s->task, .pc = fiber_root};
+}
+#endif

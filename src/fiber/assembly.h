@@ -1,0 +1,40 @@
+/* The assembly back end. A fiber leaves by an ordinary call, which pushes an assembly_frame and jumps to the
+ * host. The host enters by popping that frame and returning. */
+#ifndef WEFT_FIBER_ASSEMBLY_H
+#define WEFT_FIBER_ASSEMBLY_H
+
+#include "fiber/stack.h"
+
+#if defined(__ELF__) && defined(__x86_64__)
+#define FIBER_HAS_ASSEMBLY 1
+#include "fiber/x86_64.h"
+#elif defined(__ELF__) && defined(__aarch64__)
+#define FIBER_HAS_ASSEMBLY 1
+#include "fiber/aarch64.h"
+#else
+#define FIBER_HAS_ASSEMBLY 0
+#endif
+
+#if FIBER_HAS_ASSEMBLY
+void assembly_leave(fiber_stack *s);
+/* Writes a frame that calls s->entry, and points s->low at it. */
+void assembly_prepare(fiber_stack *s);
+
+static inline assembly_frame *assembly_frame_of(const fiber_stack *s) {
+    return (assembly_frame *)s->low;
+}
+
+/* Runs the fiber whose frame is at s->low until it leaves. Setting a mode is slow, and seldom needed. */
+__attribute__((always_inline)) static inline void assembly_run(fiber_stack *s) {
+    float_mode host = float_mode_get();
+    if (__builtin_expect(assembly_frame_of(s)->mode != host, false))
+        float_mode_set(assembly_frame_of(s)->mode);
+    assembly_enter(s);
+    float_mode fiber = float_mode_get();
+    assembly_frame_of(s)->mode = fiber;
+    if (__builtin_expect(fiber != host, false))
+        float_mode_set(host);
+}
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+/* The shared stack, as fiber.h and the back ends see it. */
+#ifndef WEFT_FIBER_STACK_H
+#define WEFT_FIBER_STACK_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum fiber_backend { FIBER_ASSEMBLY, FIBER_PORTABLE } fiber_backend;
+
+/* Defined by the caller. */
+typedef struct fiber_task fiber_task;
+
+/* Never moved while open: images hold its address. */
+typedef struct fiber_stack {
+    void *host_pc; /* First, for the assembly. */
+    void *host_sp, *host_fp;
+    unsigned char *low, *top; /* The part in use. */
+    void (*leave)(struct fiber_stack *s);
+    bool direct; /* The assembly back end, and no debugging tool to keep informed. */
+    bool ended;
+
+    fiber_backend backend;
+    void (*entry)(fiber_task *task);
+    fiber_task *task;
+    unsigned char *bottom; /* Of the usable part. The guard region lies below. */
+    size_t size;
+    size_t tsan_calls; /* That the fiber had open when it suspended. */
+    bool on_valgrind;
+    unsigned valgrind_id;
+    jmp_buf host, root; /* The portable back end's. */
+} fiber_stack;
+
+#endif

@@ -1,0 +1,60 @@
+/* Worker threads, and the queue through which one logic thread hands them tasks.
+ *
+ * A task is often only a few microseconds of work, and waking a thread costs more than that. So the hand-off
+ * takes no lock, a worker spins briefly before it parks, and the logic thread runs tasks itself instead of
+ * waiting. Every call here is the logic thread's. */
+#ifndef WEFT_WORKERS_POOL_H
+#define WEFT_WORKERS_POOL_H
+
+#include "base/heap.h"
+#include "base/sanitizers.h"
+
+#include <stdatomic.h>
+
+typedef enum pool_task_state {
+    POOL_TASK_OPEN,
+    POOL_TASK_AWAITED, /* The logic thread sleeps until it is done. */
+    POOL_TASK_DONE,
+} pool_task_state;
+
+/* Embed it first in the struct that holds the work, and set `run`. The rest is the pool's. */
+typedef struct pool_task {
+    void (*run)(struct pool_task *task);
+    struct pool_task *next;
+    _Atomic pool_task_state state;
+    uint16_t slot;
+    bool on_worker;
+} pool_task;
+
+typedef struct pool pool;
+
+/* With 0 workers there are no threads, and a task runs only in pool_finish. Fails with WEFT_ERR_MEMORY, or
+ * WEFT_ERR_LIMIT if a thread cannot be created, and sets the last error. */
+weft_status pool_create(heap *h, int workers, pool **out);
+/* Waits for the tasks that workers are running, and forgets those still queued. p may be NULL. */
+void pool_destroy(pool *p);
+int pool_worker_count(const pool *p);
+
+/* Never fails or allocates. Any number of tasks may be outstanding; each must stay in place until it is done.
+ * A lone task wakes nobody, and no more workers are woken than there are spare cores. */
+void pool_submit(pool *p, pool_task *t);
+/* Makes sure that the workers take up all that is queued now, as many at once as there are workers. It is for
+ * tasks that may be long, and for a caller that will poll pool_done. */
+void pool_wake(pool *p);
+/* Returns when t is done. Meanwhile the caller runs t, or other queued tasks. */
+void pool_finish(pool *p, pool_task *t);
+
+/* Once this is true, the task's results are visible and the pool no longer touches it. */
+static inline bool pool_done(const pool_task *t) {
+    if (atomic_load_explicit(&t->state, memory_order_acquire) != POOL_TASK_DONE)
+        return false;
+    announce_acquire(t);
+    return true;
+}
+
+/* Of a task that is done. */
+static inline bool pool_ran_on_worker(const pool_task *t) {
+    return t->on_worker;
+}
+
+#endif
