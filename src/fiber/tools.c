@@ -74,8 +74,8 @@ void tools_close(fiber_stack *s) {
 }
 
 /* AddressSanitizer may move locals to a "fake stack" on the heap, where a clone would share them. It does not
- * while a switch is under way, so a fiber runs inside a switch that is started and not finished. The first,
- * finished, switch is made only to learn the bounds of the host's stack.
+ * while a switch is under way, so a fiber runs inside a switch that is started and not finished. The round
+ * trip before it only learns the bounds of the host's stack.
  *
  * ThreadSanitizer keeps a list of open calls for each thread. A fiber's calls are taken off it when the fiber
  * leaves, and as many put back before it returns through them. Its own fibers cost 830 KB each. */
@@ -88,6 +88,8 @@ UNCHECKED void tools_depart(fiber_stack *s, tools_visit *visit) {
             asan_finish_switch(NULL, NULL, NULL);
         asan_start_switch(&visit->fake_stack, s->bottom, s->size);
         asan_finish_switch(NULL, &visit->host_bottom, &visit->host_size);
+        asan_start_switch(&none, visit->host_bottom, visit->host_size);
+        asan_finish_switch(NULL, NULL, NULL);
         asan_start_switch(&none, s->bottom, s->size);
     }
     if (tsan_call_depth) {
