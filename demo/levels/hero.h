@@ -1,0 +1,23 @@
+/* The platformer's character: it runs, jumps, follows slopes and rides lifts. */
+#ifndef DEMO_LEVELS_HERO_H
+#define DEMO_LEVELS_HERO_H
+
+#include <weft/weft.h>
+
+#define HERO_WIDTH 0.75
+#define HERO_HEIGHT 0.95
+#define HERO_RUN_SPEED 7.0
+#define HERO_JUMP_SPEED 15.0
+#define HERO_GRAVITY 40.0
+
+typedef struct hero {
+    cpFloat run; /* The player's wish: -1, 0 or 1. */
+    int jump;    /* The player's wish, as the ticks for which it is remembered. */
+    bool grounded;
+} hero;
+
+extern const weft_type hero_type;
+
+weft_object *hero_spawn(weft_world *w, cpVect at);
+
+#endif

@@ -1,0 +1,27 @@
+/* Flashes and trails that fade. They are the host's own, so they are neither forked nor saved. */
+#ifndef DEMO_SPARKS_H
+#define DEMO_SPARKS_H
+
+#include "scene.h"
+
+#define MAX_SPARKS 8192
+
+typedef struct spark {
+    cpVect at;
+    cpVect tail;  /* A trail runs from here to `at`. */
+    cpFloat size; /* A flash's radius in points; 0 for a trail. */
+    color light;
+    int life; /* Ticks. */
+    weft_tick born;
+} spark;
+
+/* When it is full, the oldest makes way. */
+typedef struct sparks {
+    spark ring[MAX_SPARKS];
+    size_t added;
+} sparks;
+
+void sparks_add(sparks *all, const stage *s, spark one);
+void sparks_draw(const sparks *all, const stage *s, canvas *c);
+
+#endif
