@@ -4,8 +4,12 @@ file(STRINGS include/weft/base.h version_line REGEX "^#define WEFT_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(weft VERSION ${version} DESCRIPTION "2D physics and collision middleware on Chipmunk2D" LANGUAGES C)
 
+# The soname's number. It goes up whenever a public struct grows.
+set(WEFT_ABI 0)
+
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
+option(WEFT_INSTALL "Install the library with `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
     option(WEFT_BUILD_TESTS "Build the tests, the benchmarks and the stress run" ON)
     option(WEFT_BUILD_DEMO "Build the demo, which needs SDL2" ON)
@@ -18,10 +22,16 @@ endif()
 
 include(WeftFlags)
 include(WeftLibrary)
+if(WEFT_INSTALL)
+    include(WeftInstall)
+endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
+
+include(WeftPackage)
+include(WeftReference)
 
 if(WEFT_BUILD_TESTS OR WEFT_BUILD_DEMO)
     find_package(PkgConfig REQUIRED)
@@ -35,6 +45,9 @@ if(WEFT_BUILD_TESTS OR WEFT_BUILD_DEMO)
 endif()
 if(WEFT_BUILD_TESTS)
     enable_testing()
+    if(NOT CMAKE_CROSSCOMPILING)
+        enable_language(CXX)
+    endif()
 endif()
 if(WEFT_BUILD_DEMO AND EXISTS ${PROJECT_SOURCE_DIR}/demo/CMakeLists.txt)
     add_subdirectory(demo)

@@ -7,6 +7,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxhash.h (Debi
 
 # What a user of the library needs, without the code.
 add_library(weft_interface INTERFACE)
+set_target_properties(weft_interface PROPERTIES EXPORT_NAME headers)
 target_include_directories(weft_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(weft_interface INTERFACE Chipmunk::Chipmunk Threads::Threads m)
 
@@ -17,6 +18,9 @@ target_include_directories(weft_objects PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJE
 target_include_directories(weft_objects SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(weft_objects PUBLIC weft_interface PRIVATE weft_warnings)
 target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+# Joining the objects, below, needs machine code, whatever the including project asks for.
+set_target_properties(weft_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+target_compile_options(weft_objects PRIVATE -fno-lto)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(avx2_sources ${weft_sources})
@@ -27,13 +31,31 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 
 # An archive ignores visibility, so its objects are first joined into one whose hidden names are made local.
-set(joined_object ${PROJECT_BINARY_DIR}/weft.o)
+set(joined_object ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
 add_custom_command(OUTPUT ${joined_object}
     COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:weft_objects>
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined_object}
     DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(weft_static STATIC ${joined_object})
-set_target_properties(weft_static PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME weft)
-target_link_libraries(weft_static PUBLIC weft_interface)
-add_library(weft::weft ALIAS weft_static)
+
+add_library(weft_shared SHARED $<TARGET_OBJECTS:weft_objects>)
+set_target_properties(weft_shared PROPERTIES VERSION ${WEFT_ABI}.${PROJECT_VERSION} SOVERSION ${WEFT_ABI})
+target_link_options(weft_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+
+foreach(kind static shared)
+    set_target_properties(weft_${kind} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME weft EXPORT_NAME ${kind})
+    target_link_libraries(weft_${kind} PUBLIC weft_interface)
+    add_library(weft::${kind} ALIAS weft_${kind})
+endforeach()
+
+if(BUILD_SHARED_LIBS)
+    add_library(weft::weft ALIAS weft_shared)
+    set(unused_library weft_static)
+else()
+    add_library(weft::weft ALIAS weft_static)
+    set(unused_library weft_shared)
+endif()
+if(NOT WEFT_INSTALL)
+    set_target_properties(${unused_library} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

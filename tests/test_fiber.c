@@ -133,7 +133,6 @@ START_TEST(every_register_survives_a_wait) {
 }
 END_TEST
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 __attribute__((noinline)) static long descend(fiber_task *t, long depth) {
     _Alignas(64) volatile long mark[4] = {depth};
     if (depth == 0) {

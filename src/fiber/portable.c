@@ -37,7 +37,6 @@ void portable_leave(fiber_stack *s) {
 
 /* Every fiber starts from this one frame, which every image preserves. makecontext passes only ints. */
 __attribute__((no_sanitize_address)) static void root(unsigned high, unsigned low) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     fiber_stack *volatile s = (fiber_stack *)((uintptr_t)high << 32 | low);
     if (!_setjmp(s->root))
         jump_to_host(s);

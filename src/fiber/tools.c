@@ -44,7 +44,6 @@ static shadow shadow_in_use(const fiber_stack *s) {
     size_t scale = 0;
     size_t offset = 0;
     asan_shadow_mapping(&scale, &offset);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     return (shadow){(unsigned char *)(((uintptr_t)s->low >> scale) + offset), bytes_in_use(s) >> scale};
 }
 

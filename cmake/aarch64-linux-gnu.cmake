@@ -1,0 +1,13 @@
+# Cross-compiles for AArch64, and runs the tests under QEMU. `./run tests aarch64` unpacks the libraries.
+
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+
+get_filename_component(arm64_root ${CMAKE_CURRENT_LIST_DIR}/../build/arm64/root ABSOLUTE)
+set(arm64_libraries ${arm64_root}/usr/lib/aarch64-linux-gnu)
+set(CMAKE_FIND_ROOT_PATH ${arm64_root})
+set(ENV{PKG_CONFIG_LIBDIR} ${arm64_libraries}/pkgconfig)
+set(ENV{PKG_CONFIG_SYSROOT_DIR} ${arm64_root})
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=${arm64_libraries}
+    -E GCONV_PATH=${arm64_root}/../libc/usr/lib/aarch64-linux-gnu/gconv)
