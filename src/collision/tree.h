@@ -15,6 +15,7 @@ typedef struct tree_node tree_node;
 typedef struct tree {
     tree_node *root;
     size_t count;
+    unsigned level; /* No path from the root has more nodes than this. */
 } tree;
 
 typedef struct tree_entry {

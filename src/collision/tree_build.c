@@ -1,0 +1,250 @@
+/* Building a tree from all its leaves at once.
+ *
+ * First a binary tree, top down, by the surface area heuristic over bins. Then the choice of which of its
+ * forks become wide nodes. Opening the largest child until a node is full leaves many nodes of two or three
+ * leaves at the bottom, so the choice is made exactly instead, bottom up: for each fork, the least total
+ * girth of the nodes below it if it may use up to 1, 2, ... 7 slots of the node above. */
+#include "collision/tree_node.h"
+
+enum {
+    MOST_BINS = 16,
+    FEWEST_TO_BUILD = 16,
+    DEEPEST_CHOSEN_CUT = 40, /* Deeper ranges are halved, so the depth stays below 40 + 32. */
+};
+
+/* Of a range of the items. Forks are stored in preorder, and n items have n - 1, so none needs a link. */
+typedef struct binary_fork {
+    float costs[TREE_WIDTH - 1];    /* [i]: with up to i + 1 slots. */
+    uint32_t left_count;            /* Of items. */
+    uint8_t left_slots[TREE_WIDTH]; /* [i]: its left side's share of i + 1 slots; 0 to be one node instead. */
+} binary_fork;
+
+typedef struct range {
+    tree_item *items;
+    binary_fork *fork; /* Unless count is 1. */
+    uint32_t count;
+} range;
+
+typedef struct bin {
+    quad box;
+    uint32_t count;
+} bin;
+
+/* A cut sends the items in the bins before first_right to the left. */
+typedef enum cut_kind { CUT_X, CUT_Y, CUT_SIZE, CUT_KINDS } cut_kind;
+
+typedef struct binned_cut {
+    float cost;
+    cut_kind kind;
+    int first_right;
+} binned_cut;
+
+typedef struct binning {
+    quad low, scale;
+    float large_girth;
+    int count;
+} binning;
+
+static range left_of(range r) {
+    return (range){r.items, r.fork + 1, r.fork->left_count};
+}
+
+static range right_of(range r) {
+    uint32_t skipped = r.fork->left_count;
+    return (range){r.items + skipped, r.fork + skipped, r.count - skipped};
+}
+
+/* An item's bin for each kind of cut. Sorting by centres alone would never set a huge box apart. */
+static inline quad_int bins_of(const binning *b, quad box) {
+    quad_int bins = __builtin_convertvector((box_middle(box) - b->low) * b->scale, quad_int);
+    bins[CUT_SIZE] = box_girth(box) > b->large_girth;
+    return bins;
+}
+
+static binning binning_for(range r, quad *bounds) {
+    quad box = empty_box();
+    quad middles = empty_box();
+    for (uint32_t i = 0; i < r.count; i++) {
+        box = quad_min(box, r.items[i].box);
+        middles = quad_min(middles, box_middle(r.items[i].box));
+    }
+    *bounds = box;
+    int count = r.count < MOST_BINS ? (int)r.count : MOST_BINS;
+    quad spread = quad_max(-(middles + quad_swap_halves(middles)), quad_of(1e-20F));
+    return (binning){middles, ((float)count - 0.01F) / spread, 0.4F * box_girth(box), count};
+}
+
+static void try_bins(const bin *bins, int count, cut_kind kind, binned_cut *best) {
+    float costs_from[MOST_BINS];
+    bin side = {empty_box(), 0};
+    for (int i = count - 1; i > 0; i--) {
+        side = (bin){quad_min(side.box, bins[i].box), side.count + bins[i].count};
+        costs_from[i] = side.count ? box_girth(side.box) * (float)side.count : INFINITY;
+    }
+    side = (bin){empty_box(), 0};
+    for (int i = 1; i < count; i++) {
+        side = (bin){quad_min(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
+        float cost = side.count ? box_girth(side.box) * (float)side.count + costs_from[i] : INFINITY;
+        if (cost < best->cost)
+            *best = (binned_cut){cost, kind, i};
+    }
+}
+
+/* Reorders the items and returns how many go left. Not inlined, to keep the bins off the recursion's stack.
+ */
+static __attribute__((noinline)) uint32_t cut_range(range r, const binning *b) {
+    bin bins[CUT_KINDS][MOST_BINS];
+    for (int kind = 0; kind < CUT_KINDS; kind++) {
+        for (int i = 0; i < b->count; i++)
+            bins[kind][i] = (bin){empty_box(), 0};
+    }
+    for (uint32_t i = 0; i < r.count; i++) {
+        quad box = r.items[i].box;
+        quad_int places = bins_of(b, box);
+#pragma GCC unroll 3
+        for (int kind = 0; kind < CUT_KINDS; kind++) {
+            bin *place = &bins[kind][places[kind]];
+            place->box = quad_min(place->box, box);
+            place->count++;
+        }
+    }
+    binned_cut best = {.cost = INFINITY};
+    try_bins(bins[CUT_X], b->count, CUT_X, &best);
+    try_bins(bins[CUT_Y], b->count, CUT_Y, &best);
+    try_bins(bins[CUT_SIZE], 2, CUT_SIZE, &best);
+    if (!best.first_right)
+        return r.count / 2;
+
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < r.count; i++) {
+        tree_item item = r.items[i];
+        r.items[i] = r.items[left];
+        r.items[left] = item;
+        left += bins_of(b, item.box)[best.kind] < best.first_right;
+    }
+    return left;
+}
+
+static const float *costs_of(range r) {
+    static const float of_a_leaf[TREE_WIDTH - 1] = {0};
+    return r.count == 1 ? of_a_leaf : r.fork->costs;
+}
+
+static void share_slots(range r, float girth) {
+    const float *left = costs_of(left_of(r));
+    const float *right = costs_of(right_of(r));
+    binary_fork *f = r.fork;
+    for (int slots = TREE_WIDTH; slots >= 2; slots--) {
+        float least = INFINITY;
+        int best = 1;
+        for (int share = 1; share < slots; share++) {
+            float cost = left[share - 1] + right[slots - share - 1];
+            best = cost < least ? share : best;
+            least = cost < least ? cost : least;
+        }
+        if (slots == TREE_WIDTH) {
+            f->costs[0] = least + girth;
+            f->left_slots[0] = 0;
+        } else if (least <= f->costs[0]) {
+            f->costs[slots - 1] = least;
+        } else {
+            f->costs[slots - 1] = f->costs[0];
+            best = 0;
+        }
+        f->left_slots[slots - 1] = (uint8_t)best;
+    }
+}
+
+static void plan(range r, unsigned depth) {
+    if (r.count == 1)
+        return;
+    quad box;
+    binning b = binning_for(r, &box);
+    r.fork->left_count = r.count > 2 && depth < DEEPEST_CHOSEN_CUT ? cut_range(r, &b) : r.count / 2;
+    plan(left_of(r), depth + 1);
+    plan(right_of(r), depth + 1);
+    /* Even a node of points has a price. */
+    share_slots(r, box_girth(box) + 1e-20F);
+}
+
+/* Puts a range in up to that many slots of into's root. On failure, into holds what was made so far. */
+static bool emit(heap *h, range r, unsigned slots, tree *into) {
+    unsigned left_slots = r.count == 1 ? 0 : r.fork->left_slots[slots - 1];
+    if (left_slots)
+        return emit(h, left_of(r), left_slots, into) && emit(h, right_of(r), slots - left_slots, into);
+    tree_item item = r.items[0];
+    if (r.count == 1) {
+        count_of(item.child)->refs++;
+    } else {
+        if (!heap_ready(h))
+            return false;
+        tree below = {.root = node_new(h)};
+        if (!emit(h, r, TREE_WIDTH, &below)) {
+            tree_release(h, &below);
+            return false;
+        }
+        item = node_item(below.root, below.level);
+    }
+    slot_fill(into->root, lowest_bit(~(unsigned)into->root->cow.present), item);
+    if (into->level <= item.level)
+        into->level = item.level + 1U;
+    return true;
+}
+
+static tree_item *gather(const tree_node *node, tree_item *out) {
+    for (unsigned slots = node->cow.present; slots; slots &= slots - 1) {
+        tree_item item = slot_item(node, lowest_bit(slots));
+        if (item.level)
+            out = gather(as_node(item.child), out);
+        else
+            *out++ = item;
+    }
+    return out;
+}
+
+static bool build(heap *h, const tree *old, const tree_entry *entries, size_t count, tree *built) {
+    size_t total = old->count + count;
+    size_t size = total * (sizeof(tree_item) + sizeof(binary_fork));
+    tree_item *items = total <= UINT32_MAX ? heap_borrow(h, size, CACHE_LINE) : NULL;
+    if (!items)
+        return false;
+    tree_item *next = old->root ? gather(old->root, items) : items;
+    for (size_t i = 0; i < count; i++)
+        next[i] = entry_item(entries[i]);
+    range all = {items, (binary_fork *)(items + total), (uint32_t)total};
+    plan(all, 0);
+    bool done = heap_ready(h);
+    if (done) {
+        *built = (tree){.root = node_new(h), .count = total};
+        done = emit(h, all, TREE_WIDTH, built);
+    }
+    heap_return(h, items, size);
+    return done;
+}
+
+static bool insert_each(heap *h, tree *t, const tree_entry *entries, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!heap_ready(h))
+            return false;
+        tree_insert(h, t, entries[i]);
+    }
+    return true;
+}
+
+bool tree_insert_many(heap *h, tree *t, tree_entry *entries, size_t count, weft_tick now) {
+    (void)now;
+    if (count <= 1)
+        return insert_each(h, t, entries, count);
+    tree next = {0};
+    bool done = false;
+    if (count >= FEWEST_TO_BUILD && count >= t->count / 2) {
+        done = build(h, t, entries, count, &next);
+    } else {
+        next = tree_retain(*t);
+        done = insert_each(h, &next, entries, count);
+    }
+    tree_release(h, done ? t : &next);
+    if (done)
+        *t = next;
+    return done;
+}
