@@ -44,6 +44,10 @@ static inline quad quad_max(quad a, quad b) {
 #endif
 }
 
+static inline quad quad_abs(quad q) {
+    return (quad)((quad_int)q & INT32_MAX);
+}
+
 /* Swaps lanes 0 and 1 with lanes 2 and 3. */
 static inline quad quad_swap_halves(quad q) {
     return __builtin_shufflevector(q, q, 2, 3, 0, 1);

@@ -19,8 +19,9 @@ enum {
     TREE_MAX_LEVEL = 127, /* A bulk build stays below 72, and 2^64 edits add at most 42: see tree.c. */
 };
 
-/* Kept in the low bits of a child's address, so that a ray can choose its next step without a cache miss. */
-typedef enum child_kind { CHILD_NODE, CHILD_CIRCLE, CHILD_SEGMENT, CHILD_POLYGON, CHILD_KINDS } child_kind;
+/* Kept in the low bits of a child's address, so that a ray can choose its next step without a cache miss.
+ * No node holds CHILD_END: it lies at the bottom of a ray's stack. */
+typedef enum child_kind { CHILD_NODE, CHILD_CIRCLE, CHILD_OUTLINE, CHILD_END, CHILD_KINDS } child_kind;
 
 typedef struct tree_child {
     unsigned char *tagged;
@@ -82,7 +83,7 @@ static inline tree_child node_child(tree_node *node) {
 }
 
 static inline child_kind leaf_kind(const collider *leaf) {
-    return leaf->vertex_count < CHILD_POLYGON ? (child_kind)leaf->vertex_count : CHILD_POLYGON;
+    return leaf->vertex_count == 1 ? CHILD_CIRCLE : CHILD_OUTLINE;
 }
 
 static inline quad empty_box(void) {
