@@ -1,0 +1,40 @@
+/* Hashing a stream of small values, with xxHash. */
+#ifndef WEFT_BASE_HASH_H
+#define WEFT_BASE_HASH_H
+
+#include <string.h>
+#include <weft/base.h>
+
+/* Zero is a fresh one. */
+typedef struct hasher {
+    uint64_t digest; /* Of all that came before the buffer. */
+    size_t used;
+    unsigned char buffer[1024];
+} hasher;
+
+uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed);
+/* Also returns the hash so far. */
+uint64_t hasher_flush(hasher *h);
+
+static inline void hasher_add(hasher *h, const void *bytes, size_t size) {
+    if (size > sizeof h->buffer - h->used) {
+        h->digest = hash_bytes(bytes, size, hasher_flush(h));
+    } else if (size) {
+        memcpy(h->buffer + h->used, bytes, size);
+        h->used += size;
+    }
+}
+
+static inline void hasher_add_word(hasher *h, uint64_t word) {
+    hasher_add(h, &word, sizeof word);
+}
+
+static inline void hasher_add_number(hasher *h, cpFloat number) {
+    hasher_add(h, &number, sizeof number);
+}
+
+static inline void hasher_add_vector(hasher *h, cpVect vector) {
+    hasher_add(h, &vector, sizeof vector);
+}
+
+#endif

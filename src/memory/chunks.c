@@ -1,0 +1,113 @@
+#include "memory/chunks.h"
+
+#include <string.h>
+
+enum {
+    CHUNK_ANCHORS = CHUNK_SIZE / sizeof(anchor), /* The first is the chunk's header. */
+    MAX_CHUNKS = UINT32_MAX / CHUNK_ANCHORS,
+    LOW_BITS = 4, /* Spare, since anchors are aligned to their size. */
+    LAST_GENERATION = (1 << (64 - ADDRESS_BITS + LOW_BITS)) - 1,
+    /* Free anchors wait in a queue at least this long, so that a loop can go on from the object it has just
+     * destroyed, and generations wear slowly. */
+    QUARANTINE = 1024,
+};
+
+struct chunk {
+    union {
+        struct {
+            chunks *owner;
+            uint32_t number;
+        } header;
+        anchor anchors[CHUNK_ANCHORS];
+    };
+};
+
+static chunk *chunk_of(anchor *a) {
+    return (chunk *)(a - (uintptr_t)a % CHUNK_SIZE / sizeof *a);
+}
+
+static anchor *anchor_at(const chunks *c, uint32_t place) {
+    return &c->all.items[place / CHUNK_ANCHORS]->anchors[place % CHUNK_ANCHORS];
+}
+
+static weft_object *reference_to(const anchor *a) {
+    uintptr_t generation = a->generation;
+    uintptr_t bits = (uintptr_t)a | generation % (1 << LOW_BITS) | generation >> LOW_BITS << ADDRESS_BITS;
+    return (weft_object *)bits; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static bool add_chunk(heap *h, chunks *c) {
+    if (c->all.count == MAX_CHUNKS || !list_reserve(h, &c->all, c->all.count + 1))
+        return false;
+    chunk *added = heap_borrow(h, CHUNK_SIZE, CHUNK_SIZE);
+    uintptr_t address = (uintptr_t)added;
+    if (!added || address % CHUNK_SIZE || address >> ADDRESS_BITS ||
+        !key_map_put(h, &c->addresses, address / CHUNK_SIZE, 1)) {
+        heap_return(h, added, CHUNK_SIZE);
+        return false;
+    }
+    memset(added, 0, CHUNK_SIZE);
+    added->header.owner = c;
+    added->header.number = (uint32_t)c->all.count;
+    c->all.items[c->all.count++] = added;
+    c->fresh++;
+    return true;
+}
+
+weft_object *chunks_add(heap *h, chunks *c, uint64_t id) {
+    anchor *a;
+    if (c->free_count > QUARANTINE) {
+        a = anchor_at(c, c->first_free);
+        c->first_free = a->next_free;
+        c->free_count--;
+        a->generation++;
+    } else if (c->fresh % CHUNK_ANCHORS != 0 || add_chunk(h, c)) {
+        a = anchor_at(c, c->fresh++);
+    } else {
+        return NULL;
+    }
+    a->id = id;
+    a->holds = 0;
+    c->anchors++;
+    return reference_to(a);
+}
+
+void anchor_hold(weft_object *reference) {
+    anchor *a = anchor_of(reference);
+    a->holds++;
+    chunk_of(a)->header.owner->holds++;
+}
+
+void anchor_let_go(weft_object *reference) {
+    anchor *a = anchor_of(reference);
+    chunk *home = chunk_of(a);
+    chunks *c = home->header.owner;
+    c->holds--;
+    if (--a->holds > 0)
+        return;
+    c->anchors--;
+    if (a->generation == LAST_GENERATION)
+        return;
+    uint32_t place = home->header.number * CHUNK_ANCHORS + (uint32_t)(a - home->anchors);
+    if (c->free_count++)
+        anchor_at(c, c->last_free)->next_free = place;
+    else
+        c->first_free = place;
+    c->last_free = place;
+}
+
+const chunks *chunks_of(const weft_object *reference) {
+    return chunk_of(anchor_of(reference))->header.owner;
+}
+
+uint64_t anchor_last_id(const weft_object *reference) {
+    const anchor *a = anchor_of(reference);
+    return reference_to(a) == reference ? a->id : 0;
+}
+
+void chunks_close(heap *h, chunks *c) {
+    for (size_t i = 0; i < c->all.count; i++)
+        heap_return(h, c->all.items[i], CHUNK_SIZE);
+    list_free(h, &c->all);
+    key_map_free(h, &c->addresses);
+}

@@ -1,0 +1,22 @@
+/* One layer's accelerated fields: for each field's number, a table from object ids to words. */
+#ifndef WEFT_MEMORY_FIELDS_H
+#define WEFT_MEMORY_FIELDS_H
+
+#include "memory/table.h"
+
+/* fields is a table_of_tables. */
+uint64_t fields_get(const table *fields, uint64_t field, uint64_t id);
+size_t fields_count(const table *fields, uint64_t field);
+
+/* Each is one unit of work for the heap. */
+void fields_set(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t value);
+void fields_clear(heap *h, table *fields, uint64_t field);
+
+/* Empties a field in place, so in every layer that shares it. Takes no memory. */
+void fields_wipe(heap *h, const table *fields, uint64_t field);
+
+/* Once fields_prepare_removal has succeeded, fields_remove_object takes no memory. */
+bool fields_prepare_removal(heap *h, table *fields, uint64_t id);
+void fields_remove_object(heap *h, table *fields, uint64_t id);
+
+#endif

@@ -1,0 +1,107 @@
+/* The copy-on-write table: a radix tree from 64-bit keys to words or to counted items. All that a layer owns
+ * hangs from these, so a fork is a few calls of table_retain. Keys are ids and ticks: small, dense, and
+ * visited in order. Zero and NULL are absent, and a node is freed with its last entry.
+ *
+ * Each change is one small unit of work for the heap: call heap_ready first. */
+#ifndef WEFT_MEMORY_TABLE_H
+#define WEFT_MEMORY_TABLE_H
+
+#include "base/list.h"
+#include "memory/cow.h"
+
+enum { TABLE_BITS = 4, TABLE_WIDTH = 1 << TABLE_BITS };
+
+typedef struct table_kind {
+    /* Frees an item whose count has reached zero. NULL: the table holds words. */
+    void (*destroy)(heap *h, counted *item);
+    bool minima; /* Words: each branch knows the least below it, for table_collect_due. */
+} table_kind;
+
+extern const table_kind table_of_words, table_of_ticks;
+
+typedef struct table_node {
+    cow_node cow;
+    union {
+        uint64_t word;
+        counted *item; /* Above the leaves, a table_node. */
+    } slots[TABLE_WIDTH];
+    uint64_t least[]; /* Above the leaves of a table with minima: one for each slot. */
+} table_node;
+
+typedef struct table {
+    table_node *root;
+    const table_kind *kind;
+    uint64_t count : 56;
+    uint64_t shift : 8; /* The key's bits below the root's digit. */
+} table;
+
+static inline table table_empty(const table_kind *kind) {
+    return (table){.kind = kind};
+}
+
+static inline table table_retain(table t) {
+    if (t.root)
+        t.root->cow.count.refs++;
+    return t;
+}
+
+/* Lets go of its contents, and leaves it empty. */
+void table_release(heap *h, table *t);
+/* Makes t share from's contents. */
+void table_assign(heap *h, table *t, table from);
+
+static inline unsigned table_digit(uint64_t key, unsigned shift) {
+    return (unsigned)(key >> shift) % TABLE_WIDTH;
+}
+
+static inline const table_node *table_leaf(const table *t, uint64_t key) {
+    const table_node *node = key >> t->shift < TABLE_WIDTH ? t->root : NULL;
+    for (unsigned shift = t->shift; node && shift; shift -= TABLE_BITS)
+        node = (const table_node *)node->slots[table_digit(key, shift)].item;
+    return node;
+}
+
+static inline uint64_t table_word(const table *t, uint64_t key) {
+    const table_node *leaf = table_leaf(t, key);
+    return leaf ? leaf->slots[table_digit(key, 0)].word : 0;
+}
+
+static inline counted *table_item(const table *t, uint64_t key) {
+    const table_node *leaf = table_leaf(t, key);
+    return leaf ? leaf->slots[table_digit(key, 0)].item : NULL;
+}
+
+/* 0 removes. */
+void table_set(heap *h, table *t, uint64_t key, uint64_t word);
+/* Takes over one count on item, and releases the item that was there. NULL removes. */
+void table_put(heap *h, table *t, uint64_t key, counted *item);
+/* Makes the path to a key that is present this table's alone, so that changing that key takes no memory.
+ * Returns the item's slot; the item is this table's alone too if its count is 1. */
+counted **table_edit(heap *h, table *t, uint64_t key);
+
+/* Moves key to the first one present at or after it. False if there is none. */
+bool table_seek(const table *t, uint64_t *key);
+#define TABLE_EACH(t, key) for (uint64_t key = 0; table_seek(t, &(key)); (key)++)
+
+/* These append keys in order, and return false when memory runs out. */
+bool table_collect(heap *h, const table *t, key_list *out);
+/* Those whose word is limit or less. The others are not visited. */
+bool table_collect_due(heap *h, const table *t, uint64_t limit, key_list *out);
+/* Those whose entries differ, plus offset. What the two share is not visited. */
+bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t offset, key_list *out);
+
+/* For the validator: NULL, or what is wrong with its masks, counts or minima. */
+const char *table_fault(const table *t);
+
+/* A table as an item of another. */
+typedef struct nested_table {
+    counted count;
+    table table;
+} nested_table;
+
+extern const table_kind table_of_tables;
+
+/* Takes over contents. */
+nested_table *nested_table_make(heap *h, table contents);
+
+#endif

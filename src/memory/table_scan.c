@@ -1,0 +1,129 @@
+/* Reading a table in key order. */
+#include "memory/table.h"
+
+static const table_node *child_of(const table_node *node, unsigned digit) {
+    return node ? (const table_node *)node->slots[digit].item : NULL;
+}
+
+static bool seek_below(const table_node *node, unsigned shift, uint64_t *key) {
+    unsigned first = table_digit(*key, shift);
+    uint64_t above = *key >> shift >> TABLE_BITS << TABLE_BITS;
+    for (unsigned present = (unsigned)node->cow.present >> first << first; present; present &= present - 1) {
+        unsigned digit = lowest_bit(present);
+        if (digit != first)
+            *key = (above | digit) << shift;
+        if (!shift || seek_below(child_of(node, digit), shift - TABLE_BITS, key))
+            return true;
+    }
+    return false;
+}
+
+bool table_seek(const table *t, uint64_t *key) {
+    return t->root && *key >> t->shift < TABLE_WIDTH && seek_below(t->root, t->shift, key);
+}
+
+static uint64_t *collect_all(const table_node *node, unsigned shift, uint64_t prefix, uint64_t *out) {
+    for (unsigned present = node->cow.present; present; present &= present - 1) {
+        uint64_t key = prefix << TABLE_BITS | lowest_bit(present);
+        if (shift)
+            out = collect_all(child_of(node, lowest_bit(present)), shift - TABLE_BITS, key, out);
+        else
+            *out++ = key;
+    }
+    return out;
+}
+
+bool table_collect(heap *h, const table *t, key_list *out) {
+    size_t count = out->count + t->count;
+    if (!list_reserve(h, out, count))
+        return false;
+    if (t->root)
+        collect_all(t->root, t->shift, 0, out->items + out->count);
+    out->count = count;
+    return true;
+}
+
+typedef struct collector {
+    heap *heap;
+    key_list *out;
+    uint64_t limit, offset;
+} collector;
+
+static bool collect_due(const collector *c, const table_node *node, unsigned shift, uint64_t prefix) {
+    for (unsigned present = node->cow.present; present; present &= present - 1) {
+        unsigned digit = lowest_bit(present);
+        uint64_t key = prefix << TABLE_BITS | digit;
+        if ((shift ? node->least[digit] : node->slots[digit].word) > c->limit)
+            continue;
+        if (shift ? !collect_due(c, child_of(node, digit), shift - TABLE_BITS, key)
+                  : !list_push(c->heap, c->out, key))
+            return false;
+    }
+    return true;
+}
+
+bool table_collect_due(heap *h, const table *t, uint64_t limit, key_list *out) {
+    return !t->root || collect_due(&(collector){.heap = h, .out = out, .limit = limit}, t->root, t->shift, 0);
+}
+
+/* The root of a lower table, b, stands for the first branch of each node above its own level. */
+static bool collect_changed(const collector *c, const table_node *a, unsigned shift, const table_node *b,
+                            unsigned b_shift, uint64_t prefix) {
+    bool level = b_shift == shift;
+    unsigned present = (a ? a->cow.present : 0U) | (!b ? 0U : level ? b->cow.present : 1U);
+    for (; present; present &= present - 1) {
+        unsigned digit = lowest_bit(present);
+        uint64_t key = prefix << TABLE_BITS | digit;
+        const table_node *in_a = child_of(a, digit), *in_b = level ? child_of(b, digit) : digit ? NULL : b;
+        if (in_a == in_b)
+            continue;
+        if (shift ? !collect_changed(c, in_a, shift - TABLE_BITS, in_b, level ? shift - TABLE_BITS : b_shift,
+                                     key)
+                  : !list_push(c->heap, c->out, key + c->offset))
+            return false;
+    }
+    return true;
+}
+
+bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t offset, key_list *out) {
+    const table *taller = a->shift >= b->shift ? a : b, *lower = taller == a ? b : a;
+    return a->root == b->root || collect_changed(&(collector){.heap = h, .out = out, .offset = offset},
+                                                 taller->root, taller->shift, lower->root, lower->shift, 0);
+}
+
+static const char *node_fault(const table *t, const table_node *node, unsigned shift, size_t *count,
+                              uint64_t *least) {
+    const table_node *elder = (const table_node *)node->cow.elder;
+    if (!node->cow.count.refs || !node->cow.present)
+        return "a table keeps a node that is empty or has no holder";
+    if (elder && elder->cow.heir != &node->cow)
+        return "a table's node is not its elder's heir";
+    for (unsigned digit = 0; digit < TABLE_WIDTH; digit++) {
+        uint64_t word = node->slots[digit].word;
+        if ((word != 0) != (node->cow.present >> digit & 1))
+            return "a table's mask differs from its slots";
+        if ((node->cow.borrowed >> digit & 1) && (!elder || elder->slots[digit].word != word))
+            return "a table's node borrows what its elder lacks";
+        if (!word)
+            continue;
+        if (shift) {
+            word = UINT64_MAX;
+            const char *fault = node_fault(t, child_of(node, digit), shift - TABLE_BITS, count, &word);
+            if (fault)
+                return fault;
+            if (t->kind->minima && node->least[digit] != word)
+                return "a table's minimum is wrong";
+        } else {
+            ++*count;
+        }
+        *least = word < *least ? word : *least;
+    }
+    return NULL;
+}
+
+const char *table_fault(const table *t) {
+    size_t count = 0;
+    uint64_t least = UINT64_MAX;
+    const char *fault = t->root ? node_fault(t, t->root, t->shift, &count, &least) : NULL;
+    return fault ? fault : count != t->count ? "a table's count is wrong" : NULL;
+}
