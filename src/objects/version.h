@@ -1,0 +1,73 @@
+/* One object as one or more layers have it: its struct, and where its behaviour stands. */
+#ifndef WEFT_OBJECTS_VERSION_H
+#define WEFT_OBJECTS_VERSION_H
+
+#include "memory/blob.h"
+#include "memory/chunks.h"
+
+#include <weft/objects.h>
+
+/* What wakes an object, besides its timer. */
+typedef enum activity {
+    ACTIVITY_NONE,     /* It has no behaviour. */
+    ACTIVITY_NEW,      /* It starts at the first chance. */
+    ACTIVITY_SLEEPING, /* Nothing. */
+    ACTIVITY_WAITING,  /* Any event. */
+    ACTIVITY_WALKING,  /* The end of its move, or a bump. */
+    ACTIVITY_PUSHING,  /* The end of its move. */
+} activity;
+
+typedef struct version {
+    counted count;
+    uint8_t activity;
+    bool restarted : 1;  /* Its script was started again, after a load. */
+    bool listed : 1;     /* It is in the layer's table of those to look at in the next step. */
+    bool timed : 1;      /* It is in the layer's table of timers. */
+    bool queued : 1;     /* It is in the FIFO, or running. Never set between steps. */
+    bool dead : 1;       /* It was destroyed while queued, and the FIFO frees it. */
+    bool checked : 1;    /* Checksums follow its data, for check_writes. */
+    bool sealed : 1;     /* Those are valid: nobody has been let in to write since. */
+    uint32_t mail_taken; /* From the front of the mailbox. */
+    uint32_t size;       /* Of data. */
+    blob *stack;         /* A waiting script's image. */
+    const weft_type *type;
+    weft_tick timer;
+    blob *mailbox;
+    uint64_t id;
+    weft_object *reference;
+    _Alignas(HEAP_GRAIN) unsigned char data[];
+} version;
+
+extern const table_kind table_of_versions;
+
+/* With a new reference; its data is zero. NULL when memory runs out. */
+version *version_make(heap *h, chunks *c, uint64_t id, const weft_type *type, bool checked);
+/* Copies a struct in, and shares its arrays. */
+void version_fill(version *v, const void *data);
+/* Replaces a shared version in its slot by a clone. NULL when memory runs out. */
+version *version_clone_into(heap *h, counted **slot);
+void version_release(heap *h, version *v);
+
+static inline const version *version_find(const table *versions, uint64_t id) {
+    return (const version *)table_item(versions, id);
+}
+
+/* NULL if the reference, which must be this world's, is dead in that table. */
+static inline const version *version_of(const table *versions, const weft_object *reference) {
+    const version *v = version_find(versions, anchor_of(reference)->id);
+    return v && v->reference == reference ? v : NULL;
+}
+
+/* The version of a living object, made this table's alone. NULL when memory runs out. */
+static inline version *version_edit(heap *h, table *versions, uint64_t id) {
+    if (!heap_ready(h))
+        return NULL;
+    counted **slot = table_edit(h, versions, id);
+    return (*slot)->refs == 1 ? (version *)*slot : version_clone_into(h, slot);
+}
+
+/* For a checked version: takes its checksums if it is not sealed, and compares them if it is. Returns
+ * NULL, or the name of what was written behind the library's back; then it seals that too. */
+const char *version_audit(version *v);
+
+#endif
