@@ -1,0 +1,69 @@
+#include "motion/horizon.h"
+
+#include <float.h>
+
+enum {
+    MAX_PACE = 40,
+    FEW_NEIGHBOURS = 1,
+    MANY_NEIGHBOURS = 6,
+    MAX_PERIOD = HORIZON_MAX_TICKS / 2,
+    /* Bodies in one square of this side renew in the same tick. They share their paths through the tree, so
+     * those are warm in the cache, and history keeps one copy of them and not one for each body. */
+    REGION_METERS = 64,
+};
+
+cpVect horizon_point(const measures *scale, const collider *c, moment now) {
+    return cpvadd(c->vertices[0], collider_shift(c, now, scale->dt));
+}
+
+static cpBB padded(const measures *scale, cpBB box) {
+    cpFloat magnitude = cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
+    cpFloat pad = 4 * scale->tolerance + 8 * DBL_EPSILON * magnitude;
+    return cpBBNew(box.l - pad, box.b - pad, box.r + pad, box.t + pad);
+}
+
+cpBB horizon_bounds(const measures *scale, const collider *c, moment now) {
+    return padded(scale, cpBBOffset(hull_bounds(collider_hull(c)), collider_shift(c, now, scale->dt)));
+}
+
+/* A power of two, so that bodies of different speeds still renew together. */
+static weft_tick period_of(const measures *scale, const collider *c, cpBB box) {
+    cpFloat reach = (cpFloat)(1 << c->pace / 2) * (c->pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
+    reach = cpfmax(reach, cpfmin(box.r - box.l, box.t - box.b));
+    cpFloat ticks = reach / (cpvlength(c->velocity) * scale->dt);
+    return !(ticks < MAX_PERIOD) ? MAX_PERIOD : ticks < 1 ? 1 : 1 << (31 - __builtin_clz((unsigned)ticks));
+}
+
+static uint64_t phase_of(const measures *scale, cpBB box) {
+    cpFloat side = REGION_METERS * scale->units_per_meter;
+    uint64_t column = (uint64_t)(int64_t)cpfclamp(cpffloor(box.l / side), -1e15, 1e15);
+    uint64_t row = (uint64_t)(int64_t)cpfclamp(cpffloor(box.b / side), -1e15, 1e15);
+    /* Steps of the two irrational numbers that spread a grid most evenly. */
+    return (column * 0xc13fa9a902a6328fU + row * 0x91e10da5c79e7b1cU) >> 40;
+}
+
+tree_entry horizon_entry(const measures *scale, collider *c, moment now) {
+    cpBB still = hull_bounds(collider_hull(c));
+    cpBB box = cpBBOffset(still, collider_shift(c, now, scale->dt));
+    if (!(c->flags & COLLIDER_MOVING))
+        return (tree_entry){c, padded(scale, box), WEFT_FOREVER};
+    weft_tick period = period_of(scale, c, box), soonest = now.tick + 1 + period / 4;
+    weft_tick phase = (weft_tick)(phase_of(scale, box) * (uint64_t)period >> 24);
+    weft_tick expiry = soonest + ((phase - soonest) & (period - 1));
+    cpFloat seconds = seconds_between(c->start, (moment){expiry, 0}, scale->dt);
+    if (c->duration <= seconds) {
+        seconds = c->duration;
+        expiry = WEFT_FOREVER;
+    }
+    box = cpBBMerge(box, cpBBOffset(still, cpvmult(c->velocity, seconds)));
+    return (tree_entry){c, padded(scale, box), expiry};
+}
+
+void horizon_learn(collider *c, size_t neighbours) {
+    if (!(c->flags & COLLIDER_MOVING))
+        return;
+    if (neighbours <= FEW_NEIGHBOURS && c->pace < MAX_PACE)
+        c->pace++;
+    for (; neighbours >= MANY_NEIGHBOURS && c->pace > 0; neighbours /= 2)
+        c->pace--;
+}

@@ -1,0 +1,191 @@
+#include "motion/predict.h"
+
+#include "motion/pairs.h"
+
+/* The part of a tick by which rounding may carry a whole number of ticks over. */
+#define TICK_ROUNDING 1e-10
+
+enum { NEAR_TICKS = 4 };
+
+static bool schedule(motion *m, const prediction *p) {
+    return agenda_add(m->heap, &m->state->agenda, &m->due, m->now.tick, p);
+}
+
+/* Anything later is found again when a box is renewed. */
+static weft_tick end_of_sight(const motion *m, weft_tick expiry) {
+    return expiry != WEFT_FOREVER ? expiry : m->now.tick + HORIZON_MAX_TICKS;
+}
+
+static tree_entry entry_of(const motion *m, collider *c) {
+    if (!(c->flags & COLLIDER_MOVING))
+        return horizon_entry(&m->scale, c, m->now);
+    return tree_find(&m->state->scenery.moving, c, horizon_point(&m->scale, c, m->now), m->now.tick);
+}
+
+/* A far end is left to a later renewal, or a body that changes its plan each tick would pile them up. */
+bool predict_unlink(motion *m, const pair_link *link) {
+    prediction p;
+    if (!pair_predict_unlink(&m->scale, m->state, link, m->now, &p))
+        return true;
+    if (p.when.tick > m->now.tick + NEAR_TICKS) {
+        collider *c = shape_tables_collider(&m->state->current, p.pair.a.id, p.pair.a.shape_index);
+        if (!(c->flags & COLLIDER_MOVING))
+            c = shape_tables_collider(&m->state->current, p.pair.b.id, p.pair.b.shape_index);
+        if (p.when.tick >= end_of_sight(m, entry_of(m, c).expiry))
+            return true;
+    }
+    return schedule(m, &p);
+}
+
+bool predict_unlinks(motion *m, uint64_t id) {
+    blob *list = (blob *)table_item(&m->state->links, id);
+    for (size_t i = 0; i < blob_count(list, pair_link); i++)
+        if (!predict_unlink(m, blob_items(list, pair_link) + i))
+            return false;
+    return true;
+}
+
+static bool gather_neighbours(motion *m, const collider *c, cpBB box) {
+    const scenery *view = &m->state->scenery;
+    m->neighbours.count = 0;
+    return tree_collect(m->heap, &view->moving, box, &m->neighbours) &&
+           (c->kind == WEFT_STATIC || tree_collect(m->heap, &view->still, box, &m->neighbours));
+}
+
+/* A bump changes the plan of a body that gives way, so only its first is worth keeping. */
+static bool predict_among_neighbours(motion *m, tree_entry entry, bool bumps_only) {
+    const collider *c = entry.leaf;
+    if (!gather_neighbours(m, c, entry.box))
+        return false;
+    m->predictions++;
+    weft_tick end = end_of_sight(m, entry.expiry);
+    bool gives_way = c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
+    prediction first = {.stamp = 0};
+    for (size_t i = 0; i < m->neighbours.count; i++) {
+        const collider *other = m->neighbours.items[i], *a = c->id < other->id ? c : other;
+        prediction p;
+        meeting where;
+        if (!pair_predict(&m->scale, a, a == c ? other : c, m->now, &p, &where) || p.when.tick >= end ||
+            (bumps_only && p.kind != PREDICT_BUMP) || links_find(&m->state->links, &p.pair))
+            continue;
+        if (p.kind != PREDICT_BUMP || !gives_way) {
+            if (!schedule(m, &p))
+                return false;
+        } else if (!first.stamp || prediction_compare(&p, &first) < 0) {
+            first = p;
+            first.stamp = c->stamp;
+        }
+    }
+    return !first.stamp || schedule(m, &first);
+}
+
+bool predict_all(motion *m, tree_entry entry) {
+    if (!predict_among_neighbours(m, entry, false))
+        return false;
+    horizon_learn(entry.leaf, m->neighbours.count - (m->neighbours.count > 0));
+    return true;
+}
+
+bool predict_next_bump(motion *m, collider *c) {
+    return predict_among_neighbours(m, entry_of(m, c), true);
+}
+
+static bool renew_expired(motion *m) {
+    tree *moving = &m->state->scenery.moving;
+    m->expired.count = 0;
+    if (!tree_collect_expired(m->heap, moving, m->now.tick, &m->expired))
+        return false;
+    for (size_t i = 0; i < m->expired.count; i++)
+        __builtin_prefetch(&m->expired.items[i]->velocity);
+    for (size_t i = 0; i < m->expired.count; i++) {
+        collider *c = m->expired.items[i];
+        tree_entry entry = horizon_entry(&m->scale, c, m->now);
+        if (!heap_ready(m->heap))
+            return false;
+        tree_replace(m->heap, moving, c, horizon_point(&m->scale, c, m->now), entry);
+        if (!predict_all(m, entry) || !predict_unlinks(m, c->id))
+            return false;
+    }
+    return true;
+}
+
+/* A static shape has no list of its links, but all that was linked to it lies where it was. */
+static bool predict_unlinks_around(motion *m, const collider *gone) {
+    if (!m->state->links.count)
+        return true;
+    if (!gather_neighbours(m, gone, horizon_bounds(&m->scale, gone, m->now)))
+        return false;
+    for (size_t i = 0; i < m->neighbours.count; i++) {
+        pair p = pair_of(gone, m->neighbours.items[i]);
+        const pair_link *link = links_find(&m->state->links, &p);
+        if (link && !predict_unlink(m, link))
+            return false;
+    }
+    return true;
+}
+
+moment arrival_moment(const plan *p, cpFloat dt) {
+    moment when = moment_after(p->start, p->duration, dt);
+    bool ends_a_tick =
+        when.tick > p->start.tick && when.tick != WEFT_FOREVER && when.offset <= TICK_ROUNDING * dt;
+    return ends_a_tick ? (moment){when.tick - 1, dt} : when;
+}
+
+static bool note_arrival(motion *m, uint64_t id) {
+    const body *b = body_find(&m->state->current.bodies, id);
+    if (!heap_ready(m->heap))
+        return false;
+    table_set(m->heap, &m->state->arrivals, id,
+              b && plan_arrives(&b->plan) ? (uint64_t)arrival_moment(&b->plan, m->scale.dt).tick + 1 : 0);
+    return true;
+}
+
+/* statics_too: whether some mover has not changed, and so will not find a new static shape by itself. */
+static bool predict_for_change(motion *m, uint64_t id, bool statics_too) {
+    const motion_state *s = m->state;
+    for (int32_t shape = 0;; shape++) {
+        const collider *old = shape_tables_collider(&s->predicted, id, shape);
+        collider *fresh = shape_tables_collider(&s->current, id, shape);
+        if (old == fresh)
+            break;
+        if (old && !predict_unlinks_around(m, old))
+            return false;
+        if (fresh && (statics_too || fresh->kind != WEFT_STATIC) && !predict_all(m, entry_of(m, fresh)))
+            return false;
+    }
+    return id >= WEFT_HOST_ID || (note_arrival(m, id) && predict_unlinks(m, id));
+}
+
+static bool predict_for_changes(motion *m) {
+    const motion_state *s = m->state;
+    bool afresh = !s->predicted.bodies.count;
+    if (!shape_tables_compare(m->heap, &s->predicted, &s->current, &m->ids))
+        return false;
+    for (size_t i = 0; i < m->ids.count && !(afresh && m->ids.items[i] >= WEFT_HOST_ID); i++)
+        if (!predict_for_change(m, m->ids.items[i], !afresh))
+            return false;
+    /* After a load, nothing else tells of the links of a body that has gone. */
+    for (uint64_t id = 0; afresh && table_seek(&s->links, &id); id++)
+        if (!body_find(&s->current.bodies, id) && !predict_unlinks(m, id))
+            return false;
+    return true;
+}
+
+static bool predict_arrivals(motion *m) {
+    m->ids.count = 0;
+    if (!table_collect_due(m->heap, &m->state->arrivals, (uint64_t)m->now.tick + 1, &m->ids))
+        return false;
+    for (size_t i = 0; i < m->ids.count; i++) {
+        const body *b = body_find(&m->state->current.bodies, m->ids.items[i]);
+        prediction p = {
+            .when = arrival_moment(&b->plan, m->scale.dt), .pair.a.id = b->id, .kind = PREDICT_ARRIVAL};
+        if (!schedule(m, &p))
+            return false;
+    }
+    return true;
+}
+
+bool predict_for_tick(motion *m) {
+    return agenda_open_tick(m->heap, &m->state->agenda, &m->due, m->now.tick) && renew_expired(m) &&
+           predict_for_changes(m) && predict_arrivals(m);
+}

@@ -1,0 +1,62 @@
+/* Bringing a layer's trees up to date with its bodies. */
+#include "motion/motion.h"
+
+static tree *home_of(motion_state *s, const collider *c) {
+    return c->flags & COLLIDER_NEVER_MOVES ? &s->scenery.still : &s->scenery.moving;
+}
+
+/* New colliders are gathered, so that a whole level is built as one. */
+static bool publish_collider(motion *m, motion_state *s, const collider *old, collider *fresh) {
+    moment now = {s->scenery.tick, 0};
+    if (!heap_ready(m->heap))
+        return false;
+    if (old && fresh && home_of(s, old) == home_of(s, fresh)) {
+        tree_replace(m->heap, home_of(s, old), old, horizon_point(&m->scale, old, now),
+                     horizon_entry(&m->scale, fresh, now));
+        return true;
+    }
+    if (old)
+        tree_remove(m->heap, home_of(s, old), old, horizon_point(&m->scale, old, now));
+    if (!fresh)
+        return true;
+    tree_entry_list *entries = fresh->flags & COLLIDER_NEVER_MOVES ? &m->new_still : &m->new_moving;
+    return list_push(m->heap, entries, horizon_entry(&m->scale, fresh, now));
+}
+
+static bool insert_all(motion *m, tree *t, tree_entry_list *entries, weft_tick now) {
+    return !entries->count || tree_insert_many(m->heap, t, entries->items, entries->count, now);
+}
+
+bool motion_publish(motion *m, motion_state *s) {
+    if (motion_is_published(s))
+        return true;
+    if (!shape_tables_compare(m->heap, &s->published, &s->current, &m->ids))
+        return false;
+    m->new_still.count = m->new_moving.count = 0;
+    for (size_t i = 0; i < m->ids.count; i++) {
+        for (int32_t shape = 0;; shape++) {
+            const collider *old = shape_tables_collider(&s->published, m->ids.items[i], shape);
+            collider *fresh = shape_tables_collider(&s->current, m->ids.items[i], shape);
+            if (old == fresh)
+                break;
+            if (!publish_collider(m, s, old, fresh))
+                return false;
+        }
+    }
+    if (!insert_all(m, &s->scenery.still, &m->new_still, s->scenery.tick) ||
+        !insert_all(m, &s->scenery.moving, &m->new_moving, s->scenery.tick))
+        return false;
+    shape_tables_assign(m->heap, &s->published, &s->current);
+    return true;
+}
+
+bool motion_publish_safely(motion *m, motion_state *s) {
+    if (motion_is_published(s))
+        return true;
+    scenery before = scenery_retain(s->scenery);
+    bool published = motion_publish(m, s);
+    scenery_release(m->heap, published ? &before : &s->scenery);
+    if (!published)
+        s->scenery = before;
+    return published;
+}
