@@ -68,6 +68,10 @@ static inline void fiber_save(fiber_stack *s, unsigned char *image) {
         memcpy(image, s->low, (size_t)(s->top - s->low));
 }
 
+static inline bool fiber_stack_holds(const fiber_stack *s, const void *address) {
+    return (uintptr_t)address - (uintptr_t)s->bottom < s->size;
+}
+
 /* In the fiber. As a function's last act it is a tail call, which keeps that frame out of the image. */
 static inline void fiber_suspend(fiber_stack *s) {
     s->leave(s);

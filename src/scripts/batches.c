@@ -1,0 +1,138 @@
+#include "scripts/batches.h"
+
+#include <string.h>
+
+static size_t whole_lines(size_t bytes) {
+    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+/* The hits have lines of their own, since another core writes them. */
+static size_t hits_offset(uint32_t size) {
+    return whole_lines(sizeof(batch) + size * (sizeof(weft_ray) + sizeof(ray_asker)));
+}
+
+static size_t batch_bytes(uint32_t size) {
+    return whole_lines(hits_offset(size) + size * sizeof(weft_hit));
+}
+
+/* On a worker, or on the logic thread when it helps. */
+static void run_batch(pool_task *task) {
+    batch *b = (batch *)task;
+    if (b->ray_count)
+        trace_rays(b->tracer, b->rays, b->askers, b->hits, b->ray_count);
+    for (errand *e = b->errands; e; e = e->next) {
+        if (e->job)
+            e->job(e->payload);
+        else
+            e->found = trace_probe(b->tracer, &e->probe, (weft_hit *)e->payload, e->capacity);
+    }
+}
+
+void batches_set_size(batches *q, uint32_t size) {
+    while (q->spare) {
+        batch *b = q->spare;
+        q->spare = b->next;
+        heap_return(q->heap, b, batch_bytes(q->size));
+    }
+    q->size = size;
+}
+
+bool batches_open_next(batches *q) {
+    batch *b = q->spare;
+    if (b)
+        q->spare = b->next;
+    else if (!(b = heap_borrow(q->heap, batch_bytes(q->size), CACHE_LINE)))
+        return false;
+    weft_ray *rays = (weft_ray *)(b + 1);
+    *b = (batch){
+        .task.run = run_batch,
+        .tracer = &q->tracer,
+        .rays = rays,
+        .askers = (ray_asker *)(rays + q->size),
+        .hits = (weft_hit *)((unsigned char *)b + hits_offset(q->size)),
+    };
+    *(q->oldest ? &q->newest->next : &q->oldest) = b;
+    q->newest = b;
+    if (!q->unfinished)
+        q->unfinished = b;
+    q->room = q->size;
+    return true;
+}
+
+void batches_flush(batches *q) {
+    if (!q->room)
+        return;
+    q->room = 0;
+    q->counts.batches++;
+    pool_submit(q->pool, &q->newest->task);
+}
+
+static errand *add_errand(batches *q, size_t payload) {
+    size_t bytes = whole_lines(sizeof(errand) + payload);
+    errand *e = q->room || batches_open_next(q) ? heap_try(q->heap, bytes) : NULL;
+    if (e) {
+        *e = (errand){.next = q->newest->errands, .bytes = bytes};
+        q->newest->errands = e;
+    }
+    return e;
+}
+
+errand *batches_add_probe(batches *q, const probe *p, size_t capacity) {
+    size_t hit_bytes = capacity * sizeof(weft_hit), vertex_bytes = p->shape.count * sizeof(cpVect);
+    errand *e = add_errand(q, hit_bytes + vertex_bytes);
+    if (!e)
+        return NULL;
+    e->probe = *p;
+    e->capacity = capacity;
+    if (vertex_bytes)
+        e->probe.shape.vertices = memcpy(e->payload + hit_bytes, p->shape.vertices, vertex_bytes);
+    q->counts.queries++;
+    if (q->room == 1)
+        batches_flush(q);
+    else
+        q->room--;
+    return e;
+}
+
+errand *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size) {
+    errand *e = add_errand(q, size);
+    if (!e)
+        return NULL;
+    e->job = job;
+    if (size)
+        memcpy(e->payload, data, size);
+    batches_flush(q);
+    pool_wake(q->pool);
+    return e;
+}
+
+/* Only the batch that is needed is flushed: if it is an earlier one, the open one can still fill up. */
+void batches_finish_through(batches *q, const batch *last) {
+    if (last == q->newest)
+        batches_flush(q);
+    while (!last->finished) {
+        batch *b = q->unfinished;
+        pool_finish(q->pool, &b->task);
+        q->counts.worker_batches += pool_ran_on_worker(&b->task);
+        b->finished = true;
+        q->unfinished = b->next;
+        for (size_t at = 0; at < b->ray_count * sizeof(weft_hit); at += CACHE_LINE)
+            __builtin_prefetch((const unsigned char *)b->hits + at);
+    }
+}
+
+void batches_recycle_before(batches *q, const batch *kept) {
+    if (!kept && q->oldest)
+        batches_finish_through(q, q->newest);
+    while (q->oldest != kept) {
+        batch *b = q->oldest;
+        while (b->errands) {
+            errand *e = b->errands;
+            b->errands = e->next;
+            heap_give(q->heap, e, e->bytes);
+        }
+        q->oldest = b->next;
+        b->next = q->spare;
+        q->spare = b;
+    }
+}

@@ -1,0 +1,81 @@
+/* Scripts' queries on their way to the workers and back. A waiting script's stack is not where it was, so a
+ * query is copied in and its answer copied out. Batches form a queue in the order of the FIFO, so they are
+ * finished, and used again, from the front. */
+#ifndef WEFT_SCRIPTS_BATCHES_H
+#define WEFT_SCRIPTS_BATCHES_H
+
+#include "collision/trace.h"
+#include "workers/pool.h"
+
+/* A job, or a query that is not a plain ray. */
+typedef struct errand {
+    struct errand *next;
+    size_t bytes;
+    void (*job)(void *data); /* NULL: a probe. */
+    probe probe;
+    size_t capacity, found;
+    _Alignas(CACHE_LINE) unsigned char payload[]; /* A job's data; or the hits, then the probe's vertices. */
+} errand;
+
+typedef struct batch {
+    pool_task task;
+    const tracer *tracer;
+    weft_ray *rays;
+    ray_asker *askers;
+    weft_hit *hits;
+    errand *errands;
+    uint32_t ray_count;
+
+    _Alignas(CACHE_LINE) struct batch *next; /* From here on, the logic thread's alone. */
+    bool finished;
+} batch;
+
+typedef struct batch_counts {
+    size_t queries, batches, worker_batches;
+} batch_counts;
+
+typedef struct batches {
+    heap *heap;
+    pool *pool;
+    tracer tracer;
+    uint32_t size;
+    batch *oldest, *newest, *spare;
+    batch *unfinished; /* The first of the queue that the logic thread has not seen done. */
+    uint32_t room;     /* In the newest. 0 once it has gone to the workers. */
+    batch_counts counts;
+} batches;
+
+/* Between steps. Frees the spare batches; so it also closes. */
+void batches_set_size(batches *q, uint32_t size);
+
+bool batches_open_next(batches *q);
+void batches_flush(batches *q);
+
+/* Each of these adds to the newest batch, and fails when memory runs out. */
+
+/* slot gets the ray's place in it. */
+static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_asker asker, uint32_t *slot) {
+    if (!q->room && !batches_open_next(q))
+        return NULL;
+    batch *b = q->newest;
+    *slot = b->ray_count++;
+    b->rays[*slot] = *ray;
+    b->askers[*slot] = asker;
+    q->counts.queries++;
+    if (q->room == 1)
+        batches_flush(q);
+    else
+        q->room--;
+    return b;
+}
+
+errand *batches_add_probe(batches *q, const probe *p, size_t capacity);
+/* The batch goes at once, so that long jobs do not queue behind each other. */
+errand *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size);
+
+/* Returns when last, and all before it, have their answers. */
+void batches_finish_through(batches *q, const batch *last);
+/* Their answers have been read. NULL finishes and ends them all. */
+void batches_recycle_before(batches *q, const batch *kept);
+
+#endif

@@ -1,0 +1,25 @@
+/* The last tick's contacts, by the object that may hear them. They last one tick, so they are indexed anew
+ * for each step, and a sleeper is not written to for those that it sleeps through. */
+#ifndef WEFT_SCRIPTS_INBOX_H
+#define WEFT_SCRIPTS_INBOX_H
+
+#include "motion/links.h"
+#include "objects/version.h"
+
+typedef struct inbox_entry {
+    uint64_t id;
+    const contact *contact;
+    uint32_t skipped; /* In an object's first entry: how many from here on are known to be taken. */
+    bool taken;
+} inbox_entry;
+
+typedef LIST(inbox_entry) inbox;
+
+/* Also appends to woken, in any order, the objects that wait for one of them. False when memory runs out. */
+bool inbox_fill(heap *h, inbox *box, blob *contacts, const table *versions, key_list *woken);
+/* The object's oldest that is not taken, of any kind if only is WEFT_NO_EVENT. NULL if there is none. */
+inbox_entry *inbox_peek(inbox *box, uint64_t id, weft_event_kind only);
+/* Whether one that is not taken wakes the object. */
+bool inbox_wakes(inbox *box, const version *v);
+
+#endif

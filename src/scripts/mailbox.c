@@ -1,0 +1,54 @@
+#include "scripts/mailbox.h"
+
+const letter *mailbox_move_news(const version *v) {
+    const letter *letters = mailbox_letters(v);
+    for (size_t i = 0, count = mailbox_count(v); i < count; i++)
+        if (letters[i].kind == WEFT_ARRIVED || letters[i].kind == WEFT_INTERRUPTED)
+            return &letters[i];
+    return NULL;
+}
+
+weft_event letter_event(const letter *l, weft_object *to) {
+    weft_event event = {
+        .kind = l->kind, .object = to, .other = l->other, .other_id = l->other_id, .time = l->time};
+    if (l->kind == WEFT_ARRIVED)
+        event.point = l->message.vector;
+    else
+        event.message = l->message;
+    return event;
+}
+
+bool mailbox_prepare(heap *h, version *v) {
+    if (!blob_reserve(h, &v->mailbox, blob_size(v->mailbox) + sizeof(letter)))
+        return false;
+    if (v->mail_taken > mailbox_count(v)) {
+        blob_cut(v->mailbox, 0, v->mail_taken * sizeof(letter));
+        v->mail_taken = 0;
+    }
+    return true;
+}
+
+void mailbox_add(version *v, letter l) {
+    blob_items(v->mailbox, letter)[blob_count(v->mailbox, letter)] = l;
+    v->mailbox->size += sizeof l;
+}
+
+static void cut(version *v, const letter *l) {
+    blob_cut(v->mailbox, (size_t)((const unsigned char *)l - v->mailbox->bytes), sizeof *l);
+}
+
+void mailbox_remove(heap *h, version *v, const letter *l) {
+    if (l == mailbox_letters(v))
+        v->mail_taken++;
+    else
+        cut(v, l);
+    if (mailbox_count(v) == 0) {
+        blob_release(h, &v->mailbox);
+        v->mail_taken = 0;
+    }
+}
+
+void mailbox_withdraw_move_news(version *v) {
+    for (const letter *l; (l = mailbox_move_news(v));)
+        cut(v, l);
+}

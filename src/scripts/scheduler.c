@@ -1,0 +1,257 @@
+#include "scripts/scheduler.h"
+
+#include "scripts/waiting.h"
+
+enum {
+    VERSION_LOOKAHEAD = 8,
+    STACK_LOOKAHEAD = 4,
+    STACK_PREFETCH_BYTES = 6 * CACHE_LINE,
+    STACK_SLACK = 32, /* The most that the image of a script that goes to sleep may waste. */
+};
+
+void scheduler_close(scheduler *s) {
+    batches_set_size(&s->batches, 0);
+    fiber_stack_close(&s->stack);
+    list_free(s->heap, &s->complaints);
+    list_free(s->heap, &s->fifo);
+    list_free(s->heap, &s->inbox);
+    list_free(s->heap, &s->listed);
+    list_free(s->heap, &s->others);
+}
+
+void scheduler_complain(scheduler *s, complaint_kind kind, const version *v, const char *member) {
+    if (!list_push(s->heap, &s->complaints, (complaint){kind, v->type, v->id, member}))
+        s->out_of_memory = true;
+}
+
+void scheduler_audit(scheduler *s, version *v) {
+    const char *member = version_audit(v);
+    if (member)
+        scheduler_complain(s, COMPLAINT_HIDDEN_WRITE, v, member);
+}
+
+static bool make_room_in_fifo(scheduler *s) {
+    if (s->head <= s->fifo.count / 2)
+        return list_reserve(s->heap, &s->fifo, s->fifo.count + 1);
+    s->fifo.count -= s->head;
+    memmove(s->fifo.items, s->fifo.items + s->head, s->fifo.count * sizeof(turn));
+    s->head = 0;
+    return true;
+}
+
+static inline void enqueue(scheduler *s, turn t) {
+    t.version->queued = s->fifo.count < s->fifo.capacity || make_room_in_fifo(s);
+    if (t.version->queued)
+        s->fifo.items[s->fifo.count++] = t;
+    else
+        s->out_of_memory = true;
+}
+
+static void consider(scheduler *s, uint64_t id) {
+    version *v = version_edit(s->heap, &s->roster->versions, id);
+    if (!v)
+        s->out_of_memory = true;
+    else if (version_is_due(v, s->now) || inbox_wakes(&s->inbox, v))
+        enqueue(s, (turn){.version = v});
+    else
+        roster_file(s->heap, s->roster, v, s->now + 1);
+}
+
+void scheduler_wake(scheduler *s, roster *r, blob *contacts, weft_tick now) {
+    s->roster = r;
+    s->now = now;
+    s->fifo.count = s->head = s->resumed = s->listed.count = s->others.count = 0;
+    s->batches.counts = (batch_counts){0};
+    s->out_of_memory = !table_collect(s->heap, &r->listed, &s->listed) ||
+                       !table_collect_due(s->heap, &r->timers, (uint64_t)now, &s->others) ||
+                       !inbox_fill(s->heap, &s->inbox, contacts, &r->versions, &s->others);
+    key_list_sort(&s->others);
+    uint64_t last = 0;
+    for (size_t i = 0, k = 0; !s->out_of_memory && (i < s->listed.count || k < s->others.count);) {
+        bool from_listed =
+            k == s->others.count || (i < s->listed.count && s->listed.items[i] < s->others.items[k]);
+        uint64_t id = from_listed ? s->listed.items[i++] : s->others.items[k++];
+        if (id != last)
+            consider(s, id);
+        last = id;
+    }
+}
+
+void scheduler_rouse(scheduler *s, roster *r, version *v) {
+    if (v->queued || !version_is_due(v, -1))
+        return;
+    if (s->roster && s->round + 1 < WEFT_MAX_ROUNDS) {
+        enqueue(s, (turn){.version = v, .round = s->round + 1});
+        return;
+    }
+    if (s->roster)
+        scheduler_complain(s, COMPLAINT_RUNAWAY, v, NULL);
+    roster_list(s->heap, r, v);
+}
+
+version *scheduler_prepare_letter(scheduler *s, roster *r, uint64_t id) {
+    version *v = version_edit(s->heap, &r->versions, id);
+    if (!v || !mailbox_prepare(s->heap, v))
+        return NULL;
+    if (!s->roster && v->activity > ACTIVITY_SLEEPING)
+        roster_list(s->heap, r, v);
+    return v;
+}
+
+void scheduler_deliver(scheduler *s, roster *r, version *to, letter l) {
+    mailbox_add(to, l);
+    s->wrote_to_itself |= to == s->running;
+    if (s->roster && !heap_ready(s->heap))
+        s->out_of_memory = true;
+    else
+        scheduler_rouse(s, r, to);
+}
+
+void scheduler_remove(scheduler *s, roster *r, const version *v) {
+    if (v->queued) {
+        version *held = (version *)v;
+        held->dead = true;
+        held->count.refs++;
+    }
+    roster_remove(s->heap, r, v->id);
+}
+
+static void enter_script(scheduler *s) {
+    s->running->type->script(s->world, s->running->reference, s->data);
+}
+
+/* Most structs are a line or two, for which a call of memcpy costs more than the copy. */
+static inline void copy_data(unsigned char *to, const unsigned char *from, size_t size) {
+    if (size > 2 * (size_t)CACHE_LINE) {
+        memcpy(to, from, size);
+        return;
+    }
+    for (size_t at = 0; at < size; at += HEAP_GRAIN) {
+        memcpy(to + at, from + at, HEAP_GRAIN);
+        __asm__ volatile(""); /* Or the compiler makes it a call again. */
+    }
+}
+
+static inline bool keep_image(scheduler *s, version *v, size_t size) {
+    blob *image = v->stack;
+    bool brief = s->awaited || v->timer <= s->now + 1;
+    if (!image || image->count.refs > 1 || image->capacity < size ||
+        (!brief && image->capacity > size + STACK_SLACK)) {
+        blob_release(s->heap, &v->stack);
+        image = v->stack = blob_make(s->heap, size);
+    }
+    fiber_save(&s->stack, blob_bytes(image));
+    if (image)
+        image->size = (uint32_t)size;
+    return image != NULL;
+}
+
+/* Returns whether the script is over. Inlined, for the reason that fiber.h gives. */
+__attribute__((always_inline)) static inline bool run_script(scheduler *s, version *v) {
+    copy_data(s->data, v->data, v->size);
+    s->in_script = true;
+    s->resumed++;
+    size_t size;
+    if (v->stack) {
+        size = fiber_resume(&s->stack, v->stack->bytes, v->stack->size);
+    } else {
+        v->restarted = v->activity != ACTIVITY_NEW;
+        v->activity = ACTIVITY_SLEEPING;
+        size = fiber_start(&s->stack, enter_script, s);
+    }
+    s->in_script = false;
+    copy_data(v->data, s->data, v->size);
+    if (size && !keep_image(s, v, size))
+        s->out_of_memory = true;
+    return size == 0;
+}
+
+static void call_think(scheduler *s, version *v, weft_event why) {
+    s->resumed++;
+    weft_tick ticks = v->type->think(s->world, v->reference, v->data, why);
+    if (ticks > 0)
+        v->timer = tick_after(s->now, ticks);
+    else if (ticks < 0)
+        scheduler_complain(s, COMPLAINT_NEGATIVE_TIMER, v, NULL);
+}
+
+/* Letters that come meanwhile wait for another turn, so one that writes to itself goes through rounds. */
+static void run_think(scheduler *s, version *v) {
+    size_t letters = mailbox_count(v);
+    if (v->activity == ACTIVITY_NEW) {
+        v->activity = ACTIVITY_WAITING;
+        call_think(s, v, plain_event(s, WEFT_STARTED));
+    }
+    for (weft_event why; !v->dead && take_event(s, letters > 0, &why);) {
+        letters -= why.kind < WEFT_BUMP || why.kind > WEFT_LEAVE;
+        call_think(s, v, why);
+    }
+    if (!v->dead && v->timer <= s->now) {
+        v->timer = WEFT_FOREVER;
+        call_think(s, v, plain_event(s, WEFT_TIMER));
+    }
+}
+
+static inline void end_turn(scheduler *s, version *v) {
+    v->queued = false;
+    if (v->dead) {
+        version_release(s->heap, v);
+    } else if (s->awaited) {
+        enqueue(s, (turn){v, s->awaited, s->round + 1});
+    } else if (!heap_ready(s->heap)) {
+        s->out_of_memory = true;
+    } else {
+        if (v->mailbox)
+            scheduler_rouse(s, s->roster, v);
+        if (!v->queued && (!v->listed || v->timed || v->timer != s->now + 1))
+            roster_file(s->heap, s->roster, v, s->now + 1);
+    }
+}
+
+static inline void look_ahead(const scheduler *s) {
+    if (s->head + VERSION_LOOKAHEAD >= s->fifo.count)
+        return;
+    const version *far = s->fifo.items[s->head + VERSION_LOOKAHEAD].version;
+    __builtin_prefetch(far);
+    __builtin_prefetch(far->data);
+    uintptr_t image = (uintptr_t)s->fifo.items[s->head + STACK_LOOKAHEAD].version->stack;
+    for (size_t at = 0; image && at < STACK_PREFETCH_BYTES; at += CACHE_LINE)
+        __builtin_prefetch((const void *)(image + at)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+weft_object *scheduler_run(scheduler *s) {
+    while (s->head < s->fifo.count) {
+        look_ahead(s);
+        turn t = s->fifo.items[s->head++];
+        version *v = t.version;
+        bool over = false;
+        s->round = t.round;
+        s->awaited = NULL;
+        if (t.awaited && !t.awaited->finished)
+            batches_finish_through(&s->batches, t.awaited);
+        if (!v->dead && !s->out_of_memory) {
+            s->running = v;
+            s->wrote_to_itself = false;
+            if (v->checked)
+                scheduler_audit(s, v);
+            if (v->type->script)
+                over = run_script(s, v) && !v->dead;
+            else
+                run_think(s, v);
+            v->sealed = false;
+            if (v->checked)
+                version_audit(v);
+            s->running = NULL;
+        }
+        if (t.awaited && t.awaited != s->batches.oldest)
+            batches_recycle_before(&s->batches, t.awaited);
+        if (over && !s->out_of_memory) {
+            v->queued = false;
+            return v->reference;
+        }
+        end_turn(s, v);
+    }
+    batches_recycle_before(&s->batches, NULL);
+    s->roster = NULL;
+    return NULL;
+}

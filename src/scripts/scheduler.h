@@ -1,0 +1,93 @@
+/* The FIFO: who runs when. Its order follows from ids and from what scripts do, never from when a batch comes
+ * back, which is why the number of workers cannot change a result. */
+#ifndef WEFT_SCRIPTS_SCHEDULER_H
+#define WEFT_SCRIPTS_SCHEDULER_H
+
+#include "fiber/fiber.h"
+#include "scripts/batches.h"
+#include "scripts/inbox.h"
+#include "scripts/roster.h"
+
+#include <weft/world.h>
+
+typedef struct turn {
+    version *version; /* Its layer's alone, since nothing forks within a step. */
+    batch *awaited;   /* The last that holds its queries, or NULL. */
+    uint32_t round;
+} turn;
+
+typedef enum complaint_kind {
+    COMPLAINT_RUNAWAY,
+    COMPLAINT_NEGATIVE_TIMER,
+    COMPLAINT_HIDDEN_WRITE
+} complaint_kind;
+
+/* Something that the world should tell the user of. */
+typedef struct complaint {
+    complaint_kind kind;
+    const weft_type *type;
+    uint64_t id;
+    const char *member;
+} complaint;
+
+typedef struct fiber_task {
+    heap *heap;
+    weft_world *world; /* Only to pass to scripts. */
+    const host_space *host;
+    cpFloat dt;
+    batches batches;
+    LIST(complaint) complaints;
+    size_t resumed;
+
+    /* Within a step. */
+    roster *roster; /* NULL outside the running of objects. */
+    weft_tick now;
+    bool out_of_memory;
+    LIST(turn) fifo;
+    size_t head;
+    inbox inbox;
+    key_list listed, others;
+
+    /* Of the object that runs. */
+    version *running;
+    bool in_script;
+    bool wrote_to_itself;
+    uint32_t round;
+    batch *awaited;
+    fiber_stack stack;
+    /* A script's struct is here while it runs, so that `data` is the same pointer in every layer. */
+    _Alignas(CACHE_LINE) unsigned char data[WEFT_MAX_OBJECT_SIZE];
+} scheduler;
+
+void scheduler_close(scheduler *s);
+
+/* Puts all that is due in the FIFO. */
+void scheduler_wake(scheduler *s, roster *r, blob *contacts, weft_tick now);
+/* Runs the FIFO. Returns NULL when it is empty; or the reference of an object whose script has returned,
+ * which the caller destroys before calling again. */
+weft_object *scheduler_run(scheduler *s);
+
+/* What follows works within a step and between steps, on the current layer's roster. */
+
+/* One unit of work for the heap: v, which is r's alone, may have become due. */
+void scheduler_rouse(scheduler *s, roster *r, version *v);
+/* Changes nothing. After it succeeds, one scheduler_deliver to that version takes no memory outside a step.
+ */
+version *scheduler_prepare_letter(scheduler *s, roster *r, uint64_t id);
+void scheduler_deliver(scheduler *s, roster *r, version *to, letter l);
+/* One unit of work for the heap. */
+void scheduler_remove(scheduler *s, roster *r, const version *v);
+/* For check_writes: complains if v was written since it was sealed, and seals it. */
+void scheduler_audit(scheduler *s, version *v);
+void scheduler_complain(scheduler *s, complaint_kind kind, const version *v, const char *member);
+
+/* The struct of an object: for the script that runs, the copy that it works on. */
+static inline unsigned char *scheduler_data_of(scheduler *s, const version *v) {
+    return s->in_script && v == s->running ? s->data : (unsigned char *)v->data;
+}
+
+static inline weft_tick tick_after(weft_tick now, weft_tick ticks) {
+    return ticks < WEFT_FOREVER - now ? now + ticks : WEFT_FOREVER;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The scheduler as the object that runs sees it. All but the first two are for scripts, on their own stack.
+ */
+#ifndef WEFT_SCRIPTS_WAITING_H
+#define WEFT_SCRIPTS_WAITING_H
+
+#include "scripts/scheduler.h"
+
+/* STARTED or TIMER. */
+weft_event plain_event(const scheduler *s, weft_event_kind kind);
+/* Takes its oldest contact or, with letters_too, letter. False if there is none. */
+bool take_event(scheduler *s, bool letters_too, weft_event *out);
+
+static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
+    s->running->activity = (uint8_t)what;
+    s->running->timer = timer;
+    fiber_suspend(&s->stack);
+}
+
+weft_event wait_for_event(scheduler *s, weft_tick timeout);
+/* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
+weft_event wait_for_move(scheduler *s, activity what);
+/* Complains of the script, and has it go on in the next tick. */
+void wait_out_runaway(scheduler *s);
+
+/* Call it before asking a query or a job, and before looking up anything of this tick for one. */
+static inline void wait_for_a_round(scheduler *s) {
+    if (s->round + 1 >= WEFT_MAX_ROUNDS)
+        wait_out_runaway(s);
+}
+
+/* Until all that it has added to the batches is answered. */
+static inline void wait_for_answers(scheduler *s) {
+    s->awaited = s->batches.newest;
+    fiber_suspend(&s->stack);
+}
+
+#endif
