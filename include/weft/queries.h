@@ -16,6 +16,9 @@ WEFT_BEGIN_DECLARATIONS
 /** The `id` of a hit on the host's shape is this plus the shape's place in the order of adding. */
 #define WEFT_HOST_ID ((uint64_t)1 << 63)
 
+/** The most rays in one call. */
+#define WEFT_MAX_RAYS (1 << 26)
+
 /** What a query may find. */
 typedef struct weft_scope {
     weft_filter filter;  /**< What it meets. */
@@ -85,6 +88,9 @@ WEFT_API weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance
  */
 WEFT_API size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat angle,
                              weft_scope scope, weft_hit *hits, size_t capacity);
+
+/** The most requests that are not yet finished. */
+#define WEFT_MAX_REQUESTS 4096
 
 /** Rays that the host has handed to the workers. */
 typedef struct weft_request weft_request;

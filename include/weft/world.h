@@ -112,8 +112,9 @@ WEFT_API cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high);
 /**
  * Draws the objects' shapes that lie in `view`, through Chipmunk's debug-draw callbacks. From the host only.
  *
- * The host's shapes are left to cpSpaceDebugDraw(). Objects have no cpShape, so `colorForShape` is not
- * called: the fill tells a body's kind. The callbacks must not change the world.
+ * They come in no particular order. The host's shapes are left to cpSpaceDebugDraw(). Objects have no
+ * cpShape, so `colorForShape` is not called: the fill tells a body's kind. The callbacks must not change the
+ * world.
  */
 WEFT_API weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpBB view);
 

@@ -1,0 +1,58 @@
+#include "world/asking.h"
+
+weft_status scope_check(const weft_world *w, const weft_scope *scope) {
+    if (scope->ticks_ago < 0 || scope->ticks_ago > w->def.history)
+        return error_set(WEFT_ERR_ARGUMENT,
+                         "scope.ticks_ago is %d; it must be from 0 to the world's history, %d",
+                         scope->ticks_ago, w->def.history);
+    return reference_check(w, scope->ignore, "scope.ignore");
+}
+
+weft_status ray_explain(const weft_world *w, const weft_ray *ray) {
+    if (check_vector("from", ray->from) || check_vector("to", ray->to) || check_size("radius", ray->radius))
+        return weft_last_status();
+    return scope_check(w, &ray->scope);
+}
+
+bool rays_accepted(const weft_world *w, const char *call, const weft_ray *rays, const weft_hit *hits,
+                   size_t count, int *deepest) {
+    *deepest = 0;
+    if (count && (!rays || !hits)) {
+        world_fail(w, call, WEFT_ERR_ARGUMENT, "%s is NULL, but count is %zu", rays ? "hits" : "rays", count);
+        return false;
+    }
+    if (count > WEFT_MAX_RAYS) {
+        world_fail(w, call, WEFT_ERR_LIMIT, "count is %zu; the limit is %d", count, WEFT_MAX_RAYS);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (ray_check(w, &rays[i])) {
+            error_prefix("rays[%zu].", i);
+            world_refuse(w, call);
+            return false;
+        }
+        if (rays[i].scope.ticks_ago > *deepest)
+            *deepest = rays[i].scope.ticks_ago;
+    }
+    return true;
+}
+
+/* Shapes that the host has added or removed are noticed here too, so that no hit names a freed one. */
+bool world_publish(weft_world *w, const char *call) {
+    if (w->phase != PHASE_HOST)
+        return true;
+    if (host_space_outdated(&w->host) &&
+        world_adopt_host(w, call, host_space_update(&w->host)) == WEFT_ERR_MEMORY)
+        return false;
+    if (motion_is_published(&world_state(w)->motion) ||
+        motion_publish_safely(&w->motion, &world_state(w)->motion))
+        return true;
+    world_out_of_memory(w, call);
+    return false;
+}
+
+void hits_forget_removed(const weft_world *w, weft_hit *hits, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (hits[i].shape)
+            hits[i].shape = host_space_shape(&w->host, hits[i].id);
+}

@@ -1,0 +1,48 @@
+/* What every query does before it is traced, and after. */
+#ifndef WEFT_WORLD_ASKING_H
+#define WEFT_WORLD_ASKING_H
+
+#include "world/world.h"
+
+/* These two refuse through error_set, with a text that starts at the member. */
+weft_status scope_check(const weft_world *w, const weft_scope *scope);
+weft_status ray_explain(const weft_world *w, const weft_ray *ray) __attribute__((cold));
+
+/* Without a branch for each number, since it runs on the logic thread for every ray. */
+static inline weft_status ray_check(const weft_world *w, const weft_ray *ray) {
+    cpFloat sum = fabs(ray->from.x) + fabs(ray->from.y) + fabs(ray->to.x) + fabs(ray->to.y) + ray->radius;
+    bool plain = sum <= WEFT_MAX_COORDINATE && ray->radius >= 0 &&
+                 (unsigned)ray->scope.ticks_ago <= (unsigned)w->def.history &&
+                 (!ray->scope.ignore || chunks_own(&w->chunks, ray->scope.ignore));
+    return plain ? WEFT_OK : ray_explain(w, ray);
+}
+
+/* For an array of rays and one for their hits: refuses the call if it returns false. deepest gets the
+ * greatest ticks_ago. */
+bool rays_accepted(const weft_world *w, const char *call, const weft_ray *rays, const weft_hit *hits,
+                   size_t count, int *deepest);
+
+/* Gives the world's tracer the view that a query asks for. Within a step that never changes, so a view that
+ * workers may be reading is not written again. */
+static inline void world_show(weft_world *w, int ticks_ago) {
+    scenery view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->motion.scenery;
+    const scenery *shown = &w->views[ticks_ago];
+    if (shown->tick != view.tick || shown->still.root != view.still.root ||
+        shown->moving.root != view.moving.root || shown->still.count != view.still.count ||
+        shown->moving.count != view.moving.count)
+        w->views[ticks_ago] = view;
+}
+
+void hits_forget_removed(const weft_world *w, weft_hit *hits, size_t count);
+
+/* Blanks the host's shapes that it has removed. Only the past, and other layers, can hold any. */
+static inline void hits_finish(const weft_world *w, weft_hit *hits, size_t count, bool of_the_past) {
+    if (of_the_past || world_state(w)->motion.published.host.root != w->host.shapes.root)
+        hits_forget_removed(w, hits, count);
+}
+
+static inline weft_object *world_asker(const weft_world *w) {
+    return w->scheduler.running ? w->scheduler.running->reference : NULL;
+}
+
+#endif

@@ -1,0 +1,119 @@
+#include "world/checks.h"
+
+#include "world/hashing.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+
+/* What a state shares with the current one has been audited already. */
+static void audit_state(weft_world *w, const layer_state *s, uint64_t unused) {
+    (void)unused;
+    const table *versions = &s->roster.versions, *audited = &world_state(w)->roster.versions;
+    w->ids.count = 0;
+    if (!table_collect_changed(&w->heap, versions, audited, 0, &w->ids))
+        return;
+    for (size_t i = 0; i < w->ids.count; i++) {
+        version *v = (version *)table_item(versions, w->ids.items[i]);
+        if (v)
+            scheduler_audit(&w->scheduler, v);
+    }
+}
+
+void checks_audit_writes(weft_world *w) {
+    if (!w->def.check_writes)
+        return;
+    const table *versions = &world_state(w)->roster.versions;
+    TABLE_EACH (versions, id) {
+        scheduler_audit(&w->scheduler, (version *)table_item(versions, id));
+    }
+    world_each_state(w, audit_state, 0);
+}
+
+void checks_keep_hidden_writes(weft_world *w, size_t first) {
+    complaint *items = w->scheduler.complaints.items;
+    size_t kept = first;
+    for (size_t i = first; i < w->scheduler.complaints.count; i++)
+        if (items[i].kind == COMPLAINT_HIDDEN_WRITE)
+            items[kept++] = items[i];
+    w->scheduler.complaints.count = kept;
+}
+
+static void report(weft_world *w, complaint c) {
+    const char *type = type_name(c.type);
+    switch (c.kind) {
+    case COMPLAINT_RUNAWAY:
+        world_fail(w, "weft_step", WEFT_ERR_LIMIT,
+                   "%s %" PRIu64 " is in a chain of %d rounds of queries, messages or spawns in one tick; it "
+                   "carries on in the next",
+                   type, c.id, WEFT_MAX_ROUNDS);
+        break;
+    case COMPLAINT_NEGATIVE_TIMER:
+        world_fail(w, "weft_step", WEFT_ERR_ARGUMENT,
+                   "the think function of %s %" PRIu64
+                   " returned a negative number of ticks; its timer is kept",
+                   type, c.id);
+        break;
+    case COMPLAINT_HIDDEN_WRITE:
+        world_fail(w, "weft_step", WEFT_ERR_DESYNC,
+                   "check_writes: member %s of %s %" PRIu64 " was written without weft_write, or through a "
+                   "pointer kept past a wait, a step or a fork",
+                   c.member, type, c.id);
+        break;
+    }
+}
+
+bool checks_report_complaints(weft_world *w) {
+    bool hidden_write = false;
+    for (int writes = 0; writes <= 1; writes++) {
+        for (size_t i = 0; i < w->scheduler.complaints.count; i++) {
+            complaint c = w->scheduler.complaints.items[i];
+            hidden_write |= c.kind == COMPLAINT_HIDDEN_WRITE;
+            if ((c.kind == COMPLAINT_HIDDEN_WRITE) == writes)
+                report(w, c);
+        }
+    }
+    w->scheduler.complaints.count = 0;
+    return hidden_write;
+}
+
+static weft_status describe_object(const layer_state *one, const layer_state *other, uint64_t id) {
+    const version *a = version_find(&one->roster.versions, id),
+                  *b = version_find(&other->roster.versions, id);
+    if (!a && !b)
+        return WEFT_OK;
+    const char *type = type_name((a ? a : b)->type);
+    if (!a || !b || a->type != b->type)
+        return error_set(WEFT_ERR_DESYNC, "whether %s %" PRIu64 " exists", type, id);
+    for (size_t i = 0; a->type && i < a->type->member_count; i++) {
+        const weft_member *member = &a->type->members[i];
+        if (hash_of_member(one, a, member) != hash_of_member(other, b, member))
+            return error_set(WEFT_ERR_DESYNC, "member %s of %s %" PRIu64, member->name, type, id);
+    }
+    if (hash_of_object(one, a) != hash_of_object(other, b))
+        return error_set(WEFT_ERR_DESYNC, "the body, timer, mailbox or watchers of %s %" PRIu64, type, id);
+    return WEFT_OK;
+}
+
+static weft_status describe_difference(const layer_state *one, const layer_state *other) {
+    const table *versions[] = {&one->roster.versions, &other->roster.versions};
+    for (size_t i = 0; i < 2; i++) {
+        TABLE_EACH (versions[i], id) {
+            if (describe_object(one, other, id))
+                return WEFT_ERR_DESYNC;
+        }
+    }
+    return error_set(WEFT_ERR_DESYNC, "%s",
+                     one->random != other->random                     ? "the use of the random generator"
+                     : hash_of_effects(one) != hash_of_effects(other) ? "the effects"
+                                                                      : "the spawns or the contacts");
+}
+
+weft_status checks_compare_runs(weft_world *w, const layer_state *one, const layer_state *other) {
+    if (hash_of_state(one) == hash_of_state(other) && hash_of_effects(one) == hash_of_effects(other))
+        return WEFT_OK;
+    describe_difference(one, other);
+    error_prefix("check_replay: state is kept outside the world, since two runs of tick %" PRId64
+                 " differ in ",
+                 state_now(one) - 1);
+    return world_refuse(w, "weft_step");
+}

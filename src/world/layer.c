@@ -1,0 +1,118 @@
+#include "world/layer.h"
+
+#include "memory/fields.h"
+
+typedef struct past_view {
+    counted count;
+    scenery scenery;
+} past_view;
+
+static void destroy_snapshot(heap *h, counted *item) {
+    layer_state_release(h, &((snapshot *)item)->state);
+    heap_give(h, item, sizeof(snapshot));
+}
+
+static void destroy_view(heap *h, counted *item) {
+    scenery_release(h, &((past_view *)item)->scenery);
+    heap_give(h, item, sizeof(past_view));
+}
+
+static const table_kind table_of_snapshots = {.destroy = destroy_snapshot};
+static const table_kind table_of_views = {.destroy = destroy_view};
+
+layer_state layer_state_empty(weft_tick now, uint64_t random) {
+    return (layer_state){
+        .next_id = 1,
+        .random = random,
+        .roster = roster_empty(),
+        .fields = table_empty(&table_of_tables),
+        .motion = motion_state_empty(now),
+    };
+}
+
+layer_state layer_state_retain(const layer_state *s) {
+    return (layer_state){
+        .next_id = s->next_id,
+        .random = s->random,
+        .roster = roster_retain(&s->roster),
+        .fields = table_retain(s->fields),
+        .motion = motion_state_retain(&s->motion),
+        .effects = blob_retain(s->effects),
+        .emitted = blob_retain(s->emitted),
+    };
+}
+
+void layer_state_release(heap *h, layer_state *s) {
+    roster_release(h, &s->roster);
+    table_release(h, &s->fields);
+    motion_state_release(h, &s->motion);
+    blob_release(h, &s->effects);
+    blob_release(h, &s->emitted);
+}
+
+layer layer_from(layer_state state) {
+    return (layer){
+        .state = state, .snapshots = table_empty(&table_of_snapshots), .views = table_empty(&table_of_views)};
+}
+
+layer layer_retain(const layer *l) {
+    return (layer){.state = layer_state_retain(&l->state),
+                   .snapshots = table_retain(l->snapshots),
+                   .views = table_retain(l->views)};
+}
+
+void layer_release(heap *h, layer *l) {
+    layer_state_release(h, &l->state);
+    table_release(h, &l->snapshots);
+    table_release(h, &l->views);
+}
+
+static bool forget_between(heap *h, table *by_tick, weft_tick first, weft_tick end) {
+    for (uint64_t tick = (uint64_t)first; table_seek(by_tick, &tick) && (weft_tick)tick < end; tick++) {
+        if (!heap_ready(h))
+            return false;
+        table_put(h, by_tick, tick, NULL);
+    }
+    return true;
+}
+
+bool forget_before(heap *h, table *by_tick, weft_tick first) {
+    return forget_between(h, by_tick, 0, first);
+}
+
+bool layer_remember(heap *h, layer *l, int history) {
+    weft_tick now = state_now(&l->state);
+    if (!heap_ready(h))
+        return false;
+    snapshot *whole = heap_take(h, sizeof *whole);
+    past_view *view = heap_take(h, sizeof *view);
+    *whole = (snapshot){{1}, layer_state_retain(&l->state)};
+    *view = (past_view){{1}, scenery_retain(l->state.motion.scenery)};
+    table_put(h, &l->snapshots, (uint64_t)now, &whole->count);
+    table_put(h, &l->views, (uint64_t)now, &view->count);
+    return forget_before(h, &l->snapshots, now - history) &&
+           forget_before(h, &l->views, now - 2 * (weft_tick)history);
+}
+
+/* What was kept of that many ticks ago, or else the oldest. NULL if nothing is. */
+static const counted *recall(const layer *l, const table *by_tick, int ticks_ago) {
+    weft_tick wanted = state_now(&l->state) - ticks_ago;
+    uint64_t tick = wanted > 0 ? (uint64_t)wanted : 0;
+    return table_seek(by_tick, &tick) ? table_item(by_tick, tick) : NULL;
+}
+
+bool layer_rewind(heap *h, layer *l, int ticks_ago) {
+    const snapshot *past = (const snapshot *)recall(l, &l->snapshots, ticks_ago);
+    if (!past)
+        return true;
+    layer_state_release(h, &l->state);
+    l->state = layer_state_retain(&past->state);
+    weft_tick next = state_now(&l->state) + 1;
+    return forget_between(h, &l->snapshots, next, WEFT_FOREVER) &&
+           forget_between(h, &l->views, next, WEFT_FOREVER);
+}
+
+scenery layer_view(const layer *l, int ticks_ago) {
+    const past_view *past = ticks_ago ? (const past_view *)recall(l, &l->views, ticks_ago) : NULL;
+    return past ? past->scenery : l->state.motion.scenery;
+}

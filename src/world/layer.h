@@ -1,0 +1,60 @@
+/* A layer: all the state of a world, as a few roots that a fork retains, and its past. */
+#ifndef WEFT_WORLD_LAYER_H
+#define WEFT_WORLD_LAYER_H
+
+#include "motion/motion.h"
+#include "scripts/roster.h"
+
+#include <weft/layers.h>
+
+typedef struct layer_state {
+    uint64_t next_id;
+    uint64_t random;
+    roster roster;
+    table fields;
+    motion_state motion;
+    blob *effects; /* Of the last step. */
+    blob *emitted; /* Since then. */
+} layer_state;
+
+typedef struct snapshot {
+    counted count;
+    layer_state state;
+} snapshot;
+
+typedef struct layer {
+    layer_state state;
+    table snapshots; /* By tick: the state as each of the last steps left it. */
+    /* By tick: the geometry alone, twice as far back. A replay from the oldest snapshot asks that far. */
+    table views;
+    bool broken; /* Memory ran out within a step. */
+    weft_layer *handle;
+} layer;
+
+static inline weft_tick state_now(const layer_state *s) {
+    return s->motion.scenery.tick;
+}
+
+layer_state layer_state_empty(weft_tick now, uint64_t random);
+layer_state layer_state_retain(const layer_state *s);
+void layer_state_release(heap *h, layer_state *s);
+
+/* One with no past. Takes over state. */
+layer layer_from(layer_state state);
+layer layer_retain(const layer *l);
+void layer_release(heap *h, layer *l);
+
+/* These two return false when memory runs out. */
+
+/* Adds its present, which must be published, to its past, and forgets what is older than history. */
+bool layer_remember(heap *h, layer *l, int history);
+/* Takes it back to a snapshot, and forgets what came after. On failure it can only be released. */
+bool layer_rewind(heap *h, layer *l, int ticks_ago);
+
+/* The geometry of its present, or of an earlier tick; for want of that, of the oldest. */
+scenery layer_view(const layer *l, int ticks_ago);
+
+/* Removes the keys below first from a table by tick. False when memory runs out. */
+bool forget_before(heap *h, table *by_tick, weft_tick first);
+
+#endif

@@ -1,0 +1,71 @@
+/* The public calls that make a script wait, queries aside. */
+#include "scripts/waiting.h"
+#include "world/world.h"
+
+__attribute__((cold, noinline)) static void refuse_wait(const weft_world *w, const char *call,
+                                                        const char *name, weft_tick ticks) {
+    if (!world_exists(w, call))
+        return;
+    if (!world_in_script(w))
+        world_fail(w, call, WEFT_ERR_STATE, "called outside a script%s",
+                   w->scheduler.running ? "; a think function cannot wait, it returns its next timer" : "");
+    else
+        world_fail(w, call, WEFT_ERR_ARGUMENT, "%s is %lld; it must be 0 or more", name, (long long)ticks);
+}
+
+static inline bool may_wait(const weft_world *w, const char *call, const char *name, weft_tick ticks) {
+    if (w && world_in_script(w) && ticks >= 0)
+        return true;
+    refuse_wait(w, call, name, ticks);
+    return false;
+}
+
+void weft_yield(weft_world *w) {
+    if (may_wait(w, __func__, "", 0))
+        wait_until(&w->scheduler, ACTIVITY_SLEEPING, w->scheduler.now + 1);
+}
+
+void weft_sleep(weft_world *w, weft_tick ticks) {
+    if (may_wait(w, __func__, "ticks", ticks) && ticks > 0)
+        wait_until(&w->scheduler, ACTIVITY_SLEEPING, tick_after(w->scheduler.now, ticks));
+}
+
+weft_event weft_wait(weft_world *w, weft_tick timeout) {
+    if (!may_wait(w, __func__, "timeout", timeout))
+        return (weft_event){.kind = WEFT_NO_EVENT};
+    return wait_for_event(&w->scheduler, timeout);
+}
+
+weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
+    if (!may_wait(w, __func__, "", 0) ||
+        world_move_to(w, __func__, w->scheduler.running->reference, target, speed))
+        return (weft_event){.kind = WEFT_NO_EVENT};
+    const body *b = body_find(&world_state(w)->motion.current.bodies, w->scheduler.running->id);
+    return wait_for_move(&w->scheduler, b->response == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING);
+}
+
+bool weft_restarted(weft_world *w) {
+    return may_wait(w, __func__, "", 0) && w->scheduler.running->restarted;
+}
+
+weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, size_t size) {
+    if (!world_usable(w, __func__))
+        return weft_last_status();
+    if (!job || (!data && size))
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "%s is NULL", job ? "data" : "job");
+    if (size > WEFT_MAX_ARRAY_SIZE)
+        return world_fail(w, __func__, WEFT_ERR_LIMIT, "size is %zu; the limit is %zu", size,
+                          WEFT_MAX_ARRAY_SIZE);
+    if (!world_in_script(w)) {
+        job(data);
+        return WEFT_OK;
+    }
+    wait_for_a_round(&w->scheduler);
+    const errand *e = batches_add_job(&w->scheduler.batches, job, data, size);
+    if (!e)
+        return world_out_of_memory(w, __func__);
+    wait_for_answers(&w->scheduler);
+    if (size)
+        memcpy(data, e->payload, size);
+    return WEFT_OK;
+}

@@ -1,0 +1,109 @@
+/* The world, and what its public calls share: they validate, reserve memory, then delegate. */
+#ifndef WEFT_WORLD_WORLD_H
+#define WEFT_WORLD_WORLD_H
+
+#include "base/error.h"
+#include "base/handles.h"
+#include "objects/types.h"
+#include "scripts/scheduler.h"
+#include "world/layer.h"
+#include "world/slices.h"
+
+#include <weft/weft.h>
+
+typedef enum world_phase {
+    PHASE_HOST,
+    PHASE_STEP,
+    PHASE_CALLBACK, /* The host is inside one of weft_draw's callbacks, or on_error between steps. */
+} world_phase;
+
+struct weft_world {
+    layer *current, *base;
+    world_phase phase;
+    bool quiet;         /* Within on_error, and in check_replay's second run: on_error is not called. */
+    weft_world_def def; /* With defaults filled in. */
+    heap heap;
+    chunks chunks;
+    type_memo types;
+    handles layers, fields, requests;
+    host_space host;
+    table host_log; /* By tick: the host's shapes as the base met them, as far back as history. */
+    motion motion;
+    scenery *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
+
+    /* Scratch. */
+    LIST(weft_event) contact_events;
+    slice_list slices;
+    collider_list drawn;
+    key_list ids;
+
+    scheduler scheduler;
+};
+
+/* Adds the call's name to the last error, tells the user, and returns its status. w may be NULL. If memory
+ * has run out within a step, it breaks the layer, and in a script it does not return. */
+weft_status world_refuse(const weft_world *w, const char *call) __attribute__((cold));
+/* error_set, then world_refuse. */
+weft_status world_fail(const weft_world *w, const char *call, weft_status status, const char *format, ...)
+    __attribute__((format(printf, 4, 5), cold));
+weft_status world_out_of_memory(const weft_world *w, const char *call) __attribute__((cold));
+
+/* The checks that calls begin with. Each has refused the call if it returns false, or NULL. */
+
+bool world_exists(const weft_world *w, const char *call);
+bool world_explain_unusable(const weft_world *w, const char *call) __attribute__((cold));
+
+/* There is a world, and its current layer is whole. */
+static inline bool world_usable(const weft_world *w, const char *call) {
+    return (w && !w->current->broken) || world_explain_unusable(w, call);
+}
+
+/* There is a world, broken or not, and the host is the caller. */
+bool world_at_rest(const weft_world *w, const char *call);
+
+static inline bool world_for_host(const weft_world *w, const char *call) {
+    return world_at_rest(w, call) && world_usable(w, call);
+}
+
+/* Whether the caller is a script of this world; one of another world that it steps is not. */
+static inline bool world_in_script(const weft_world *w) {
+    return w->scheduler.in_script && fiber_stack_holds(&w->scheduler.stack, __builtin_frame_address(0));
+}
+
+/* A reference that may be NULL or dead, but must be this world's. Refuses through error_set alone. */
+weft_status reference_check(const weft_world *w, const weft_object *reference, const char *name);
+/* The version of a living object, in a usable world. name is the argument's. */
+const version *world_object(const weft_world *w, const char *call, const weft_object *object,
+                            const char *name);
+
+static inline layer_state *world_state(const weft_world *w) {
+    return &w->current->state;
+}
+
+static inline cpFloat world_time(const weft_world *w) {
+    return (cpFloat)state_now(world_state(w)) * w->def.dt;
+}
+
+/* A letter from whoever is calling. */
+letter world_letter(const weft_world *w, weft_event_kind kind);
+/* Ends a living object. False, with nothing changed, when memory runs out. */
+bool world_destroy_object(weft_world *w, uint64_t id);
+/* Puts a body, or NULL, in place of an object's, and tells it of a move that this interrupts. It takes over
+ * fresh, even when memory runs out; then it has changed nothing and returns false. */
+bool world_replace_body(weft_world *w, const version *v, body *fresh);
+/* The body of a living object. */
+const body *world_body(const weft_world *w, const char *call, const weft_object *object);
+/* weft_move_to, in the name of another call. */
+weft_status world_move_to(weft_world *w, const char *call, weft_object *object, cpVect target, cpFloat speed);
+/* Makes the trees fit for a query: between steps, they take in every change. */
+bool world_publish(weft_world *w, const char *call);
+
+/* After a look at the host's space that gave this status: has the base adopt it, and refuses if it failed. */
+weft_status world_adopt_host(weft_world *w, const char *call, weft_status status);
+/* Waits for the work of every request, and with end_them frees them too. */
+void world_settle_requests(weft_world *w, bool end_them);
+/* Calls visit for the state of every layer, and of every snapshot; for some, more than once. */
+void world_each_state(weft_world *w, void (*visit)(weft_world *w, const layer_state *s, uint64_t argument),
+                      uint64_t argument);
+
+#endif
