@@ -185,8 +185,8 @@ void canvas_box(canvas *c, cpBB box, color fill) {
     cpVect one = cpBBClampVect(c->pane, cpv(round(ends[0].x), round(ends[0].y)));
     cpVect other = cpBBClampVect(c->pane, cpv(round(ends[1].x), round(ends[1].y)));
     cpBB pixels = cpBBExpand(cpBBNewForCircle(one, 0), other);
-    pixels.r = cpfmax(pixels.r, pixels.l + 1);
-    pixels.t = cpfmax(pixels.t, pixels.b + 1);
+    pixels.r = cpfmax(pixels.r, pixels.l + c->density);
+    pixels.t = cpfmax(pixels.t, pixels.b + c->density);
     add_sprite(c, pixels, &(sprite){.low = c->atlas.white, .high = c->atlas.white}, fill);
 }
 

@@ -28,7 +28,7 @@ typedef struct text_style {
 void canvas_disc(canvas *c, cpVect center, cpFloat radius, color fill);
 /* A light that fades from its centre to nothing at `radius`. */
 void canvas_glow(canvas *c, cpVect center, cpFloat radius, color light);
-/* Its edges lie on whole pixels, so that tiles meet without seams. */
+/* Its edges lie on whole pixels, so that tiles meet without seams. At least a point each way. */
 void canvas_box(canvas *c, cpBB box, color fill);
 /* Convex, in either winding, with `radius` added all round, or taken off. Two corners make a capsule. */
 void canvas_polygon(canvas *c, const cpVect *corners, int count, cpFloat radius, color fill);

@@ -7,17 +7,20 @@
 #define ROW 17
 #define KEY_ROW 16
 #define GRAPH_HEIGHT 44
-#define KEY_COLUMN 96
+#define KEY_COLUMN 88
 
-static const key_help frame_keys[] = {{"P  N", "pause, one tick"},
-                                      {"Tab  R", "next scene, restart"},
-                                      {"wheel  PgUp/Dn", "zoom"},
-                                      {"right drag  0", "pan, fit the view"},
-                                      {"[ ]   - =", "workers, batch size"},
-                                      {"H  F12  Esc", "hide this, PNG, quit"},
+static const key_help frame_keys[] = {{"P, N", "pause, step one tick"},
+                                      {"Tab, R", "next scene, restart"},
+                                      {"wheel", "zoom (or PgUp, PgDn)"},
+                                      {"right drag", "pan"},
+                                      {"0", "fit the view"},
+                                      {"[  ]", "workers"},
+                                      {"-  =", "batch size"},
+                                      {"H, F12", "hide this, write a PNG"},
+                                      {"Esc", "quit"},
                                       {0}};
 static const key_help rewind_keys[] = {{"hold Z", "rewind"}, {0}};
-static const key_help saving_keys[] = {{"F5  F9", "save, load"}, {0}};
+static const key_help saving_keys[] = {{"F5, F9", "save, load"}, {0}};
 
 /* Lays the panel out from the top down. */
 typedef struct column {
@@ -183,7 +186,7 @@ void draw_panel(display *d, session *s, canvas *c) {
     canvas_box(c, cpBBNew(left, 0, left + 1, d->height), COLOR_RULE);
     column at = {c, left + PADDING, d->width - PADDING, PICKER_HEIGHT + 22};
     /* A low window keeps the keys, and gives up the prose. */
-    if (d->height >= 740) {
+    if (d->height >= 720) {
         add_paragraph(&at, s->scene->summary);
         add_rule(&at);
     }
@@ -191,12 +194,13 @@ void draw_panel(display *d, session *s, canvas *c) {
     add_stepper(&at, d, "workers", s->settings->workers, SDLK_LEFTBRACKET, SDLK_RIGHTBRACKET);
     add_stepper(&at, d, "batch size", s->settings->batch_size, SDLK_MINUS, SDLK_EQUALS);
     add_rule(&at);
-    if (d->height >= 600) {
+    if (d->height >= 620) {
         add_figures(&at, s);
         add_rule(&at);
     }
     add_keys(&at, s->scene->keys, COLOR_AMBER);
     add_keys(&at, s->scene->rewinds ? rewind_keys : NULL, COLOR_AMBER);
+    at.y += KEY_ROW / 2.0;
     add_keys(&at, s->scene->types ? saving_keys : NULL, COLOR_TEXT);
     add_keys(&at, frame_keys, COLOR_TEXT);
 }

@@ -187,7 +187,7 @@ const scene platformer_scene = {
     .name = "platformer",
     .summary = "The character is a script of twenty lines, on tiles, slopes, one-way platforms and lifts. "
                "Each coin is a script asleep on a sensor.",
-    .keys = (const key_help[]){{"← →  A D", "run"}, {"Space  ↑  W", "jump"}, {0}},
+    .keys = (const key_help[]){{"← →", "run (or A, D)"}, {"Space", "jump (or ↑, W)"}, {0}},
     .state_size = sizeof(scene_state),
     .rewinds = true,
     .types = (const weft_type *const[]){&prop_type, &shuttle_type, &coin_type, &hero_type, NULL},
