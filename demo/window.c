@@ -240,6 +240,8 @@ static void advance(window *w, double elapsed) {
         session_rewind(s, due * REWIND_SPEED);
     for (int left = w->paused ? w->single_steps : due; left > 0 && !rewinding && !session_over(s); left--)
         session_step(s);
+    if (w->single_steps > 0)
+        printf("stepped to tick %lld\n", (long long)weft_now(s->stage.world));
     w->single_steps = 0;
     s->stage.blend = w->paused || rewinding ? 1 : w->ticks_due;
     w->display->banner = w->paused ? "paused" : NULL;
