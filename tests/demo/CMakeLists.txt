@@ -1,0 +1,16 @@
+file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS suites)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE weft_objects weft_test_support)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS demo TIMEOUT 300)
+endforeach()
+
+# Each script takes the demo's path, and works in a folder of its own.
+file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
+foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME ${name} COMMAND bash ${script} $<TARGET_FILE:weft_demo>)
+    set_tests_properties(${name} PROPERTIES LABELS demo TIMEOUT 600)
+endforeach()
