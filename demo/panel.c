@@ -6,7 +6,7 @@
 #define PADDING 16
 #define ROW 17
 #define KEY_ROW 16
-#define GRAPH_HEIGHT 44
+#define GRAPH_HEIGHT 56
 #define KEY_COLUMN 88
 
 static const key_help frame_keys[] = {{"P, N", "pause, step one tick"},
@@ -143,13 +143,14 @@ static void add_graph(column *at, const session *s) {
     cpFloat bar = (plot.r - plot.l) / GRAPH_TICKS;
     for (int age = 0; age < count; age++) {
         double taken = s->tick_seconds[(s->ticks - 1 - age) % GRAPH_TICKS];
-        cpFloat top = plot.t - (GRAPH_HEIGHT - 4) * taken / slowest;
+        cpFloat top = plot.t - (GRAPH_HEIGHT - ROW) * taken / slowest;
         cpFloat right = plot.r - age * bar;
         color ink = taken > 1.0 / TICKS_A_SECOND ? COLOR_CORAL : COLOR_TEAL;
         canvas_box(at->canvas, cpBBNew(right - bar, top, right, plot.t), color_fade(ink, 0.3));
         canvas_box(at->canvas, cpBBNew(right - bar, top - 1, right, top), ink);
     }
-    format_time(text, sizeof text, slowest);
+    size_t used = SDL_strlcpy(text, "slowest ", sizeof text);
+    format_time(text + used, sizeof text - used, slowest);
     canvas_text(at->canvas, cpv(plot.l + 4, plot.b + 8), (text_style){.ink = COLOR_MUTED, .font = FONT_SMALL},
                 text);
     at->y += GRAPH_HEIGHT + 10;
@@ -173,10 +174,12 @@ static void add_figures(column *at, session *s) {
     if (s->scene->report)
         s->scene->report(&s->stage, &out);
     if (s->queries > 0) {
-        readout_count(&out, "queries this tick", stats.queries);
+        readout_count(&out, "rays this tick", stats.queries);
         readout_add(&out, "batches, on workers", "%zu, %zu", stats.batches, stats.worker_batches);
     }
-    readout_add(&out, "memory", "%.1f MiB", (double)stats.bytes / (1 << 20));
+    bool large = stats.bytes >= 1 << 20;
+    readout_add(&out, "memory", "%.1f %s", (double)stats.bytes / (large ? 1 << 20 : 1 << 10),
+                large ? "MiB" : "KiB");
     add_readout(at, &out);
 }
 

@@ -112,10 +112,10 @@ void draw_body(const stage *s, canvas *c, weft_object *object, color paint) {
 
 void draw_props(const stage *s, canvas *c) {
     weft_world *w = s->world;
-    for (weft_object *o = NULL; (o = weft_next(w, &shuttle_type, o));)
-        draw_body(s, c, o, COLOR_VIOLET);
     for (weft_object *o = NULL; (o = weft_next(w, &prop_type, o));)
         draw_body(s, c, o, ((const prop *)weft_read(w, o))->paint);
+    for (weft_object *o = NULL; (o = weft_next(w, &shuttle_type, o));)
+        draw_body(s, c, o, COLOR_VIOLET);
 }
 
 void draw_floor(canvas *c, cpBB area, cpFloat spacing) {

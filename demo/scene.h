@@ -24,6 +24,7 @@ typedef struct stage {
     scene_state *state;
     weft_world *world; /* What the frame steps, measures and hashes. The frame destroys it, before `close`. */
     cpBB view;         /* What the camera shows until the user pans or zooms. Move it to follow someone. */
+    uint64_t level;    /* A digest of the options that shaped it. A save of another level is refused. */
     bool real_time;    /* Others keep time with it: 60 ticks a second even headless, and no default end. */
     bool finished;     /* Ends the program, with its summary. */
 
@@ -79,6 +80,7 @@ typedef struct scene {
     void (*autoplay)(stage *s);
     void (*step)(stage *s);    /* In place of weft_step(). This is the time that the graph shows. */
     void (*observe)(stage *s); /* After each step, and not timed: for trails, sparks and counts. */
+    void (*loaded)(stage *s);  /* After a load. */
     void (*draw)(stage *s, canvas *c);
     void (*report)(stage *s, readout *out); /* Rows for the panel and for the summary on stdout. */
 } scene;

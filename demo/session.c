@@ -103,7 +103,7 @@ void session_print_summary(session *s) {
     readout_count(&out, "objects", weft_get_stats(s->stage.world).objects);
     if (s->scene->report)
         s->scene->report(&s->stage, &out);
-    readout_count(&out, "queries in all", s->queries);
+    readout_count(&out, "rays in all", s->queries);
     readout_count(&out, "batches in all", s->batches);
     readout_count(&out, "batches on workers", s->worker_batches);
     readout_add(&out, "mean tick", "%.3f ms", s->ticks ? 1000 * s->seconds / (double)s->ticks : 0);

@@ -9,7 +9,7 @@
 #define REWIND_SPEED 2
 #define ZOOM_STEP 1.25
 /* Without vsync, this keeps the loop from spinning. */
-#define MIN_FRAME_SECONDS (1.0 / 250)
+#define MIN_FRAME_SECONDS (1.0 / 150)
 
 typedef struct window {
     SDL_Window *handle;
@@ -295,6 +295,7 @@ static bool run_frames(window *w) {
 
 bool window_run(session **current, display *d) {
     window w = {.session = *current, .display = d, .paused = (*current)->settings->paused};
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     w.handle = SDL_CreateWindow("Weft", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, d->width, d->height,
                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     w.renderer = w.handle ? SDL_CreateRenderer(w.handle, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;

@@ -58,7 +58,7 @@ static void guard_script(weft_world *w, weft_object *self, void *data) {
         weft_hit intruder = glance(w, g, here);
         for (int ticks = 10 + (int)(weft_random(w) % 40); ticks > 0 && !intruder.hit; ticks--) {
             weft_yield(w);
-            g->heading += turn;
+            g->heading += g->reach[PATROL_CONE_RAYS / 2] < 2 ? 3 * turn : turn; /* A wall is dull. */
             intruder = glance(w, g, here);
         }
 

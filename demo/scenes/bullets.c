@@ -115,7 +115,7 @@ static void build_half(stage *s, cpFloat side) {
         cpVect post;
         gun gun;
     } guns[] = {{{side * 37, 10}, {bearing, side * 0.28, 45, bearing, 7, side < 0 ? COLOR_TEAL : COLOR_BLUE}},
-                {{side * 37, -16}, {bearing - side * 0.2, side * 0.5, 1500, bearing, 23, COLOR_VIOLET}}};
+                {{side * 37, -16}, {bearing - side * 0.4, side * 0.45, 1500, bearing, 23, COLOR_VIOLET}}};
     for (size_t i = 0; i < COUNT_OF(guns); i++)
         spawn_body(s, &gun_type, &guns[i].gun,
                    (weft_body_def){.kind = WEFT_STATIC, .position = guns[i].post});

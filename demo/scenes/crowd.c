@@ -3,11 +3,23 @@
 #include "props.h"
 #include "sparks.h"
 
+#include <stdlib.h>
+
 #define MAX_MOVERS 1000000
 #define MAX_SCATTERED 512
 #define SCATTER_SPEED 12.0
 
+/* A mover's straight line. It changes only at a contact, so drawing is as lazy as the world is: it keeps a
+ * copy of each, and asks the world for none of them between contacts. */
+typedef struct course {
+    cpVect start; /* At tick 0, had it always gone this way. */
+    cpVect velocity;
+} course;
+
 struct scene_state {
+    course *courses; /* By id, less the first mover's. */
+    size_t count;
+    uint64_t first_id;
     sparks flashes;
     cpFloat reach; /* Of a click. */
     size_t contacts;
@@ -18,6 +30,33 @@ static const weft_type mover_type = {.name = "mover"};
 static int mover_count = 100000;
 static bool dense;
 
+static void copy_course(stage *s, weft_object *object) {
+    weft_world *w = s->world;
+    uint64_t index = weft_id(w, object) - s->state->first_id;
+    if (index >= s->state->count)
+        return;
+    cpVect velocity = weft_velocity(w, object);
+    cpVect travelled = cpvmult(velocity, (cpFloat)weft_now(w) * weft_dt(w));
+    s->state->courses[index] = (course){cpvsub(weft_position(w, object), travelled), velocity};
+}
+
+static void survey_crowd(stage *s) {
+    scene_state *state = s->state;
+    weft_world *w = s->world;
+    free(state->courses);
+    state->courses = calloc(weft_get_stats(w).objects, sizeof *state->courses);
+    state->count = 0;
+    state->first_id = weft_id(w, weft_next(w, &mover_type, NULL));
+    if (!state->courses) {
+        stage_fail(s, "out of memory");
+        return;
+    }
+    for (weft_object *o = NULL; (o = weft_next(w, &mover_type, o));) {
+        state->count++;
+        copy_course(s, o);
+    }
+}
+
 static bool open_crowd(stage *s) {
     if (!stage_create_world(s))
         return false;
@@ -27,8 +66,14 @@ static bool open_crowd(stage *s) {
                               : stage_fail(s, "out of memory");
     s->view = crowd.walls.bounds;
     s->state->reach = 8 * spacing;
+    s->level = 2 * (uint64_t)mover_count + dense;
     bench_crowd_free(&crowd);
-    return built;
+    survey_crowd(s);
+    return built && !s->failed;
+}
+
+static void close_crowd(stage *s) {
+    free(s->state->courses);
 }
 
 static void scatter(stage *s, const controls *user) {
@@ -43,18 +88,22 @@ static void scatter(stage *s, const controls *user) {
             continue;
         cpVect at = weft_position(w, hits[i].object);
         weft_set_velocity(w, hits[i].object, cpvmult(cpvnormalize(cpvsub(at, user->pointer)), SCATTER_SPEED));
+        copy_course(s, hits[i].object);
         sparks_add(&s->state->flashes, s, (spark){.at = at, .size = 7, .light = COLOR_CORAL, .life = 30});
     }
 }
 
-static void light_contacts(stage *s) {
+static void follow_contacts(stage *s) {
     scene_state *state = s->state;
     const weft_event *contacts = weft_contacts(s->world, &state->contacts);
     state->all_contacts += state->contacts;
-    for (size_t i = 0; i < state->contacts; i++)
+    for (size_t i = 0; i < state->contacts; i++) {
+        copy_course(s, contacts[i].object);
+        copy_course(s, contacts[i].other);
         sparks_add(
             &state->flashes, s,
             (spark){.at = contacts[i].point, .size = 11, .light = COLOR_AMBER, .life = dense ? 2 : 24});
+    }
 }
 
 static void draw_crowd(stage *s, canvas *c) {
@@ -66,12 +115,13 @@ static void draw_crowd(stage *s, canvas *c) {
     draw_floor(c, s->view, 10);
     cpBB seen = canvas_visible(c);
     seen = cpBBNew(seen.l - 2, seen.b - 2, seen.r + 2, seen.t + 2);
-    for (weft_object *o = NULL; (o = weft_next(w, &mover_type, o));) {
-        cpVect at = weft_blended_pose(w, o, s->blend).position;
+    cpFloat time = (cpFloat)weft_now(w) * weft_dt(w);
+    for (const course *line = s->state->courses; line < s->state->courses + s->state->count; line++) {
+        cpVect at = cpvadd(line->start, cpvmult(line->velocity, time));
         if (!cpBBContainsVect(seen, at))
             continue;
         if (close_up)
-            canvas_streak(c, cpvsub(at, cpvmult(weft_velocity(w, o), dense ? 0.3 : 1.5)), at, radius / point,
+            canvas_streak(c, cpvsub(at, cpvmult(line->velocity, dense ? 0.3 : 1.5)), at, radius / point,
                           color_fade(paint, 0), color_fade(paint, 0.5));
         canvas_disc(c, at, radius, paint);
     }
@@ -96,8 +146,10 @@ const scene crowd_scene = {
     .state_size = sizeof(scene_state),
     .types = (const weft_type *const[]){&mover_type, NULL},
     .open = open_crowd,
+    .close = close_crowd,
+    .loaded = survey_crowd,
     .input = scatter,
-    .observe = light_contacts,
+    .observe = follow_contacts,
     .draw = draw_crowd,
     .report = report_crowd,
 };

@@ -32,6 +32,8 @@ static bool open_patrol(stage *s) {
     if (!load_map(s, &map))
         return false;
     const char *cause = patrol_level_make(level, &map);
+    for (int i = 0; i < map.width * map.height; i++)
+        s->level = s->level * 31 + map.walls[i] + (uint64_t)map.width;
     map_free(&map);
     if (cause)
         return stage_fail(s, "%s: %s", map_path ? map_path : "the level", cause);

@@ -34,7 +34,7 @@ static const char tiles[ROWS][COLUMNS + 1] = {
     "#           <###>        ====          #",
     "#          <#####>                     #",
     "#  H   o  <#######>   o     o  o       #",
-    "###################################    #",
+    "########################################",
     "########################################",
     "########################################",
 };
@@ -120,7 +120,7 @@ static void platformer_autoplay(stage *s) {
     if (at.y < 18)
         steer(s, at.x < 37, false);
     else
-        steer(s, at.x > 30 ? -1 : 0, at.x > 33 && at.x < 34);
+        steer(s, at.x > 30 ? -1 : 0, at.x > 32 && at.x < 32.5);
 }
 
 static void light_coins(stage *s) {

@@ -1,0 +1,59 @@
+# Every scene runs without a window, does what it shows, and hashes alike however the work is shared.
+source "$(dirname "$0")/common.sh"
+
+# Runs a scene without threads and with them, and leaves the summary of the second run.
+runs_alike() {
+    local alone
+    run "$@" --workers 0 --batch-size 64
+    alone=$(hash_line)
+    run "$@" --workers 3 --batch-size 7 --width 720 --height 400 --screenshot scene.png
+    [[ $(hash_line) == "$alone" ]] || fail "the hash depends on the workers: $*"
+    expect_picture scene.png 720x400
+}
+
+runs_alike patrol --guards 400 --ticks 300
+expect guards = 400
+expect 'rays in all' -gt 50000
+expect asleep -gt 200
+first=$(hash_line)
+for workers_and_size in '1 20' '7 1'; do
+    run patrol --guards 400 --ticks 300 --workers "${workers_and_size% *}" --batch-size "${workers_and_size#* }"
+    [[ $(hash_line) == "$first" ]] || fail "the hash differs with workers and batch size $workers_and_size"
+done
+run patrol --guards 400 --ticks 300 --workers 0 --seed 2
+expect 'batches on workers' = 0
+[[ $(hash_line) != "$first" ]] || fail "the seed changes nothing"
+
+printf 'type octile\nheight 3\nwidth 8\nmap\n........\n..@@T...\n........\n' >plain.map
+printf '\xEF\xBB\xBFType Octile\r\nHEIGHT 3 \r\nwidth 8\r\nmap\r\n........\r\n..@@T... \r\n........' >'from windows.map'
+run --map plain.map
+expect 'walls in the cpSpace' = 5
+first=$(hash_line)
+run --map 'from windows.map'
+[[ $(hash_line) == "$first" ]] || fail "the same map, saved on Windows, plays differently"
+
+runs_alike rewind
+expect layers = 2
+expect 'balls that differ' -gt 1
+# The base went back 120 ticks and played them again, so it must be where a straight run gets to.
+run rewind --ticks 450
+first=$(hash_line)
+run rewind --ticks 330
+[[ $(hash_line) == "$first" ]] || fail "the replayed future differs from the first"
+
+runs_alike crowd --movers 2000 --ticks 200
+expect 'contacts in all' -gt 20
+
+runs_alike bullets
+expect 'hits on walls' -gt 100
+expect 'hits on bullets' -gt 5
+expect 'tunnelled out' = 0
+
+runs_alike platformer --ticks 1200
+expect coins = '6 of 13'
+expect 'on the ground' = yes
+
+"$demo" --guards 50 --ticks 10 --width 720 --height 400 >out 2>err || fail "a run without a display"
+grep -q 'no display' out || fail "a run without a display does not say so"
+hash_line >/dev/null || fail "a run without a display does not end with its hash"
+expect_picture weft-patrol.png 720x400
