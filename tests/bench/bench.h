@@ -1,0 +1,37 @@
+/* The benchmarks. Each prints the rows of one table. docs/performance.md gives their methods. */
+#ifndef WEFT_BENCH_H
+#define WEFT_BENCH_H
+
+#include <weft/weft.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { SCENE_SEED = 1, RAY_SEED = 2 };
+
+typedef struct settings {
+    bool quick;              /* Fewer turns, and no peer but Chipmunk. */
+    const char *const *maps; /* Ends with NULL, or is NULL. */
+} settings;
+
+void measure_rays(const settings *chosen);
+void measure_clustered(const settings *chosen);
+void measure_maze(const settings *chosen);
+void measure_filters(const settings *chosen);
+void measure_maps(const settings *chosen);
+void measure_build(const settings *chosen);
+void measure_host(const settings *chosen);
+void measure_scripts(const settings *chosen);
+void measure_batches(const settings *chosen);
+void measure_sleepers(const settings *chosen);
+void measure_fibers(const settings *chosen);
+void measure_crowd(const settings *chosen);
+void measure_dense(const settings *chosen);
+void measure_movers(const settings *chosen);
+void measure_fork(const settings *chosen);
+void measure_history(const settings *chosen);
+void measure_pyramid(const settings *chosen);
+void measure_resting(const settings *chosen);
+void measure_saving(const settings *chosen);
+void measure_allocations(const settings *chosen);
+
+#endif

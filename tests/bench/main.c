@@ -1,0 +1,98 @@
+#include "bench.h"
+#include "report.h"
+
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct benchmark {
+    const char *name;
+    const char *subject;
+    void (*measure)(const settings *chosen);
+} benchmark;
+
+static const benchmark benchmarks[] = {
+    {"rays", "a ray in a uniform level, with and without a worker", measure_rays},
+    {"clustered", "a ray among clustered polygons", measure_clustered},
+    {"maze", "a ray in a maze of tiles", measure_maze},
+    {"filters", "a ray that ignores half the shapes", measure_filters},
+    {"maps", "a ray in each map given with --map", measure_maps},
+    {"build", "building a level", measure_build},
+    {"host", "keeping up with the host's space", measure_host},
+    {"scripts", "a tick of 10,000 scripts that each cast a ray", measure_scripts},
+    {"batches", "that tick, by batch size", measure_batches},
+    {"sleepers", "100 running scripts among many that sleep", measure_sleepers},
+    {"fibers", "switching between scripts", measure_fibers},
+    {"crowd", "circles that bounce about, far apart", measure_crowd},
+    {"dense", "the same, close together", measure_dense},
+    {"movers", "a ray among moving bodies", measure_movers},
+    {"fork", "fork, write to 10 objects, step, drop", measure_fork},
+    {"history", "keeping the last 30 ticks", measure_history},
+    {"pyramid", "a tick of 1,275 stacked boxes", measure_pyramid},
+    {"resting", "rigid bodies that sleep", measure_resting},
+    // SAVING {"saving", "saving to bytes, and loading", measure_saving},
+    {"allocations", "calls of the allocator in steady ticks", measure_allocations},
+};
+
+static void list_benchmarks(FILE *to) {
+    for (size_t i = 0; i < COUNT_OF(benchmarks); i++)
+        fprintf(to, "  %-12s %s\n", benchmarks[i].name, benchmarks[i].subject);
+}
+
+static const benchmark *find_benchmark(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(benchmarks); i++)
+        if (strcmp(benchmarks[i].name, name) == 0)
+            return &benchmarks[i];
+    list_benchmarks(stderr);
+    give_up("'%s' is none of the benchmarks above", name);
+}
+
+static void run(const benchmark *which, const settings *chosen) {
+    report_table(which->name, which->subject);
+    which->measure(chosen);
+    report_table_end();
+}
+
+static void print_heading(const settings *chosen) {
+    cpSpaceFree(cpSpaceNew()); /* Chipmunk prints a banner for its first space. Have it before any table. */
+    printf("Build: Weft %s, %s\n", weft_version(), BUILD_DESCRIPTION);
+    printf("Peers: Chipmunk %s%s\n", cpVersionString, chosen->quick ? "" : PEERS_FOUND);
+    if (!chosen->quick && PEERS_MISSING[0])
+        printf("Skipped, because CMake did not find them installed: %s\n", PEERS_MISSING);
+}
+
+int main(int argc, const char **argv) {
+    int quick = 0;
+    int list = 0;
+    char **maps = NULL;
+    const struct poptOption options[] = {
+        {"quick", 'q', POPT_ARG_NONE, &quick, 0, "take fewer turns, and no peer but Chipmunk", NULL},
+        {"map", 'm', POPT_ARG_ARGV, &maps, 0, "a Moving AI map for `maps`; may be repeated", "FILE"},
+        {"list", 'l', POPT_ARG_NONE, &list, 0, "list the benchmarks' names", NULL},
+        POPT_AUTOHELP POPT_TABLEEND};
+    poptContext parser = poptGetContext(NULL, argc, argv, options, 0);
+    poptSetOtherOptionHelp(parser, "[OPTION...] [NAME...]");
+    int outcome = poptGetNextOpt(parser);
+    if (outcome < -1)
+        give_up("%s: %s", poptBadOption(parser, 0), poptStrerror(outcome));
+    const char **names = poptGetArgs(parser);
+    for (size_t i = 0; names && names[i]; i++)
+        find_benchmark(names[i]);
+
+    bool is_right = true;
+    if (list) {
+        list_benchmarks(stdout);
+    } else {
+        const settings chosen = {quick, (const char *const *)maps};
+        print_heading(&chosen);
+        for (size_t i = 0; names ? names[i] != NULL : i < COUNT_OF(benchmarks); i++)
+            run(names ? find_benchmark(names[i]) : &benchmarks[i], &chosen);
+        is_right = report_summary();
+    }
+    for (size_t i = 0; maps && maps[i]; i++)
+        free(maps[i]);
+    free(maps);
+    poptFreeContext(parser);
+    return is_right ? EXIT_SUCCESS : EXIT_FAILURE;
+}
