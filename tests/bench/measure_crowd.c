@@ -115,6 +115,7 @@ void measure_crowd(const settings *chosen) {
 
 void measure_dense(const settings *chosen) {
     measure_case(chosen, (crowd_case){"DENSE", 10000, BENCH_DENSE, 300, NO_GOAL, NO_GOAL});
+    measure_case(chosen, (crowd_case){"PACKED", 10000, BENCH_PACKED, 100, NO_GOAL, NO_GOAL});
 }
 
 /* The peers get the movers where Weft has them after ten seconds. */

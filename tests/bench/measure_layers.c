@@ -28,7 +28,7 @@ static forking open_forking(const bench_crowd *crowd) {
     forking made = {make_world((weft_world_def){0}), allocate(crowd->count, sizeof(weft_object *)),
                     crowd->count};
     bench_crowd_add_to_world(crowd, made.world, &scorer, made.objects);
-    step_times(made.world, 60);
+    step_times(made.world, 600);
     made.hash = weft_hash(made.world);
     return made;
 }
