@@ -5,10 +5,10 @@
 #include "bench_level.h"
 
 #define BENCH_CROWD_RADIUS 0.25
-/* Spacings, which must be at least 0.75: a crowd of n lives in a square of side spacing * sqrt(n). */
+/* Spacings, down to the last of these: a crowd of n lives in a square of side spacing * sqrt(n). */
 #define BENCH_SPARSE 10.0
 #define BENCH_DENSE 1.5
-#define BENCH_PACKED 0.75
+#define BENCH_PACKED 0.55
 
 typedef struct bench_mover {
     cpVect position, velocity;

@@ -32,7 +32,7 @@ static void check_agreement(const bench_crowd *crowd, scene *ours, scene *theirs
           disputed, turned);
 }
 
-static void check_physics(const bench_crowd *crowd, scene *ours) {
+static void check_physics(const bench_crowd *crowd, bool may_jam, scene *ours) {
     double energy_before = 0;
     double energy_after = 0;
     size_t escaped = 0;
@@ -43,8 +43,10 @@ static void check_physics(const bench_crowd *crowd, scene *ours) {
         escaped += !cpBBContainsVect(crowd->walls.bounds, now.position);
     }
     check(escaped == 0, "%zu movers left the square", escaped);
-    check(fabs(energy_after / energy_before - 1) < 1e-6, "the crowd's energy changed by a factor of %.9g",
-          energy_after / energy_before);
+    /* In a jam, a body that is blocked more than WEFT_MAX_BLOCKS times in a tick stops. */
+    double change = energy_after / energy_before - 1;
+    check(change < 1e-6 && change > (may_jam ? -0.01 : -1e-6),
+          "the crowd's energy changed by a factor of %.9g", 1 + change);
 }
 
 typedef struct crowd_case {
@@ -56,17 +58,17 @@ typedef struct crowd_case {
 } crowd_case;
 
 /* Returns the time of the first step. */
-static double run_weft(const bench_crowd *crowd, size_t tick_count, series *ticks) {
+static double run_weft(const bench_crowd *crowd, crowd_case what, series *ticks) {
     scene *ours = weft_engine.open_crowd(crowd);
     double start = seconds_now(THREAD_TIME);
     weft_engine.step(ours);
     double first_step = seconds_now(THREAD_TIME) - start;
-    for (size_t tick = 0; tick < tick_count; tick++) {
-        start = seconds_now(WALL_TIME);
+    for (size_t tick = 0; tick < what.ticks; tick++) {
+        start = seconds_now(ticks->watch);
         weft_engine.step(ours);
         series_record(ticks, tick, start);
     }
-    check_physics(crowd, ours);
+    check_physics(crowd, what.spacing <= BENCH_PACKED, ours);
     weft_engine.close(ours);
     return first_step;
 }
@@ -91,7 +93,7 @@ static void measure_case(const settings *chosen, crowd_case what) {
 
     series ticks = {0};
     for (int turn = 0; turn < long_turns(chosen); turn++) {
-        first_steps.seconds[0] = fmin(first_steps.seconds[0], run_weft(&crowd, what.ticks, &ticks));
+        first_steps.seconds[0] = fmin(first_steps.seconds[0], run_weft(&crowd, what, &ticks));
         for (size_t i = 1; i < all.count; i++) {
             take_turn(THREAD_TIME, &runners[i]);
             all.seconds[i] = runners[i].seconds;
@@ -115,7 +117,7 @@ void measure_crowd(const settings *chosen) {
 
 void measure_dense(const settings *chosen) {
     measure_case(chosen, (crowd_case){"DENSE", 10000, BENCH_DENSE, 300, NO_GOAL, NO_GOAL});
-    measure_case(chosen, (crowd_case){"PACKED", 10000, BENCH_PACKED, 100, NO_GOAL, NO_GOAL});
+    measure_case(chosen, (crowd_case){"PACKED", 10000, BENCH_PACKED, 60, NO_GOAL, NO_GOAL});
 }
 
 /* The peers get the movers where Weft has them after ten seconds. */

@@ -97,7 +97,7 @@ static void edit_level(size_t count, series *ticks) {
         } else {
             shapes[slot] = bench_shape_add_to_space(&spares.shapes[tick], space);
         }
-        double start = seconds_now(WALL_TIME);
+        double start = seconds_now(ticks->watch);
         weft_sync_shape(w, shapes[slot]);
         weft_step(w);
         series_record(ticks, tick, start);
@@ -118,8 +118,9 @@ static void edit_level(size_t count, series *ticks) {
 
 void measure_host(const settings *chosen) {
     measure_idle_step(chosen);
-    series large = {0};
-    series small = {0};
+    /* These ticks are too short for the thread's clock, which takes a system call. */
+    series large = {WALL_TIME};
+    series small = {WALL_TIME};
     for (int turn = 0; turn < long_turns(chosen); turn++) {
         edit_level(LARGE_LEVEL, &large);
         edit_level(1000, &small);

@@ -18,9 +18,8 @@ static const weft_type scorer = {
 
 typedef struct forking {
     weft_world *world;
-    weft_object **objects;
-    size_t count;
-    bench_random random;
+    weft_object **objects; /* Shuffled, so that picking one at random costs no cache miss of its own. */
+    size_t count, next;
     uint64_t hash; /* Of the base, which no fork may disturb. */
 } forking;
 
@@ -28,6 +27,13 @@ static forking open_forking(const bench_crowd *crowd) {
     forking made = {make_world((weft_world_def){0}), allocate(crowd->count, sizeof(weft_object *)),
                     crowd->count};
     bench_crowd_add_to_world(crowd, made.world, &scorer, made.objects);
+    bench_random random = {SCENE_SEED};
+    for (size_t i = 1; i < made.count; i++) {
+        size_t other = bench_random_below(&random, i + 1);
+        weft_object *swapped = made.objects[i];
+        made.objects[i] = made.objects[other];
+        made.objects[other] = swapped;
+    }
     step_times(made.world, 600);
     made.hash = weft_hash(made.world);
     return made;
@@ -54,8 +60,7 @@ static void run_fork(void *state) {
     weft_layer *copy = weft_fork(self->world);
     weft_layer *base = weft_enter(self->world, copy);
     for (int i = 0; i < 10; i++) {
-        score *written =
-            weft_write(self->world, self->objects[bench_random_below(&self->random, self->count)]);
+        score *written = weft_write(self->world, self->objects[self->next++ % self->count]);
         written->points[0]++;
     }
     weft_step(self->world);
@@ -155,7 +160,7 @@ static weft_world *run_crowd(const bench_crowd *crowd, weft_world_def def, size_
     weft_world *w = make_crowd_world(crowd, def);
     step_times(w, HISTORY_TICKS + 2);
     for (size_t tick = 0; tick < tick_count; tick++) {
-        double start = seconds_now(WALL_TIME);
+        double start = seconds_now(ticks->watch);
         weft_step(w);
         series_record(ticks, tick, start);
     }

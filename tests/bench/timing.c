@@ -48,7 +48,7 @@ int long_turns(const settings *chosen) {
 }
 
 void series_record(series *ticks, size_t tick, double start) {
-    double seconds = seconds_now(WALL_TIME) - start;
+    double seconds = seconds_now(ticks->watch) - start;
     if (tick == ticks->count)
         ticks->seconds[ticks->count++] = seconds;
     else

@@ -34,11 +34,12 @@ enum { SERIES_CAPACITY = 1000 };
  * its least time drops the noise and keeps the spikes that are Weft's own. Starts zeroed.
  */
 typedef struct series {
+    stopwatch watch;
     double seconds[SERIES_CAPACITY];
     size_t count;
 } series;
 
-/* Notes the wall time from `start` to now. Each run gives its ticks in order, from 0. */
+/* Notes the time from `start` to now. Each run gives its ticks in order, from 0. */
 void series_record(series *ticks, size_t tick, double start);
 double series_mean(const series *ticks);
 double series_slowest(const series *ticks);
