@@ -38,7 +38,7 @@ typedef struct weft_event {
     weft_event_kind kind;  /**< What happened. */
     weft_object *object;   /**< Whom it happened to. */
     weft_object *other;    /**< The sender, or what was touched. NULL for the host and its shapes. */
-    uint64_t other_id;     /**< The id of `other`. Still good when that is dead. */
+    uint64_t other_id;     /**< Of `other`, even when that is dead. For a host's shape, see WEFT_HOST_ID. */
     cpShape *shape;        /**< The host's shape that was touched; NULL once the host has removed it. */
     int shape_index;       /**< Which of the object's shapes. */
     int other_shape_index; /**< Which of the other's. */

@@ -101,7 +101,7 @@ static inline void entry_add_corner(entry *e, cpVect corner, cpVect heading) {
 
 /* With a radius, the earliest of the moved faces and the round corners; without, the latest of the faces'
  * lines. Neither leaves a crack between two faces. */
-static inline void entry_add(entry *e, face f, cpVect heading) {
+static inline __attribute__((always_inline)) void entry_add(entry *e, face f, cpVect heading) {
     cpFloat rate = cpvdot(f.normal, heading), room = e->radius + cpvdot(f.normal, f.from);
     if (e->radius <= 0) {
         if (rate < 0 && room / rate > e->travel) {
@@ -221,8 +221,8 @@ static inline cpBB bounds_along(hull h, cpVect velocity) {
 }
 
 /* Whether the path, from the time start to the time end, clears the difference's bounds by reach. */
-static inline bool surely_misses(hull a, cpVect shift, cpVect velocity, hull b, cpFloat reach,
-                                 time_span when) {
+static inline __attribute__((always_inline)) bool surely_misses(hull a, cpVect shift, cpVect velocity, hull b,
+                                                                cpFloat reach, time_span when) {
     cpVect centre = cpvunrotate(cpvsub(cpvsub(b.vertices[0], a.vertices[0]), shift), velocity);
     cpBB of_a = bounds_along(a, velocity), of_b = bounds_along(b, velocity);
     cpFloat speed_squared = cpvlengthsq(velocity);

@@ -71,7 +71,7 @@ weft_event contact_event(const contact *c, bool as_b, const host_space *host) {
         .kind = c->kind,
         .object = self.object,
         .other = other.object,
-        .other_id = of_host ? 0 : other.id,
+        .other_id = other.id,
         .shape = of_host ? host_space_shape(host, other.id) : NULL,
         .shape_index = self.shape_index,
         .other_shape_index = other.shape_index,
