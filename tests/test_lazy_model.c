@@ -1,0 +1,286 @@
+/* Random crowds, against a model that tries all pairs, and against what must always hold. */
+#include "collision/impact.h"
+#include "suite.h"
+#include "support/crowd.h"
+#include "world/testing.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ONLY_BOUNCE = 1U << WEFT_BOUNCE,
+    NO_PUSH = 1U << WEFT_STOP | 1U << WEFT_BOUNCE | 1U << WEFT_SLIDE | 1U << WEFT_PASS,
+    ALL_RESPONSES = NO_PUSH | 1U << WEFT_PUSH
+};
+
+static void assert_sound(weft_world *w) {
+    const char *fault = world_fault(w);
+    if (fault)
+        ck_abort_msg("%s, at tick %d", fault, (int)weft_now(w));
+}
+
+/* The model: no tree, no horizon, no prediction kept. It starts each tick from the world's own positions,
+ * because a crowd is chaotic and would magnify rounding without end. */
+typedef struct model {
+    crowd c;
+    bool overlapping[CROWD_MOST][CROWD_MOST];
+} model;
+
+typedef struct model_event {
+    weft_event_kind kind;
+    cpFloat delay;
+    int first, second;
+    cpVect normal;
+} model_event;
+
+static hull hull_of(const crowd_member *m) {
+    return (hull){m->outline.vertices, (uint32_t)m->outline.count, m->outline.radius};
+}
+
+static model_event next_of_pair(const model *m, int first, int second) {
+    const crowd_member *a = &m->c.members[first], *b = &m->c.members[second];
+    cpVect shift = cpvsub(a->position, b->position), velocity = cpvsub(a->velocity, b->velocity);
+    const cpFloat tolerance = TOLERANCE_IN_METERS;
+    model_event e = {WEFT_BUMP, INFINITY, first, second};
+    impact hit;
+    time_span span;
+    if (m->overlapping[first][second]) {
+        e.kind = WEFT_LEAVE;
+        bool near = hull_span(hull_of(a), shift, velocity, hull_of(b), tolerance, 0, &span);
+        e.delay = near && span.enter < 1e-6 ? cpfmax(span.leave, 0) : 0;
+    } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit)) {
+        e.kind = crowd_is_solid(a) && crowd_is_solid(b) ? WEFT_BUMP : WEFT_ENTER;
+        e.delay = hit.time;
+        e.normal = hit.normal;
+    }
+    return e;
+}
+
+static model_event next_event(const model *m) {
+    model_event next = {.delay = INFINITY};
+    for (int i = 0; i < m->c.count; i++)
+        for (int j = 0; j < i && !m->c.members[i].scenery; j++) {
+            model_event e = next_of_pair(m, i, j);
+            if (e.delay < next.delay)
+                next = e;
+        }
+    return next;
+}
+
+static void bounce(crowd_member *a, crowd_member *b, cpVect normal) {
+    cpVect change = cpvmult(normal, -2 * cpvdot(cpvsub(a->velocity, b->velocity), normal));
+    cpFloat share = b->scenery ? 1 : b->mass / (a->mass + b->mass);
+    a->velocity = cpvadd(a->velocity, cpvmult(change, share));
+    b->velocity = cpvsub(b->velocity, cpvmult(change, 1 - share));
+}
+
+static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, cpFloat time) {
+    for (int i = 0; i < s->event_count; i++) {
+        weft_event *e = &s->events[i];
+        bool same_pair = e->other_id == (one > other ? one : other) &&
+                         e->object == weft_find(s->w, one > other ? other : one);
+        if (e->kind == kind && same_pair && fabs(e->time - time) < 1e3 * s->slack) {
+            *e = s->events[--s->event_count];
+            return;
+        }
+    }
+    ck_abort_msg("no event of kind %d for %d and %d at %.9f", (int)kind, (int)one, (int)other, time);
+}
+
+static int follow_one_tick(model *m) {
+    stage *s = m->c.s;
+    cpFloat end = (cpFloat)weft_now(s->w) * weft_dt(s->w), left = weft_dt(s->w);
+    for (int events = 0;; events++) {
+        model_event e = next_event(m);
+        for (int i = 0; i < m->c.count; i++) {
+            crowd_member *member = &m->c.members[i];
+            member->position = cpvadd(member->position, cpvmult(member->velocity, cpfmin(e.delay, left)));
+        }
+        if (e.delay >= left)
+            return events;
+        left -= e.delay;
+        crowd_member *a = &m->c.members[e.first], *b = &m->c.members[e.second];
+        claim(s, e.kind, a->id, b->id, end - left);
+        if (e.kind == WEFT_BUMP)
+            bounce(a, b, e.normal);
+        m->overlapping[e.first][e.second] = e.kind == WEFT_ENTER;
+    }
+}
+
+START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
+    static model m;
+    memset(&m, 0, sizeof m);
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd_fill(&m.c, s, (crowd_def){30, 9, 8, ONLY_BOUNCE | (_i % 3 ? 0 : 1U << WEFT_PASS), true},
+               (uint64_t)_i);
+    int events = 0;
+    for (int tick = 0; tick < 240; tick++) {
+        const crowd_member *changed = &m.c.members[m.c.count - 1 - dice_below(&m.c.d, 30)];
+        if (tick % 3 == 0)
+            stage_set_velocity(s, weft_find(s->w, changed->id), dice_point(&m.c.d, tick % 2 ? 20 : 1));
+        if (tick % 7 == 0 && !crowd_is_solid(changed))
+            assert_ok(
+                weft_teleport(s->w, weft_find(s->w, changed->id), stage_point(s, dice_point(&m.c.d, 9)), 0));
+        crowd_read(&m.c);
+        stage_step(s, 1);
+        events += follow_one_tick(&m);
+        assert_that(s->event_count == 0);
+        for (int i = m.c.count - 30; i < m.c.count; i++)
+            assert_vect_near(stage_position(s, weft_find(s->w, m.c.members[i].id)), m.c.members[i].position,
+                             1e3 * s->slack);
+    }
+    ck_assert_int_gt(events, 100);
+    stage_close(s);
+}
+END_TEST
+
+START_TEST(solid_bodies_never_come_to_overlap) {
+    static crowd c;
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd_fill(&c, s, (crowd_def){60, 7, 10, _i % 3 ? ALL_RESPONSES : NO_PUSH, true}, 100 + (uint64_t)_i);
+    for (int tick = 0; tick < 200; tick++) {
+        for (int i = 0; i < 4; i++)
+            crowd_stir(&c, true);
+        stage_step(s, 1);
+        crowd_assert_apart(&c);
+        assert_sound(s->w);
+    }
+    ck_assert_int_gt(s->event_count, 300);
+    stage_close(s);
+}
+END_TEST
+
+static cpFloat energy_of(crowd *c) {
+    cpFloat energy = 0;
+    crowd_read(c);
+    for (int i = 0; i < c->count; i++)
+        energy += c->members[i].mass * cpvlengthsq(c->members[i].velocity) / 2;
+    return energy;
+}
+
+START_TEST(a_bouncing_gas_keeps_its_energy) {
+    static crowd c;
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd_fill(&c, s, (crowd_def){80, 14, 4, ONLY_BOUNCE}, 200 + (uint64_t)_i);
+    cpFloat energy = energy_of(&c);
+    stage_step(s, 900);
+    assert_near(energy_of(&c) / energy, 1, 1e-11);
+    crowd_assert_apart(&c);
+    ck_assert_int_gt(s->event_count, 500);
+    stage_close(s);
+}
+END_TEST
+
+static int index_of(const crowd *c, uint64_t id) {
+    for (int i = 0; i < c->count; i++)
+        if (c->members[i].id == id)
+            return i;
+    return -1;
+}
+
+static void tally(model *m, weft_event e) {
+    int one = index_of(&m->c, weft_id(m->c.s->w, e.object)), other = index_of(&m->c, e.other_id);
+    if (e.kind == WEFT_BUMP || one < 0 || other < 0)
+        return;
+    assert_that(m->overlapping[one][other] == (e.kind == WEFT_LEAVE));
+    m->overlapping[one][other] = m->overlapping[other][one] = e.kind == WEFT_ENTER;
+}
+
+START_TEST(enters_and_leaves_tell_who_overlaps) {
+    static model m;
+    memset(&m, 0, sizeof m);
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd *c = &m.c;
+    crowd_fill(c, s, (crowd_def){40, 7, 10, ALL_RESPONSES, true}, 300 + (uint64_t)_i);
+    int entered = 0, left = 0;
+    for (int tick = 0; tick < 200; tick++) {
+        uint64_t newest = 0;
+        for (int i = 0; i < c->count; i++)
+            newest = !c->members[i].scenery && c->members[i].id > newest ? c->members[i].id : newest;
+        crowd_stir(c, true);
+        for (int i = 0, reborn = index_of(c, newest + 1); reborn >= 0 && i < c->count; i++)
+            m.overlapping[reborn][i] = m.overlapping[i][reborn] = false;
+        stage_forget(s);
+        stage_step(s, 1);
+        entered += stage_count(s, WEFT_ENTER);
+        left += stage_count(s, WEFT_LEAVE);
+        for (int i = 0; i < s->event_count; i++)
+            tally(&m, s->events[i]);
+        crowd_read(c);
+        for (int i = 0; i < c->count; i++)
+            for (int j = 0; j < i && !c->members[i].scenery; j++) {
+                const crowd_member *a = &c->members[i], *b = &c->members[j];
+                cpFloat distance = crowd_is_solid(a) && crowd_is_solid(b) ? 1 : crowd_distance(a, b);
+                assert_that(fabs(distance) < 1e-5 || m.overlapping[i][j] == (distance < 0));
+            }
+    }
+    stage_forget(s);
+    for (int i = c->count - 40; i < c->count; i++)
+        assert_ok(weft_destroy(s->w, weft_find(s->w, c->members[i].id)));
+    stage_step(s, 1);
+    ck_assert_int_gt(entered, 50);
+    ck_assert_int_eq(left + stage_count(s, WEFT_LEAVE), entered);
+    stage_close(s);
+}
+END_TEST
+
+static uint64_t stir_and_step(crowd *c) {
+    crowd_stir(c, true);
+    crowd_stir(c, true);
+    stage_step(c->s, 1);
+    return weft_hash(c->s->w);
+}
+
+START_TEST(rebuilding_the_caches_changes_no_hash) {
+    static crowd plain, rebuilt;
+    crowd_def def = {50, _i % 3 ? 7 : 20, 8, ALL_RESPONSES, true};
+    crowd_fill(&plain, stage_open(_i, (weft_world_def){0}), def, 400 + (uint64_t)_i);
+    crowd_fill(&rebuilt, stage_open(_i, (weft_world_def){0}), def, 400 + (uint64_t)_i);
+    for (int tick = 0; tick < 240; tick++) {
+        if (tick % (1 + _i % 5 * 4) == 0)
+            assert_ok(world_rebuild_caches(rebuilt.s->w));
+        assert_that(stir_and_step(&plain) == stir_and_step(&rebuilt));
+    }
+    assert_sound(rebuilt.s->w);
+    stage_close(plain.s);
+    stage_close(rebuilt.s);
+}
+END_TEST
+
+START_TEST(forks_and_rollbacks_meet_the_same_contacts) {
+    enum { TICKS = 60, BACK = 20 };
+    static crowd c, at_fork, at_rollback;
+    stage *s = stage_open(_i, (weft_world_def){.history = BACK});
+    crowd_fill(&c, s, (crowd_def){50, 7, 8, ALL_RESPONSES, true}, 500 + (uint64_t)_i);
+    for (int tick = 0; tick < 30; tick++)
+        stir_and_step(&c);
+    at_fork = c;
+    weft_layer *fork = weft_fork(s->w);
+    uint64_t hashes[TICKS];
+    for (int tick = 0; tick < TICKS; tick++) {
+        if (tick == TICKS - BACK)
+            at_rollback = c;
+        hashes[tick] = stir_and_step(&c);
+    }
+    weft_layer *past = weft_past(s->w, BACK);
+    weft_enter(s->w, fork);
+    for (int tick = 0; tick < TICKS; tick++)
+        assert_that(stir_and_step(&at_fork) == hashes[tick]);
+    weft_enter(s->w, past);
+    for (int tick = TICKS - BACK; tick < TICKS; tick++)
+        assert_that(stir_and_step(&at_rollback) == hashes[tick]);
+    assert_ok(weft_promote(s->w, past));
+    assert_sound(s->w);
+    stage_close(s);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    const TTest *const tests[] = {contacts_equal_those_of_a_model_that_tries_all_pairs,
+                                  solid_bodies_never_come_to_overlap,
+                                  a_bouncing_gas_keeps_its_energy,
+                                  enters_and_leaves_tell_who_overlaps,
+                                  rebuilding_the_caches_changes_no_hash,
+                                  forks_and_rollbacks_meet_the_same_contacts};
+    return stage_suite("lazy model", tests, COUNT_OF(tests));
+}
