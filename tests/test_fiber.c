@@ -47,6 +47,8 @@ static fiber start(fiber_task *t, void (*entry)(fiber_task *)) {
 
 /* Leaves f as it was, so the result is a clone that has run on. */
 static fiber branch(fiber_task *t, fiber f, long input) {
+    if (!f.image)
+        ck_abort_msg("the fiber has ended");
     t->input = input;
     return keep(t->stack, fiber_resume(t->stack, f.image, f.size));
 }
