@@ -23,10 +23,10 @@ splice() {
         /^<!-- end -->$/ { replacing = 0 }
         !replacing
         /^<!-- [a-z]+ -->$/ { while ((getline line < ($2 ".block")) > 0) { print line; replacing = 1 } }
-    ' "$docs/performance.md" >page)
-    cp "$work/page" "$docs/performance.md"
+    ' performance.md >spliced && mv spliced performance.md)
 }
 
+cp "$docs/performance.md" "$work/"
 processor=$(sed -n 's/^model name[[:space:]]*: //p' /proc/cpuinfo | head -n 1)
 echo "- Machine: ${processor:-$(uname -m)}, $(getconf _NPROCESSORS_ONLN) cores, $(uname -s) $(uname -m)" \
     >"$work/machine.block"
@@ -38,7 +38,8 @@ echo "- Machine: ${processor:-$(uname -m)}, $(getconf _NPROCESSORS_ONLN) cores, 
 splice
 
 # The lists and the plots are read back from the page, so they agree with it after a partial run too.
-(cd "$work" && awk -f "$here/digest.awk" "$docs/performance.md" && gnuplot "$here/plots.gnuplot")
+(cd "$work" && awk -f "$here/digest.awk" performance.md && gnuplot "$here/plots.gnuplot")
 splice
 mkdir -p "$docs/images"
 cp "$work/ratios.svg" "$work/batches.svg" "$docs/images/"
+cp "$work/performance.md" "$docs/"
