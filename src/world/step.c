@@ -82,9 +82,11 @@ static bool move_bodies(weft_world *w) {
 static bool take_tick(weft_world *w) {
     layer *l = w->current;
     int history = w->def.history;
+    /* A layer taken back to before its first step takes that step afresh, with whatever input it has now. */
+    bool first = l->views.count <= 1;
     return motion_publish(&w->motion, &l->state.motion) &&
-           (!history || l->snapshots.count || layer_remember(&w->heap, l, history)) && run_objects(w) &&
-           move_bodies(w) && (!history || layer_remember(&w->heap, l, history));
+           (!history || !first || layer_remember(&w->heap, l, history)) && run_objects(w) && move_bodies(w) &&
+           (!history || layer_remember(&w->heap, l, history));
 }
 
 /* Takes the tick in a fork first, unheard, then for real. */
