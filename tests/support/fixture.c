@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "world/testing.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +39,13 @@ weft_world *fixture_open(weft_world_def def) {
 void fixture_close(weft_world *w) {
     fixture *f = fixture_of(w);
     ck_assert_msg(f->errors == 0, "%d unexpected errors; the last: %s", f->errors, f->message);
+    const char *fault = world_fault(w);
+    ck_assert_msg(fault == NULL, "%s", fault);
     weft_world_destroy(w);
+    fixture_free(f);
+}
+
+void fixture_free(fixture *f) {
     ck_assert_msg(ledger_is_settled(&f->memory), "%zu blocks of %zu bytes leaked, and %zu calls were wrong",
                   f->memory.blocks, f->memory.bytes, f->memory.misuses);
     free(f);

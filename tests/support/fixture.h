@@ -15,6 +15,7 @@ typedef struct fixture {
     int errors;         /* Heard by on_error, and not yet claimed by assert_refused or fixture_forgive. */
     weft_status status; /* Of the last. */
     char message[512];  /* Of the last. */
+    char notes[2048];   /* See actors.h. */
     ledger memory;
     void *user; /* The definition's own. */
 } fixture;
@@ -23,8 +24,10 @@ typedef struct fixture {
 weft_world_def fixture_def(weft_world_def def);
 /* Makes a world from fixture_def(def), or fails the test. */
 weft_world *fixture_open(weft_world_def def);
-/* Destroys the world. Fails the test on an unclaimed error or a leak. */
+/* Destroys the world. Fails the test on an unclaimed error, a fault that the validator finds, or a leak. */
 void fixture_close(weft_world *w);
+/* For the `user` of a fixture_def that made no world. Fails the test on a leak. */
+void fixture_free(fixture *f);
 
 fixture *fixture_of(const weft_world *w);
 /* Claims every error so far, and returns how many there were. */
