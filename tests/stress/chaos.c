@@ -1,0 +1,69 @@
+/* Chaos: each round checks random use against the plain model, then makes the same random calls on two
+ * worlds that are tuned differently. */
+#include "support/chaos.h"
+#include "base/os.h"
+#include "support/dice.h"
+#include "support/model.h"
+#include "trial.h"
+
+enum { MODEL_MOVES = 2000, CHAOS_MOVES = 1500 };
+
+static int any_workers(dice *d) {
+    int crowd = 4 * os_core_count();
+    const int choices[] = {WEFT_NO_WORKERS, 1, 2, crowd < WEFT_MAX_WORKERS ? crowd : WEFT_MAX_WORKERS};
+    return choices[dice_below(d, 4)];
+}
+
+static void follow_the_model(trial *t, dice *d) {
+    int history = dice_below(d, MODEL_MOST_HISTORY + 1);
+    weft_world *w = trial_world(t, (weft_world_def){.workers = any_workers(d), .history = history}, NULL);
+    model *m = model_open(w, (model_def){t->seed, history, 2 << dice_below(d, 8)});
+    for (int i = 0; i < MODEL_MOVES && !t->fault[0]; i++) {
+        const char *fault = model_move(m);
+        if (!fault && i % 100 == 0)
+            fault = world_fault(w);
+        if (fault)
+            trial_expect(t, false, "move %d of the model: %s", i, fault);
+    }
+    model_close(m);
+    weft_world_destroy(w);
+}
+
+/* Returns how many calls were refused. */
+static size_t compare_tunings(trial *t, dice *d) {
+    chaos_def def = {
+        .seed = t->seed, .moves = CHAOS_MOVES, .workers = WEFT_NO_WORKERS, .tuning.simd = simd_best()};
+    chaos_result plain = chaos_run(def);
+    if (!trial_expect(t, !plain.fault[0], "%s", plain.fault))
+        return 0;
+    def.expected = &plain;
+    def.workers = any_workers(d);
+    def.batch_size = 1 + dice_below(d, 64);
+    do
+        def.tuning.simd = (simd_level)dice_below(d, SIMD_LEVEL_COUNT);
+    while (!simd_supported(def.tuning.simd));
+    def.tuning.backend = dice_one_in(d, 2) ? FIBER_PORTABLE : FIBER_ASSEMBLY;
+    def.tuning.probing = dice_one_in(d, 2);
+    def.restless = dice_one_in(d, 2);
+    def.checked = dice_one_in(d, 8);
+    chaos_result tuned = chaos_run(def);
+    trial_expect(t, !tuned.fault[0], "with %d workers, batches of %d, SIMD level %d and back end %d%s%s: %s",
+                 def.workers, def.batch_size, (int)def.tuning.simd, (int)def.tuning.backend,
+                 def.restless ? ", retuned as it ran" : "", def.checked ? ", under the debug checks" : "",
+                 tuned.fault);
+    return plain.refusals;
+}
+
+void stress_chaos(trial *t) {
+    size_t rounds = 0;
+    size_t refusals = 0;
+    do {
+        t->seed += rounds++ > 0;
+        dice d = {t->seed};
+        follow_the_model(t, &d);
+        refusals += compare_tunings(t, &d);
+    } while (trial_goes_on(t, 1));
+    trial_found(t, "%zu moves matched a model that copies everything", rounds * MODEL_MOVES);
+    trial_found(t, "%zu random moves gave the same answers under two tunings; %zu bad calls were refused",
+                rounds * CHAOS_MOVES, refusals);
+}
