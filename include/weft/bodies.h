@@ -13,6 +13,8 @@ WEFT_BEGIN_DECLARATIONS
 #define WEFT_MAX_MOVING_SHAPES 256
 /** A lazy body that is blocked more often than this in one tick stops. */
 #define WEFT_MAX_BLOCKS 8
+/** A rigid body past this many metres, or radians, a second has diverged: it is reported, and stopped. */
+#define WEFT_MAX_RIGID_SPEED 1e6
 
 /** How a body moves. */
 typedef enum weft_body_kind {
@@ -65,10 +67,16 @@ WEFT_API weft_status weft_get_body(weft_world *w, weft_object *object, weft_body
 
 /** Where the body is now. Reading it changes nothing. */
 WEFT_API cpVect weft_position(weft_world *w, weft_object *object);
-/** Its velocity now. */
+/** Its velocity now; of a rigid body, its centre of mass's. */
 WEFT_API cpVect weft_velocity(weft_world *w, weft_object *object);
 /** Its angle now. */
 WEFT_API cpFloat weft_angle(weft_world *w, weft_object *object);
+/** Its spin now, in radians a second. 0 unless it is rigid. */
+WEFT_API cpFloat weft_spin(weft_world *w, weft_object *object);
+/** Its centre of mass now, in the world. Unless it is rigid, its position. */
+WEFT_API cpVect weft_center_of_mass(weft_world *w, weft_object *object);
+/** Whether it is a rigid body that has come to rest, and costs nothing until something disturbs it. */
+WEFT_API bool weft_resting(weft_world *w, weft_object *object);
 /** For drawing between ticks: `blend` 0 is one tick ago, 1 is now. A teleport is not blended. */
 WEFT_API weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend);
 
@@ -82,6 +90,13 @@ WEFT_API weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVec
  * It withdraws the ARRIVED or INTERRUPTED of an older move from the mailbox.
  */
 WEFT_API weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed);
+
+/** Sets a rigid body's spin. Setting the spin it has does nothing. */
+WEFT_API weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin);
+/** Changes a rigid body's velocity and spin at once, by an impulse at a point of the world. */
+WEFT_API weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point);
+/** Adds a force, at a point of the world, that acts on a rigid body for one tick. It keeps the body awake. */
+WEFT_API weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point);
 
 /**
  * What the object rests on, as WEFT_BUMP, or overlaps without blocking, as WEFT_ENTER, now.

@@ -7,6 +7,7 @@
 #include <weft/base.h>
 #include <weft/bodies.h>
 #include <weft/events.h>
+#include <weft/joints.h>
 #include <weft/layers.h>
 #include <weft/objects.h>
 #include <weft/queries.h>

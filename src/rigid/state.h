@@ -1,0 +1,89 @@
+/* What a layer holds of rigid bodies and joints, beside the body records of src/motion.
+ *
+ * Each record is a row of 8-byte words, cpFloat or uint64_t, with no padding and no pointer, in a blob. A
+ * layer that has a blob to itself edits it in place. */
+#ifndef WEFT_RIGID_STATE_H
+#define WEFT_RIGID_STATE_H
+
+#include "motion/motion.h"
+
+#include <weft/joints.h>
+
+/* Its mass, angle and shapes are in its body record, whose plan is the straight line of its next tick: it
+ * starts now, with velocity plus drift. A sleeper's plan stands still. */
+typedef struct rigid_body {
+    cpVect centre, velocity; /* Of mass. */
+    cpFloat spin;
+    cpVect drift; /* Motion for one tick that carries no momentum: out of an overlap, or short of a wall. */
+    cpFloat spin_drift;
+    cpVect force; /* For the coming tick. */
+    cpFloat torque;
+
+    cpVect local_centre;
+    cpFloat inverse_moment; /* 0 for fixed rotation. */
+    cpFloat reach;          /* From the centre to the farthest point of any shape. */
+    cpFloat skin;           /* How deep its thinnest shape may sink without any risk of going through. */
+    cpFloat linear_damping, angular_damping;
+    uint64_t weightless; /* 0 or 1. */
+
+    uint64_t idle_ticks;
+    uint64_t island; /* 0 while awake. Asleep, the lowest id among those it fell asleep with. */
+} rigid_body;
+
+/* Two shapes that touch. The rigid body owns it; of two, the one with the lower id. */
+typedef struct manifold {
+    uint64_t other; /* As a collider's id. It may have gone. */
+    uint64_t shape_index, other_shape_index;
+    uint64_t solid; /* 1, or 0 for a one-way shape that is being passed, or the hidden side of a tile. */
+    cpFloat normal_impulses[2], tangent_impulses[2]; /* At the two ends of what they share. */
+    uint64_t support; /* Asleep, a digest of the other shape unless that is rigid. Else 0. */
+} manifold;
+
+/* Members that do not apply to its kind are zero. */
+typedef struct rigid_joint {
+    uint64_t kind;                         /* weft_joint_kind. */
+    uint64_t a, b;                         /* Ids of objects with bodies, or 0 for the ground. */
+    uint64_t collide;                      /* 0 or 1. */
+    cpFloat max_force;                     /* May be INFINITY. */
+    cpVect anchor_a, anchor_b, groove_end; /* A groove starts at anchor_a. */
+    cpFloat min, max, rest, stiffness, damping, phase, step, ratio, rate;
+
+    cpFloat click;    /* The angle that a ratchet holds. */
+    cpVect impulse;   /* Of the last tick. Only a pivot and a groove use y. */
+    uint64_t support; /* Asleep, a digest of the pose of an end that is a lazy or static body. Else 0. */
+} rigid_joint;
+
+typedef struct rigid_state {
+    table bodies;    /* By id, one rigid_body for each body of kind WEFT_RIGID. */
+    table manifolds; /* By the owner's id, one or more, in the order of other and then of the shapes. */
+    table joints;    /* By the joint's own id, one rigid_joint. */
+    table roused;    /* The word 1 for each island that a call has disturbed. The next step wakes them. */
+
+    /* Indexes, which rigid_state_index makes from the above. */
+    table awake;   /* The word 1 for each body whose island is 0. */
+    table islands; /* By island, its members' ids in order. Those of a roused one may have left it. */
+    table joined;  /* By a body's id, the ids of its joints in order. */
+
+    /* A cache: the shapes as the last step left them, while anything sleeps. */
+    shape_tables seen;
+} rigid_state;
+
+rigid_state rigid_state_empty(void);
+rigid_state rigid_state_retain(const rigid_state *s);
+void rigid_state_release(heap *h, rigid_state *s);
+
+/* For a load. NULL, or what is wrong with the first four tables, whatever their records hold. It cannot tell
+ * whether each joint's own id is a living object's. */
+const char *rigid_records_fault(const rigid_state *s, const motion_state *bodies, uint64_t next_id);
+/* Fills the empty indexes of a state whose records have no fault. False when memory runs out. */
+bool rigid_state_index(heap *h, rigid_state *s);
+
+static inline const rigid_body *rigid_body_find(const rigid_state *s, uint64_t id) {
+    return blob_items((blob *)table_item(&s->bodies, id), const rigid_body);
+}
+
+static inline const rigid_joint *rigid_joint_find(const rigid_state *s, uint64_t id) {
+    return blob_items((blob *)table_item(&s->joints, id), const rigid_joint);
+}
+
+#endif
