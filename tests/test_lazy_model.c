@@ -13,6 +13,10 @@ enum {
     ALL_RESPONSES = NO_PUSH | 1U << WEFT_PUSH
 };
 
+static bool on_grid(int frame) {
+    return frame % 5 < 2;
+}
+
 static void assert_sound(weft_world *w) {
     const char *fault = world_fault(w);
     if (fault)
@@ -137,7 +141,8 @@ END_TEST
 START_TEST(solid_bodies_never_come_to_overlap) {
     static crowd c;
     stage *s = stage_open(_i, (weft_world_def){0});
-    crowd_fill(&c, s, (crowd_def){60, 7, 10, _i % 3 ? ALL_RESPONSES : NO_PUSH, true}, 100 + (uint64_t)_i);
+    crowd_fill(&c, s, (crowd_def){60, 7, 10, _i % 3 ? ALL_RESPONSES : NO_PUSH, true, on_grid(_i)},
+               100 + (uint64_t)_i);
     for (int tick = 0; tick < 200; tick++) {
         for (int i = 0; i < 4; i++)
             crowd_stir(&c, true);
@@ -191,7 +196,7 @@ START_TEST(enters_and_leaves_tell_who_overlaps) {
     memset(&m, 0, sizeof m);
     stage *s = stage_open(_i, (weft_world_def){0});
     crowd *c = &m.c;
-    crowd_fill(c, s, (crowd_def){40, 7, 10, ALL_RESPONSES, true}, 300 + (uint64_t)_i);
+    crowd_fill(c, s, (crowd_def){40, 7, 10, ALL_RESPONSES, true, on_grid(_i)}, 300 + (uint64_t)_i);
     int entered = 0, left = 0;
     for (int tick = 0; tick < 200; tick++) {
         uint64_t newest = 0;
@@ -233,7 +238,7 @@ static uint64_t stir_and_step(crowd *c) {
 
 START_TEST(rebuilding_the_caches_changes_no_hash) {
     static crowd plain, rebuilt;
-    crowd_def def = {50, _i % 3 ? 7 : 20, 8, ALL_RESPONSES, true};
+    crowd_def def = {50, _i % 3 ? 7 : 20, 8, ALL_RESPONSES, true, on_grid(_i)};
     crowd_fill(&plain, stage_open(_i, (weft_world_def){0}), def, 400 + (uint64_t)_i);
     crowd_fill(&rebuilt, stage_open(_i, (weft_world_def){0}), def, 400 + (uint64_t)_i);
     for (int tick = 0; tick < 240; tick++) {
@@ -251,7 +256,7 @@ START_TEST(forks_and_rollbacks_meet_the_same_contacts) {
     enum { TICKS = 60, BACK = 20 };
     static crowd c, at_fork, at_rollback;
     stage *s = stage_open(_i, (weft_world_def){.history = BACK});
-    crowd_fill(&c, s, (crowd_def){50, 7, 8, ALL_RESPONSES, true}, 500 + (uint64_t)_i);
+    crowd_fill(&c, s, (crowd_def){50, 7, 8, ALL_RESPONSES, true, on_grid(_i)}, 500 + (uint64_t)_i);
     for (int tick = 0; tick < 30; tick++)
         stir_and_step(&c);
     at_fork = c;

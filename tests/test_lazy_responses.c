@@ -152,6 +152,26 @@ START_TEST(a_slider_under_gravity_crosses_tiles_without_snagging) {
 }
 END_TEST
 
+START_TEST(rounding_never_sinks_a_slider_into_a_long_floor) {
+    stage *s = stage_open(_i, (weft_world_def){0});
+    for (int x = 0; x < 60; x++)
+        stage_prop(s, figure_box(cpv(x, -1), cpv(x + 1, 0)));
+    weft_object *bodies[4];
+    int ticks = s->upright ? 60 : 3000; /* Only a slope rounds. */
+    for (int i = 0; i < 4; i++)
+        bodies[i] = stage_mover(s, CRATE, cpv(1 + 2 * i, 0.5), cpvzero, WEFT_SLIDE);
+    for (int tick = 0; tick < ticks; tick++) {
+        for (int i = 0; i < 4; i++)
+            stage_set_velocity(s, bodies[i], cpv(0.7 + 0.1 * i, -0.5));
+        fixture_step(s->w, 1);
+    }
+    for (int i = 0; i < 4; i++)
+        assert_vect_near(stage_position(s, bodies[i]), cpv(1 + 2 * i + (0.7 + 0.1 * i) * ticks / 60, 0.5),
+                         1e-4);
+    stage_close(s);
+}
+END_TEST
+
 START_TEST(a_slider_does_not_regain_what_it_lost) {
     stage *s = stage_open(_i, (weft_world_def){0});
     stage_prop(s, figure_box(cpv(-1, -1), cpv(2, 0)));
@@ -271,6 +291,7 @@ Suite *test_suite(void) {
                                   a_row_of_bouncers_passes_a_knock_along,
                                   a_slider_comes_to_rest_in_a_wedge_and_then_costs_nothing,
                                   a_slider_under_gravity_crosses_tiles_without_snagging,
+                                  rounding_never_sinks_a_slider_into_a_long_floor,
                                   a_slider_does_not_regain_what_it_lost,
                                   bodies_that_start_overlapped_may_part_but_not_close_in,
                                   a_one_way_platform_holds_only_from_its_side,

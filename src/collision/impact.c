@@ -271,7 +271,7 @@ static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, 
     survey s = survey_path(a, shift, velocity, b, a.radius + b.radius + growth, tolerance);
     bool inward = cpvdot(s.normal, s.heading) < -LEAST_APPROACH;
     if (s.distance < -tolerance) {
-        *out = (impact){0, 0, meeting_at(a, shift, b, s.normal).point, s.normal, true, inward};
+        *out = (impact){0, 0, meeting_at(a, shift, b, s.normal).point, s.normal, -s.distance, true, inward};
         return true;
     }
     if (s.speed <= SHORTEST_LENGTH || !entry_found(&s.sink))
@@ -303,7 +303,7 @@ static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, 
     }
     if (!(sink / s.speed < limit))
         return false;
-    *out = (impact){touch / s.speed, sink / s.speed, m.point, normal, false, false};
+    *out = (impact){touch / s.speed, sink / s.speed, m.point, normal, growth - s.distance, false, false};
     return true;
 }
 

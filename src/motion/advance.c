@@ -83,9 +83,10 @@ static party party_of(const motion *m, const collider *c) {
     return x;
 }
 
-static bool follow_response(motion *m, uint64_t id, const party *x) {
+static bool follow_response(motion *m, uint64_t id, const party *x, cpVect lift) {
     const body *old = body_at(m, id);
     body draft = body_draft(old, x->velocity, m->now, m->scale.dt);
+    draft.plan.origin = cpvadd(draft.plan.origin, lift);
     draft.carry = x->carry;
     draft.blocks = (uint8_t)x->blocks;
     return replan(m, old, &draft);
@@ -103,9 +104,12 @@ static bool bump(motion *m, const pair *p, meeting where) {
         return false;
     if (!respond(&a, &b, where.normal))
         return make_link(m, p, LINK_SUNK);
+    /* Each new plan rounds its origin. Pressed to a slope tick after tick, far from the origin, a body would
+     * creep into it and catch on a seam. */
+    cpVect lift = cpvmult(where.normal, where.sinking ? m->scale.tolerance / 16 : 0);
     bool carrying = rides_on(&a.carry, p->a, p->b) || rides_on(&b.carry, p->b, p->a);
-    return (a.blocks == a_blocks || follow_response(m, p->a.id, &a)) &&
-           (b.blocks == b_blocks || follow_response(m, p->b.id, &b)) &&
+    return (a.blocks == a_blocks || follow_response(m, p->a.id, &a, lift)) &&
+           (b.blocks == b_blocks || follow_response(m, p->b.id, &b, cpvneg(lift))) &&
            (!carrying || make_link(m, p, LINK_CARRYING));
 }
 

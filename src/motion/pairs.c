@@ -78,7 +78,7 @@ static bool predict_bump(course c, moment now, prediction *out, meeting *where) 
     out->kind = PREDICT_BUMP;
     out->lag = hit.sink_time - hit.time;
     *where = (meeting){cpvadd(hit.point, collider_shift(c.b, out->when, c.scale->dt)), hit.normal,
-                       -cpvdot(c.velocity, hit.normal)};
+                       -cpvdot(c.velocity, hit.normal), !hit.inside && hit.depth > c.scale->tolerance / 2};
     return true;
 }
 

@@ -14,6 +14,7 @@ typedef enum relation { RELATION_NONE, RELATION_SENSING, RELATION_SOLID } relati
 typedef struct meeting {
     cpVect point, normal;
     cpFloat speed;
+    bool sinking; /* Of a bump: they only touch, but have used up most of the tolerance. */
 } meeting;
 
 static inline bool collider_does(const collider *c, weft_response response) {

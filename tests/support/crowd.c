@@ -1,5 +1,7 @@
 #include "crowd.h"
 
+#include <math.h>
+
 static crowd_member member_of(figure f, cpVect position) {
     crowd_member m = {.outline = f, .position = position, .mass = 1};
     for (int i = 0; i < f.count; i++)
@@ -35,7 +37,7 @@ void crowd_add_scenery(crowd *c, figure f, bool sensor) {
 static void spawn(crowd *c, crowd_member *m) {
     weft_body_def def = {.position = m->position,
                          .velocity = m->velocity,
-                         .shape.sensor = m->sensor,
+                         .shape = {.sensor = m->sensor, .one_way = {0, m->one_way}},
                          .on_bump = m->response,
                          .mass = m->mass};
     m->id = weft_id(c->s->w, stage_body(c->s, m->outline, def));
@@ -50,20 +52,41 @@ void crowd_add_mover(crowd *c, figure f, cpVect position, cpVect velocity, weft_
     spawn(c, m);
 }
 
+static cpVect random_point(crowd *c, cpFloat reach) {
+    if (!c->def.on_grid)
+        return dice_point(&c->d, reach);
+    cpVect point = dice_point(&c->d, reach - 0.5);
+    return cpv(round(2 * point.x) / 2, round(2 * point.y) / 2);
+}
+
+static cpVect random_velocity(crowd *c) {
+    if (!c->def.on_grid)
+        return dice_point(&c->d, c->def.speed);
+    int x = dice_below(&c->d, 3) - 1;
+    return cpvmult(cpv(x, dice_below(&c->d, 3) - 1), c->def.speed);
+}
+
+static figure random_figure(crowd *c, cpFloat size) {
+    if (!c->def.on_grid)
+        return figure_any(&c->d, size);
+    return dice_one_in(&c->d, 4) ? BALL : CRATE;
+}
+
 static void find_free_spot(crowd *c, crowd_member *m) {
     for (bool taken = true; taken;) {
-        m->position = dice_point(&c->d, c->def.half_width);
+        m->position = random_point(c, c->def.half_width);
         taken = false;
         for (int i = 0; i < c->count && !taken; i++)
             taken = &c->members[i] != m && crowd_is_solid(&c->members[i]) &&
-                    crowd_distance(m, &c->members[i]) < 0.01;
+                    crowd_distance(m, &c->members[i]) < -1e-7;
     }
 }
 
 static void spawn_at_random(crowd *c, crowd_member *m) {
-    *m = member_of(figure_any(&c->d, 1), cpvzero);
+    *m = member_of(random_figure(c, 1), cpvzero);
     find_free_spot(c, m);
-    m->velocity = dice_point(&c->d, c->def.speed);
+    m->velocity = random_velocity(c);
+    m->one_way = c->def.on_grid && dice_one_in(&c->d, 10);
     m->mass = dice_between(&c->d, 0.5, 3);
     m->sensor = c->def.sensors && dice_one_in(&c->d, 10);
     do
@@ -81,8 +104,8 @@ void crowd_fill(crowd *c, stage *s, crowd_def def, uint64_t seed) {
         crowd_add_scenery(c, figure_placed(wall, cpvzero, side * CP_PI / 2), false);
     }
     for (int i = 0; i < 8; i++) {
-        figure f = figure_any(&c->d, 2);
-        crowd_add_scenery(c, figure_placed(f, dice_point(&c->d, half), 0), def.sensors && i % 2);
+        figure f = random_figure(c, 2);
+        crowd_add_scenery(c, figure_placed(f, random_point(c, half), 0), def.sensors && i % 2);
     }
     assert_that(c->count + def.count <= CROWD_MOST);
     for (int i = 0; i < def.count; i++)
@@ -112,9 +135,9 @@ void crowd_stir(crowd *c, bool with_moves) {
         find_free_spot(c, m);
         assert_ok(weft_teleport(w, object, stage_point(c->s, m->position), 0));
     } else if (change < 6) {
-        stage_set_velocity(c->s, object, change == 2 ? cpvzero : dice_point(&c->d, c->def.speed));
+        stage_set_velocity(c->s, object, change == 2 ? cpvzero : random_velocity(c));
     } else {
-        cpVect target = stage_point(c->s, cpvadd(m->position, dice_point(&c->d, 2)));
+        cpVect target = stage_point(c->s, cpvadd(m->position, random_point(c, 2)));
         assert_ok(weft_move_to(w, object, target, c->def.speed * c->s->scale));
     }
 }
@@ -124,8 +147,8 @@ void crowd_assert_apart(crowd *c) {
     for (int i = 0; i < c->count; i++)
         for (int j = 0; j < i; j++) {
             const crowd_member *a = &c->members[i], *b = &c->members[j];
-            if (!crowd_is_solid(a) || !crowd_is_solid(b) || (a->scenery && b->scenery) ||
-                a->response == WEFT_PUSH || b->response == WEFT_PUSH)
+            if (!crowd_is_solid(a) || !crowd_is_solid(b) || (a->scenery && b->scenery) || a->one_way ||
+                b->one_way || a->response == WEFT_PUSH || b->response == WEFT_PUSH)
                 continue;
             cpFloat distance = crowd_distance(a, b);
             if (distance < -1e-5)

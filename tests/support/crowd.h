@@ -11,7 +11,7 @@ typedef struct crowd_member {
     uint64_t id;
     figure outline;
     cpFloat reach; /* Of the outline, from `position`. */
-    bool scenery, sensor;
+    bool scenery, sensor, one_way;
     weft_response response;
     cpFloat mass;
     cpVect position, velocity; /* As of the last crowd_read. */
@@ -23,6 +23,7 @@ typedef struct crowd_def {
     cpFloat speed;
     unsigned responses; /* A bit for each weft_response that occurs. */
     bool sensors;
+    bool on_grid; /* Round numbers only, so that corners and times coincide; and some shapes are one-way. */
 } crowd_def;
 
 /* Plain data, so a copy of it goes with a fork. */
@@ -43,7 +44,7 @@ void crowd_stir(crowd *c, bool with_moves);
 /* With both where crowd_read found them; anything above 0.1 may be too small. */
 cpFloat crowd_distance(const crowd_member *a, const crowd_member *b);
 bool crowd_is_solid(const crowd_member *m);
-/* Fails the test if two solid members overlap, and neither does WEFT_PUSH. */
+/* Fails the test if two solid members overlap, and neither is one-way or does WEFT_PUSH. */
 void crowd_assert_apart(crowd *c);
 
 #endif
