@@ -2,29 +2,25 @@
 #include "collision/thin_ray.h"
 
 static bool sweep_strike(const course *k, const collider *c, strike *out) {
-    cpVect shift = course_shift(k, c);
+    duo shift = course_shift(k, c);
+    hull shape = k->shape ? *k->shape : (hull){&cpvzero, 1, k->radius};
     impact met;
-    if (!hull_sweep(k->shape, cpvsub(k->from, shift), k->step, 1, collider_hull(c), k->tracer->tolerance,
-                    &met))
+    if (!hull_sweep(shape, duo_vect(k->from - shift), duo_vect(k->step), 1, collider_hull(c),
+                    k->tracer->tolerance, &met))
         return false;
-    *out = (strike){met.time, met.sink_time, met.inside ? k->from : cpvadd(met.point, shift), met.normal};
+    duo point = met.inside ? k->from : duo_load(&met.point) + shift;
+    *out = (strike){met.time, met.sink_time, duo_vect(point), met.normal};
     return collider_blocks(c, met.normal, met.inside);
 }
 
 bool course_strike(const course *k, const collider *c, strike *out) {
-    if (k->shape.count)
+    if (k->shape || k->radius > 0)
         return sweep_strike(k, c, out);
-    cpVect from = cpvsub(k->from, course_shift(k, c));
-    glance g = {.unsure = true};
-    if (c->vertex_count == 1 && can_glance(k, c))
-        g = glance_at_circle(k, from, c);
-    else if (can_glance_at_outline(k, c))
-        g = glance_at_outline(k, from, c, sides_of(c, from, k->step, k->blur * k->length));
+    glance g = glance_at(k, c, c->vertex_count == 1);
     if (g.unsure)
         return thin_ray_strike(k, c, out);
     if (!g.crosses || g.alpha > 1)
         return false;
-    *out = (strike){.alpha = g.alpha};
-    describe_strike(k, c, g.facet, out);
+    *out = strike_on(k, c, g.facet, g.alpha);
     return true;
 }

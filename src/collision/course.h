@@ -2,6 +2,7 @@
 #ifndef WEFT_COLLISION_COURSE_H
 #define WEFT_COLLISION_COURSE_H
 
+#include "collision/duo.h"
 #include "collision/trace.h"
 
 #include <math.h>
@@ -9,20 +10,14 @@
 /* A few roundings of a double, as a share of its magnitude. */
 #define ROUNDING 0x1p-50
 
-/* Which colliders a query may find. */
-typedef struct screen {
-    weft_filter filter;
-    uint32_t barred_flags;
-    uintptr_t ignored[3]; /* Owners. An object and a body of the host's never share an address. */
-} screen;
-
 typedef struct course {
-    cpVect from, step;
+    duo from, step;
     cpFloat length;
     cpFloat blur; /* How far rounding may have put a point of the path from where it was meant to be. */
     cpFloat skin; /* A thin ray that starts this close to a surface, rounding aside, starts on it. */
-    hull shape;   /* What travels, relative to from. A thin ray has no vertices. */
-    moment now;
+    cpFloat radius;
+    const hull *shape; /* What a cast moves, relative to from, in place of a radius. NULL for a ray. */
+    weft_tick tick;
     const tracer *tracer;
 } course;
 
@@ -33,43 +28,48 @@ typedef struct strike {
     cpVect point, normal;
 } strike;
 
-static inline cpFloat span_of(cpVect v) {
-    return fabs(v.x) + fabs(v.y);
+/* Whether the scope could leave the collider out for a reason other than its categories. */
+static inline bool scope_may_bar(const weft_scope *scope, const weft_object *asker, const collider *c) {
+    /* An object and a body of the host's never share an address. */
+    return c->owner.object == asker || c->owner.object == scope->ignore ||
+           c->owner.host_body == scope->ignore_body ||
+           (c->filter.group && c->filter.group == scope->filter.group) || (c->flags & COLLIDER_SENSOR);
 }
 
-static inline screen screen_of(const weft_scope *scope, const weft_object *asker) {
-    screen s = {scope->filter,
-                scope->sensors ? 0 : COLLIDER_SENSOR,
-                {(uintptr_t)asker, (uintptr_t)scope->ignore, (uintptr_t)scope->ignore_body}};
-    s.filter.categories = s.filter.categories ? s.filter.categories : CP_ALL_CATEGORIES;
-    return s;
+static inline weft_filter scope_filter(const weft_scope *scope) {
+    weft_filter filter = scope->filter;
+    filter.categories = filter.categories ? filter.categories : CP_ALL_CATEGORIES;
+    return filter;
 }
 
-/* filters_meet and the rest of the scope, without a branch: with filters on, none could be predicted. */
-static inline bool screen_admits(const screen *s, const collider *c) {
-    uintptr_t owner = (uintptr_t)c->owner.object;
-    int ignored =
-        (owner != 0) & ((owner == s->ignored[0]) | (owner == s->ignored[1]) | (owner == s->ignored[2]));
-    int grouped = (s->filter.group != 0) & (s->filter.group == c->filter.group);
-    int unwanted =
-        !(s->filter.categories & ~c->filter.ignores) | !(c->filter.categories & ~s->filter.ignores);
-    return !(ignored | grouped | unwanted | ((c->flags & s->barred_flags) != 0));
+static inline bool scope_admits(const weft_scope *scope, const weft_object *asker, const collider *c) {
+    const weft_object *owner = c->owner.object;
+    if (owner && (owner == asker || owner == scope->ignore || c->owner.host_body == scope->ignore_body))
+        return false;
+    return filters_meet(scope_filter(scope), c->filter) && (scope->sensors || !(c->flags & COLLIDER_SENSOR));
 }
 
-static inline void course_begin(course *k, const tracer *t, const weft_ray *ray) {
-    static const cpVect centre = {0, 0};
-    k->from = ray->from;
-    k->step = cpvsub(ray->to, ray->from);
-    k->length = sqrt(cpvlengthsq(k->step));
-    k->blur = ROUNDING * (span_of(k->from) + span_of(k->step));
-    k->skin = 1e-3 * t->tolerance + ROUNDING * span_of(k->from);
-    k->shape = (hull){&centre, ray->radius > 0, ray->radius};
-    k->now = (moment){t->views[ray->scope.ticks_ago].tick, 0};
-    k->tracer = t;
+static inline course course_of(const tracer *t, const weft_ray *ray) {
+    duo from = duo_load(&ray->from);
+    duo step = duo_load(&ray->to) - from;
+    duo roundings = duo_sums(duo_abs(from), duo_abs(step)) * ROUNDING;
+    duo squares = step * step;
+    return (course){from,
+                    step,
+                    sqrt(squares[0] + squares[1]),
+                    roundings[0] + roundings[1],
+                    1e-3 * t->tolerance + roundings[0],
+                    ray->radius,
+                    NULL,
+                    t->views[ray->scope.ticks_ago].tick,
+                    t};
 }
 
-static inline cpVect course_shift(const course *k, const collider *c) {
-    return collider_shift(c, k->now, k->tracer->dt);
+static inline duo course_shift(const course *k, const collider *c) {
+    if (!(c->flags & COLLIDER_MOVING))
+        return (duo){0, 0};
+    cpVect shift = collider_shift(c, (moment){k->tick, 0}, k->tracer->dt);
+    return (duo){shift.x, shift.y};
 }
 
 /* The whole test of any course against any collider, filters aside. */

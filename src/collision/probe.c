@@ -8,8 +8,8 @@
 typedef struct search {
     const probe *probe;
     course course;
-    screen screen;
-    slabs slabs; /* Its limit is an alpha for paths, and a squared distance from the area for the others. */
+    slabs slabs;
+    float limit; /* An alpha for paths, and a squared distance from the area for the others. */
     quad area;   /* As limits on a box's sides. */
     bool is_path, only_first;
 
@@ -48,7 +48,8 @@ static void keep(search *s, weft_hit hit) {
 }
 
 static float limit_within(cpFloat distance) {
-    return distance < 1e18 ? limit_at(distance > 0 ? distance * distance : 0) : FLT_MAX;
+    return distance < 1e18 ? limit_at(distance > 0 ? distance * distance * (cpFloat)(1 + ALPHA_SLACK) : 0)
+                           : FLT_MAX;
 }
 
 static bool test_path(const search *s, const collider *c, weft_hit *hit) {
@@ -60,8 +61,8 @@ static bool test_path(const search *s, const collider *c, weft_hit *hit) {
 }
 
 static bool test_place(const search *s, const collider *c, weft_hit *hit) {
-    cpVect shift = course_shift(&s->course, c);
-    cpVect from = cpvsub(s->course.from, shift);
+    cpVect shift = duo_vect(course_shift(&s->course, c));
+    cpVect from = cpvsub(s->probe->path.from, shift);
     gap between = {0};
     if (s->probe->kind == PROBE_OVERLAP) {
         between = hull_gap(s->probe->shape, from, collider_hull(c));
@@ -81,25 +82,24 @@ static bool test_place(const search *s, const collider *c, weft_hit *hit) {
 
 static __attribute__((noinline)) void visit_leaf(search *s, const collider *c) {
     weft_hit hit;
-    if (!screen_admits(&s->screen, c) || !(s->is_path ? test_path(s, c, &hit) : test_place(s, c, &hit)))
+    if (!scope_admits(&s->probe->path.scope, s->probe->asker, c) ||
+        !(s->is_path ? test_path(s, c, &hit) : test_place(s, c, &hit)))
         return;
     hit_name(&hit, c);
     keep(s, hit);
     if (s->only_first)
-        s->slabs.limit = s->is_path ? limit_at(s->hits[0].alpha) : limit_within(s->hits[0].distance);
+        s->limit = s->is_path ? limit_at(s->hits[0].alpha) : limit_within(s->hits[0].distance);
 }
 
-static unsigned slots_near(const search *s, const tree_node *node, quad squares[2]) {
-    for (int half = 0; half < 2; half++) {
-        squares[half] = quad_of(0);
-        for (int axis = 0; axis < 2; axis++) {
-            quad apart = quad_max(node->side_quads[axis][half] - s->area[axis],
-                                  node->side_quads[axis + 2][half] - s->area[axis + 2]);
-            apart = quad_max(apart, quad_of(0));
-            squares[half] += apart * apart;
-        }
+static quad squared_distances(quad area, const tree_node *node, int half) {
+    quad squares = quad_of(0);
+    for (int axis = 0; axis < 2; axis++) {
+        quad apart = quad_max(node->side_quads[axis][half] - area[axis],
+                              node->side_quads[axis + 2][half] - area[axis + 2]);
+        apart = quad_max(apart, quad_of(0));
+        squares += apart * apart;
     }
-    return quad_bits(squares[0] <= s->slabs.limit, squares[1] <= s->slabs.limit);
+    return squares;
 }
 
 static void visit_node(search *s, const tree_node *node) {
@@ -107,13 +107,15 @@ static void visit_node(search *s, const tree_node *node) {
         quad quads[2];
         float each[TREE_WIDTH];
     } keys;
-    unsigned slots =
-        s->is_path ? slots_crossed(&s->slabs, node, keys.quads) : slots_near(s, node, keys.quads);
+    for (int half = 0; half < 2; half++)
+        keys.quads[half] =
+            s->is_path ? entry_alphas(&s->slabs, node, half) : squared_distances(s->area, node, half);
+    unsigned slots = quad_bits(keys.quads[0] <= s->limit, keys.quads[1] <= s->limit);
     while (slots) {
         unsigned slot = lowest_bit(slots);
         for (unsigned rest = slots & (slots - 1); rest && s->only_first; rest &= rest - 1)
             slot = keys.each[lowest_bit(rest)] < keys.each[slot] ? lowest_bit(rest) : slot;
-        if (keys.each[slot] > s->slabs.limit && s->only_first)
+        if (keys.each[slot] > s->limit && s->only_first)
             return;
         slots ^= 1U << slot;
         tree_child child = node->children[slot];
@@ -128,17 +130,15 @@ static void search_begin(search *s, const tracer *t, const probe *p) {
     weft_ray path = p->path;
     if (!s->is_path)
         path.to = path.from;
-    course_begin(&s->course, t, &path);
-    s->screen = screen_of(&path.scope, p->asker);
+    s->course = course_of(t, &path);
     quad extents = quad_of(p->kind == PROBE_RAY_ALL ? (float)path.radius : 0);
     if (p->kind == PROBE_CAST || p->kind == PROBE_OVERLAP) {
-        s->course.shape = p->shape;
+        s->course.shape = &p->shape;
         extents = box_limits(hull_bounds(p->shape));
     }
-    slabs_begin(&s->slabs, &s->course, extents);
+    s->slabs = slabs_of(&s->course, extents);
     s->area = start_limits(&s->course, extents);
-    if (!s->is_path)
-        s->slabs.limit = limit_within(p->kind == PROBE_NEAREST ? path.radius : 0);
+    s->limit = s->is_path ? limit_at(1) : limit_within(p->kind == PROBE_NEAREST ? path.radius : 0);
 }
 
 size_t trace_probe(const tracer *t, const probe *p, weft_hit *hits, size_t capacity) {

@@ -7,7 +7,7 @@
 typedef struct approach {
     const course *course;
     hull shape;
-    cpVect from;
+    cpVect from, step;
     cpFloat rounding; /* Of from. */
     cpFloat skin;
 } approach;
@@ -16,6 +16,10 @@ typedef struct crossing {
     cpFloat alpha; /* INFINITY if the line misses. */
     facet facet;
 } crossing;
+
+static cpFloat span_of(cpVect v) {
+    return fabs(v.x) + fabs(v.y);
+}
 
 static cpVect edge_of(hull h, facet f) {
     return cpvsub(h.vertices[f.to], h.vertices[f.from]);
@@ -41,7 +45,7 @@ static bool heads_in(const approach *a, cpVect *normal) {
     cpFloat meters = k->length * (TOLERANCE_IN_METERS / k->tracer->tolerance);
     cpFloat drift = k->skin * (1 + meters); /* What rounding may leave of a path along a face. */
     if (a->shape.radius > a->skin)
-        return cpvdot(*normal, k->step) < -drift;
+        return cpvdot(*normal, a->step) < -drift;
     cpFloat steepest = -drift;
     for (uint32_t i = 0; i < a->shape.count && a->shape.count > 2; i++) {
         cpVect outward = cpvrperp(edge_of(a->shape, face_from(i, a->shape.count)));
@@ -49,7 +53,7 @@ static bool heads_in(const approach *a, cpVect *normal) {
         outward = cpv(outward.x / size, outward.y / size);
         if (cpvdot(outward, cpvsub(a->from, a->shape.vertices[i])) < -2 * a->skin)
             continue;
-        cpFloat rise = cpvdot(outward, k->step);
+        cpFloat rise = cpvdot(outward, a->step);
         if (rise > drift)
             return false;
         if (rise < steepest) {
@@ -68,7 +72,7 @@ typedef struct sighting {
 static sighting sight(const approach *a, uint32_t vertex) {
     const course *k = a->course;
     cpVect offset = cpvsub(a->shape.vertices[vertex], a->from);
-    sighting s = {cpvdot(k->step, offset), cpvcross(k->step, offset),
+    sighting s = {cpvdot(a->step, offset), cpvcross(a->step, offset),
                   (a->rounding + ROUNDING * span_of(offset)) * k->length};
     if (fabs(s.aside) <= s.blur)
         s.aside = 0;
@@ -80,14 +84,13 @@ static sighting sight(const approach *a, uint32_t vertex) {
 static cpFloat face_alpha(const approach *a, facet f, cpFloat lift, cpFloat one_end, cpFloat other_end) {
     cpVect edge = edge_of(a->shape, f);
     cpFloat height = cpvcross(edge, cpvsub(a->shape.vertices[f.from], a->from)) - lift;
-    cpFloat rate = cpvcross(edge, a->course->step);
-    cpFloat squared = cpvlengthsq(a->course->step);
+    cpFloat rate = cpvcross(edge, a->step);
+    cpFloat squared = cpvlengthsq(a->step);
     cpFloat first = cpfmin(one_end, other_end) / squared;
     return rate > 0 ? cpfclamp(height / rate, first, cpfmax(one_end, other_end) / squared) : first;
 }
 
 static crossing enter_sharp(const approach *a) {
-    const course *k = a->course;
     crossing best = {INFINITY, {0, 0}};
     cpFloat best_slope = 0;
     sighting to = sight(a, 0);
@@ -98,10 +101,10 @@ static crossing enter_sharp(const approach *a) {
         if (from.aside < 0 || to.aside > 0)
             continue;
         /* At a vertex alpha comes from that vertex alone, so all the shapes that share it tie. */
-        cpFloat alpha = (from.aside == 0 ? from.ahead : to.ahead) / cpvlengthsq(k->step);
+        cpFloat alpha = (from.aside == 0 ? from.ahead : to.ahead) / cpvlengthsq(a->step);
         cpFloat slope = 0;
         if (from.aside == to.aside) {
-            alpha = cpfmin(from.ahead, to.ahead) / cpvlengthsq(k->step);
+            alpha = cpfmin(from.ahead, to.ahead) / cpvlengthsq(a->step);
             f.from = f.to = from.ahead < to.ahead ? f.from : f.to;
         } else {
             slope = (from.aside - to.aside) / cpvlength(edge_of(a->shape, f));
@@ -130,7 +133,7 @@ static crossing enter_rounded(const approach *a) {
         to = sight(a, f.to);
         if (fabs(from.aside) <= reach + from.blur) {
             cpFloat half_chord = sqrt(cpfmax((reach - from.aside) * (reach + from.aside), 0));
-            cpFloat alpha = (from.ahead - half_chord) / cpvlengthsq(k->step);
+            cpFloat alpha = (from.ahead - half_chord) / cpvlengthsq(a->step);
             if (alpha < best.alpha)
                 best = (crossing){alpha, {i, i}};
         }
@@ -139,8 +142,8 @@ static crossing enter_rounded(const approach *a) {
         cpVect edge = edge_of(a->shape, f);
         cpFloat size = cpvlength(edge);
         cpVect lift = cpvmult(cpvrperp(edge), radius / size);
-        cpFloat aside = cpvcross(k->step, lift);
-        cpFloat ahead = cpvdot(k->step, lift);
+        cpFloat aside = cpvcross(a->step, lift);
+        cpFloat ahead = cpvdot(a->step, lift);
         if (from.aside + aside < 0 || to.aside + aside > 0)
             continue;
         cpFloat alpha = face_alpha(a, f, radius * size, from.ahead + ahead, to.ahead + ahead);
@@ -151,8 +154,13 @@ static crossing enter_rounded(const approach *a) {
 }
 
 bool thin_ray_strike(const course *k, const collider *c, strike *out) {
-    cpVect shift = course_shift(k, c);
-    approach a = {k, collider_hull(c), cpvsub(k->from, shift), ROUNDING * (span_of(k->from) + span_of(shift)),
+    cpVect shift = duo_vect(course_shift(k, c));
+    cpVect from = duo_vect(k->from);
+    approach a = {k,
+                  collider_hull(c),
+                  cpvsub(from, shift),
+                  duo_vect(k->step),
+                  ROUNDING * (span_of(from) + span_of(shift)),
                   0};
     cpFloat extent = 0;
     for (uint32_t i = 0; i < a.shape.count; i++)
@@ -166,16 +174,15 @@ bool thin_ray_strike(const course *k, const collider *c, strike *out) {
             return false;
         /* A vast shape's skin may be thicker than the margin of the box tests, so it decides only misses. */
         if (start.distance <= k->skin) {
-            *out = (strike){.point = k->from, .normal = start.normal};
+            *out = (strike){.point = from, .normal = start.normal};
             return collider_blocks(c, start.normal, inside);
         }
     }
-    if (cpvlengthsq(k->step) < 1e-200)
+    if (cpvlengthsq(a.step) < 1e-200)
         return false;
     crossing entry = a.shape.radius > 0 ? enter_rounded(&a) : enter_sharp(&a);
     if (entry.alpha < 0 || entry.alpha > 1)
         return false;
-    *out = (strike){.alpha = entry.alpha};
-    describe_strike(k, c, entry.facet, out);
+    *out = strike_on(k, c, entry.facet, entry.alpha);
     return collider_blocks(c, out->normal, false);
 }

@@ -17,104 +17,113 @@ typedef struct facet {
 } facet;
 
 typedef struct glance {
-    bool unsure;  /* The other members mean nothing. */
-    bool crosses; /* Ahead of the start, and maybe past the end. */
+    bool unsure;      /* The other members mean nothing. */
+    unsigned crosses; /* 1 if the line enters ahead of the start, even past the end; else 0. */
     facet facet;
     cpFloat alpha;
 } glance;
 
 enum { MOST_GLANCED_VERTICES = 32 };
 
+#define GLANCE static inline __attribute__((always_inline))
+
 /* In all of these, from is the ray's start less the collider's shift. */
 
-static inline glance glance_at_circle(const course *k, cpVect from, const collider *c) {
-    cpVect centre = cpvsub(c->vertices[0], from);
-    cpFloat ahead = cpvdot(k->step, centre);
-    cpFloat aside = fabs(cpvcross(k->step, centre));
+GLANCE glance glance_at_circle(const course *k, duo from, const collider *c) {
+    duo centre = duo_load(c->vertices) - from;
+    duo products = duo_sums(k->step * centre, k->step * k->step);
+    duo sizes = duo_sums(centre * centre, duo_abs(centre));
+    cpFloat ahead = products[0];
+    cpFloat aside = fabs(duo_crosses(k->step, centre, centre)[0]);
     cpFloat reach = c->radius * k->length;
-    cpFloat rounding = ROUNDING * span_of(centre);
-    cpFloat clear = c->radius + k->skin + rounding;
+    cpFloat clear = c->radius + k->skin + ROUNDING * sizes[1];
     cpFloat half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
-    return (glance){
-        .unsure = (cpvlengthsq(centre) <= clear * clear) | (fabs(reach - aside) <= k->blur * k->length),
-        .crosses = (aside < reach) & (ahead > half_chord),
-        .alpha = (ahead - half_chord) / cpvlengthsq(k->step),
-    };
+    if (sizes[0] <= clear * clear || fabs(reach - aside) <= k->blur * k->length)
+        return (glance){.unsure = true};
+    return (glance){.crosses = (unsigned)(aside < reach) & (unsigned)(ahead > half_chord),
+                    .alpha = (ahead - half_chord) / products[1]};
 }
 
 typedef struct sides {
-    uint32_t left;  /* A bit for each vertex to the left of the line. Bits beyond the count mean nothing. */
-    bool near_line; /* Whether any is within margin of it, measured in lengths of the step. */
+    uint32_t left; /* A bit for each vertex to the left of the line. */
+    duo_int near;  /* Not zero if any is within rounding of it. */
 } sides;
 
-static inline sides sides_of(const collider *c, cpVect from, cpVect step, cpFloat margin) {
-    uint32_t left = 0;
-    cpFloat least = INFINITY;
-    for (uint32_t i = c->vertex_count; i-- > 0;) {
-        cpFloat aside = cpvcross(step, cpvsub(c->vertices[i], from));
-        left = 2 * left + (aside > 0);
-        least = least < fabs(aside) ? least : fabs(aside);
-    }
-    return (sides){left, least <= margin};
+GLANCE void add_two_sides(sides *s, const course *k, duo from, const collider *c, uint32_t first) {
+    const cpVect *v = c->vertices + first;
+    duo asides = duo_crosses(k->step, duo_load(v) - from, duo_load(v + 1) - from);
+    s->left |= duo_bits(asides > 0) << first;
+    s->near |= duo_abs(asides) <= k->blur * k->length;
 }
 
-static inline facet face_from(uint32_t vertex, uint32_t count) {
+GLANCE facet face_from(uint32_t vertex, uint32_t count) {
     return (facet){vertex, vertex + 1 == count ? 0 : vertex + 1};
 }
 
 /* Whether the start is clearly outside a face. *alpha is where the line crosses it. */
-static inline bool is_before_face(const course *k, cpVect from, const collider *c, facet f, cpFloat *alpha) {
-    cpVect corner = cpvsub(c->vertices[f.from], from);
-    cpVect edge = cpvsub(c->vertices[f.to], c->vertices[f.from]);
-    cpFloat height = cpvcross(edge, corner);
-    *alpha = height / cpvcross(edge, k->step);
-    return height > (k->skin + ROUNDING * (span_of(corner) + span_of(edge))) * span_of(edge);
+GLANCE bool is_before_face(const course *k, duo from, const collider *c, facet f, cpFloat *alpha) {
+    duo corner = duo_load(&c->vertices[f.from]) - from;
+    duo edge = duo_load(&c->vertices[f.to]) - duo_load(&c->vertices[f.from]);
+    duo height_and_rate = duo_crosses(edge, corner, k->step);
+    duo sizes = duo_sums(duo_abs(edge), duo_abs(edge) + duo_abs(corner));
+    *alpha = height_and_rate[0] / height_and_rate[1];
+    return height_and_rate[0] > (k->skin + ROUNDING * sizes[1]) * sizes[0];
 }
 
-/* A segment or polygon without radius. A segment is a polygon of two faces. */
-static inline glance glance_at_outline(const course *k, cpVect from, const collider *c, sides s) {
+/* A segment is a polygon of two faces. */
+GLANCE glance glance_at_outline(const course *k, duo from, const collider *c) {
     uint32_t count = c->vertex_count;
-    uint32_t last = 1U << (count - 1);
-    uint32_t left = s.left & (last | (last - 1));
-    uint32_t next_left = left >> 1 | (left & 1) << (count - 1);
-    uint32_t entries = left & ~next_left;
-    glance g = {.unsure = s.near_line, .facet = face_from(lowest_bit(entries | last), count)};
-    bool before = is_before_face(k, from, c, g.facet, &g.alpha);
-    g.crosses = (entries != 0) & before;
-    if (g.crosses != (entries != 0)) {
-        facet exit = face_from(lowest_bit(~left & next_left), count);
-        g.unsure |= !is_before_face(k, from, c, exit, &g.alpha);
+    if (c->radius > 0 || count > MOST_GLANCED_VERTICES)
+        return (glance){.unsure = true};
+    /* The first two and the last two, even if they are the same: segments, triangles and boxes take one path.
+     */
+    sides s = {0};
+    add_two_sides(&s, k, from, c, 0);
+    add_two_sides(&s, k, from, c, count - 2);
+    for (uint32_t i = 2; i + 2 < count; i += 2)
+        add_two_sides(&s, k, from, c, i);
+    if (duo_bits(s.near))
+        return (glance){.unsure = true};
+
+    uint32_t next_left = s.left >> 1 | (s.left & 1) << (count - 1);
+    uint32_t entries = s.left & ~next_left;
+    glance g = {.facet = face_from(lowest_bit(entries | 1U << (count - 1)), count)};
+    g.crosses = (unsigned)is_before_face(k, from, c, g.facet, &g.alpha) & (entries != 0);
+    if (__builtin_expect(g.crosses != (entries != 0), 0)) {
+        facet exit = face_from(lowest_bit(~s.left & next_left), count);
+        g.unsure = !is_before_face(k, from, c, exit, &g.alpha);
     }
     return g;
 }
 
-static inline bool can_glance(const course *k, const collider *c) {
-    return !(k->shape.count | (c->flags & COLLIDER_ONE_WAY));
+GLANCE glance glance_at(const course *k, const collider *c, bool is_circle) {
+    if (k->radius > 0 || (c->flags & COLLIDER_ONE_WAY))
+        return (glance){.unsure = true};
+    duo from = k->from;
+    if (c->flags & COLLIDER_MOVING)
+        from -= course_shift(k, c);
+    return is_circle ? glance_at_circle(k, from, c) : glance_at_outline(k, from, c);
 }
 
-static inline bool can_glance_at_outline(const course *k, const collider *c) {
-    return can_glance(k, c) && c->radius <= 0 && c->vertex_count <= MOST_GLANCED_VERTICES;
-}
-
-/* Gives a strike at this alpha its point and normal. The point is moved onto the surface, so that its error
- * is that of the shape's coordinates however far the ray came, and a ray may start from it. */
-static inline void describe_strike(const course *k, const collider *c, facet f, strike *out) {
-    cpVect shift = course_shift(k, c);
-    cpVect point = cpvadd(cpvsub(k->from, shift), cpvmult(k->step, out->alpha));
-    cpVect offset = cpvsub(point, c->vertices[f.from]);
-    cpVect edge = cpvsub(c->vertices[f.to], c->vertices[f.from]);
-    cpVect outward = cpvadd(cpvrperp(edge), cpvmult(offset, f.from == f.to));
-    cpFloat size = sqrt(cpvlengthsq(outward));
-    if (size <= k->skin + ROUNDING * k->length * out->alpha && f.from == f.to) {
+/* The point and normal of a strike. The point is moved onto the surface, so that its error is that of the
+ * shape's coordinates however far the ray came, and a ray may start from it. */
+GLANCE strike strike_on(const course *k, const collider *c, facet f, cpFloat alpha) {
+    duo shift = course_shift(k, c);
+    duo corner = duo_load(&c->vertices[f.from]);
+    duo edge = duo_load(&c->vertices[f.to]) - corner;
+    duo offset = k->from - shift + k->step * alpha - corner;
+    /* An arc has no edge, and faces along the offset. */
+    duo outward = duo_swapped(edge) * (duo){1, -1} + (duo)((duo_int)offset & -(int64_t)(f.from == f.to));
+    duo products = duo_sums(outward * outward, offset * edge);
+    cpFloat size = sqrt(products[0]);
+    if (size <= k->skin + ROUNDING * k->length * alpha && f.from == f.to) {
         /* A point, or a segment met end on. */
-        out->normal = cpv(-k->step.x / k->length, -k->step.y / k->length);
-        out->point = cpvadd(c->vertices[f.from], shift);
-        return;
+        return (strike){alpha, 0, duo_vect(corner + shift), duo_vect(-k->step / k->length)};
     }
-    cpVect normal = {outward.x / size, outward.y / size};
-    cpVect along = cpvmult(cpvperp(normal), cpfclamp(cpvcross(normal, offset), 0, size));
-    out->normal = normal;
-    out->point = cpvadd(cpvadd(c->vertices[f.from], cpvadd(along, cpvmult(normal, c->radius))), shift);
+    duo normal = outward / size;
+    cpFloat along = cpfclamp(products[1] / size, 0, size);
+    duo point = corner + (duo_swapped(normal) * (duo){-along, along} + normal * c->radius) + shift;
+    return (strike){alpha, 0, duo_vect(point), duo_vect(normal)};
 }
 
 /* Any thin ray against any collider. */

@@ -1,5 +1,5 @@
 /* Chooses the ray kernel. */
-#include "collision/trace_lane.h"
+#include "collision/ticket.h"
 
 bool simd_supported(simd_level level) {
 #if defined(__x86_64__)

@@ -1,60 +1,44 @@
 /* The ray kernel for AVX2 with FMA. Only the box test fuses: the doubles round as at every other level. */
-#include "collision/trace_lane.h"
+#include "collision/ticket.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-static inline __m256 side_alphas(const slabs *s, const tree_node *node, int i) {
-    return _mm256_fmadd_ps(_mm256_load_ps(node->sides[s->sides[i]]), _mm256_set1_ps(s->scales[i]),
+/* The top 16 bits of each alpha, because one instruction finds the least of eight such, and its place. */
+typedef __m128i tickets;
+
+KERNEL_STEP void tickets_none(tickets *all) {
+    *all = _mm_set1_epi16(-1);
+}
+
+KERNEL_STEP __m256 side_alphas(const slabs *s, const tree_node *node, int i) {
+    return _mm256_fmadd_ps(_mm256_load_ps(slab_side(s, node, i)), _mm256_set1_ps(s->scales[i]),
                            _mm256_set1_ps(s->offsets[i]));
 }
 
-/* One layer of a sorting network. Lanes in the mask get the lesser of each pair. */
-#define EXCHANGE(tickets, partners, mask) \
-    _mm256_blend_epi32(_mm256_max_epi32(tickets, partners), _mm256_min_epi32(tickets, partners), mask)
-
-/* Greatest first. It takes about six cycles of throughput, which is less than one wrong guess at a branch. */
-static inline __m256i sorted(__m256i t) {
-    t = EXCHANGE(t, _mm256_shuffle_epi32(t, _MM_SHUFFLE(2, 3, 0, 1)), 0xAA);
-    t = EXCHANGE(t, _mm256_shuffle_epi32(t, _MM_SHUFFLE(0, 1, 2, 3)), 0xCC);
-    t = EXCHANGE(t, _mm256_shuffle_epi32(t, _MM_SHUFFLE(2, 3, 0, 1)), 0xAA);
-    __m256i reversed = _mm256_shuffle_epi32(t, _MM_SHUFFLE(0, 1, 2, 3));
-    t = EXCHANGE(t, _mm256_permute2x128_si256(reversed, reversed, 1), 0xF0);
-    t = EXCHANGE(t, _mm256_shuffle_epi32(t, _MM_SHUFFLE(1, 0, 3, 2)), 0xCC);
-    return EXCHANGE(t, _mm256_shuffle_epi32(t, _MM_SHUFFLE(2, 3, 0, 1)), 0xAA);
+KERNEL_STEP void tickets_issue(tickets *all, const slabs *s, const tree_node *node) {
+    __m256 enter = _mm256_max_ps(side_alphas(s, node, 0), side_alphas(s, node, 1));
+    __m256 leave = _mm256_min_ps(side_alphas(s, node, 2), side_alphas(s, node, 3));
+    enter = _mm256_max_ps(enter, _mm256_set1_ps(EARLIEST_ALPHA));
+    __m256 alphas = _mm256_or_ps(enter, _mm256_cmp_ps(enter, leave, _CMP_GT_OQ));
+    __m256i tops = _mm256_srai_epi32(_mm256_castps_si256(alphas), 16);
+    *all = _mm_packs_epi32(_mm256_castsi256_si128(tops), _mm256_extracti128_si256(tops, 1));
 }
 
-static inline ticket *push_crossed(const slabs *s, const tree_node *node, uint32_t place, ticket *top) {
-    __m256 enter =
-        _mm256_max_ps(_mm256_max_ps(side_alphas(s, node, 0), side_alphas(s, node, 1)), _mm256_setzero_ps());
-    __m256 minus_leave = _mm256_max_ps(_mm256_max_ps(side_alphas(s, node, 2), side_alphas(s, node, 3)),
-                                       _mm256_set1_ps(-s->limit));
-    __m256 missed =
-        _mm256_cmp_ps(_mm256_mul_ps(enter, _mm256_set1_ps(ALPHA_SLACK - 1)), minus_leave, _CMP_LT_OQ);
-    __m256i places =
-        _mm256_or_si256(_mm256_set1_epi32((int)place), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-    __m256i tickets = _mm256_and_si256(_mm256_castps_si256(enter), _mm256_set1_epi32(~TICKET_PLACE_MASK));
-    /* A miss becomes -1, which sorts last and is left above the top. */
-    tickets = _mm256_or_si256(_mm256_or_si256(tickets, places), _mm256_castps_si256(missed));
-    _mm256_storeu_si256((__m256i *)top, sorted(tickets));
-    return top + TREE_WIDTH - __builtin_popcount((unsigned)_mm256_movemask_ps(missed));
+KERNEL_STEP ticket tickets_least(const tickets *all) {
+    ticket slot_and_top = (ticket)_mm_cvtsi128_si32(_mm_minpos_epu16(*all));
+    return slot_and_top << 16 | slot_and_top >> 16;
 }
 
-static inline ticket *drop_useless(const slabs *s, ticket *top) {
-    for (;; top -= TREE_WIDTH) {
-        __m256i useless = _mm256_cmpgt_epi32(_mm256_loadu_si256((const __m256i *)(top - TREE_WIDTH)),
-                                             _mm256_set1_epi32(last_useful_ticket(s)));
-        unsigned useful = ~(unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(useless)) << 24;
-        if (useful)
-            return top - __builtin_clz(useful);
-    }
+KERNEL_STEP void tickets_use(tickets *all, unsigned slot) {
+    static const int16_t marks[2 * TREE_WIDTH] = {[TREE_WIDTH] = -1};
+    *all = _mm_or_si128(*all, _mm_loadu_si128((const __m128i *)(marks + TREE_WIDTH - slot)));
 }
 
-#define vertex_sides sides_of
 #include "collision/trace_kernel.h"
 
 void trace_rays_avx2(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
                      size_t count) {
-    trace_by_turns(t, rays, askers, hits, count);
+    trace_batch(t, rays, askers, hits, count);
 }
 #endif

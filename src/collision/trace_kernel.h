@@ -1,181 +1,304 @@
 /* The ray kernel, compiled once for each simd_level. Whoever includes it first defines:
  *
- *   push_crossed  tests a node's boxes and pushes their tickets, the nearest on top. It may write 8.
- *   drop_useless  pops the tickets that are beyond the limit. It may read 8 below the top.
- *   vertex_sides  gives what sides_of does.
+ *   tickets          a node's eight, in any form. One that is missed or used is beyond every limit.
+ *   tickets_none     gives eight such.
+ *   tickets_issue    tests a node's boxes.
+ *   tickets_least    gives the nearest.
+ *   tickets_use      marks a slot's as used.
  *
  * One ray at a time is slow for two reasons: each step waits for memory, and no branch predictor can guess
  * whether a node, a circle or a polygon comes next. So a batch's rays advance by turns. A turn ends by
  * fetching the ray's next child and sorting the ray by that child's kind; then one loop serves all the rays
- * of a kind, with next to no branch in it, and the processor overlaps their turns. */
+ * of a kind, with next to no branch in it, and the processor overlaps their turns.
+ *
+ * Children are visited nearest first, but never sorted: a ray's stack keeps each open node's tickets as they
+ * are, and takes the least. Most nodes give a ray one or two. */
 #ifndef WEFT_COLLISION_TRACE_KERNEL_H
 #define WEFT_COLLISION_TRACE_KERNEL_H
 
-#include "collision/trace_lane.h"
+#include "collision/ticket.h"
 
-#define KERNEL_STEP static inline __attribute__((always_inline))
+/* A node with children that are still to be visited. */
+typedef struct frame {
+    tickets tickets;
+    const tree_child *children;
+    ticket least;
+} frame;
+
+/* One ray's progress. Its size is a power of two, which makes it quick to find from its index. */
+typedef union lane {
+    struct {
+        slabs slabs;
+        tree_child next;
+        frame *top;        /* The bottom frame leads to CHILD_END, and is within every limit. */
+        ticket limit;      /* The last that is worth a visit. */
+        ticket limit_mask; /* For the limit after a hit: 0 if any hit will do. */
+        const collider *leader;
+        cpFloat alpha;
+        facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
+        cpFloat sink;
+        const weft_ray *ray;
+        const weft_object *asker;
+        weft_hit *hit;
+        tree_child second_root;
+        course course;
+    };
+    unsigned char room[256];
+} lane;
+
+#define DESCRIBED UINT32_MAX
 
 enum {
-    MOST_LANES = 24,
-    TICKET_ROOM = 2048, /* These two suit every lane up to level 9, and at least two lanes at any level. */
-    PARENT_ROOM = 256,
+    MOST_LANES = 32,
+    FRAME_ROOM = 12288 / sizeof(frame), /* Scripts' stacks are small. Tall trees get fewer lanes. */
+    FRAMES_BELOW_ROOT = 2,
 };
+
+_Static_assert(FRAME_ROOM > FRAMES_BELOW_ROOT + TREE_MAX_LEVEL, "any tree leaves room for a lane");
 
 /* A bit for each lane. */
 typedef uint32_t lane_set;
 
-/* The two bits of each waiting lane's child_kind: the low one at its index, the high one 32 above. */
+/* The two bits of each lane's next child_kind: the low one at its index, the high one 32 above. */
 typedef uint64_t lane_kinds;
 
-KERNEL_STEP lane_kinds advance(lane *l, ticket *top, unsigned index) {
+/* The frame, or the one below if its least is beyond the limit. Compilers turn a comparison into a branch. */
+KERNEL_STEP frame *unless_spent(frame *f, ticket least, ticket limit) {
+    return f + (((int64_t)limit - (int64_t)least) >> 63);
+}
+
+KERNEL_STEP tree_child take_next(lane *l, frame *f, ticket limit) {
+    while (__builtin_expect(f->least > limit, 0))
+        f--;
+    unsigned slot = f->least & TICKET_SLOT;
+    tree_child next = f->children[slot];
+    tickets_use(&f->tickets, slot);
+    ticket least = f->least = tickets_least(&f->tickets);
+    l->top = unless_spent(f, least, limit);
+    return next;
+}
+
+/* Three cache lines hold what a ray reads of a node, of a circle with its motion, or of a still box. */
+KERNEL_STEP void fetch(tree_child child) {
+    enum { STRIDE = 55 };
+    static const uint8_t starts[CHILD_KINDS] = {
+        [CHILD_NODE] = offsetof(tree_node, sides) + CACHE_LINE - 2 * STRIDE,
+        [CHILD_CIRCLE] = offsetof(collider, vertices) + sizeof(cpVect) - 2 * STRIDE - 1 - CHILD_CIRCLE,
+        [CHILD_OUTLINE] = offsetof(collider, vertices) + 3 * sizeof(cpVect) - 2 * STRIDE,
+    };
+    const unsigned char *start = child.tagged + starts[kind_of(child)];
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + STRIDE);
+    __builtin_prefetch(start + 2 * STRIDE);
+}
+
+KERNEL_STEP lane_kinds announce(lane *l, tree_child next, unsigned index) {
     static const lane_kinds spread[CHILD_KINDS] = {0, 1, (lane_kinds)1 << 32, ((lane_kinds)1 << 32) + 1};
-    uint32_t place = (uint32_t)top[-1] & TICKET_PLACE_MASK;
-    l->top = top - 1;
-    l->depth = place >> TICKET_SLOT_BITS;
-    tree_child next = l->next = l->parents[l->depth][place % TREE_WIDTH];
-    /* These lines hold what a ray reads of a node, and as it happens of a collider too. */
-    __builtin_prefetch(next.tagged + 96);
-    __builtin_prefetch(next.tagged + 156);
-    __builtin_prefetch(next.tagged + 204);
+    l->next = next;
+    fetch(next);
     return spread[kind_of(next)] << index;
 }
 
-KERNEL_STEP ticket *visit_node(lane *l) {
-    const tree_node *node = as_node(l->next);
-    uint32_t depth = l->depth + 1;
-    l->parents[depth] = node->children;
-    return push_crossed(&l->slabs, node, depth << TICKET_SLOT_BITS, drop_useless(&l->slabs, l->top));
+KERNEL_STEP frame *open_node(lane *l, const tree_node *node) {
+    frame *f = l->top + 1;
+    tickets_issue(&f->tickets, &l->slabs, node);
+    ticket least = tickets_least(&f->tickets);
+    f->children = node->children;
+    f->least = least;
+    return f;
 }
 
+KERNEL_STEP ticket limit_after_hit(const lane *l, cpFloat alpha) {
+    return ticket_for(limit_at(alpha), TICKET_SLOT) & l->limit_mask;
+}
+
+/* The whole test, for what a glance leaves open. */
 static void offer(lane *l, const collider *c) {
     strike s;
-    if (!screen_admits(&l->screen, c) || !course_strike(&l->course, c, &s) || s.alpha > l->best.alpha)
+    if (!scope_admits(&l->ray->scope, l->asker, c) || !course_strike(&l->course, c, &s) || s.alpha > l->alpha)
         return;
-    if (s.alpha == l->best.alpha && l->leader) {
-        cpFloat sink = l->described ? l->best.sink : 0;
+    if (s.alpha == l->alpha && l->leader) {
+        cpFloat sink = l->facet.from == DESCRIBED ? l->sink : 0;
         if (s.sink > sink || (s.sink == sink && !wins_tie(c, l->leader)))
             return;
     }
-    l->best = s;
+    l->limit = limit_after_hit(l, s.alpha);
     l->leader = c;
-    l->described = true;
+    l->alpha = s.alpha;
+    l->sink = s.sink;
+    l->facet.from = DESCRIBED;
+    l->hit->point = s.point;
+    l->hit->normal = s.normal;
 }
 
-KERNEL_STEP ticket *visit_leaf(lane *l, child_kind kind) {
-    const collider *c = (const collider *)(l->next.tagged - kind);
-    const course *k = &l->course;
+KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
+    const collider *c = (const collider *)(child.tagged - kind);
+    const weft_scope *scope = &l->ray->scope;
     glance g = {.unsure = true};
-    cpVect from = k->from;
-    if (c->flags & COLLIDER_MOVING)
-        from = cpvsub(from, course_shift(k, c));
-    if (kind == CHILD_CIRCLE && can_glance(k, c))
-        g = glance_at_circle(k, from, c);
-    else if (kind == CHILD_OUTLINE && can_glance_at_outline(k, c))
-        g = glance_at_outline(k, from, c, vertex_sides(c, from, k->step, k->blur * k->length));
-
-    if (__builtin_expect(g.unsure || g.alpha == l->best.alpha, 0)) {
+    if (!scope_may_bar(scope, l->asker, c))
+        g = glance_at(&l->course, c, kind == CHILD_CIRCLE);
+    if (__builtin_expect(g.unsure || g.alpha == l->alpha, 0)) {
         offer(l, c);
-    } else if (g.crosses & (g.alpha < l->best.alpha) & screen_admits(&l->screen, c)) {
-        l->best.alpha = g.alpha;
-        l->facet = g.facet;
-        l->leader = c;
-        l->described = false;
-    }
-    l->slabs.limit = l->any && l->leader ? 0 : limit_at(l->best.alpha);
-    return drop_useless(&l->slabs, l->top);
-}
-
-KERNEL_STEP void lane_begin(lane *l, const tracer *t, const weft_ray *ray, ray_asker asker) {
-    static _Alignas(CHILD_KINDS) unsigned char nothing[sizeof(tree_node)];
-    const scenery *view = &t->views[ray->scope.ticks_ago];
-    course_begin(&l->course, t, ray);
-    slabs_begin(&l->slabs, &l->course, quad_of((float)ray->radius));
-    l->screen = screen_of(&ray->scope, asker.object);
-    l->any = asker.any;
-    l->leader = NULL;
-    l->best.alpha = 1;
-    l->parents[0] = l->roots;
-    l->roots[0] = (tree_child){nothing + CHILD_END};
-    l->roots[1] = node_child(view->moving.root);
-    l->roots[2] = node_child(view->still.root);
-    memset(l->top, 0, TREE_WIDTH * sizeof(ticket));
-    l->top += TREE_WIDTH;
-    if (view->moving.root)
-        *l->top++ = 1;
-    if (view->still.root)
-        *l->top++ = 2;
-}
-
-KERNEL_STEP void lane_finish(lane *l, const weft_ray *ray, weft_hit *hit) {
-    if (!l->leader || l->any) {
-        /* Which shape ended the search for any depends on the tree, so it is not told. */
-        hit_miss(hit, ray->to, l->course.length);
-        hit->hit = l->leader != NULL;
         return;
     }
-    if (!l->described)
-        describe_strike(&l->course, l->leader, l->facet, &l->best);
-    hit_name(hit, l->leader);
-    hit->point = l->best.point;
-    hit->normal = l->best.normal;
-    hit->alpha = l->best.alpha;
-    hit->distance = l->best.alpha * l->course.length;
-}
-
-KERNEL_STEP lane_kinds take_turns(lane *lanes, lane_set due, child_kind kind) {
-    lane_kinds kinds = 0;
-    for (; due; due &= due - 1) {
-        unsigned index = lowest_bit(due);
-        lane *l = &lanes[index];
-        kinds |= advance(l, kind == CHILD_NODE ? visit_node(l) : visit_leaf(l, kind), index);
+    weft_filter filter = scope_filter(scope);
+    unsigned wins = g.crosses & (g.alpha < l->alpha) & ((filter.categories & ~c->filter.ignores) != 0) &
+                    ((c->filter.categories & ~filter.ignores) != 0);
+    if (wins) {
+        l->limit = limit_after_hit(l, g.alpha);
+        l->leader = c;
+        l->alpha = g.alpha;
+        l->facet = g.facet;
     }
-    return kinds;
 }
 
-KERNEL_STEP void run_lanes(lane *lanes, unsigned count) {
-    lane_set all = (1U << count) - 1;
-    lane_kinds kinds = 0;
-    for (unsigned i = 0; i < count; i++)
-        kinds |= advance(&lanes[i], lanes[i].top, i);
+KERNEL_STEP void push_only(frame *f, const tree_child *child, ticket least) {
+    tickets_none(&f->tickets);
+    f->children = child;
+    f->least = least;
+}
+
+/* Returns the ray's first child. Its hit is a miss from now until it is known to be otherwise. */
+KERNEL_STEP tree_child lane_begin(lane *l, frame *stack, const tracer *t, const weft_ray *ray,
+                                  ray_asker asker, weft_hit *hit) {
+    static _Alignas(CHILD_KINDS) unsigned char nothing[sizeof(tree_node)];
+    static const tree_child end = {nothing + CHILD_END};
+    const scenery *view = &t->views[ray->scope.ticks_ago];
+    tree_node *still = view->still.root;
+    tree_node *moving = view->moving.root;
+    course k = course_of(t, ray);
+    l->slabs = slabs_of(&k, quad_of((float)k.radius));
+    l->course = k;
+    l->limit = ticket_for(limit_at(1), TICKET_SLOT);
+    l->limit_mask = (ticket)asker.any - 1;
+    l->leader = NULL;
+    l->alpha = 1;
+    l->ray = ray;
+    l->asker = asker.object;
+    l->hit = hit;
+    hit_miss(hit, ray->to, k.length);
+
+    push_only(stack, &end, 0);
+    if (still && moving) {
+        l->second_root = node_child(moving);
+        push_only(++stack, &l->second_root, ticket_for(EARLIEST_ALPHA, 0));
+    }
+    l->top = stack;
+    return still ? node_child(still) : moving ? node_child(moving) : end;
+}
+
+/* For a lane that has a leader. */
+KERNEL_STEP void lane_finish(const lane *l) {
+    weft_hit *hit = l->hit;
+    if (!l->limit_mask) {
+        /* Which shape ended the search for any depends on the tree, so it is not told. */
+        hit_miss(hit, l->ray->to, l->course.length);
+        hit->hit = true;
+        return;
+    }
+    if (l->facet.from != DESCRIBED) {
+        strike s = strike_on(&l->course, l->leader, l->facet, l->alpha);
+        hit->point = s.point;
+        hit->normal = s.normal;
+    }
+    hit_name(hit, l->leader);
+    hit->alpha = l->alpha;
+    hit->distance = l->alpha * l->course.length;
+}
+
+KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
+    for (; due; due &= due - 1) {
+        lane *l = &lanes[lowest_bit(due)];
+        if (kind == CHILD_NODE) {
+            frame *f = open_node(l, as_node(l->next));
+            l->top = unless_spent(f, f->least, l->limit);
+        } else {
+            visit_leaf(l, l->next, kind);
+        }
+    }
+}
+
+/* Choosing the next child is a loop of its own, because the processor overlaps short turns better. */
+KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds) {
     for (;;) {
         lane_set low = (lane_set)kinds;
         lane_set high = (lane_set)(kinds >> 32);
-        lane_set ended = low & high;
-        if (ended == all)
+        active &= ~(low & high);
+        if (!active)
             return;
-        kinds = ended | (lane_kinds)ended << 32;
-        kinds |= take_turns(lanes, all & ~(low | high), CHILD_NODE);
-        kinds |= take_turns(lanes, low & ~high, CHILD_CIRCLE);
-        kinds |= take_turns(lanes, high & ~low, CHILD_OUTLINE);
+        visit_each(lanes, active & ~(low | high), CHILD_NODE);
+        visit_each(lanes, low & ~high, CHILD_CIRCLE);
+        visit_each(lanes, high & ~low, CHILD_OUTLINE);
+        kinds = 0;
+        for (lane_set due = active; due; due &= due - 1) {
+            unsigned index = lowest_bit(due);
+            lane *l = &lanes[index];
+            kinds |= announce(l, take_next(l, l->top, l->limit), index);
+        }
     }
 }
 
-KERNEL_STEP void trace_by_turns(const tracer *t, const weft_ray *rays, const ray_asker *askers,
-                                weft_hit *hits, size_t count) {
+/* With no other ray to take a turn, the processor's guesses at branches are the only overlap to be had. */
+static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ray *ray, ray_asker asker,
+                                                  weft_hit *hit) {
+    lane l;
+    frame frames[1 + FRAMES_BELOW_ROOT + TREE_MAX_LEVEL];
+    tree_child child = lane_begin(&l, frames + 1, t, ray, asker, hit);
+    for (;; fetch(child)) {
+        if (kind_of(child) == CHILD_NODE) {
+            frame *f = open_node(&l, as_node(child));
+            if (f->least <= l.limit) {
+                child = take_next(&l, f, l.limit);
+                fetch(f->children[f->least & TICKET_SLOT]); /* The one after, or any if there is none. */
+                continue;
+            }
+        } else if (kind_of(child) == CHILD_END) {
+            break;
+        } else {
+            visit_leaf(&l, child, kind_of(child));
+        }
+        child = take_next(&l, l.top, l.limit);
+    }
+    if (l.leader)
+        lane_finish(&l);
+}
+
+static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft_ray *rays,
+                                                     const ray_asker *askers, weft_hit *hits, size_t count) {
     lane lanes[MOST_LANES];
-    ticket tickets[TICKET_ROOM];
-    const tree_child *parents[PARENT_ROOM];
+    frame frames[FRAME_ROOM];
     for (size_t first = 0; first < count;) {
-        size_t tickets_used = 0;
-        size_t parents_used = 0;
+        size_t frames_used = 1; /* A finished lane points below its stack. */
         unsigned used = 0;
+        lane_kinds kinds = 0;
         for (; used < MOST_LANES && first + used < count; used++) {
             const weft_ray *ray = &rays[first + used];
             const scenery *view = &t->views[ray->scope.ticks_ago];
-            size_t depth = view->still.level > view->moving.level ? view->still.level : view->moving.level;
-            lanes[used].top = tickets + tickets_used;
-            lanes[used].parents = parents + parents_used;
-            tickets_used += TREE_WIDTH + 2 + (TREE_WIDTH - 1) * depth;
-            parents_used += depth + 1;
-            if (tickets_used > TICKET_ROOM || parents_used > PARENT_ROOM)
+            frame *stack = frames + frames_used;
+            frames_used += FRAMES_BELOW_ROOT +
+                           (view->still.level > view->moving.level ? view->still.level : view->moving.level);
+            if (frames_used > FRAME_ROOM)
                 break;
-            lane_begin(&lanes[used], t, ray, askers ? askers[first + used] : (ray_asker){0});
+            ray_asker asker = askers ? askers[first + used] : (ray_asker){0};
+            kinds |= announce(&lanes[used],
+                              lane_begin(&lanes[used], stack, t, ray, asker, &hits[first + used]), used);
         }
-        run_lanes(lanes, used);
-        for (unsigned i = 0; i < used; i++)
-            lane_finish(&lanes[i], &rays[first + i], &hits[first + i]);
+        run_lanes(lanes, (lane_set)(((uint64_t)1 << used) - 1), kinds);
+        lane_set struck = 0;
+        for (unsigned i = used; i-- > 0;)
+            struck = 2 * struck + (lanes[i].leader != NULL);
+        for (; struck; struck &= struck - 1)
+            lane_finish(&lanes[lowest_bit(struck)]);
         first += used;
     }
+}
+
+KERNEL_STEP void trace_batch(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
+                             size_t count) {
+    if (count == 1)
+        trace_alone(t, rays, askers ? *askers : (ray_asker){0}, hits);
+    else
+        trace_by_turns(t, rays, askers, hits, count);
 }
 
 #endif

@@ -1,35 +1,41 @@
 /* The ray kernel with one box tested at a time. */
-#include "collision/trace_lane.h"
+#include "collision/ticket.h"
 
-static inline float greater(float a, float b) {
-    return a > b ? a : b;
+typedef struct tickets {
+    ticket each[TREE_WIDTH];
+} tickets;
+
+KERNEL_STEP void tickets_none(tickets *all) {
+    memset(all, 0xFF, sizeof *all);
 }
 
-static inline ticket *push_crossed(const slabs *s, const tree_node *node, uint32_t place, ticket *top) {
-    float alphas[TREE_WIDTH];
-    unsigned slots = 0;
+KERNEL_STEP void tickets_issue(tickets *all, const slabs *s, const tree_node *node) {
     for (unsigned slot = 0; slot < TREE_WIDTH; slot++) {
         float at[4];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
-            at[i] = node->sides[s->sides[i]][slot] * s->scales[i] + s->offsets[i];
-        alphas[slot] = greater(greater(at[0], at[1]), 0);
-        slots |= (unsigned)(alphas[slot] * (ALPHA_SLACK - 1) >= greater(greater(at[2], at[3]), -s->limit))
-                 << slot;
+            at[i] = slab_side(s, node, i)[slot] * s->scales[i] + s->offsets[i];
+        float enter = at[0] > at[1] ? at[0] : at[1];
+        float leave = at[2] < at[3] ? at[2] : at[3];
+        enter = enter > EARLIEST_ALPHA ? enter : EARLIEST_ALPHA;
+        all->each[slot] = ticket_for(enter, slot) | -(ticket)(enter > leave);
     }
-    return push_sorted(top, slots, alphas, place);
 }
 
-static inline ticket *drop_useless(const slabs *s, ticket *top) {
-    while (top[-1] > last_useful_ticket(s))
-        top--;
-    return top;
+KERNEL_STEP ticket tickets_least(const tickets *all) {
+    ticket least = all->each[0];
+    for (unsigned slot = 1; slot < TREE_WIDTH; slot++)
+        least = all->each[slot] < least ? all->each[slot] : least;
+    return least;
 }
 
-#define vertex_sides sides_of
+KERNEL_STEP void tickets_use(tickets *all, unsigned slot) {
+    all->each[slot] = UINT32_MAX;
+}
+
 #include "collision/trace_kernel.h"
 
 void trace_rays_scalar(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
                        size_t count) {
-    trace_by_turns(t, rays, askers, hits, count);
+    trace_batch(t, rays, askers, hits, count);
 }

@@ -130,7 +130,7 @@ static const float *costs_of(range r) {
     return r.count == 1 ? of_a_leaf : r.fork->costs;
 }
 
-static void share_slots(range r, float girth) {
+static void share_slots(range r, float price) {
     const float *left = costs_of(left_of(r));
     const float *right = costs_of(right_of(r));
     binary_fork *f = r.fork;
@@ -143,7 +143,7 @@ static void share_slots(range r, float girth) {
             least = cost < least ? cost : least;
         }
         if (slots == TREE_WIDTH) {
-            f->costs[0] = least + girth;
+            f->costs[0] = least + price;
             f->left_slots[0] = 0;
         } else if (least <= f->costs[0]) {
             f->costs[slots - 1] = least;
@@ -163,8 +163,9 @@ static void plan(range r, unsigned depth) {
     r.fork->left_count = r.count > 2 && depth < DEEPEST_CHOSEN_CUT ? cut_range(r, &b) : r.count / 2;
     plan(left_of(r), depth + 1);
     plan(right_of(r), depth + 1);
-    /* Even a node of points has a price. */
-    share_slots(r, box_girth(box) + 1e-20F);
+    /* Long rays meet a node in proportion to its girth, and short ones to its area, which is about the girth
+     * times the root of the count, in units of the leaves' spacing. Even a node of points has a price. */
+    share_slots(r, box_girth(box) * (2 + sqrtf((float)r.count)) + 1e-20F);
 }
 
 /* Puts a range in up to that many slots of into's root. On failure, into holds what was made so far. */

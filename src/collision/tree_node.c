@@ -6,7 +6,7 @@ tree_node *node_new(heap *h) {
     for (unsigned slot = 0; slot < TREE_WIDTH; slot++) {
         node->levels[slot] = 0;
         node->expiries[slot] = NEVER;
-        node->children[slot] = (tree_child){NULL};
+        node->children[slot] = node_child(node); /* Rays may prefetch it. */
         slot_set_box(node, slot, empty_box());
     }
     return node;
