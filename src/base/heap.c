@@ -4,6 +4,7 @@
 
 enum {
     SLAB_MIN = 256 * 1024,
+    RUNS_IN_HEAP = 256, /* A run is this small a part of all the slabs, so the unused ends add little. */
     IDLE_LARGE_MIN = 4 * 1024 * 1024, /* Idle large blocks may add this, or as much as is in use. */
 };
 
@@ -80,18 +81,32 @@ bool heap_restock(heap *h) {
 }
 
 /* Whole lines come from the top of the slab and the rest from the bottom, so neither needs padding. */
-void *heap_carve(heap *h, size_t size) {
+static heap_run cut_run(heap *h, size_t size) {
     if ((size_t)(h->high - h->low) < size) {
         h->low = (unsigned char *)(h->spare + 1);
         h->high = (unsigned char *)h->spare + h->spare->size;
         h->spare = NULL;
         h->stocked = false;
     }
-    unsigned char *block = h->low;
-    if (size % CACHE_LINE == 0)
-        block = h->high -= size;
-    else
-        h->low += size;
+    /* A unit of work that has begun on the reserve takes no more of it than it needs. */
+    size_t left = (size_t)(h->high - h->low), wanted = h->spare ? h->slab_bytes / RUNS_IN_HEAP : 0;
+    wanted = wanted < left ? wanted : left;
+    size_t bytes = wanted > size ? wanted - wanted % size : size;
+    if (size % CACHE_LINE == 0) {
+        h->high -= bytes;
+        return (heap_run){h->high, h->high + bytes};
+    }
+    h->low += bytes;
+    return (heap_run){h->low - bytes, h->low};
+}
+
+/* Blocks of one size come from one run, so that a walk over like things touches few pages. */
+void *heap_carve(heap *h, size_t size) {
+    heap_run *run = &h->runs[size / HEAP_GRAIN];
+    if (run->next == run->end)
+        *run = cut_run(h, size);
+    unsigned char *block = run->next;
+    run->next += size;
     heap_unpoison(block, size);
     return block;
 }

@@ -37,6 +37,10 @@ typedef struct heap_block {
     struct heap_block *next;
 } heap_block;
 
+typedef struct heap_run {
+    unsigned char *next, *end;
+} heap_run;
+
 typedef struct heap_slab heap_slab;
 typedef struct heap_large heap_large;
 
@@ -44,6 +48,7 @@ typedef struct heap {
     bool stocked; /* The reserve is whole. */
     size_t bytes; /* In use through heap_take and heap_try. */
     heap_block *small[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
+    heap_run runs[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
     unsigned char *low, *high; /* What is left of the open slab. */
     heap_slab *slabs, *spare;
     size_t slab_bytes;
@@ -70,6 +75,13 @@ bool heap_restock(heap *h);
 void *heap_carve(heap *h, size_t size);
 void *heap_try_large(heap *h, size_t size);
 void heap_give_large(heap *h, void *memory, size_t size);
+
+/* memory may be any address. */
+static inline void prefetch_lines(const void *memory, size_t lines) {
+    for (size_t line = 0; line < lines; line++)
+        __builtin_prefetch(
+            (const void *)((uintptr_t)memory + line * CACHE_LINE)); /* NOLINT(*-no-int-to-ptr) */
+}
 
 static inline bool heap_ready(heap *h) {
     return h->stocked || heap_restock(h);

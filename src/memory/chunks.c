@@ -1,11 +1,14 @@
 #include "memory/chunks.h"
 
+#include "base/os.h"
+
 #include <string.h>
 
 enum {
     CHUNK_ANCHORS = CHUNK_SIZE / sizeof(anchor), /* The first is the chunk's header. */
+    CHUNKS_A_PAGE = OS_HUGE_PAGE / CHUNK_SIZE,
     MAX_CHUNKS = UINT32_MAX / CHUNK_ANCHORS,
-    LOW_BITS = 4, /* Spare, since anchors are aligned to their size. */
+    LOW_BITS = 5, /* Spare, since anchors are aligned to their size. */
     LAST_GENERATION = (1 << (64 - ADDRESS_BITS + LOW_BITS)) - 1,
     /* Free anchors wait in a queue at least this long, so that a loop can go on from the object it has just
      * destroyed, and generations wear slowly. */
@@ -22,10 +25,6 @@ struct chunk {
     };
 };
 
-static chunk *chunk_of(anchor *a) {
-    return (chunk *)(a - (uintptr_t)a % CHUNK_SIZE / sizeof *a);
-}
-
 static anchor *anchor_at(const chunks *c, uint32_t place) {
     return &c->all.items[place / CHUNK_ANCHORS]->anchors[place % CHUNK_ANCHORS];
 }
@@ -36,19 +35,25 @@ static weft_object *reference_to(const anchor *a) {
     return (weft_object *)bits; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Past the first few, chunks come a huge page at a time. */
+static size_t chunks_allocated_with(size_t number) {
+    return number < CHUNKS_A_PAGE ? 1 : number % CHUNKS_A_PAGE == 0 ? CHUNKS_A_PAGE : 0;
+}
+
 static bool add_chunk(heap *h, chunks *c) {
-    if (c->all.count == MAX_CHUNKS || !list_reserve(h, &c->all, c->all.count + 1))
+    size_t number = c->all.count, size = chunks_allocated_with(number) * CHUNK_SIZE;
+    if (number == MAX_CHUNKS || !list_reserve(h, &c->all, number + 1))
         return false;
-    chunk *added = heap_borrow(h, CHUNK_SIZE, CHUNK_SIZE);
+    chunk *added = size ? heap_borrow(h, size, CHUNK_SIZE) : c->all.items[number - 1] + 1;
     uintptr_t address = (uintptr_t)added;
     if (!added || address % CHUNK_SIZE || address >> ADDRESS_BITS ||
         !key_map_put(h, &c->addresses, address / CHUNK_SIZE, 1)) {
-        heap_return(h, added, CHUNK_SIZE);
+        heap_return(h, size ? added : NULL, size);
         return false;
     }
     memset(added, 0, CHUNK_SIZE);
     added->header.owner = c;
-    added->header.number = (uint32_t)c->all.count;
+    added->header.number = (uint32_t)number;
     c->all.items[c->all.count++] = added;
     c->fresh++;
     return true;
@@ -107,7 +112,8 @@ uint64_t anchor_last_id(const weft_object *reference) {
 
 void chunks_close(heap *h, chunks *c) {
     for (size_t i = 0; i < c->all.count; i++)
-        heap_return(h, c->all.items[i], CHUNK_SIZE);
+        if (chunks_allocated_with(i))
+            heap_return(h, c->all.items[i], chunks_allocated_with(i) * CHUNK_SIZE);
     list_free(h, &c->all);
     key_map_free(h, &c->addresses);
 }

@@ -17,6 +17,9 @@ typedef struct anchor {
         uint32_t holds;     /* Versions, in all layers. */
         uint32_t next_free; /* A place: the chunk's number, then the anchor's within it. */
     };
+    /* Where a version, and the table's leaf above it, last lay. Only ever prefetched: in a large world each
+     * is a miss of the cache, and this lets them overlap the walk down the table. */
+    const void *last_version, *last_leaf;
 } anchor;
 
 typedef struct chunk chunk;
@@ -40,6 +43,10 @@ void anchor_let_go(weft_object *reference);
 static inline anchor *anchor_of(const weft_object *reference) {
     uintptr_t address = (uintptr_t)reference & (((uintptr_t)1 << ADDRESS_BITS) - sizeof(anchor));
     return (anchor *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static inline chunk *chunk_of(anchor *a) {
+    return (chunk *)(a - (uintptr_t)a % CHUNK_SIZE / sizeof *a);
 }
 
 /* Whether this world made the reference, be it stale or not. */

@@ -54,8 +54,19 @@ static inline const version *version_find(const table *versions, uint64_t id) {
 
 /* NULL if the reference, which must be this world's, is dead in that table. */
 static inline const version *version_of(const table *versions, const weft_object *reference) {
-    const version *v = version_find(versions, anchor_of(reference)->id);
-    return v && v->reference == reference ? v : NULL;
+    anchor *a = anchor_of(reference);
+    prefetch_lines(chunk_of(a), 1);
+    prefetch_lines(a->last_version, 2);
+    prefetch_lines(a->last_leaf, 3);
+    const table_node *leaf = table_leaf(versions, a->id);
+    const version *v = leaf ? (const version *)leaf->slots[table_digit(a->id, 0)].item : NULL;
+    if (!v || v->reference != reference)
+        return NULL;
+    if (a->last_version != v || a->last_leaf != leaf) {
+        a->last_version = v;
+        a->last_leaf = leaf;
+    }
+    return v;
 }
 
 /* The version of a living object, made this table's alone. NULL when memory runs out. */

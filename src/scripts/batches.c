@@ -116,8 +116,7 @@ void batches_finish_through(batches *q, const batch *last) {
         q->counts.worker_batches += pool_ran_on_worker(&b->task);
         b->finished = true;
         q->unfinished = b->next;
-        for (size_t at = 0; at < b->ray_count * sizeof(weft_hit); at += CACHE_LINE)
-            __builtin_prefetch((const unsigned char *)b->hits + at);
+        prefetch_lines(b->hits, whole_lines(b->ray_count * sizeof(weft_hit)) / CACHE_LINE);
     }
 }
 

@@ -5,7 +5,7 @@
 enum {
     VERSION_LOOKAHEAD = 8,
     STACK_LOOKAHEAD = 4,
-    STACK_PREFETCH_BYTES = 6 * CACHE_LINE,
+    STACK_PREFETCH_LINES = 6,
     STACK_SLACK = 32, /* The most that the image of a script that goes to sleep may waste. */
 };
 
@@ -211,12 +211,10 @@ static inline void end_turn(scheduler *s, version *v) {
 static inline void look_ahead(const scheduler *s) {
     if (s->head + VERSION_LOOKAHEAD >= s->fifo.count)
         return;
-    const version *far = s->fifo.items[s->head + VERSION_LOOKAHEAD].version;
-    __builtin_prefetch(far);
-    __builtin_prefetch(far->data);
-    uintptr_t image = (uintptr_t)s->fifo.items[s->head + STACK_LOOKAHEAD].version->stack;
-    for (size_t at = 0; image && at < STACK_PREFETCH_BYTES; at += CACHE_LINE)
-        __builtin_prefetch((const void *)(image + at)); /* NOLINT(performance-no-int-to-ptr) */
+    prefetch_lines(s->fifo.items[s->head + VERSION_LOOKAHEAD].version, 2);
+    const blob *image = s->fifo.items[s->head + STACK_LOOKAHEAD].version->stack;
+    if (image)
+        prefetch_lines(image, STACK_PREFETCH_LINES);
 }
 
 weft_object *scheduler_run(scheduler *s) {
