@@ -59,6 +59,11 @@ static void resume_ledger(chaos *c, size_t calls) {
     c->memory.fail_at = c->memory.failures ? 0 : c->def.fail_at;
 }
 
+/* After a failure, memory is there again. */
+static void relent(chaos *c) {
+    c->memory.fail_at = 0;
+}
+
 static uint64_t hash(chaos *c) {
     size_t calls = pause_ledger(c);
     uint64_t value = weft_hash(world(c));
@@ -167,6 +172,11 @@ static void replace_current(chaos *c, weft_layer *layer) {
 static void absorb_step(chaos *c) {
     size_t count = 0;
     const weft_event *contacts = weft_contacts(world(c), &count);
+    if (c->starved) {
+        relent(c);
+        c->starved = false;
+        contacts = weft_contacts(world(c), &count);
+    }
     for (size_t i = 0; i < count; i++) {
         expect(i == 0 || contacts[i - 1].time <= contacts[i].time);
         absorb_event(&c->caller, contacts[i]);
@@ -185,7 +195,7 @@ static void step(chaos *c) {
         return;
     weft_status status = weft_step(w);
     if (c->starved) {
-        resume_ledger(c, pause_ledger(c));
+        relent(c);
         expect(status == WEFT_ERR_MEMORY);
         expect(weft_step(w) != WEFT_OK && !weft_spawn(w, NULL, NULL) && !weft_fork(w));
         replace_current(c, spare);
@@ -273,7 +283,7 @@ static weft_world *create_world(chaos *c) {
     if (w)
         return w;
     expect(c->starved && ledger_is_settled(&c->memory));
-    c->memory.fail_at = 0;
+    relent(c);
     return world_create_tuned(&def, c->def.tuning);
 }
 
