@@ -51,6 +51,18 @@ weft_object *spawn_shuttle(stage *s, weft_shape shape, cpVect from, cpVect to, c
                       (weft_body_def){.position = from, .shape = shape, .on_bump = WEFT_PUSH});
 }
 
+size_t count_objects(weft_world *w, const weft_type *type) {
+    size_t count = 0;
+    for (weft_object *o = NULL; (o = weft_next(w, type, o));)
+        count++;
+    return count;
+}
+
+void make_room(weft_world *w, const weft_type *type, size_t most) {
+    if (count_objects(w, type) >= most)
+        weft_destroy(w, weft_next(w, type, NULL));
+}
+
 static int corners_of(const weft_shape *shape, weft_pose pose, cpVect *corners) {
     cpVect box[] = {shape->a, cpv(shape->b.x, shape->a.y), shape->b, cpv(shape->a.x, shape->b.y)};
     cpVect ends[] = {shape->a, shape->b};

@@ -18,6 +18,10 @@ weft_object *spawn_prop(stage *s, color paint, weft_body_def body);
 weft_object *spawn_fixed(stage *s, color paint, cpVect at, weft_shape shape);
 weft_object *spawn_shuttle(stage *s, weft_shape shape, cpVect from, cpVect to, cpFloat speed);
 
+size_t count_objects(weft_world *w, const weft_type *type);
+/* Destroys the oldest object of a type if there are `most`, to make room for another. */
+void make_room(weft_world *w, const weft_type *type, size_t most);
+
 void draw_shape(canvas *c, const weft_shape *shape, weft_pose pose, color paint);
 /* Where it is between ticks. A sensor is faint; a rigid body has a rim, and a wheel a spoke. */
 void draw_body(const stage *s, canvas *c, weft_object *object, color paint);

@@ -41,6 +41,7 @@ typedef struct controls {
     cpVect pointer; /* In the world. */
     bool clicked;   /* Since the last call. */
     bool dragging;
+    int ticks; /* Real time since the last call, in ticks, even while paused. */
     SDL_Keycode presses[MAX_PRESSES];
     int press_count;
 } controls;

@@ -5,11 +5,20 @@ void sparks_add(sparks *all, const stage *s, spark one) {
     all->ring[all->added++ % MAX_SPARKS] = one;
 }
 
-void sparks_draw(const sparks *all, const stage *s, canvas *c) {
+void sparks_add_effects(sparks *all, const stage *s, color light) {
+    size_t count = 0;
+    const weft_effect *effects = weft_effects(s->world, &count);
+    for (size_t i = 0; i < count; i++)
+        sparks_add(all, s, (spark){.at = effects[i].message.vector, .size = 44, .light = light, .life = 22});
+}
+
+void sparks_draw(sparks *all, const stage *s, canvas *c) {
     weft_tick now = weft_now(s->world);
     for (size_t i = 0; i < SDL_min(all->added, MAX_SPARKS); i++) {
-        const spark *one = &all->ring[i];
-        if (one->born > now || now - one->born >= one->life)
+        spark *one = &all->ring[i];
+        if (one->born > now) /* A rewind or a load undid it. */
+            *one = (spark){0};
+        if (now - one->born >= one->life)
             continue;
         cpFloat left = 1 - (cpFloat)(now - one->born) / one->life;
         cpFloat radius = one->size * canvas_point(c);

@@ -22,6 +22,8 @@ typedef struct sparks {
 } sparks;
 
 void sparks_add(sparks *all, const stage *s, spark one);
-void sparks_draw(const sparks *all, const stage *s, canvas *c);
+/* A flash at the vector of each effect of the last step. */
+void sparks_add_effects(sparks *all, const stage *s, color light);
+void sparks_draw(sparks *all, const stage *s, canvas *c);
 
 #endif

@@ -227,15 +227,16 @@ static void handle(window *w, const SDL_Event *event) {
 
 static void advance(window *w, double elapsed) {
     session *s = w->session;
+    w->ticks_due = cpfmin(w->ticks_due + elapsed * TICKS_A_SECOND, MAX_TICKS_A_FRAME);
+    int due = (int)w->ticks_due;
+    w->ticks_due -= due;
+    w->user.ticks = due;
     bool rewinding = s->scene->rewinds && key_held(&w->user, SDLK_z);
     w->user.pointer = display_to_world(w->display, s, mouse_point());
     if (s->scene->input && !rewinding)
         s->scene->input(&s->stage, &w->user);
     w->user = (controls){.dragging = w->user.dragging};
 
-    w->ticks_due = cpfmin(w->ticks_due + elapsed * TICKS_A_SECOND, MAX_TICKS_A_FRAME);
-    int due = (int)w->ticks_due;
-    w->ticks_due -= due;
     if (rewinding && due > 0)
         session_rewind(s, due * REWIND_SPEED);
     for (int left = w->paused ? w->single_steps : due; left > 0 && !rewinding && !session_over(s); left--)

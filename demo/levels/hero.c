@@ -17,7 +17,8 @@ static void hero_script(weft_world *w, weft_object *self, void *data) {
         } else if (h->grounded) {
             /* Along the slope, with the lift, and down onto it. */
             velocity = cpvmult(cpvrperp(ground.normal), velocity.x);
-            velocity = cpvadd(velocity, weft_velocity(w, ground.object));
+            if (ground.object)
+                velocity = cpvadd(velocity, weft_velocity(w, ground.object));
             velocity.y -= ground.distance / weft_dt(w);
         }
         h->jump -= h->jump > 0;

@@ -32,7 +32,7 @@ static const char tiles[ROWS][COLUMNS + 1] = {
     "#             o       ====             #",
     "#                                      #",
     "#           <###>        ====          #",
-    "#          <#####>                     #",
+    "#          <#####>            ===      #",
     "#  H   o  <#######>   o     o  o       #",
     "########################################",
     "########################################",
@@ -124,11 +124,7 @@ static void platformer_autoplay(stage *s) {
 }
 
 static void light_coins(stage *s) {
-    size_t count = 0;
-    const weft_effect *effects = weft_effects(s->world, &count);
-    for (size_t i = 0; i < count; i++)
-        sparks_add(&s->state->sparks, s,
-                   (spark){.at = effects[i].message.vector, .size = 44, .light = COLOR_AMBER, .life = 22});
+    sparks_add_effects(&s->state->sparks, s, COLOR_AMBER);
 }
 
 /* A bright edge on whatever can be stood on. */
@@ -173,9 +169,7 @@ static void draw_platformer(stage *s, canvas *c) {
 }
 
 static void report_platformer(stage *s, readout *out) {
-    int taken = s->state->coins;
-    for (weft_object *o = NULL; (o = weft_next(s->world, &coin_type, o));)
-        taken--;
+    int taken = s->state->coins - (int)count_objects(s->world, &coin_type);
     cpVect at = weft_position(s->world, the_hero(s));
     const hero *h = weft_read(s->world, the_hero(s));
     readout_add(out, "coins", "%d of %d", taken, s->state->coins);

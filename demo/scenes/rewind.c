@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define HISTORY 300
-#define SCRUB_TICKS 3
+#define SCRUB_SPEED 2
 #define COLUMNS 12
 #define ROWS 18
 #define BALLS (COLUMNS * ROWS)
@@ -109,7 +109,7 @@ static void turn_ball_round(stage *s, cpVect near) {
 static void rewind_input(stage *s, const controls *user) {
     int direction = (int)key_direction(user).x;
     if (direction < 0 || (direction > 0 && s->state->past))
-        scrub(s, s->state->ticks_back - direction * SCRUB_TICKS);
+        scrub(s, s->state->ticks_back - direction * SCRUB_SPEED * user->ticks);
     if (user->clicked)
         turn_ball_round(s, user->pointer);
     if (key_pressed(user, SDLK_SPACE))
