@@ -1,6 +1,7 @@
 #include "motion/predict.h"
 
 #include "motion/pairs.h"
+#include "motion/sieve.h"
 
 /* The part of a tick by which rounding may carry a whole number of ticks over. */
 #define TICK_ROUNDING 1e-10
@@ -61,8 +62,15 @@ static bool predict_among_neighbours(motion *m, tree_entry entry, bool bumps_onl
     weft_tick end = end_of_sight(m, entry.expiry);
     bool gives_way = c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
     prediction first = {.stamp = 0};
+    envelope own = envelope_of(&m->scale, c, m->now);
+    cpFloat seconds = seconds_between(m->now, (moment){end, 0}, m->scale.dt);
+    for (size_t i = 0; i < m->neighbours.count; i++)
+        __builtin_prefetch(&m->neighbours.items[i]->velocity);
     for (size_t i = 0; i < m->neighbours.count; i++) {
         const collider *other = m->neighbours.items[i], *a = c->id < other->id ? c : other;
+        envelope theirs = envelope_of(&m->scale, other, m->now);
+        if (other == c || envelopes_stay_apart(&own, &theirs, seconds))
+            continue;
         prediction p;
         meeting where;
         if (!pair_predict(&m->scale, a, a == c ? other : c, m->now, &p, &where) || p.when.tick >= end ||
