@@ -7,6 +7,12 @@ enum {
     FEW_NEIGHBOURS = 1,
     MANY_NEIGHBOURS = 6,
     MAX_PERIOD = HORIZON_MAX_TICKS / 2,
+    /* A renewal costs about what shorter boxes save this many rays. */
+    QUERIES_PER_RENEWAL = 64,
+    SHORTEST_PERIOD_FOR_QUERIES = 16,
+    /* Fewer say too little of how dense they are. A cluster is denser than its bounds show, hence the cap. */
+    FEWEST_TO_SEED = 64,
+    MAX_SEEDED_PACE = 28,
     /* Bodies in one square of this side renew in the same tick. They share their paths through the tree, so
      * those are warm in the cache, and history keeps one copy of them and not one for each body. */
     REGION_METERS = 64,
@@ -26,11 +32,17 @@ cpBB horizon_bounds(const measures *scale, const collider *c, moment now) {
     return padded(scale, cpBBOffset(hull_bounds(collider_hull(c)), collider_shift(c, now, scale->dt)));
 }
 
+static cpFloat reach_of(const measures *scale, unsigned pace) {
+    return (cpFloat)(1 << pace / 2) * (pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
+}
+
 /* A power of two, so that bodies of different speeds still renew together. */
 static weft_tick period_of(const measures *scale, const collider *c, cpBB box) {
-    cpFloat reach = (cpFloat)(1 << c->pace / 2) * (c->pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
-    reach = cpfmax(reach, cpfmin(box.r - box.l, box.t - box.b));
-    cpFloat ticks = reach / (cpvlength(c->velocity) * scale->dt);
+    cpFloat step = cpvlength(c->velocity) * scale->dt, ticks = reach_of(scale, c->pace) / step;
+    if (ticks * scale->queries_per_mover > QUERIES_PER_RENEWAL)
+        ticks = cpfmin(ticks,
+                       cpfmax(QUERIES_PER_RENEWAL / scale->queries_per_mover, SHORTEST_PERIOD_FOR_QUERIES));
+    ticks = cpfmax(ticks, cpfmin(box.r - box.l, box.t - box.b) / step);
     return !(ticks < MAX_PERIOD) ? MAX_PERIOD : ticks < 1 ? 1 : 1 << (31 - __builtin_clz((unsigned)ticks));
 }
 
@@ -66,4 +78,25 @@ void horizon_learn(collider *c, size_t neighbours) {
         c->pace++;
     for (; neighbours >= MANY_NEIGHBOURS && c->pace > 0; neighbours /= 2)
         c->pace--;
+}
+
+void horizon_note_queries(measures *scale, size_t queries, size_t movers) {
+    cpFloat latest = (cpFloat)queries / (cpFloat)(movers + 1);
+    scale->queries_per_mover = cpfmax(cpflerp(scale->queries_per_mover, latest, 1.0 / 16), 1e-9);
+}
+
+void horizon_seed(const measures *scale, tree_entry_list *entries, moment now) {
+    if (entries->count < FEWEST_TO_SEED)
+        return;
+    cpBB bounds = horizon_bounds(scale, entries->items[0].leaf, now);
+    for (size_t i = 1; i < entries->count; i++)
+        bounds = cpBBExpand(bounds, horizon_point(scale, entries->items[i].leaf, now));
+    cpFloat spacing = sqrt(cpBBArea(bounds) / (cpFloat)entries->count);
+    uint8_t pace = 0;
+    while (pace < MAX_SEEDED_PACE && reach_of(scale, pace) < 1.2 * spacing)
+        pace++;
+    for (size_t i = 0; i < entries->count; i++) {
+        entries->items[i].leaf->pace = pace;
+        entries->items[i] = horizon_entry(scale, entries->items[i].leaf, now);
+    }
 }

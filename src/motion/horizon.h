@@ -14,6 +14,7 @@ enum {
 /* A world's scales. */
 typedef struct measures {
     cpFloat dt, units_per_meter, tolerance;
+    cpFloat queries_per_mover; /* In a tick, of late. A hint for choosing horizons. */
 } measures;
 
 /* The entry that holds c from now until it is to be renewed. */
@@ -23,5 +24,9 @@ cpVect horizon_point(const measures *scale, const collider *c, moment now);
 /* Where c is at now, with room for all that touches it. */
 cpBB horizon_bounds(const measures *scale, const collider *c, moment now);
 void horizon_learn(collider *c, size_t neighbours);
+/* Long boxes slow every query that crosses them, so horizons draw in while many are asked. */
+void horizon_note_queries(measures *scale, size_t queries, size_t movers);
+/* For many new entries: guesses their horizons from how close together they are, and remakes them. */
+void horizon_seed(const measures *scale, tree_entry_list *entries, moment now);
 
 #endif

@@ -43,6 +43,7 @@ bool motion_publish(motion *m, motion_state *s) {
                 return false;
         }
     }
+    horizon_seed(&m->scale, &m->new_moving, (moment){s->scenery.tick, 0});
     if (!insert_all(m, &s->scenery.still, &m->new_still, s->scenery.tick) ||
         !insert_all(m, &s->scenery.moving, &m->new_moving, s->scenery.tick))
         return false;

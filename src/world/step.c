@@ -74,6 +74,7 @@ static bool announce_arrivals(weft_world *w) {
 
 static bool move_bodies(weft_world *w) {
     motion_state *s = &world_state(w)->motion;
+    horizon_note_queries(&w->motion.scale, w->scheduler.batches.counts.queries, s->scenery.moving.count);
     return motion_publish(&w->motion, s) && motion_advance(&w->motion, s) &&
            motion_keep_contacts(&w->motion, s) && announce_arrivals(w);
 }
