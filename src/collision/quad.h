@@ -18,6 +18,10 @@ static inline quad quad_of(float value) {
     return (quad){value, value, value, value};
 }
 
+static inline quad_int quad_of_bytes(const uint8_t *bytes) {
+    return (quad_int){bytes[0], bytes[1], bytes[2], bytes[3]};
+}
+
 /* truths, here and below, come from a comparison: all ones or all zeros in each lane. */
 static inline quad_int quad_pick(quad_int truths, quad_int yes, quad_int no) {
     return (truths & yes) | (~truths & no);

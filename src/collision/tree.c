@@ -9,14 +9,17 @@
  * and n edits add about log3(n) levels. Only lodging escapes that count, and a tall tree forbids it.
  *
  * Quality lasts under churn because whatever has gone any distance enters again from the root, and a node
- * that falls below three items is dissolved and they do the same. Where two nodes overlap, one gets the
+ * that is underfull is dissolved and they do the same. Where two nodes overlap, one gets the
  * newcomers and the other starves. */
 #include "collision/tree_node.h"
 
 #include <string.h>
 
 enum {
-    FEWEST_ITEMS = 3,
+    /* Emptier nodes are dissolved. Those above the bottom change seldom, and every query pays for their gaps.
+     */
+    FEWEST_AT_BOTTOM = 2,
+    FEWEST_ABOVE = 4,
     TALL_LEVEL = 12, /* Nodes of five children reach it with 200 million leaves. */
     NO_SLOT = TREE_WIDTH,
 };
@@ -47,20 +50,6 @@ static void make_path_exclusive(heap *h, tree *t, tree_path *path) {
         path->nodes[i + 1] = exclusive_child(h, path->nodes[i], path->slots[i]);
 }
 
-/* Empties the slot. The caller takes over the count on its child. */
-static tree_item take(tree_node *node, unsigned slot) {
-    tree_item item = slot_item(node, slot);
-    cow_claim(&node->cow, slot, count_of(item.child));
-    node->cow.present &= (uint16_t) ~(1U << slot);
-    node->expiries[slot] = NEVER;
-    slot_set_box(node, slot, empty_box());
-    return item;
-}
-
-static void add(tree_node *node, tree_item item) {
-    slot_fill(node, lowest_bit(~(unsigned)node->cow.present), item);
-}
-
 static void free_emptied(heap *h, tree_node *node) {
     cow_retire(&node->cow);
     heap_give(h, node, sizeof *node);
@@ -89,86 +78,28 @@ static void refit_above(const tree_path *path, unsigned depth) {
         depth--;
 }
 
-/* The slot where a box adds least to the tree's girth: the slot's own growth, and a guess at the growth below
- * it, which is the girth of one of its leaves. Without the guess, a few huge leaves would draw in everything.
+/* The slot where a box adds least to the tree's girth. A leaf costs the whole girth of the pair. A node costs
+ * its growth and a little of its size, so that a few huge leaves do not draw in everything that they cover.
  */
 static unsigned cheapest_slot(const tree_node *node, quad box) {
     quad costs[2];
+#pragma GCC unroll 2
     for (size_t half = 0; half < 2; half++) {
-        quad girth = quad_of(0);
-        quad grown = quad_of(0);
+        quad growths[4];
+        quad sides[4];
 #pragma GCC unroll 4
-        for (int side = 0; side < 4; side++) {
-            girth -= node->side_quads[side][half];
-            grown -= quad_min(node->side_quads[side][half], quad_of(box[side]));
+        for (int i = 0; i < 4; i++) {
+            sides[i] = node->side_quads[i][half];
+            growths[i] = quad_max(sides[i] - box[i], quad_of(0));
         }
-        const uint8_t *level = &node->levels[4 * half];
-        quad_int levels = {level[0], level[1], level[2], level[3]};
-        /* About 2^(-1.5 level), as the bits of a float: eight children are each that much smaller. */
-        quad share = (quad)((254 - (levels & 63) * 3) << 22);
-        /* An empty slot's girth is minus infinity, so it costs infinity. */
-        costs[half] = (grown - girth) + grown * share;
+        quad minus_girth = (sides[0] + sides[2]) + (sides[1] + sides[3]);
+        quad share = (quad)quad_pick(quad_of_bytes(&node->levels[4 * half]) == 0, (quad_int)quad_of(1),
+                                     (quad_int)quad_of(0.005F));
+        /* An empty slot's growth is infinite. */
+        costs[half] = ((growths[0] + growths[1]) + (growths[2] + growths[3])) + quad_abs(minus_girth) * share;
     }
     quad least = quad_least(quad_min(costs[0], costs[1]));
     return lowest_bit(quad_bits(costs[0] == least, costs[1] == least));
-}
-
-enum { CROWD = TREE_WIDTH + 1 };
-
-typedef struct cut {
-    float cost;
-    unsigned leaving; /* A bit for each item. */
-} cut;
-
-/* Tries the cuts of the items in the order of their keys. */
-static void try_cuts(const tree_item *items, const float *keys, cut *best) {
-    unsigned order[CROWD];
-    for (unsigned i = 0; i < CROWD; i++) {
-        unsigned rank = 0;
-        for (unsigned j = 0; j < CROWD; j++)
-            rank += j < i ? keys[j] <= keys[i] : keys[j] < keys[i];
-        order[rank] = i;
-    }
-    float girths_from[CROWD];
-    quad box = empty_box();
-    for (unsigned i = CROWD; i-- > FEWEST_ITEMS;) {
-        box = quad_min(box, items[order[i]].box);
-        girths_from[i] = box_girth(box);
-    }
-    box = empty_box();
-    unsigned leaving = 0;
-    for (unsigned size = 1; size <= CROWD - FEWEST_ITEMS; size++) {
-        box = quad_min(box, items[order[size - 1]].box);
-        leaving |= 1U << order[size - 1];
-        if (size < FEWEST_ITEMS)
-            continue;
-        float cost = box_girth(box) * (float)size + girths_from[size] * (float)(CROWD - size);
-        if (cost < best->cost)
-            *best = (cut){cost, leaving};
-    }
-}
-
-/* Shares a full node's items, and one more, between it and the new node that is returned. */
-static tree_node *split(heap *h, tree_node *node, tree_item extra) {
-    tree_item items[CROWD];
-    float keys[3][CROWD];
-    for (unsigned i = 0; i < CROWD; i++) {
-        items[i] = i < TREE_WIDTH ? slot_item(node, i) : extra;
-        quad middle = box_middle(items[i].box);
-        keys[0][i] = middle[0];
-        keys[1][i] = middle[1];
-        keys[2][i] = box_girth(items[i].box);
-    }
-    cut best = {INFINITY, 0};
-    for (int key = 0; key < 3; key++)
-        try_cuts(items, keys[key], &best);
-
-    unsigned leaving = best.leaving >> TREE_WIDTH ? best.leaving : ~best.leaving;
-    tree_node *sibling = node_new(h);
-    add(sibling, extra);
-    for (leaving &= TREE_ALL_SLOTS; leaving; leaving &= leaving - 1)
-        add(sibling, take(node, lowest_bit(leaving)));
-    return sibling;
 }
 
 static unsigned level_at(const tree *t, const tree_path *path, unsigned depth) {
@@ -184,14 +115,14 @@ static void settle(heap *h, tree *t, const tree_path *path, tree_item item) {
         unsigned level = level_at(t, path, depth);
         bool can_pair = peer != NO_SLOT && level > item.level + 1U;
         if (node->cow.present != TREE_ALL_SLOTS && (!can_pair || t->level < TALL_LEVEL)) {
-            add(node, item);
+            node_add(node, item);
             return;
         }
         if (can_pair) {
-            slot_fill(node, peer, paired(h, take(node, peer), item, item.level + 1U));
+            slot_fill(node, peer, paired(h, slot_take(node, peer), item, item.level + 1U));
             return;
         }
-        item = node_item(split(h, node, item), level);
+        item = node_item(node_split(h, node, item), level);
         if (depth == 0) {
             t->root = as_node(paired(h, node_item(node, level), item, ++t->level).child);
             return;
@@ -210,17 +141,22 @@ static void insert_item(heap *h, tree *t, tree_item item) {
         path.slots[path.depth] = NO_SLOT;
         if (level == item.level + 1U || !node->cow.present)
             break;
-        unsigned slot = cheapest_slot(node, item.box);
-        level = node->levels[slot];
-        if (level <= item.level) {
-            path.slots[path.depth] = (uint8_t)slot;
-            break;
+        /* Near the root, one child nearly always holds the box already. */
+        unsigned holders = level > 2 ? slots_meeting(node, item.box) : 0;
+        unsigned slot = lowest_bit(holders | 1U << (TREE_WIDTH - 1));
+        if (holders != 1U << slot || node->levels[slot] != level - 1) {
+            slot = cheapest_slot(node, item.box);
+            if (node->levels[slot] <= item.level) {
+                path.slots[path.depth] = (uint8_t)slot;
+                break;
+            }
+            quad box = slot_box(node, slot);
+            quad grown = quad_min(box, item.box);
+            if (box_girth(grown) > LODGING_GROWTH * box_girth(box) && t->level < TALL_LEVEL)
+                break;
+            slot_set_box(node, slot, grown);
         }
-        quad box = slot_box(node, slot);
-        quad grown = quad_min(box, item.box);
-        if (box_girth(grown) > LODGING_GROWTH * box_girth(box) && t->level < TALL_LEVEL)
-            break;
-        slot_set_box(node, slot, grown);
+        level = node->levels[slot];
         node->expiries[slot] = earlier(node->expiries[slot], item.expiry);
         path.slots[path.depth] = (uint8_t)slot;
         node = exclusive_child(h, node, slot);
@@ -228,22 +164,22 @@ static void insert_item(heap *h, tree *t, tree_item item) {
     settle(h, t, &path, item);
 }
 
-static bool is_underfull(const tree_node *node) {
-    unsigned rest = node->cow.present;
-    for (int i = 1; i < FEWEST_ITEMS; i++)
+static bool is_underfull(const tree *t, const tree_path *path, unsigned depth) {
+    unsigned rest = path->nodes[depth]->cow.present;
+    for (int i = level_at(t, path, depth) > 1 ? FEWEST_ABOVE : FEWEST_AT_BOTTOM; i > 1; i--)
         rest &= rest - 1;
     return !rest;
 }
 
 /* Takes the path's node at depth out of the tree, with any ancestors that this empties. */
 static void dissolve(heap *h, tree *t, const tree_path *path, unsigned depth) {
-    tree_item orphans[FEWEST_ITEMS];
+    tree_item orphans[FEWEST_ABOVE];
     unsigned count = 0;
     tree_node *node = path->nodes[depth];
     while (node->cow.present)
-        orphans[count++] = take(node, lowest_bit(node->cow.present));
+        orphans[count++] = slot_take(node, lowest_bit(node->cow.present));
     for (; depth > 0 && !path->nodes[depth]->cow.present; depth--)
-        free_emptied(h, as_node(take(path->nodes[depth - 1], path->slots[depth - 1]).child));
+        free_emptied(h, as_node(slot_take(path->nodes[depth - 1], path->slots[depth - 1]).child));
     refit_above(path, depth);
     while (count)
         insert_item(h, t, orphans[--count]);
@@ -260,7 +196,7 @@ static void lower_root(heap *h, tree *t) {
         if ((present & (present - 1)) || !t->root->levels[lowest_bit(present)])
             return;
         tree_node *root = exclusive(h, t->root);
-        tree_item only = take(root, lowest_bit(present));
+        tree_item only = slot_take(root, lowest_bit(present));
         free_emptied(h, root);
         t->root = as_node(only.child);
         t->level = only.level;
@@ -271,7 +207,7 @@ static void lower_root(heap *h, tree *t) {
 static void mend(heap *h, tree *t, const tree_path *path) {
     refit_above(path, path->depth);
     unsigned depth = path->depth;
-    while (depth > 0 && !is_underfull(path->nodes[depth]))
+    while (depth > 0 && !is_underfull(t, path, depth))
         depth--;
     if (depth > 0)
         dissolve(h, t, path, depth);
@@ -289,7 +225,7 @@ void tree_insert(heap *h, tree *t, tree_entry entry) {
 /* Leaves the leaf's slot empty, at the end of an exclusive path, and returns the box that it had. */
 static quad drop_leaf(heap *h, tree *t, tree_path *path) {
     make_path_exclusive(h, t, path);
-    tree_item item = take(path->nodes[path->depth], path->slots[path->depth]);
+    tree_item item = slot_take(path->nodes[path->depth], path->slots[path->depth]);
     collider_release(h, as_leaf(item.child));
     return item.box;
 }

@@ -186,7 +186,7 @@ static bool emit(heap *h, range r, unsigned slots, tree *into) {
         }
         item = node_item(below.root, below.level);
     }
-    slot_fill(into->root, lowest_bit(~(unsigned)into->root->cow.present), item);
+    node_add(into->root, item);
     if (into->level <= item.level)
         into->level = item.level + 1U;
     return true;

@@ -145,6 +145,20 @@ static inline void slot_fill(tree_node *node, unsigned slot, tree_item item) {
     node->cow.present |= (uint16_t)(1U << slot);
 }
 
+static inline void node_add(tree_node *node, tree_item item) {
+    slot_fill(node, lowest_bit(~(unsigned)node->cow.present), item);
+}
+
+/* Empties a slot of an exclusive node. The caller takes over the count on its child. */
+static inline tree_item slot_take(tree_node *node, unsigned slot) {
+    tree_item item = slot_item(node, slot);
+    cow_claim(&node->cow, slot, count_of(item.child));
+    node->cow.present &= (uint16_t) ~(1U << slot);
+    node->expiries[slot] = NEVER;
+    slot_set_box(node, slot, empty_box());
+    return item;
+}
+
 static inline short_tick shortened(weft_tick tick) {
     return tick == WEFT_FOREVER ? NEVER : (short_tick)tick << 1;
 }
@@ -155,7 +169,8 @@ static inline int32_t ticks_after(short_tick tick, short_tick origin) {
 }
 
 static inline short_tick earlier(short_tick a, short_tick b) {
-    return a == NEVER || (b != NEVER && (int32_t)(b - a) < 0) ? b : a;
+    short_tick take_b = (a & NEVER) | (~b & NEVER & (b - a) >> 31);
+    return a ^ ((a ^ b) & -take_b);
 }
 
 static inline quad node_box(const tree_node *node) {
@@ -168,6 +183,9 @@ static inline quad node_box(const tree_node *node) {
 tree_node *node_new(heap *h);
 /* A node as its parent would hold it. */
 tree_item node_item(tree_node *node, unsigned level);
+/* Shares a full, exclusive node's items, and one more, with the node that is returned. Each gets three or
+ * more. */
+tree_node *node_split(heap *h, tree_node *node, tree_item extra);
 /* Takes no count on the leaf. */
 tree_item entry_item(tree_entry entry);
 /* False if the leaf is not in the tree with a box that holds within. */
