@@ -8,7 +8,10 @@
 
 enum {
     MOST_BINS = 16,
+    MOST_SAMPLES = 128, /* Of a range, for choosing its cut. */
+    MOST_TO_HALVE = 8,  /* So few are cut in the middle: most of them will share a node anyway. */
     FEWEST_TO_BUILD = 16,
+    FETCH_AHEAD = 16,
     DEEPEST_CHOSEN_CUT = 40, /* Deeper ranges are halved, so the depth stays below 40 + 32. */
 };
 
@@ -30,20 +33,19 @@ typedef struct bin {
     uint32_t count;
 } bin;
 
-/* A cut sends the items in the bins before first_right to the left. */
 typedef enum cut_kind { CUT_X, CUT_Y, CUT_SIZE, CUT_KINDS } cut_kind;
 
-typedef struct binned_cut {
+/* Sends left the items whose key of this kind is below edge. */
+typedef struct cut {
     float cost;
     cut_kind kind;
-    int first_right;
-} binned_cut;
+    float edge;
+} cut;
 
-typedef struct binning {
-    quad low, scale;
-    float large_girth;
-    int count;
-} binning;
+typedef struct bounds {
+    quad box, middles;
+    float most_girth;
+} bounds;
 
 static range left_of(range r) {
     return (range){r.items, r.fork + 1, r.fork->left_count};
@@ -54,27 +56,23 @@ static range right_of(range r) {
     return (range){r.items + skipped, r.fork + skipped, r.count - skipped};
 }
 
-/* An item's bin for each kind of cut. Sorting by centres alone would never set a huge box apart. */
-static inline quad_int bins_of(const binning *b, quad box) {
-    quad_int bins = __builtin_convertvector((box_middle(box) - b->low) * b->scale, quad_int);
-    bins[CUT_SIZE] = box_girth(box) > b->large_girth;
-    return bins;
-}
-
-static binning binning_for(range r, quad *bounds) {
-    quad box = empty_box();
-    quad middles = empty_box();
+static bounds bounds_of(range r) {
+    bounds b = {empty_box(), empty_box(), 0};
+    quad minus_girths = quad_of(0);
     for (uint32_t i = 0; i < r.count; i++) {
-        box = quad_min(box, r.items[i].box);
-        middles = quad_min(middles, box_middle(r.items[i].box));
+        quad box = r.items[i].box;
+        quad extents = box + quad_swap_halves(box);
+        b.box = quad_min(b.box, box);
+        b.middles = quad_min(b.middles, box_middle(box));
+        minus_girths =
+            quad_min(minus_girths, extents + __builtin_shufflevector(extents, extents, 1, 0, 3, 2));
     }
-    *bounds = box;
-    int count = r.count < MOST_BINS ? (int)r.count : MOST_BINS;
-    quad spread = quad_max(-(middles + quad_swap_halves(middles)), quad_of(1e-20F));
-    return (binning){middles, ((float)count - 0.01F) / spread, 0.4F * box_girth(box), count};
+    b.most_girth = -minus_girths[0];
+    return b;
 }
 
-static void try_bins(const bin *bins, int count, cut_kind kind, binned_cut *best) {
+/* The cut between bins i - 1 and i has the edge first + i * width. */
+static void try_bins(const bin *bins, int count, cut first, float width, cut *best) {
     float costs_from[MOST_BINS];
     bin side = {empty_box(), 0};
     for (int i = count - 1; i > 0; i--) {
@@ -82,47 +80,66 @@ static void try_bins(const bin *bins, int count, cut_kind kind, binned_cut *best
         costs_from[i] = side.count ? box_girth(side.box) * (float)side.count : INFINITY;
     }
     side = (bin){empty_box(), 0};
+    float least = INFINITY;
+    int at = 0;
     for (int i = 1; i < count; i++) {
         side = (bin){quad_min(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
         float cost = side.count ? box_girth(side.box) * (float)side.count + costs_from[i] : INFINITY;
-        if (cost < best->cost)
-            *best = (binned_cut){cost, kind, i};
+        at ^= (at ^ i) & -(cost < least);
+        least = cost < least ? cost : least;
     }
+    if (least < best->cost)
+        *best = (cut){least, first.kind, first.edge + (float)at * width};
 }
 
-/* Reorders the items and returns how many go left. Not inlined, to keep the bins off the recursion's stack.
- */
-static __attribute__((noinline)) uint32_t cut_range(range r, const binning *b) {
-    bin bins[CUT_KINDS][MOST_BINS];
-    for (int kind = 0; kind < CUT_KINDS; kind++) {
-        for (int i = 0; i < b->count; i++)
-            bins[kind][i] = (bin){empty_box(), 0};
-    }
-    for (uint32_t i = 0; i < r.count; i++) {
-        quad box = r.items[i].box;
-        quad_int places = bins_of(b, box);
-#pragma GCC unroll 3
-        for (int kind = 0; kind < CUT_KINDS; kind++) {
-            bin *place = &bins[kind][places[kind]];
-            place->box = quad_min(place->box, box);
-            place->count++;
-        }
-    }
-    binned_cut best = {.cost = INFINITY};
-    try_bins(bins[CUT_X], b->count, CUT_X, &best);
-    try_bins(bins[CUT_Y], b->count, CUT_Y, &best);
-    try_bins(bins[CUT_SIZE], 2, CUT_SIZE, &best);
-    if (!best.first_right)
-        return r.count / 2;
+static inline void bin_add(bin *b, quad box) {
+    b->box = quad_min(b->box, box);
+    b->count++;
+}
 
+/* Not inlined, to keep the bins off the recursion's stack. */
+static __attribute__((noinline)) cut choose_cut(range r, const bounds *b) {
+    quad spread = quad_max(-(b->middles + quad_swap_halves(b->middles)), quad_of(1e-20F));
+    cut_kind longer = spread[CUT_Y] > spread[CUT_X] ? CUT_Y : CUT_X;
+    cut best = {INFINITY, longer, b->middles[longer] + spread[longer] / 2};
+    if (r.count <= MOST_TO_HALVE)
+        return best;
+    int count = r.count < 2 * MOST_BINS ? (int)r.count / 2 : MOST_BINS;
+    bin bins[CUT_KINDS][MOST_BINS];
+    for (int i = 0; i < count; i++)
+        bins[CUT_X][i] = bins[CUT_Y][i] = bins[CUT_SIZE][i] = (bin){empty_box(), 0};
+    /* Cuts by centre alone would never set a huge box apart, and a sample could miss it. */
+    float large_girth = 0.4F * box_girth(b->box);
+    bool has_large = b->most_girth >= large_girth;
+    size_t stride = has_large ? 1 : (r.count / MOST_SAMPLES) | 1;
+    quad scale = ((float)count - 0.01F) / spread;
+    for (size_t i = 0; i < r.count; i += stride) {
+        quad box = r.items[i].box;
+        quad_int places = __builtin_convertvector((box_middle(box) - b->middles) * scale, quad_int);
+        bin_add(&bins[CUT_X][places[CUT_X]], box);
+        bin_add(&bins[CUT_Y][places[CUT_Y]], box);
+        if (has_large)
+            bin_add(&bins[CUT_SIZE][box_girth(box) >= large_girth], box);
+    }
+    for (cut_kind kind = CUT_X; kind <= CUT_Y; kind++)
+        try_bins(bins[kind], count, (cut){0, kind, b->middles[kind]}, 1 / scale[kind], &best);
+    if (has_large)
+        try_bins(bins[CUT_SIZE], 2, (cut){0, CUT_SIZE, 0}, large_girth, &best);
+    return best;
+}
+
+/* Reorders the items and returns how many go left: neither none nor all. */
+static uint32_t apply_cut(range r, cut c) {
     uint32_t left = 0;
     for (uint32_t i = 0; i < r.count; i++) {
         tree_item item = r.items[i];
+        const quad *box = &r.items[i].box;
+        float key = c.kind == CUT_SIZE ? box_girth(*box) : (*box)[c.kind] - (*box)[c.kind + 2];
         r.items[i] = r.items[left];
         r.items[left] = item;
-        left += bins_of(b, item.box)[best.kind] < best.first_right;
+        left += key < c.edge;
     }
-    return left;
+    return left == 0 || left == r.count ? r.count / 2 : left;
 }
 
 static const float *costs_of(range r) {
@@ -134,12 +151,14 @@ static void share_slots(range r, float price) {
     const float *left = costs_of(left_of(r));
     const float *right = costs_of(right_of(r));
     binary_fork *f = r.fork;
+#pragma GCC unroll 7
     for (int slots = TREE_WIDTH; slots >= 2; slots--) {
         float least = INFINITY;
         int best = 1;
+#pragma GCC unroll 7
         for (int share = 1; share < slots; share++) {
             float cost = left[share - 1] + right[slots - share - 1];
-            best = cost < least ? share : best;
+            best ^= (best ^ share) & -(cost < least);
             least = cost < least ? cost : least;
         }
         if (slots == TREE_WIDTH) {
@@ -158,14 +177,14 @@ static void share_slots(range r, float price) {
 static void plan(range r, unsigned depth) {
     if (r.count == 1)
         return;
-    quad box;
-    binning b = binning_for(r, &box);
-    r.fork->left_count = r.count > 2 && depth < DEEPEST_CHOSEN_CUT ? cut_range(r, &b) : r.count / 2;
+    bounds b = bounds_of(r);
+    r.fork->left_count =
+        r.count > 2 && depth < DEEPEST_CHOSEN_CUT ? apply_cut(r, choose_cut(r, &b)) : r.count / 2;
     plan(left_of(r), depth + 1);
     plan(right_of(r), depth + 1);
     /* Long rays meet a node in proportion to its girth, and short ones to its area, which is about the girth
      * times the root of the count, in units of the leaves' spacing. Even a node of points has a price. */
-    share_slots(r, box_girth(box) * (2 + sqrtf((float)r.count)) + 1e-20F);
+    share_slots(r, box_girth(b.box) * (2 + sqrtf((float)r.count)) + 1e-20F);
 }
 
 /* Puts a range in up to that many slots of into's root. On failure, into holds what was made so far. */
@@ -179,6 +198,8 @@ static bool emit(heap *h, range r, unsigned slots, tree *into) {
     } else {
         if (!heap_ready(h))
             return false;
+        for (uint32_t i = 0; i < r.count && r.count <= TREE_WIDTH * TREE_WIDTH; i++)
+            __builtin_prefetch(count_of(r.items[i].child));
         tree below = {.root = node_new(h)};
         if (!emit(h, r, TREE_WIDTH, &below)) {
             tree_release(h, &below);
@@ -210,8 +231,11 @@ static bool build(heap *h, const tree *old, const tree_entry *entries, size_t co
     if (!items)
         return false;
     tree_item *next = old->root ? gather(old->root, items) : items;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + FETCH_AHEAD < count)
+            __builtin_prefetch(&entries[i + FETCH_AHEAD].leaf->shape_index);
         next[i] = entry_item(entries[i]);
+    }
     range all = {items, (binary_fork *)(items + total), (uint32_t)total};
     plan(all, 0);
     bool done = heap_ready(h);

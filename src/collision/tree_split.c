@@ -25,9 +25,9 @@ static void order_by(const float *keys, uint8_t *order) {
         order[ranks[i / 4][i % 4]] = (uint8_t)i;
 }
 
-static cpFloat price_of(quad box) {
+static cpFloat price_of(quad box, unsigned count) {
     cpFloat girth = (cpFloat)box_girth(box);
-    return girth * girth;
+    return girth * girth * count;
 }
 
 static cut best_cut(const quad *boxes, const float *keys, cut best) {
@@ -46,7 +46,7 @@ static cut best_cut(const quad *boxes, const float *keys, cut best) {
         side |= 1U << order[size - 1];
         if (size < FEWEST)
             continue;
-        cpFloat cost = price_of(box) + price_of(rests[size]);
+        cpFloat cost = price_of(box, size) + price_of(rests[size], ITEMS - size);
         best.first_side ^= (best.first_side ^ side) & -(unsigned)(cost < best.cost);
         best.cost = cost < best.cost ? cost : best.cost;
     }
