@@ -252,6 +252,34 @@ START_TEST(rebuilding_the_caches_changes_no_hash) {
 }
 END_TEST
 
+/* A round pusher lets go of a ball and meets it again many times, and the wall changes its course between. */
+START_TEST(a_squeezed_ball_is_let_go_alike_with_fresh_caches) {
+    stage *runs[] = {stage_open(_i, (weft_world_def){0}), stage_open(_i, (weft_world_def){0})};
+    for (uint64_t round = 0; round < 12; round++) {
+        weft_object *made[2][3];
+        for (int i = 0; i < 2; i++) {
+            dice d = {round * STAGE_COUNT + (uint64_t)_i};
+            cpVect post = cpv(dice_between(&d, 1.5, 3), dice_between(&d, -2, 2));
+            made[i][0] = stage_mover(runs[i], figure_circle(cpvzero, 1), post, cpvzero, WEFT_PUSH);
+            made[i][1] =
+                stage_mover(runs[i], BALL, cpvzero, cpvzero, dice_one_in(&d, 2) ? WEFT_STOP : WEFT_SLIDE);
+            made[i][2] = stage_mover(runs[i], figure_circle(cpvzero, 2), cpv(-2.6, dice_between(&d, -1, 1)),
+                                     cpv(9, 0), WEFT_PUSH);
+        }
+        for (int tick = 0; tick < 30; tick++) {
+            assert_ok(world_rebuild_caches(runs[1]->w));
+            stage_step(runs[0], 1);
+            stage_step(runs[1], 1);
+            assert_that(weft_hash(runs[0]->w) == weft_hash(runs[1]->w));
+        }
+        for (int i = 0; i < 6; i++)
+            assert_ok(weft_destroy(runs[i / 3]->w, made[i / 3][i % 3]));
+    }
+    stage_close(runs[0]);
+    stage_close(runs[1]);
+}
+END_TEST
+
 START_TEST(forks_and_rollbacks_meet_the_same_contacts) {
     enum { TICKS = 60, BACK = 20 };
     static crowd c, at_fork, at_rollback;
@@ -286,6 +314,7 @@ Suite *test_suite(void) {
                                   a_bouncing_gas_keeps_its_energy,
                                   enters_and_leaves_tell_who_overlaps,
                                   rebuilding_the_caches_changes_no_hash,
+                                  a_squeezed_ball_is_let_go_alike_with_fresh_caches,
                                   forks_and_rollbacks_meet_the_same_contacts};
     return stage_suite("lazy model", tests, COUNT_OF(tests));
 }

@@ -140,10 +140,49 @@ START_TEST(a_character_under_gravity_rides_a_lift_and_jumps_off) {
 }
 END_TEST
 
+START_TEST(a_stack_under_gravity_rides_a_lift_up_and_down) {
+    enum { HEIGHT = 20 };
+    stage *s = stage_open(_i, (weft_world_def){0});
+    weft_object *lift = stage_mover(s, LIFT, cpvzero, cpv(0, 2), WEFT_PUSH), *stack[HEIGHT];
+    for (int i = 0; i < HEIGHT; i++)
+        stack[i * 7 % HEIGHT] = stage_mover(s, CRATE, cpv(0, 0.5 + i * 7 % HEIGHT), cpvzero, WEFT_SLIDE);
+    for (int tick = 0; tick < 120; tick++) {
+        stage_set_velocity(s, lift, cpv(0, tick / 30 % 2 ? -1 : 2));
+        for (int i = 0; i < HEIGHT; i++)
+            stage_set_velocity(s, stack[i], cpv(0, stage_velocity(s, stack[i]).y - 0.5));
+        fixture_step(s->w, 1);
+    }
+    for (int i = 0; i < HEIGHT; i++)
+        assert_vect_near(stage_position(s, stack[i]), cpv(0, 1.5 + i), 1e-5);
+    stage_close(s);
+}
+END_TEST
+
+START_TEST(a_row_that_is_pushed_along_a_floor_under_gravity_keeps_together) {
+    stage *s = stage_open(_i, (weft_world_def){0});
+    for (int x = 0; x < 20; x++)
+        stage_prop(s, figure_box(cpv(x, -1.5), cpv(x + 1, -0.5)));
+    stage_mover(s, CRATE, cpvzero, cpv(3, 0), WEFT_PUSH);
+    weft_object *row[10];
+    for (int i = 0; i < 10; i++)
+        row[i] = stage_mover(s, CRATE, cpv(1 + 1.25 * i, 0), cpvzero, passive(s));
+    for (int tick = 0; tick < 120; tick++) {
+        for (int i = 0; i < 10; i++)
+            stage_set_velocity(s, row[i], cpv(0, -1));
+        fixture_step(s->w, 1);
+    }
+    for (int i = 0; i < 10; i++)
+        assert_vect_near(stage_position(s, row[i]), cpv(7 + i, 0), 1e-5);
+    stage_close(s);
+}
+END_TEST
+
 Suite *test_suite(void) {
     const TTest *const tests[] = {a_rider_stops_when_its_lift_arrives,
                                   a_rider_follows_every_change_of_its_lift,
                                   a_rider_is_let_go_at_the_edge,
+                                  a_stack_under_gravity_rides_a_lift_up_and_down,
+                                  a_row_that_is_pushed_along_a_floor_under_gravity_keeps_together,
                                   a_push_goes_down_a_row_and_ends_for_all_at_once,
                                   a_ball_that_is_pushed_aside_stays_near,
                                   a_pushed_slider_goes_along_a_wall_that_it_meets,

@@ -152,6 +152,40 @@ START_TEST(a_slider_under_gravity_crosses_tiles_without_snagging) {
 }
 END_TEST
 
+START_TEST(a_corner_that_presses_on_a_seam_slides_on) {
+    stage *s = stage_open(_i, (weft_world_def){0});
+    weft_object *older = weft_spawn(s->w, NULL, NULL);
+    for (int x = -8; x < 8; x++)
+        stage_prop(s, figure_box(cpv(x, -1), cpv(x + 1, 0)));
+    weft_object *both[] = {older, weft_spawn(s->w, NULL, NULL)};
+    const figure diamond = {4, 0, {{0, 0}, {0.5, 0.5}, {0, 1}, {-0.5, 0.5}}};
+    const cpVect pulls[] = {{6, -0.5}, {6, -6}, {6, -20}, {-6, -60}, {0, -9}};
+    for (size_t i = 0; i < 2 * COUNT_OF(pulls); i++) {
+        weft_object *body = stage_body_for(s, both[i % 2], diamond, (weft_body_def){.on_bump = WEFT_SLIDE});
+        for (int tick = 0; tick < 60; tick++) {
+            stage_set_velocity(s, body, pulls[i / 2]);
+            fixture_step(s->w, 1);
+        }
+        assert_motion(s, body, cpv(pulls[i / 2].x, 0), cpv(pulls[i / 2].x, 0));
+        assert_ok(weft_set_body(s->w, body, NULL));
+    }
+    stage_close(s);
+}
+END_TEST
+
+START_TEST(a_slow_body_keeps_its_appointments) {
+    stage *s = stage_open(_i, (weft_world_def){0});
+    stage_prop_with(s, figure_box(cpv(2.5, -1), cpv(3.5, 1)), (weft_shape){.sensor = true});
+    stage_prop(s, figure_box(cpv(6.5, -1), cpv(7, 1)));
+    stage_mover(s, BALL, cpvzero, cpv(0.04, 0), WEFT_STOP);
+    stage_step(s, 9100);
+    assert_that(s->event_count == 3);
+    for (int i = 0; i < 3; i++)
+        assert_near(s->events[i].time, 50 * (i + 1), 100 * s->slack);
+    stage_close(s);
+}
+END_TEST
+
 START_TEST(rounding_never_sinks_a_slider_into_a_long_floor) {
     stage *s = stage_open(_i, (weft_world_def){0});
     for (int x = 0; x < 60; x++)
@@ -292,6 +326,8 @@ Suite *test_suite(void) {
                                   a_slider_comes_to_rest_in_a_wedge_and_then_costs_nothing,
                                   a_slider_under_gravity_crosses_tiles_without_snagging,
                                   rounding_never_sinks_a_slider_into_a_long_floor,
+                                  a_corner_that_presses_on_a_seam_slides_on,
+                                  a_slow_body_keeps_its_appointments,
                                   a_slider_does_not_regain_what_it_lost,
                                   bodies_that_start_overlapped_may_part_but_not_close_in,
                                   a_one_way_platform_holds_only_from_its_side,

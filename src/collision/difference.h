@@ -49,6 +49,12 @@ static inline difference difference_begin(hull a, cpVect shift, hull b) {
     return d;
 }
 
+/* Dividing, unlike multiplying by the inverse, makes an upright face's normal exact. */
+static inline cpVect outward_of(cpVect edge) {
+    cpFloat length = cpvlength(edge);
+    return cpv(edge.y / length, (0 - edge.x) / length);
+}
+
 /* Positive if first comes before second, anticlockwise from the x axis; 0 if they are parallel. */
 static inline cpFloat angle_order(cpVect first, cpVect second) {
     bool first_late = first.y < 0 || (first.y == 0 && first.x < 0);
@@ -68,10 +74,7 @@ static inline __attribute__((always_inline)) bool difference_next(difference *d,
         cursor_advance(&d->b);
     if (order <= 0)
         cursor_advance(&d->a);
-    cpVect edge = order >= 0 ? of_b : of_a;
-    /* Dividing, unlike multiplying by the inverse, makes an upright face's normal exact. */
-    cpFloat length = cpvlength(edge);
-    out->normal = cpv(edge.y / length, (0 - edge.x) / length);
+    out->normal = outward_of(order >= 0 ? of_b : of_a);
     out->from = d->corner;
     out->to = d->corner = difference_corner(d);
     return true;

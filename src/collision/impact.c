@@ -265,6 +265,27 @@ static inline survey survey_path(hull a, cpVect shift, cpVect velocity, hull b, 
     return s;
 }
 
+/* Where a corner of a meets a corner of b, a face of either would hold them apart. Only b's goes on in the
+ * next tile, so that one is taken. Returns normal itself if it is b's already. */
+static cpVect face_of_b(hull a, cpVect shift, hull b, cpVect normal, cpVect heading, cpFloat tolerance) {
+    feature corner = feature_toward(b, normal);
+    if (b.count == 1 || !cpveql(corner.from, corner.to))
+        return normal;
+    cpFloat best = a.radius + b.radius - tolerance;
+    for (uint32_t from = b.count - 1, to = 0; to < b.count; from = to++) {
+        if (!cpveql(b.vertices[from], corner.from) && !cpveql(b.vertices[to], corner.from))
+            continue;
+        cpVect outward = outward_of(cpvsub(b.vertices[to], b.vertices[from]));
+        cpVect lowest = feature_toward(a, cpvneg(outward)).from;
+        cpFloat height = cpvdot(outward, cpvadd(cpvsub(lowest, corner.from), shift));
+        if (height > best && cpvdot(outward, heading) < -LEAST_APPROACH) {
+            best = height;
+            normal = outward;
+        }
+    }
+    return normal;
+}
+
 static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance,
                           impact *out) {
     cpFloat growth = growth_of(a, b, tolerance);
@@ -293,11 +314,13 @@ static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, 
     if (touching && approach <= LEAST_APPROACH)
         return false;
 
-    meeting m = meeting_at(a, cpvadd(shift, cpvmult(s.heading, touching ? 0 : touch)), b, normal);
+    shift = cpvadd(shift, cpvmult(s.heading, touching ? 0 : touch));
+    meeting m = meeting_at(a, shift, b, normal);
     if (through_face && m.hold < 2 * tolerance) {
         cpFloat delay = cpfmin(4 * (s.rounding + DBL_EPSILON * sink) / approach, (sink - touch) / 4);
         touch = start <= cpfmin(s.rounding, tolerance) ? 0 : touch + delay;
         sink += delay;
+        normal = face_of_b(a, shift, b, normal, s.heading, tolerance);
     } else if (touching) {
         touch = 0;
     }

@@ -22,7 +22,7 @@ typedef struct impact {
     cpFloat time;      /* Of first touch; 0 if they start within the tolerance, or overlap. */
     cpFloat sink_time; /* When it would pass the tolerance. Orders impacts of equal time at a seam. */
     cpVect point;      /* Where faces meet, the middle of the part they share. */
-    cpVect normal;     /* Of the face it would sink through, so a box is not stopped by a seam. */
+    cpVect normal;     /* Of the face it would sink through, so a seam stops nothing; b's if in doubt. */
     cpFloat depth;     /* At the start; negative if they are apart. */
     bool inside;       /* They start deeper than the tolerance; normal is the shortest way out. */
     bool deepening;    /* With inside: the motion makes the overlap deeper, by more than rounding. */

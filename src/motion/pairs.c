@@ -4,6 +4,9 @@
 
 /* Two velocities that a response made equal along a normal differ by less than this part of their size. */
 #define ROUNDING 1e-12
+/* A pusher whose speed changes by less than this part keeps its rider, until the two could have drifted.
+ * Otherwise rounding would let go of a whole row, and push it anew, for each bump of its members. */
+#define PUSH_NOISE 1e-7
 
 /* From its second block in a tick, a pushed body is let go no sooner than the next tick. A round pusher
  * parts from it every millimetre or so, and would otherwise use up its blocks. */
@@ -65,6 +68,10 @@ static bool course_strikes(const course *c, impact *hit) {
 }
 
 static bool predict_bump(course c, moment now, prediction *out, meeting *where) {
+    /* At a seam the kernel trusts the face of its second shape, which should be the floor. */
+    bool swapped = collider_gives_way(c.b) && !collider_gives_way(c.a);
+    if (swapped)
+        c = course_from(c.scale, c.b, c.a, c.start);
     impact hit;
     if (cpveql(c.velocity, cpvzero) || !course_strikes(&c, &hit))
         return false;
@@ -77,8 +84,9 @@ static bool predict_bump(course c, moment now, prediction *out, meeting *where) 
     }
     out->kind = PREDICT_BUMP;
     out->lag = hit.sink_time - hit.time;
-    *where = (meeting){cpvadd(hit.point, collider_shift(c.b, out->when, c.scale->dt)), hit.normal,
-                       -cpvdot(c.velocity, hit.normal), !hit.inside && hit.depth > c.scale->tolerance / 2};
+    *where = (meeting){cpvadd(hit.point, collider_shift(c.b, out->when, c.scale->dt)),
+                       swapped ? cpvsub(cpvzero, hit.normal) : hit.normal, -cpvdot(c.velocity, hit.normal),
+                       !hit.inside && hit.depth > c.scale->tolerance / 2};
     return true;
 }
 
@@ -121,10 +129,14 @@ static moment parting(const course *c, int tolerances, moment now) {
     return no_sooner_than(course_moment(c, whole.leave), now);
 }
 
+static cpFloat speed_gained(const body *rider, const collider *pusher) {
+    return cpvdot(pusher->velocity, rider->carry.normal) - rider->carry.speed;
+}
+
 static bool is_carried_by(const body *rider, side riding, const collider *pusher) {
     return rider && rider->carry.pusher == pusher->id && rider->carry.shape_index == riding.shape_index &&
            rider->carry.pusher_shape_index == pusher->shape_index &&
-           rider->carry.speed == cpvdot(pusher->velocity, rider->carry.normal);
+           cpfabs(speed_gained(rider, pusher)) <= PUSH_NOISE * rider->carry.speed;
 }
 
 static moment letting_go(const course *c, const motion_state *s, const pair *p, moment now) {
@@ -134,8 +146,16 @@ static moment letting_go(const course *c, const motion_state *s, const pair *p, 
         if (!is_carried_by(rider, p->b, c->a))
             return now;
     }
-    moment when = parting(c, 1, now), next_tick = {rider->plan.start.tick + 1, 0};
-    return rider->blocks >= BLOCKS_BEFORE_HOLDING_ON ? no_sooner_than(when, next_tick) : when;
+    /* Asked as of the wait's end, so that the answer is the same before and after it. */
+    if (rider->blocks >= BLOCKS_BEFORE_HOLDING_ON)
+        now = no_sooner_than(now, (moment){rider->plan.start.tick + 1, 0});
+    moment when = parting(c, 1, now);
+    if (speed_gained(rider, rider->id == p->a.id ? c->b : c->a) != 0) {
+        cpFloat seconds = c->scale->tolerance / 4 / (PUSH_NOISE * rider->carry.speed);
+        moment drifted = no_sooner_than(moment_after(rider->plan.start, seconds, c->scale->dt), now);
+        when = moment_before(drifted, when) ? drifted : when;
+    }
+    return when;
 }
 
 bool pair_predict_unlink(const measures *scale, const motion_state *s, const pair_link *link, moment now,
@@ -160,11 +180,11 @@ bool pair_predict_unlink(const measures *scale, const motion_state *s, const pai
         out->when = letting_go(&c, s, p, now);
         break;
     case LINK_SUNK: {
+        /* A graze at the very tolerance could otherwise bump and part for ever. */
+        out->when = no_sooner_than(now, (moment){link->since + 1, 0});
         time_span deep;
         if ((collider_does(a, WEFT_PUSH) || collider_does(b, WEFT_PUSH)) && course_span(&c, -1, &deep))
-            out->when = parting(&c, -1, now);
-        /* A graze at the very tolerance could otherwise bump and part for ever. */
-        out->when = no_sooner_than(out->when, (moment){link->since + 1, 0});
+            out->when = parting(&c, -1, out->when);
         break;
     }
     }

@@ -21,6 +21,10 @@ static inline bool collider_does(const collider *c, weft_response response) {
     return c->kind == WEFT_LAZY && c->response == response;
 }
 
+static inline bool collider_gives_way(const collider *c) {
+    return c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
+}
+
 static inline relation relation_between(const collider *x, const collider *y) {
     if (x->id == y->id || (x->kind == WEFT_STATIC && y->kind == WEFT_STATIC) ||
         !filters_meet(x->filter, y->filter))

@@ -60,7 +60,7 @@ static bool predict_among_neighbours(motion *m, tree_entry entry, bool bumps_onl
         return false;
     m->predictions++;
     weft_tick end = end_of_sight(m, entry.expiry);
-    bool gives_way = c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
+    bool gives_way = collider_gives_way(c);
     prediction first = {.stamp = 0};
     envelope own = envelope_of(&m->scale, c, m->now);
     cpFloat seconds = seconds_between(m->now, (moment){end, 0}, m->scale.dt);
