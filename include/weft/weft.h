@@ -11,6 +11,7 @@
 #include <weft/layers.h>
 #include <weft/objects.h>
 #include <weft/queries.h>
+#include <weft/saving.h>
 #include <weft/scripts.h>
 #include <weft/shapes.h>
 #include <weft/world.h>

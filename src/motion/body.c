@@ -26,7 +26,7 @@ void body_release(heap *h, body *b) {
         destroy_body(h, &b->count);
 }
 
-static blob *copy_shapes(heap *h, const weft_shape *shapes, uint32_t count) {
+blob *body_copy_shapes(heap *h, const weft_shape *shapes, uint32_t count) {
     size_t size = count * sizeof *shapes;
     for (uint32_t i = 0; i < count; i++)
         size += shapes[i].kind == WEFT_POLYGON ? (size_t)shapes[i].vertex_count * sizeof(cpVect) : 0;
@@ -122,7 +122,7 @@ body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body
         .before = {def->position, def->angle},
     };
     const weft_shape *shapes = body_def_shapes(def, &draft.shape_count);
-    if (draft.shape_count && !(draft.shapes = copy_shapes(m->heap, shapes, draft.shape_count)))
+    if (draft.shape_count && !(draft.shapes = body_copy_shapes(m->heap, shapes, draft.shape_count)))
         return NULL;
     body *b = body_remake(m, &draft, NULL);
     blob_release(m->heap, &draft.shapes);

@@ -73,6 +73,9 @@ weft_status body_def_check(const weft_body_def *def);
 /* The shapes of a def, whichever way it gives them. */
 const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count);
 
+/* Checked shapes, one or more, in the form of a body's. NULL when memory runs out. */
+blob *body_copy_shapes(heap *h, const weft_shape *shapes, uint32_t count);
+
 /* These return a body with a count of 1, or NULL when memory runs out. */
 
 /* From a checked def, with its plan starting now. */

@@ -7,9 +7,8 @@ const char *type_name(const weft_type *type) {
     return !type ? "(no type)" : type->name ? type->name : "(unnamed)";
 }
 
-static bool size_suits_kind(const weft_member *member) {
-    size_t size = member->size;
-    switch (member->kind) {
+bool member_size_suits_kind(weft_member_kind kind, size_t size) {
+    switch (kind) {
     case WEFT_MEMBER_INT:
     case WEFT_MEMBER_UINT:
         return size == 1 || size == 2 || size == 4 || size == 8;
@@ -34,7 +33,7 @@ static weft_status check_member(const weft_type *type, size_t index) {
     if (member->kind < WEFT_MEMBER_INT || member->kind > WEFT_MEMBER_REF_ARRAY)
         return error_set(WEFT_ERR_ARGUMENT, "member %s has kind %d, which is no weft_member_kind",
                          member->name, (int)member->kind);
-    if (!size_suits_kind(member))
+    if (!member_size_suits_kind(member->kind, member->size))
         return error_set(WEFT_ERR_ARGUMENT, "member %s has size %zu, which does not suit its kind",
                          member->name, member->size);
     if (member->count == 0)

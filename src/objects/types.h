@@ -20,6 +20,8 @@ weft_status type_check(type_memo *memo, const weft_type *type);
 /* For messages: never NULL, even when type or its name is. */
 const char *type_name(const weft_type *type);
 
+bool member_size_suits_kind(weft_member_kind kind, size_t size);
+
 static inline bool member_is_array(const weft_member *member) {
     return member->kind == WEFT_MEMBER_ARRAY || member->kind == WEFT_MEMBER_REF_ARRAY;
 }

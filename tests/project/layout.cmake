@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 
 set(layout include/weft src/base src/memory workers src/fiber src/objects src/collision src/motion src/rigid
-    src/scripts src/world)
+    src/scripts src/world src/world/saving)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/*.h ${ROOT}/src/*.[ch] ${ROOT}/workers/*.[ch])
 if(NOT files)
