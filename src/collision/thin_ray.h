@@ -57,7 +57,7 @@ GLANCE void add_two_sides(sides *s, const course *k, duo from, const collider *c
 }
 
 GLANCE facet face_from(uint32_t vertex, uint32_t count) {
-    return (facet){vertex, vertex + 1 == count ? 0 : vertex + 1};
+    return (facet){vertex, (vertex + 1) & -(uint32_t)(vertex + 1 != count)};
 }
 
 /* Whether the start is clearly outside a face. *alpha is where the line crosses it. */

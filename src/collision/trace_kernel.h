@@ -29,10 +29,10 @@ typedef struct frame {
 typedef union lane {
     struct {
         slabs slabs;
-        tree_child next;
         frame *top;        /* The bottom frame leads to CHILD_END, and is within every limit. */
         ticket limit;      /* The last that is worth a visit. */
         ticket limit_mask; /* For the limit after a hit: 0 if any hit will do. */
+        tree_child next;
         const collider *leader;
         cpFloat alpha;
         facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
@@ -131,6 +131,15 @@ static void offer(lane *l, const collider *c) {
     l->hit->normal = s.normal;
 }
 
+/* Copies 8 bytes if mask is all ones, and not if it is 0. */
+KERNEL_STEP void copy_masked(void *to, const void *from, uint64_t mask) {
+    uint64_t old, new;
+    memcpy(&old, to, sizeof old);
+    memcpy(&new, from, sizeof new);
+    old ^= (old ^ new) & mask;
+    memcpy(to, &old, sizeof old);
+}
+
 KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
     const collider *c = (const collider *)(child.tagged - kind);
     const weft_scope *scope = &l->ray->scope;
@@ -144,12 +153,12 @@ KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
     weft_filter filter = scope_filter(scope);
     unsigned wins = g.crosses & (g.alpha < l->alpha) & ((filter.categories & ~c->filter.ignores) != 0) &
                     ((c->filter.categories & ~filter.ignores) != 0);
-    if (wins) {
-        l->limit = limit_after_hit(l, g.alpha);
-        l->leader = c;
-        l->alpha = g.alpha;
-        l->facet = g.facet;
-    }
+    /* A branch here would be wrong half the time, and find out late. */
+    uint64_t mask = -(uint64_t)wins;
+    l->limit ^= (l->limit ^ limit_after_hit(l, g.alpha)) & (ticket)mask;
+    copy_masked(&l->leader, &c, mask);
+    copy_masked(&l->alpha, &g.alpha, mask);
+    copy_masked(&l->facet, &g.facet, mask);
 }
 
 KERNEL_STEP void push_only(frame *f, const tree_child *child, ticket least) {
