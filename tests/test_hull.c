@@ -72,7 +72,7 @@ START_TEST(winding_repeats_and_collinear_vertices_make_no_difference) {
             if (dice_one_in(&d, 2))
                 outline[count++] = cpvlerp(f.vertices[i], f.vertices[(i + 1) % f.count], 0.3);
         }
-        int first = dice_below(&d, count), stride = dice_one_in(&d, 2) ? 1 : count - 1;
+        int first = dice_below(&d, 3 * FIGURE_MAX_VERTICES), stride = dice_one_in(&d, 2) ? 1 : count - 1;
         for (int i = 0; i < count; i++)
             given[i] = outline[(first + i * stride) % count];
         cpVect position = dice_point(&d, dice_one_in(&d, 2) ? 1 : 1e7);

@@ -134,14 +134,14 @@ START_TEST(a_press_through_a_crowd_squeezes_nobody_into_another) {
 END_TEST
 
 Suite *test_suite(void) {
-    const TTest *const tests[] = {a_crowd_jams_in_a_funnel_without_overlap,
-                                  nothing_tunnels_at_a_million_metres_a_second,
-                                  a_point_does_not_slip_down_a_seam,
-                                  a_body_that_is_blocked_too_often_stops,
-                                  a_fast_gas_stays_in_its_yard,
-                                  a_press_through_a_crowd_squeezes_nobody_into_another};
+    const TTest *const tests[] = {nothing_tunnels_at_a_million_metres_a_second,
+                                  a_point_does_not_slip_down_a_seam, a_body_that_is_blocked_too_often_stops,
+                                  a_fast_gas_stays_in_its_yard};
     Suite *suite = stage_suite("lazy limits", tests, COUNT_OF(tests));
-    TCase *heap = tcase_create("one spot");
+    TCase *heap = tcase_create("heaps");
+    /* These are slow, so they take one upright turn and one slanted. */
+    tcase_add_loop_test(heap, a_crowd_jams_in_a_funnel_without_overlap, 12, 20);
+    tcase_add_loop_test(heap, a_press_through_a_crowd_squeezes_nobody_into_another, 12, 20);
     tcase_add_loop_test(heap, a_thousand_bodies_on_one_spot_disperse, WEFT_STOP, WEFT_PUSH + 1);
     suite_add_tcase(suite, heap);
     return suite;

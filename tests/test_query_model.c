@@ -176,10 +176,13 @@ static int by_distance(const void *a, const void *b) {
 static void verify(model *m, const question *q) {
     const piece *pieces = q->scope.ticks_ago ? m->past[weft_now(m->s->w) - q->scope.ticks_ago] : m->pieces;
     bool whole_shape = q->kind == ASK_CAST || q->kind == ASK_OVERLAP;
+    figure path = figure_segment(q->from, q->to, 0);
     weft_hit expected[PIECE_COUNT];
     size_t count = 0;
     for (int i = 0; i < PIECE_COUNT; i++) {
-        if (!in_scope(&pieces[i], q->scope))
+        /* No piece is 4 across, and no question reaches 2.5 from its path. */
+        if (!in_scope(&pieces[i], q->scope) ||
+            figure_point_distance(pieces[i].outline.vertices[0], &path) > 6.5)
             continue;
         bool by_force = whole_shape || chipmunk_may_miss(q, &pieces[i]);
         expected[count] = by_force ? brute_force_answer(q, &pieces[i]) : chipmunks_answer(m, q, &pieces[i]);

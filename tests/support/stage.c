@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "spaces.h"
+
 #include <stdlib.h>
 
 Suite *stage_suite(const char *name, const TTest *const *tests, size_t count) {
@@ -31,22 +33,9 @@ stage *stage_open(int index, weft_world_def def) {
     return s;
 }
 
-static void gather_shape(cpShape *shape, void *first) {
-    cpShapeSetUserData(shape, *(cpShape **)first);
-    *(cpShape **)first = shape;
-}
-
 void stage_close(stage *s) {
     fixture_close(s->w);
-    cpShape *shape = NULL;
-    cpSpaceEachShape(s->space, gather_shape, (void *)&shape);
-    while (shape) {
-        cpShape *next = cpShapeGetUserData(shape);
-        cpSpaceRemoveShape(s->space, shape);
-        cpShapeFree(shape);
-        shape = next;
-    }
-    cpSpaceFree(s->space);
+    space_free_all(s->space);
     free(s);
 }
 
