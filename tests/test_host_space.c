@@ -97,7 +97,8 @@ START_TEST(a_body_is_seen_where_it_fell_asleep_and_again_when_it_wakes) {
         space_add_ball(h.space, body, cpv(0, 5), 1);
         for (int x = 0; x <= 20; x += 10) {
             cpBodySetPosition(body, cpv(x, 5));
-            fixture_step(h.world, 1);
+            /* Every other time, the world never sees it awake. */
+            fixture_step(h.world, x != 10);
             for (int i = 1; i <= 300; i++) {
                 cpSpaceStep(h.space, 1.0 / 60);
                 if (i % stride == 0) {

@@ -5,6 +5,7 @@
  * - A zero member of a struct means its default.
  * - A call that fails changes nothing, returns a status, NULL or a zero value, sets the last error and
  *   calls the world's `on_error`. A dead object is ordinary: WEFT_ERR_DEAD never calls `on_error`.
+ * - An object that is NULL is WEFT_ERR_ARGUMENT, unless a call says what NULL means.
  * - A world belongs to one logic thread at a time. Worlds share nothing.
  */
 #ifndef WEFT_BASE_H

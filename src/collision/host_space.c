@@ -200,16 +200,24 @@ static void look_at_resting(host_space *hs) {
             forget(hs, hashid);
 }
 
+/* Whether the host has stepped so long that a sleeper may have woken, moved and gone to sleep again unseen.
+ */
+static bool looked_away(const host_space *hs) {
+    cpTimestamp steps = hs->space->stamp - hs->last_stamp;
+    return steps > 1 && steps * hs->space->curr_dt >= hs->space->sleepTimeThreshold;
+}
+
 static weft_status look(host_space *hs, bool everywhere) {
     if (!hs->space)
         return WEFT_OK;
     hs->status = WEFT_OK;
     look_at_awake(hs);
-    if (everywhere || host_space_outdated(hs))
+    if (everywhere || host_space_outdated(hs) || looked_away(hs))
         look_at_resting(hs);
     hs->incomplete = hs->status == WEFT_ERR_MEMORY;
     hs->next_hashid = hs->space->shapeIDCounter;
     hs->newly_known = 0;
+    hs->last_stamp = hs->space->stamp;
     return hs->status;
 }
 

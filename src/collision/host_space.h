@@ -16,11 +16,12 @@ typedef struct host_space {
     key_map places; /* From a cpShape's address to its hashid plus 1, which a removed shape has lost. */
     key_list awake, was_awake; /* The hashids in the dynamic index, at the last two looks. */
     LIST(cpVect) outline;
-    uint64_t next_hashid; /* The space's counter at the last look. */
-    uint64_t newly_known; /* How many hashids from there on have been taken in since. */
-    uint64_t removals;    /* Ever. */
-    bool incomplete;      /* Memory ran out half way, so the next look must be a full one. */
-    weft_status status;   /* Of the look under way. */
+    uint64_t next_hashid;   /* The space's counter at the last look. */
+    uint64_t newly_known;   /* How many hashids from there on have been taken in since. */
+    uint64_t removals;      /* Ever. */
+    cpTimestamp last_stamp; /* The space's count of steps, at the last look. */
+    bool incomplete;        /* Memory ran out half way, so the next look must be a full one. */
+    weft_status status;     /* Of the look under way. */
 } host_space;
 
 void host_space_open(host_space *hs, heap *h, cpSpace *space);
