@@ -9,5 +9,6 @@ extern const scene rewind_scene;
 extern const scene crowd_scene;
 extern const scene bullets_scene;
 extern const scene platformer_scene;
+extern const scene arena_scene;
 
 #endif

@@ -1,0 +1,96 @@
+/* What the arena's server and clients say to each other.
+ *
+ * Only inputs and frames travel. A frame is all that the host does to the world in one tick, so every peer
+ * that applies the same frames to the same save has the same world. Both go unreliably, and each packet
+ * repeats all that the other side has not confirmed, so a lost packet costs one tick and no round trip. */
+#ifndef ARENA_PROTOCOL_H
+#define ARENA_PROTOCOL_H
+
+#include <weft/base.h>
+
+enum {
+    ARENA_PORT = 7460,
+    ARENA_SEATS = 8,
+    ARENA_MAX_LAG = 30, /* Ticks: 500 ms. */
+    MAX_INPUTS = 128,   /* In a packet, and not yet confirmed. */
+    MAX_FRAMES = 192,   /* In a packet. */
+    MAX_PACKET = 64 * 1024,
+};
+
+typedef enum arena_channel { CHANNEL_STREAM, CHANNEL_WELCOME, CHANNEL_COUNT } arena_channel;
+
+/* A point, in whole millimetres, so that it reads back to the bit. */
+typedef struct spot {
+    int32_t x, y;
+} spot;
+
+typedef struct stick {
+    int8_t x, y; /* From -1 to 1. */
+} stick;
+
+/* One tick of one player's. */
+typedef struct input {
+    stick stick;
+    bool fire, compensate;
+    spot aim;
+    uint32_t seen_tick; /* The tick that the player saw the others at. */
+} input;
+
+/* A shot, as the server judged it. */
+typedef struct verdict {
+    spot from, to;
+    bool compensated;
+    uint8_t ticks_late; /* From what the shooter saw to when the shot arrived. */
+    bool hit;
+    uint32_t target; /* The id of what was aimed at, or 0. */
+    spot seen_at;    /* Where the shooter saw it. */
+} verdict;
+
+typedef struct seat_turn {
+    bool taken, fired;
+    stick stick;
+    uint32_t inputs_used; /* Of this player's, with this tick's. */
+    verdict shot;
+} seat_turn;
+
+typedef struct frame {
+    seat_turn seats[ARENA_SEATS];
+    uint64_t hash; /* Of the server's world after it. */
+} frame;
+
+typedef struct inputs_packet {
+    uint32_t frame_wanted;
+    uint32_t first; /* The number of inputs[0]. */
+    uint8_t count;
+    input inputs[MAX_INPUTS];
+} inputs_packet;
+
+typedef struct frames_packet {
+    uint32_t first; /* The tick of frames[0]. */
+    bool ends;      /* The game is over after these. */
+    uint8_t count;
+    frame frames[MAX_FRAMES];
+} frames_packet;
+
+/* Bytes being written, or read. One function describes each packet for both. */
+typedef struct wire {
+    unsigned char *out; /* NULL when reading. */
+    const unsigned char *in;
+    size_t size, used;
+    bool failed;
+} wire;
+
+/* False if the bytes are too few or too many, or hold what no peer would send. */
+bool wire_inputs(wire *w, inputs_packet *packet);
+bool wire_frames(wire *w, frames_packet *packet);
+
+static inline spot spot_of(cpVect point) {
+    return (spot){(int32_t)lround(cpfclamp(point.x, -1e5, 1e5) * 1000),
+                  (int32_t)lround(cpfclamp(point.y, -1e5, 1e5) * 1000)};
+}
+
+static inline cpVect point_of(spot at) {
+    return cpv(at.x / 1000.0, at.y / 1000.0);
+}
+
+#endif

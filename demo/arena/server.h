@@ -1,0 +1,48 @@
+/* The arena's server. It trusts nothing that a client says but its inputs, and waits for nobody. */
+#ifndef ARENA_SERVER_H
+#define ARENA_SERVER_H
+
+#include "game.h"
+
+#include <enet/enet.h>
+
+/* A client that falls further behind than this is dropped. */
+enum { FRAMES_KEPT = 600 };
+
+typedef struct guest {
+    ENetPeer *peer;  /* NULL: the seat is free. */
+    bool leaving;    /* Its fighter has yet to go, so the seat cannot be given away. */
+    uint32_t joined; /* The tick of the save that it was sent. */
+    uint32_t frame_wanted;
+    uint32_t inputs_heard, inputs_used;
+    input inputs[MAX_INPUTS]; /* A ring, by number. */
+    stick stick;
+    weft_tick reloaded;
+} guest;
+
+typedef struct shot_count {
+    uint64_t fired, hit;
+} shot_count;
+
+typedef struct server {
+    weft_world *world; /* Not its own. It has ARENA_MAX_LAG ticks of history. */
+    ENetHost *host;
+    guest guests[ARENA_SEATS];
+    frame frames[FRAMES_KEPT]; /* A ring, by tick. */
+    uint32_t now;
+    bool ending;
+    shot_count shots[2]; /* Without compensation, and with. */
+    uint64_t joins, bad_packets, clamped_claims;
+    frames_packet outgoing;
+} server;
+
+/* Builds the game in world. NULL if it cannot listen there. Port 0 is any that is free. */
+server *server_open(weft_world *world, ENetAddress address);
+/* Hears what has arrived. */
+void server_listen(server *s);
+/* Makes a frame of the inputs heard so far, steps, and tells everyone. */
+weft_status server_tick(server *s);
+/* Gives the clients up to patience milliseconds to hear the last frame. It does not use the world. */
+void server_close(server *s, uint32_t patience);
+
+#endif
