@@ -52,12 +52,11 @@ bool world_exists(const weft_world *w, const char *call) {
     return w != NULL;
 }
 
-bool world_explain_unusable(const weft_world *w, const char *call) {
+void world_explain_unusable(const weft_world *w, const char *call) {
     if (world_exists(w, call))
         world_fail(
             w, call, WEFT_ERR_STATE,
             "this layer is broken, since memory ran out within a step; drop it, replace it or load over it");
-    return false;
 }
 
 bool world_at_rest(const weft_world *w, const char *call) {

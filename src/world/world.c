@@ -64,7 +64,7 @@ static weft_world_def with_defaults(weft_world_def def) {
     def.iterations = def.iterations ? def.iterations : DEFAULT_ITERATIONS;
     def.stack_size = def.stack_size ? def.stack_size : DEFAULT_STACK_SIZE;
     def.on_error = def.on_error ? def.on_error : print_error;
-    def.allocator = def.allocator.allocate ? def.allocator : os_allocator();
+    def.allocator = def.allocator.allocate && def.allocator.release ? def.allocator : os_allocator();
     return def;
 }
 
@@ -131,24 +131,28 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     return pool_create(h, threads_for(w->def.workers), &s->batches.pool);
 }
 
-weft_world *world_create_tuned(const weft_world_def *given, world_tuning tuning) {
-    static const weft_world_def defaults = {0};
-    weft_world_def def = with_defaults(given ? *given : defaults);
-    if (!given || !check_def(given)) {
-        weft_world *w = def.allocator.allocate(def.allocator.user, sizeof *w, _Alignof(weft_world));
-        if (w) {
-            memset(w, 0, sizeof *w);
-            w->def = def;
-            if (!assemble(w, tuning))
-                return w;
-            dismantle(w);
-        } else {
-            error_no_memory();
-        }
+static weft_world *build(const weft_world_def *def, world_tuning tuning) {
+    weft_world *w = def->allocator.allocate(def->allocator.user, sizeof *w, _Alignof(weft_world));
+    if (!w) {
+        error_no_memory();
+        return NULL;
     }
-    weft_status status = world_refuse(NULL, "weft_world_create");
-    def.on_error(def.user, status, weft_last_error());
+    memset(w, 0, sizeof *w);
+    w->def = *def;
+    if (!assemble(w, tuning))
+        return w;
+    dismantle(w);
     return NULL;
+}
+
+weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning) {
+    weft_world_def full = with_defaults(def ? *def : (weft_world_def){0});
+    weft_world *w = !def || !check_def(def) ? build(&full, tuning) : NULL;
+    if (!w) {
+        weft_status status = world_refuse(NULL, "weft_world_create");
+        full.on_error(full.user, status, weft_last_error());
+    }
+    return w;
 }
 
 weft_world *weft_world_create(const weft_world_def *def) {

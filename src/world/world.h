@@ -51,11 +51,14 @@ weft_status world_out_of_memory(const weft_world *w, const char *call) __attribu
 /* The checks that calls begin with. Each has refused the call if it returns false, or NULL. */
 
 bool world_exists(const weft_world *w, const char *call);
-bool world_explain_unusable(const weft_world *w, const char *call) __attribute__((cold));
+void world_explain_unusable(const weft_world *w, const char *call) __attribute__((cold));
 
 /* There is a world, and its current layer is whole. */
 static inline bool world_usable(const weft_world *w, const char *call) {
-    return (w && !w->current->broken) || world_explain_unusable(w, call);
+    if (w && !w->current->broken)
+        return true;
+    world_explain_unusable(w, call);
+    return false;
 }
 
 /* There is a world, broken or not, and the host is the caller. */
