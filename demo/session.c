@@ -24,12 +24,13 @@ session *session_open(const scene *chosen, settings *options) {
     s->scene = chosen;
     s->settings = options;
     s->stage = (stage){.state = state,
-                       .def = {.workers = workers_for_weft(options),
+                       .def = {.on_error = session_hear_error,
+                               .workers = workers_for_weft(options),
                                .batch_size = options->batch_size,
                                .seed = options->seed},
                        .headless = options->headless,
                        .blend = 1};
-    if (!chosen->open(&s->stage))
+    if (!chosen->open(&s->stage) || !session_label(s))
         stage_fail(&s->stage, "%s cannot start: %s", chosen->name, weft_last_error());
     return s;
 }
@@ -77,16 +78,6 @@ bool session_retune(session *s) {
     s->stage.def.workers = workers;
     s->stage.def.batch_size = s->settings->batch_size;
     return true;
-}
-
-bool session_save(session *s, const char *path) {
-    (void)s;
-    return complain("cannot save %s", path);
-}
-
-bool session_load(session *s, const char *path) {
-    (void)s;
-    return complain("cannot load %s", path);
 }
 
 bool session_over(const session *s) {

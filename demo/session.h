@@ -36,6 +36,10 @@ void session_step(session *s);
 void session_rewind(session *s, int ticks);
 /* Gives the world the settings' workers and batch size. */
 bool session_retune(session *s);
+/* Marks the world as this scene's and level's, if it can be saved. */
+bool session_label(session *s);
+/* A world's `on_error`. It leaves a failed save or load to the two calls below. */
+void session_hear_error(void *user, weft_status status, const char *message);
 /* These two give a notice, or fill `problem` and change nothing. */
 bool session_save(session *s, const char *path);
 bool session_load(session *s, const char *path);

@@ -1,4 +1,5 @@
 # Bad options and bad maps are refused with their cause, and nothing runs.
+# shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
 
 "$demo" --help >out

@@ -1,4 +1,5 @@
 # Every scene runs without a window, does what it shows, and hashes alike however the work is shared.
+# shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
 
 # Runs a scene without threads and with them, and leaves the summary of the second run.

@@ -1,4 +1,5 @@
 # A real window on a virtual screen, worked with real key presses and clicks.
+# shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
 
 # Waits for a condition rather than for a time, so that a busy machine changes nothing.
@@ -84,6 +85,9 @@ open_window platformer
 xdotool keydown Right
 answers 'stepped to tick 12' key n n n n n n n n n n n n
 xdotool keyup Right
+answers 'saved weft-platformer.weft' key F5
+answers 'stepped to tick 14' key space n n
+answers 'loaded weft-platformer.weft' key F9
 answers 'stepped to tick 15' key space n n n
 close_window
 [[ $(figure position) == '4.90, 4.19' ]] || fail "the character is at $(figure position)"

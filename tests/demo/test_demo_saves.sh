@@ -1,0 +1,37 @@
+# A save brings a scene back as it was, and one that belongs elsewhere is refused.
+# shellcheck source=tests/demo/common.sh
+source "$(dirname "$0")/common.sh"
+
+# loads_as_saved SCENE OPTION...
+loads_as_saved() {
+    local saved
+    run "$@" --ticks 150 --save "$1.weft"
+    saved=$(hash_line)
+    run "$@" --ticks 0 --load "$1.weft" --seed 9
+    [[ $(hash_line) == "$saved" ]] || fail "a load differs from the save: $*"
+    run "$@" --ticks 60 --load "$1.weft"
+}
+
+# Without scripts, the loaded world also goes on as one that was never saved.
+goes_on_exactly() {
+    local loaded
+    loads_as_saved "$@"
+    loaded=$(hash_line)
+    run "$@" --ticks 210
+    [[ $(hash_line) == "$loaded" ]] || fail "a loaded world goes on differently: $*"
+}
+
+loads_as_saved patrol --guards 100
+loads_as_saved bullets
+loads_as_saved platformer
+goes_on_exactly crowd --movers 500
+
+refused 1 'patrol.weft is not a save of bullets' bullets --load patrol.weft
+refused 1 'crowd.weft is of another level' crowd --movers 501 --load crowd.weft
+printf 'type octile\nheight 1\nwidth 2\nmap\n..\n' >small.map
+refused 1 'patrol.weft is of another level' --map small.map --load patrol.weft
+refused 1 'not a Weft save' --load small.map
+head -c 1000 patrol.weft >cut.weft
+refused 1 cut.weft --load cut.weft
+refused 1 'No such file' --load missing.weft
+refused 1 'No such file' --ticks 1 --save missing/a.weft
