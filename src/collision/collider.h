@@ -37,7 +37,7 @@ typedef struct collider {
     uint64_t stamp; /* Differs between any two plans. */
     cpFloat friction, elasticity;
     cpVect one_way;
-    cpFloat duration; /* From start until the plan arrives, or INFINITY. */
+    cpFloat duration; /* From start until the plan arrives, or INFINITY. A rigid body's is one tick. */
     moment start;     /* When the vertices were where they are. */
     cpVect velocity;
 

@@ -71,7 +71,7 @@ static collider *make_collider(body_maker *m, const body *b, uint32_t index, cpV
         .friction = shape->friction,
         .elasticity = shape->elasticity,
         .one_way = one_way ? cpvrotate(direction_of(shape->one_way), rotation) : cpvzero,
-        .duration = b->plan.duration,
+        .duration = b->kind == WEFT_RIGID ? m->dt : b->plan.duration,
         .start = b->plan.start,
         .velocity = b->plan.velocity,
         .id = b->id,
@@ -127,6 +127,20 @@ body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body
     body *b = body_remake(m, &draft, NULL);
     blob_release(m->heap, &draft.shapes);
     return b;
+}
+
+void body_draft_jump(body *draft, weft_pose to) {
+    draft->plan.origin = to.position;
+    draft->angle = to.angle;
+    draft->before = to;
+}
+
+void body_set_travel(body *b, cpVect velocity) {
+    b->plan.velocity = velocity;
+    for (uint32_t i = 0; !cpveql(velocity, cpvzero) && i < b->shape_count; i++) {
+        b->colliders[i]->velocity = velocity;
+        b->colliders[i]->flags |= COLLIDER_MOVING;
+    }
 }
 
 weft_pose body_pose_at_tick(const body *b, weft_tick tick, cpFloat dt) {

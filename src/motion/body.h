@@ -87,6 +87,10 @@ void body_release(heap *h, body *b);
 
 /* A draft of old that goes on from where it is at now with another velocity, and is not carried. */
 body body_draft(const body *old, cpVect velocity, moment now, cpFloat dt);
+/* Moves a draft elsewhere, with nothing to blend from. */
+void body_draft_jump(body *draft, weft_pose to);
+/* Gives a rigid body that was made standing still, and is not yet published, its velocity for one tick. */
+void body_set_travel(body *b, cpVect velocity);
 /* Where it was when a tick began that is at most one before its plan's start. */
 weft_pose body_pose_at_tick(const body *b, weft_tick tick, cpFloat dt);
 

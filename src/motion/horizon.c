@@ -59,6 +59,10 @@ tree_entry horizon_entry(const measures *scale, collider *c, moment now) {
     cpBB box = cpBBOffset(still, collider_shift(c, now, scale->dt));
     if (!(c->flags & COLLIDER_MOVING))
         return (tree_entry){c, padded(scale, box), WEFT_FOREVER};
+    if (c->kind == WEFT_RIGID)
+        return (tree_entry){
+            c, padded(scale, cpBBMerge(still, cpBBOffset(still, cpvmult(c->velocity, scale->dt)))),
+            WEFT_FOREVER};
     weft_tick period = period_of(scale, c, box), soonest = now.tick + 1 + period / 4;
     weft_tick phase = (weft_tick)(phase_of(scale, box) * (uint64_t)period >> 24);
     weft_tick expiry = soonest + ((phase - soonest) & (period - 1));

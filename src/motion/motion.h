@@ -97,8 +97,8 @@ bool motion_publish_safely(motion *m, motion_state *s);
 bool motion_advance(motion *m, motion_state *s);
 /* Makes m's contacts the state's. */
 bool motion_keep_contacts(motion *m, motion_state *s);
-/* Puts in out what b rests on or overlaps, each as b hears it, with b as the pair's a. */
-bool motion_touching(motion *m, const motion_state *s, const body *b, size_t *count, const contact **out);
+/* Puts in touches what b rests on or overlaps, in any order, each as b hears it, with b as the pair's a. */
+bool motion_touching(motion *m, const motion_state *s, const body *b);
 
 /* For the validator: NULL, or what is wrong. */
 const char *motion_fault(const motion *m, const motion_state *s);

@@ -61,6 +61,10 @@ static bool course_strikes(const course *c, impact *hit) {
     if (!hull_sweep(collider_hull(c->a), c->shift, c->velocity, course_limit(c), collider_hull(c->b),
                     c->scale->tolerance, hit))
         return false;
+    /* A rigid body that comes at a lazy one is the solver's to stop. */
+    if ((c->a->kind == WEFT_RIGID && !collider_heads_into(c->b, hit->normal)) ||
+        (c->b->kind == WEFT_RIGID && !collider_heads_into(c->a, cpvneg(hit->normal))))
+        return false;
     cpFloat noise = ROUNDING * (cpvlength(c->a->velocity) + cpvlength(c->b->velocity));
     return (!hit->inside || hit->deepening) && -cpvdot(c->velocity, hit->normal) > noise &&
            collider_blocks(c->b, hit->normal, hit->inside) &&

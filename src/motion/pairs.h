@@ -25,6 +25,12 @@ static inline bool collider_gives_way(const collider *c) {
     return c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
 }
 
+/* Whether its own motion takes it along direction, by more than the tilt of a resting rigid body explains. */
+static inline bool collider_heads_into(const collider *c, cpVect direction) {
+    cpFloat speed = cpvdot(c->velocity, direction);
+    return speed > 0 && speed * speed > 0.005 * 0.005 * cpvlengthsq(c->velocity);
+}
+
 static inline relation relation_between(const collider *x, const collider *y) {
     if (x->id == y->id || (x->kind == WEFT_STATIC && y->kind == WEFT_STATIC) ||
         !filters_meet(x->filter, y->filter))

@@ -32,7 +32,7 @@ bool predict_unlink(motion *m, const pair_link *link) {
         collider *c = shape_tables_collider(&m->state->current, p.pair.a.id, p.pair.a.shape_index);
         if (!(c->flags & COLLIDER_MOVING))
             c = shape_tables_collider(&m->state->current, p.pair.b.id, p.pair.b.shape_index);
-        if (p.when.tick >= end_of_sight(m, entry_of(m, c).expiry))
+        if (c->kind == WEFT_RIGID || p.when.tick >= end_of_sight(m, entry_of(m, c).expiry))
             return true;
     }
     return schedule(m, &p);

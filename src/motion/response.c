@@ -58,7 +58,7 @@ static void give_way(party *x, const party *other, cpVect normal, cpFloat surfac
     carry pushed = x->carry;
     cpVect own =
         does(x, WEFT_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
-    if (does(x, WEFT_STOP) && surface_speed < 0)
+    if (surface_speed < 0 ? does(x, WEFT_STOP) : other->collider->kind == WEFT_RIGID)
         surface_speed = 0;
     x->velocity = cpvadd(own, cpvmult(normal, surface_speed));
     x->carry = (carry){0};

@@ -4,10 +4,6 @@
 /* A body stops up to two tolerances short of a shape that has no thickness. */
 enum { TOUCH_TOLERANCES = 3 };
 
-static bool touch_before(const void *x, const void *y) {
-    return pair_compare(&((const contact *)x)->pair, &((const contact *)y)->pair) < 0;
-}
-
 static weft_event_kind touch_between(const motion *m, const collider *own, const collider *other, moment now,
                                      meeting *where) {
     relation between = relation_between(own, other);
@@ -23,7 +19,7 @@ static weft_event_kind touch_between(const motion *m, const collider *own, const
                : WEFT_NO_EVENT;
 }
 
-bool motion_touching(motion *m, const motion_state *s, const body *b, size_t *count, const contact **out) {
+bool motion_touching(motion *m, const motion_state *s, const body *b) {
     moment now = {s->scenery.tick, 0};
     m->touches.count = 0;
     for (uint32_t i = 0; i < b->shape_count; i++) {
@@ -47,8 +43,5 @@ bool motion_touching(motion *m, const motion_state *s, const body *b, size_t *co
                 return false;
         }
     }
-    list_sort(&m->touches, touch_before);
-    *count = m->touches.count;
-    *out = m->touches.items;
     return true;
 }

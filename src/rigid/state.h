@@ -5,7 +5,7 @@
 #ifndef WEFT_RIGID_STATE_H
 #define WEFT_RIGID_STATE_H
 
-#include "motion/motion.h"
+#include "motion/pairs.h"
 
 #include <weft/joints.h>
 
@@ -78,12 +78,67 @@ const char *rigid_records_fault(const rigid_state *s, const motion_state *bodies
 /* Fills the empty indexes of a state whose records have no fault. False when memory runs out. */
 bool rigid_state_index(heap *h, rigid_state *s);
 
+/* For the validator: the same, and its indexes. */
+const char *rigid_state_fault(const rigid_state *s, const motion_state *bodies, uint64_t next_id);
+
 static inline const rigid_body *rigid_body_find(const rigid_state *s, uint64_t id) {
     return blob_items((blob *)table_item(&s->bodies, id), const rigid_body);
 }
 
 static inline const rigid_joint *rigid_joint_find(const rigid_state *s, uint64_t id) {
     return blob_items((blob *)table_item(&s->joints, id), const rigid_joint);
+}
+
+/* These two make a record that exists this layer's alone. NULL when memory runs out. */
+static inline rigid_body *rigid_body_edit(heap *h, rigid_state *s, uint64_t id) {
+    return blob_items(blob_reserve_at(h, &s->bodies, id, 0), rigid_body);
+}
+
+static inline rigid_joint *rigid_joint_edit(heap *h, rigid_state *s, uint64_t id) {
+    return blob_items(blob_reserve_at(h, &s->joints, id, 0), rigid_joint);
+}
+
+static inline bool rigid_body_rests(const rigid_state *s, const rigid_body *b) {
+    return b->island && !table_word(&s->roused, b->island);
+}
+
+static inline cpVect rigid_body_travel(const rigid_body *b) {
+    return cpvadd(b->velocity, b->drift);
+}
+
+/* An entry of islands or of joined. */
+typedef struct id_span {
+    const uint64_t *ids;
+    size_t count;
+} id_span;
+
+static inline id_span id_lists_get(const table *lists, uint64_t key) {
+    blob *list = (blob *)table_item(lists, key);
+    return (id_span){blob_items(list, const uint64_t), blob_count(list, uint64_t)};
+}
+
+/* False when memory runs out. */
+bool id_lists_append(heap *h, table *lists, uint64_t key, uint64_t id);
+
+static inline bool manifold_before(const manifold *x, const manifold *y) {
+    return x->other != y->other               ? x->other < y->other
+           : x->shape_index != y->shape_index ? x->shape_index < y->shape_index
+                                              : x->other_shape_index < y->other_shape_index;
+}
+
+static inline bool owns_pair(const collider *x, const collider *y) {
+    return x->kind == WEFT_RIGID && (y->kind != WEFT_RIGID || x->id < y->id);
+}
+
+/* These two give NULL if there is none. */
+const manifold *manifold_between(const rigid_state *s, const collider *x, const collider *y);
+const manifold *manifold_in(blob *list, const collider *own, const collider *other);
+
+/* Whether a joint keeps two bodies from colliding. */
+bool joints_part(const rigid_state *s, uint64_t id, uint64_t other);
+
+static inline bool colliders_collide(const rigid_state *s, const collider *x, const collider *y) {
+    return relation_between(x, y) == RELATION_SOLID && !(s->joined.count && joints_part(s, x->id, y->id));
 }
 
 #endif

@@ -19,6 +19,8 @@ typedef struct turn {
 typedef enum complaint_kind {
     COMPLAINT_RUNAWAY,
     COMPLAINT_NEGATIVE_TIMER,
+    COMPLAINT_WILD_BODY,
+    COMPLAINT_WILD_JOINT,
     COMPLAINT_HIDDEN_WRITE
 } complaint_kind;
 

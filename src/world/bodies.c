@@ -1,5 +1,7 @@
 /* The public calls on bodies. */
-#include "world/world.h"
+#include "rigid/edits.h"
+#include "world/deaths.h"
+#include "world/rigid_bodies.h"
 
 static moment moment_now(const weft_world *w) {
     return (moment){state_now(world_state(w)), 0};
@@ -41,23 +43,56 @@ bool world_replace_body(weft_world *w, const version *v, body *fresh) {
     return true;
 }
 
-static weft_status follow_draft(weft_world *w, const char *call, const body *old, const body *draft) {
+weft_status world_follow_draft(weft_world *w, const char *call, const body *old, const body *draft) {
     body *fresh = body_remake(&w->motion.maker, draft, old);
     if (fresh && world_replace_body(w, version_find(&world_state(w)->roster.versions, old->id), fresh))
         return WEFT_OK;
     return world_out_of_memory(w, call);
 }
 
+static bool remove_body(weft_world *w, uint64_t id) {
+    layer_state *state = world_state(w);
+    parting joints;
+    if (!parting_prepare(w, id, &joints))
+        return false;
+    if (!world_replace_body(w, version_find(&state->roster.versions, id), NULL)) {
+        parting_abandon(w, &joints);
+        return false;
+    }
+    parting_commit(w, &joints);
+    rigid_put_record(&w->heap, &state->rigid, id, NULL);
+    return true;
+}
+
+static bool give_body(weft_world *w, const version *v, const weft_body_def *def) {
+    uint64_t id = v->id;
+    body *fresh = body_make(&w->motion.maker, id, v->reference, def, moment_now(w));
+    blob *record = NULL;
+    if (!fresh)
+        return false;
+    if (def->kind == WEFT_RIGID && !(record = rigid_record_make(&w->heap, &w->motion.scale, fresh, def))) {
+        body_release(&w->heap, fresh);
+        return false;
+    }
+    if (!world_replace_body(w, v, fresh)) {
+        blob_release(&w->heap, &record);
+        return false;
+    }
+    rigid_put_record(&w->heap, &world_state(w)->rigid, id, record);
+    return true;
+}
+
 weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_def *def) {
     const version *v = world_object(w, __func__, object, "object");
     if (!v)
         return weft_last_status();
-    if (def && body_def_check(def))
+    if (def && rigid_joint_find(&world_state(w)->rigid, v->id))
+        return world_fail(w, __func__, WEFT_ERR_STATE, "the object is a joint, which can have no body");
+    if (def &&
+        (body_def_check(def) ||
+         (def->kind == WEFT_RIGID && rigid_motion_check(w, def->velocity, def->spin, def->fixed_rotation))))
         return world_refuse(w, __func__);
-    body *fresh = def ? body_make(&w->motion.maker, v->id, object, def, moment_now(w)) : NULL;
-    if ((def && !fresh) || !world_replace_body(w, v, fresh))
-        return world_out_of_memory(w, __func__);
-    return WEFT_OK;
+    return (def ? give_body(w, v, def) : remove_body(w, v->id)) ? WEFT_OK : world_out_of_memory(w, __func__);
 }
 
 weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def) {
@@ -74,6 +109,8 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
         .on_bump = b->response,
         .mass = b->mass,
     };
+    if (b->kind == WEFT_RIGID)
+        world_describe_rigid(w, b, def);
     if (b->shape_count == 1) {
         def->shape = body_shapes(b)[0];
     } else {
@@ -90,6 +127,8 @@ cpVect weft_position(weft_world *w, weft_object *object) {
 
 cpVect weft_velocity(weft_world *w, weft_object *object) {
     const body *b = world_body(w, __func__, object);
+    if (b && b->kind == WEFT_RIGID)
+        return rigid_body_find(&world_state(w)->rigid, b->id)->velocity;
     return b ? b->plan.velocity : cpvzero;
 }
 
@@ -118,12 +157,12 @@ weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, c
         return weft_last_status();
     if (check_vector("position", position) || check_number("angle", angle))
         return world_refuse(w, __func__);
+    if (b->kind == WEFT_RIGID)
+        return world_teleport_rigid(w, __func__, b, (weft_pose){position, angle});
     cpVect velocity = plan_arrives(&b->plan) ? cpvzero : b->carry.pusher ? b->carry.own : b->plan.velocity;
     body draft = body_draft(b, velocity, moment_now(w), w->def.dt);
-    draft.plan.origin = position;
-    draft.angle = angle;
-    draft.before = (weft_pose){position, angle};
-    return follow_draft(w, __func__, b, &draft);
+    body_draft_jump(&draft, (weft_pose){position, angle});
+    return world_follow_draft(w, __func__, b, &draft);
 }
 
 weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity) {
@@ -132,13 +171,15 @@ weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocit
         return weft_last_status();
     if (check_vector("velocity", velocity))
         return world_refuse(w, __func__);
+    if (b->kind == WEFT_RIGID)
+        return world_set_rigid_velocity(w, __func__, b, velocity);
     if (cpveql(velocity, b->plan.velocity))
         return WEFT_OK;
     if (b->kind == WEFT_STATIC)
         return world_fail(w, __func__, WEFT_ERR_STATE,
                           "the body is static; teleport it, or make it WEFT_LAZY");
     body draft = body_draft(b, velocity, moment_now(w), w->def.dt);
-    return follow_draft(w, __func__, b, &draft);
+    return world_follow_draft(w, __func__, b, &draft);
 }
 
 weft_status world_move_to(weft_world *w, const char *call, weft_object *object, cpVect target,
@@ -160,11 +201,15 @@ weft_status world_move_to(weft_world *w, const char *call, weft_object *object, 
         draft.plan.velocity = cpvmult(cpv(way.x / distance, way.y / distance), speed);
     draft.plan.duration = distance / speed;
     draft.plan.target = target;
-    return follow_draft(w, call, b, &draft);
+    return world_follow_draft(w, call, b, &draft);
 }
 
 weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed) {
     return world_move_to(w, __func__, object, target, speed);
+}
+
+static bool touch_before(const void *x, const void *y) {
+    return pair_compare(&((const contact *)x)->pair, &((const contact *)y)->pair) < 0;
 }
 
 size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, size_t capacity) {
@@ -175,13 +220,14 @@ size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, s
     }
     if (!b || !world_publish(w, __func__))
         return 0;
-    size_t count;
-    const contact *found;
-    if (!motion_touching(&w->motion, &world_state(w)->motion, b, &count, &found)) {
+    const layer_state *s = world_state(w);
+    if (!motion_touching(&w->motion, &s->motion, b) || !rigid_touching(&w->rigid, &s->rigid, &s->motion, b)) {
         world_out_of_memory(w, __func__);
         return 0;
     }
+    list_sort(&w->motion.touches, touch_before);
+    size_t count = w->motion.touches.count;
     for (size_t i = 0; i < count && i < capacity; i++)
-        contacts[i] = contact_event(&found[i], false, &w->host);
+        contacts[i] = contact_event(&w->motion.touches.items[i], false, &w->host);
     return count;
 }

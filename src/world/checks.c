@@ -53,6 +53,19 @@ static void report(weft_world *w, complaint c) {
                    " returned a negative number of ticks; its timer is kept",
                    type, c.id);
         break;
+    case COMPLAINT_WILD_BODY:
+        world_fail(w, "weft_step", WEFT_ERR_LIMIT,
+                   "the rigid body of %s %" PRIu64
+                   " diverged, past WEFT_MAX_RIGID_SPEED or WEFT_MAX_COORDINATE, "
+                   "and was stopped; look at the forces on it",
+                   type, c.id);
+        break;
+    case COMPLAINT_WILD_JOINT:
+        world_fail(w, "weft_step", WEFT_ERR_LIMIT,
+                   "joint %" PRIu64
+                   " diverged, and was destroyed; make it less stiff, or give it a max_force",
+                   c.id);
+        break;
     case COMPLAINT_HIDDEN_WRITE:
         world_fail(w, "weft_step", WEFT_ERR_DESYNC,
                    "check_writes: member %s of %s %" PRIu64 " was written without weft_write, or through a "
@@ -90,7 +103,8 @@ static weft_status describe_object(const layer_state *one, const layer_state *ot
             return error_set(WEFT_ERR_DESYNC, "member %s of %s %" PRIu64, member->name, type, id);
     }
     if (hash_of_object(one, a) != hash_of_object(other, b))
-        return error_set(WEFT_ERR_DESYNC, "the body, timer, mailbox or watchers of %s %" PRIu64, type, id);
+        return error_set(WEFT_ERR_DESYNC, "the body, joint, timer, mailbox or watchers of %s %" PRIu64, type,
+                         id);
     return WEFT_OK;
 }
 

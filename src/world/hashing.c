@@ -138,6 +138,12 @@ static void add_body(state_hasher *h, const body *b) {
         add_shape(h, &body_shapes(b)[i]);
 }
 
+static void add_records(state_hasher *h, const table *by_id, uint64_t id) {
+    blob *records = (blob *)table_item(by_id, id);
+    if (records)
+        add_bytes(h, records->bytes, records->size);
+}
+
 static void add_object(state_hasher *h, const version *v) {
     const char *name = type_name(v->type);
     add_word(h, v->id);
@@ -146,6 +152,9 @@ static void add_object(state_hasher *h, const version *v) {
         add_member(h, v, &v->type->members[i]);
     add_behaviour(h, v);
     add_body(h, body_find(&h->state->motion.current.bodies, v->id));
+    add_records(h, &h->state->rigid.bodies, v->id);
+    add_records(h, &h->state->rigid.manifolds, v->id);
+    add_records(h, &h->state->rigid.joints, v->id);
 }
 
 static void add_pair(state_hasher *h, const pair *p) {
@@ -190,6 +199,9 @@ uint64_t hash_of_state(const layer_state *s) {
         add_object(&h, version_find(&s->roster.versions, id));
     }
     add_links_and_contacts(&h, &s->motion);
+    TABLE_EACH (&s->rigid.roused, island) {
+        add_word(&h, island);
+    }
     return hasher_flush(&h.hasher);
 }
 

@@ -27,6 +27,7 @@ layer_state layer_state_empty(weft_tick now, uint64_t random) {
         .roster = roster_empty(),
         .fields = table_empty(&table_of_tables),
         .motion = motion_state_empty(now),
+        .rigid = rigid_state_empty(),
     };
 }
 
@@ -37,6 +38,7 @@ layer_state layer_state_retain(const layer_state *s) {
         .roster = roster_retain(&s->roster),
         .fields = table_retain(s->fields),
         .motion = motion_state_retain(&s->motion),
+        .rigid = rigid_state_retain(&s->rigid),
         .effects = blob_retain(s->effects),
         .emitted = blob_retain(s->emitted),
     };
@@ -46,6 +48,7 @@ void layer_state_release(heap *h, layer_state *s) {
     roster_release(h, &s->roster);
     table_release(h, &s->fields);
     motion_state_release(h, &s->motion);
+    rigid_state_release(h, &s->rigid);
     blob_release(h, &s->effects);
     blob_release(h, &s->emitted);
 }

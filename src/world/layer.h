@@ -2,7 +2,7 @@
 #ifndef WEFT_WORLD_LAYER_H
 #define WEFT_WORLD_LAYER_H
 
-#include "motion/motion.h"
+#include "rigid/state.h"
 #include "scripts/roster.h"
 
 #include <weft/layers.h>
@@ -13,6 +13,7 @@ typedef struct layer_state {
     roster roster;
     table fields;
     motion_state motion;
+    rigid_state rigid;
     blob *effects; /* Of the last step. */
     blob *emitted; /* Since then. */
 } layer_state;

@@ -1,5 +1,4 @@
 /* The public calls on objects. */
-#include "memory/fields.h"
 #include "world/world.h"
 
 static weft_status check_arrays(const weft_world *w, const weft_type *type, const unsigned char *data) {
@@ -10,19 +9,11 @@ static weft_status check_arrays(const weft_world *w, const weft_type *type, cons
     return WEFT_OK;
 }
 
-weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) {
-    if (!world_usable(w, __func__))
-        return NULL;
-    if (type_check(&w->types, type) || check_arrays(w, type, data)) {
-        world_refuse(w, __func__);
-        return NULL;
-    }
+weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data) {
     layer_state *state = world_state(w);
     version *v = version_make(&w->heap, &w->chunks, state->next_id, type, w->def.check_writes);
-    if (!v) {
-        world_out_of_memory(w, __func__);
+    if (!v)
         return NULL;
-    }
     state->next_id++;
     if (data)
         version_fill(v, data);
@@ -33,36 +24,17 @@ weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) 
     return v->reference;
 }
 
-static bool prepare_watchers(weft_world *w, blob *watchers) {
-    roster *r = &world_state(w)->roster;
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
-        uint64_t id = blob_items(watchers, uint64_t)[i];
-        if (version_find(&r->versions, id) && !scheduler_prepare_letter(&w->scheduler, r, id))
-            return false;
+weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) {
+    if (!world_usable(w, __func__))
+        return NULL;
+    if (type_check(&w->types, type) || check_arrays(w, type, data)) {
+        world_refuse(w, __func__);
+        return NULL;
     }
-    return true;
-}
-
-bool world_destroy_object(weft_world *w, uint64_t id) {
-    layer_state *state = world_state(w);
-    roster *r = &state->roster;
-    blob *watchers = roster_watchers(r, id);
-    if (!prepare_watchers(w, watchers) || !fields_prepare_removal(&w->heap, &state->fields, id) ||
-        !heap_ready(&w->heap))
-        return false;
-    const version *v = version_find(&r->versions, id);
-    letter gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
-    blob_retain(watchers);
-    fields_remove_object(&w->heap, &state->fields, id);
-    table_put(&w->heap, &state->motion.current.bodies, id, NULL);
-    scheduler_remove(&w->scheduler, r, v);
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
-        version *watcher = (version *)table_item(&r->versions, blob_items(watchers, uint64_t)[i]);
-        if (watcher)
-            scheduler_deliver(&w->scheduler, r, watcher, gone);
-    }
-    blob_release(&w->heap, &watchers);
-    return true;
+    weft_object *object = world_spawn(w, type, data);
+    if (!object)
+        world_out_of_memory(w, __func__);
+    return object;
 }
 
 weft_status weft_destroy(weft_world *w, weft_object *object) {
@@ -122,17 +94,25 @@ weft_object *weft_find(weft_world *w, uint64_t id) {
     return v ? v->reference : NULL;
 }
 
-weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previous) {
-    if (!world_usable(w, __func__))
-        return NULL;
+bool world_id_after(const weft_world *w, const char *call, const weft_object *previous, uint64_t *id) {
+    if (!world_usable(w, call))
+        return false;
     if (reference_check(w, previous, "previous") ||
         (previous && !anchor_last_id(previous) &&
          error_set(WEFT_ERR_DEAD, "previous died too long ago to tell its place"))) {
-        world_refuse(w, __func__);
-        return NULL;
+        world_refuse(w, call);
+        return false;
     }
+    *id = previous ? anchor_last_id(previous) + 1 : 0;
+    return true;
+}
+
+weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previous) {
+    uint64_t id;
+    if (!world_id_after(w, __func__, previous, &id))
+        return NULL;
     const table *versions = &world_state(w)->roster.versions;
-    for (uint64_t id = previous ? anchor_last_id(previous) + 1 : 0; table_seek(versions, &id); id++) {
+    for (; table_seek(versions, &id); id++) {
         const version *v = version_find(versions, id);
         if (!type || v->type == type)
             return v->reference;

@@ -72,11 +72,27 @@ static bool announce_arrivals(weft_world *w) {
     return true;
 }
 
+/* A joint that has diverged would only do so again. */
+static bool settle_divergence(weft_world *w) {
+    const layer_state *state = world_state(w);
+    for (size_t i = 0; i < w->rigid.diverged.count; i++) {
+        uint64_t id = w->rigid.diverged.items[i];
+        bool joint = rigid_joint_find(&state->rigid, id) != NULL;
+        scheduler_complain(&w->scheduler, joint ? COMPLAINT_WILD_JOINT : COMPLAINT_WILD_BODY,
+                           version_find(&state->roster.versions, id), NULL);
+        if (w->scheduler.out_of_memory || (joint && !world_destroy_object(w, id)))
+            return false;
+    }
+    return true;
+}
+
 static bool move_bodies(weft_world *w) {
     motion_state *s = &world_state(w)->motion;
+    rigid_state *r = &world_state(w)->rigid;
     horizon_note_queries(&w->motion.scale, w->scheduler.batches.counts.queries, s->scenery.moving.count);
-    return motion_publish(&w->motion, s) && motion_advance(&w->motion, s) &&
-           motion_keep_contacts(&w->motion, s) && announce_arrivals(w);
+    return motion_publish(&w->motion, s) && rigid_prepare(&w->rigid, r, s) && motion_advance(&w->motion, s) &&
+           rigid_advance(&w->rigid, r, s, w->scheduler.batches.pool) && motion_keep_contacts(&w->motion, s) &&
+           announce_arrivals(w) && settle_divergence(w);
 }
 
 /* False when memory runs out. */

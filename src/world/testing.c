@@ -7,6 +7,7 @@ weft_status world_rebuild_caches(weft_world *w) {
     if (!world_for_host(w, __func__))
         return weft_last_status();
     motion_state_drop_caches(&w->heap, &world_state(w)->motion);
+    shape_tables_release(&w->heap, &world_state(w)->rigid.seen);
     return WEFT_OK;
 }
 
@@ -24,6 +25,10 @@ static const char *state_fault(const weft_world *w, const layer_state *s) {
         fault = motion_fault(&w->motion, &s->motion);
     if (!fault)
         fault = strays_fault(s, &s->motion.current.bodies);
+    if (!fault)
+        fault = rigid_state_fault(&s->rigid, &s->motion, s->next_id);
+    if (!fault)
+        fault = strays_fault(s, &s->rigid.joints);
     for (uint64_t field = 0; !fault && table_seek(&s->fields, &field); field++)
         fault = strays_fault(s, &((const nested_table *)table_item(&s->fields, field))->table);
     uint64_t beyond = s->next_id;

@@ -83,6 +83,7 @@ static void dismantle(weft_world *w) {
     table_release(h, &w->host_log);
     host_space_close(&w->host);
     scheduler_close(&w->scheduler);
+    rigid_close(&w->rigid);
     motion_close(&w->motion);
     handles_close(h, &w->layers);
     handles_close(h, &w->fields);
@@ -107,6 +108,7 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     host_space_open(&w->host, h, w->def.space);
     w->host_log = table_empty(&table_of_tables);
     motion_open(&w->motion, h, w->def.dt, w->def.units_per_meter);
+    rigid_open(&w->rigid, &w->motion, &w->def);
     s->heap = h;
     s->world = w;
     s->host = &w->host;

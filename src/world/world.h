@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/handles.h"
 #include "objects/types.h"
+#include "rigid/rigid.h"
 #include "scripts/scheduler.h"
 #include "world/layer.h"
 #include "world/slices.h"
@@ -29,6 +30,7 @@ struct weft_world {
     host_space host;
     table host_log; /* By tick: the host's shapes as the base met them, as far back as history. */
     motion motion;
+    rigid rigid;
     scenery *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
 
     /* Scratch. */
@@ -89,11 +91,17 @@ static inline cpFloat world_time(const weft_world *w) {
 
 /* A letter from whoever is calling. */
 letter world_letter(const weft_world *w, weft_event_kind kind);
-/* Ends a living object. False, with nothing changed, when memory runs out. */
+/* weft_spawn, for checked arguments. NULL, with nothing changed, when memory runs out. */
+weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data);
+/* Where a walk in id order goes on after previous, which may be NULL. It has refused the call if false. */
+bool world_id_after(const weft_world *w, const char *call, const weft_object *previous, uint64_t *id);
+/* Ends a living object, and its joints. False, with nothing changed, when memory runs out. */
 bool world_destroy_object(weft_world *w, uint64_t id);
 /* Puts a body, or NULL, in place of an object's, and tells it of a move that this interrupts. It takes over
  * fresh, even when memory runs out; then it has changed nothing and returns false. */
 bool world_replace_body(weft_world *w, const version *v, body *fresh);
+/* Puts the body that a draft describes in place of old, or refuses the call. */
+weft_status world_follow_draft(weft_world *w, const char *call, const body *old, const body *draft);
 /* The body of a living object. */
 const body *world_body(const weft_world *w, const char *call, const weft_object *object);
 /* weft_move_to, in the name of another call. */

@@ -1,0 +1,25 @@
+/* What the public calls do to a rigid state. None wakes an island itself, which is work without bound: they
+ * note it in roused. What a change to a lazy or static body disturbs, the step finds out (sleep.c). */
+#ifndef WEFT_RIGID_EDITS_H
+#define WEFT_RIGID_EDITS_H
+
+#include "rigid/state.h"
+
+/* The record for a body that was just made from def. NULL when memory runs out. */
+blob *rigid_record_make(heap *h, const measures *scale, const body *b, const weft_body_def *def);
+
+/* These two are part of a unit of work for the heap. */
+
+/* Has the next step wake a body, if it is rigid and asleep. */
+void rigid_rouse(heap *h, rigid_state *s, uint64_t id);
+/* Takes over record, in place of any that id has. NULL leaves it none. */
+void rigid_put_record(heap *h, rigid_state *s, uint64_t id, blob *record);
+
+/* These two return false when memory runs out, and leave a state that can only be released. Give them a
+ * retained copy. */
+
+/* id is above any other joint's. */
+bool rigid_add_joint(heap *h, rigid_state *s, uint64_t id, const rigid_joint *joint);
+bool rigid_remove_joint(heap *h, rigid_state *s, uint64_t id);
+
+#endif

@@ -1,0 +1,126 @@
+/* Keeping fast bodies from going through things.
+ *
+ * A body may sink as deep as its skin in a tick, as in Chipmunk, and the solver deals with it. One that would
+ * go deeper gets a drift that ends its tick just touching, so it keeps its momentum and loses a little time.
+ */
+#include "rigid/mass.h"
+#include "rigid/work.h"
+
+enum {
+    SKINS_INTO_MOVERS = 4, /* What can give way is met only at speeds that would pass its middle. */
+    MOST_SLIDES = 4,
+};
+
+/* A change to a body's travel. */
+typedef struct obstacle {
+    const collider *own, *other; /* NULL for none. */
+    cpFloat time;
+    cpVect travel;
+    bool met; /* It ends touching, and must not turn. Otherwise it touched already, and slides along. */
+} obstacle;
+
+static bool can_move(const collider *c) {
+    return c->kind == WEFT_RIGID || (c->flags & COLLIDER_MOVING);
+}
+
+/* Of two that close in on each other, the one that does more of it stops. */
+static bool is_the_faster(const collider *own, cpVect travel, const collider *other, cpVect normal) {
+    cpFloat lead = -cpvdot(cpvadd(travel, other->velocity), normal);
+    return lead > 0 || (lead == 0 && (other->kind != WEFT_RIGID || own->id < other->id));
+}
+
+static bool is_blocked(const rigid *r, const collider *own, const collider *other, const impact *first) {
+    const manifold *m = first->inside ? manifold_between(r->state, own, other) : NULL;
+    bool passing = first->inside && !(m && m->solid);
+    return collider_blocks(other, first->normal, passing) &&
+           collider_blocks(own, cpvneg(first->normal), passing);
+}
+
+static bool find_obstacle(const rigid *r, const collider *own, cpFloat skin, cpVect travel,
+                          const collider *other, obstacle *out) {
+    cpFloat dt = r->rules.dt;
+    hull a = collider_hull(own), b = collider_hull(other);
+    cpVect shift = cpvneg(collider_shift(other, r->now, dt)), relative = cpvsub(travel, other->velocity);
+    impact deep, first;
+    if (!hull_sweep(a, shift, relative, dt, b, skin, &deep) || (deep.inside && !deep.deepening) ||
+        !hull_sweep(a, shift, relative, dt, b, r->rules.tolerance, &first) ||
+        !is_blocked(r, own, other, &first))
+        return false;
+    *out = (obstacle){own, other, first.time, cpvadd(other->velocity, cpvmult(relative, first.time / dt)),
+                      first.time > 0};
+    if (can_move(other))
+        return out->met && is_the_faster(own, travel, other, first.normal) &&
+               -cpvdot(relative, first.normal) * (dt - first.time) > SKINS_INTO_MOVERS * skin;
+    if (!out->met) {
+        cpFloat excess = -cpvdot(travel, deep.normal) * (1 - deep.sink_time / (2 * dt));
+        out->travel = cpvadd(travel, cpvmult(deep.normal, excess));
+    }
+    return true;
+}
+
+static bool comes_before(const obstacle *x, const obstacle *y) {
+    if (!y->own || x->time != y->time)
+        return !y->own || x->time < y->time;
+    pair of_x = pair_of(x->own, x->other), of_y = pair_of(y->own, y->other);
+    return pair_compare(&of_x, &of_y) < 0;
+}
+
+/* Among what can move, or among what cannot. */
+static bool first_obstacle(rigid *r, const body *b, cpVect travel, bool movers, obstacle *first) {
+    *first = (obstacle){0};
+    cpVect step = cpvmult(travel, r->rules.dt);
+    for (uint32_t i = 0; i < b->shape_count; i++) {
+        const collider *own = b->colliders[i];
+        cpFloat skin = hull_skin(collider_hull(own), r->rules.tolerance);
+        if ((own->flags & COLLIDER_SENSOR) ||
+            cpvlength(step) <= (movers ? SKINS_INTO_MOVERS / 2.0 : 1) * skin)
+            continue;
+        cpBB box = box_grown(hull_bounds(collider_hull(own)), r->rules.slop);
+        if (!collect_neighbours(r, r->shapes, cpBBMerge(box, cpBBOffset(box, step))))
+            return false;
+        for (size_t k = 0; k < r->neighbours.count; k++) {
+            const collider *other = r->neighbours.items[k];
+            obstacle found;
+            if (can_move(other) == movers && colliders_collide(r->state, own, other) &&
+                find_obstacle(r, own, skin, travel, other, &found) && comes_before(&found, first))
+                *first = found;
+        }
+    }
+    return true;
+}
+
+static bool replan(rigid *r, const body *old, cpVect travel, bool turns) {
+    rigid_body *b = rigid_body_edit(r->heap, r->state, old->id);
+    if (!b)
+        return false;
+    b->drift = cpvsub(travel, b->velocity);
+    if (!turns)
+        b->spin_drift = -b->spin;
+    body draft = body_draft(old, rigid_body_travel(b), r->now, r->rules.dt);
+    body *fresh = body_remake(&r->motion->maker, &draft, old);
+    if (fresh)
+        table_put(r->heap, &r->shapes->current.bodies, old->id, &fresh->count);
+    return fresh != NULL;
+}
+
+/* It reads others from the tree, where they are as yet unchanged, so the order of bodies does not matter. */
+bool stop_short(rigid *r, uint64_t id) {
+    const rigid_body *state = rigid_body_find(r->state, id);
+    cpVect planned = rigid_body_travel(state), travel = planned;
+    if (cpvlengthsq(cpvmult(travel, r->rules.dt)) <= state->skin * state->skin)
+        return true;
+    const body *b = body_find(&r->shapes->current.bodies, id);
+    bool turns = true;
+    for (int round = 0; round <= MOST_SLIDES; round++) {
+        obstacle first;
+        if (!first_obstacle(r, b, travel, round == 0, &first))
+            return false;
+        if (first.own) {
+            travel = first.met || round < MOST_SLIDES ? first.travel : cpvzero;
+            turns &= !first.met;
+        }
+        if (round > 0 && (!first.own || first.met))
+            break;
+    }
+    return cpveql(travel, planned) || replan(r, b, travel, turns);
+}

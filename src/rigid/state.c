@@ -1,0 +1,93 @@
+#include "rigid/state.h"
+
+rigid_state rigid_state_empty(void) {
+    table blobs = table_empty(&table_of_blobs), words = table_empty(&table_of_words);
+    return (rigid_state){
+        .bodies = blobs,
+        .manifolds = blobs,
+        .joints = blobs,
+        .roused = words,
+        .awake = words,
+        .islands = blobs,
+        .joined = blobs,
+        .seen = {table_empty(&table_of_bodies), table_empty(&table_of_colliders)},
+    };
+}
+
+rigid_state rigid_state_retain(const rigid_state *s) {
+    return (rigid_state){
+        .bodies = table_retain(s->bodies),
+        .manifolds = table_retain(s->manifolds),
+        .joints = table_retain(s->joints),
+        .roused = table_retain(s->roused),
+        .awake = table_retain(s->awake),
+        .islands = table_retain(s->islands),
+        .joined = table_retain(s->joined),
+        .seen = {table_retain(s->seen.bodies), table_retain(s->seen.host)},
+    };
+}
+
+void rigid_state_release(heap *h, rigid_state *s) {
+    table_release(h, &s->bodies);
+    table_release(h, &s->manifolds);
+    table_release(h, &s->joints);
+    table_release(h, &s->roused);
+    table_release(h, &s->awake);
+    table_release(h, &s->islands);
+    table_release(h, &s->joined);
+    shape_tables_release(h, &s->seen);
+}
+
+bool id_lists_append(heap *h, table *lists, uint64_t key, uint64_t id) {
+    size_t size = id_lists_get(lists, key).count * sizeof id;
+    blob *list = blob_reserve_at(h, lists, key, size + sizeof id);
+    if (list)
+        *(uint64_t *)blob_insert(h, &list, size, sizeof id) = id;
+    return list != NULL;
+}
+
+bool rigid_state_index(heap *h, rigid_state *s) {
+    TABLE_EACH (&s->bodies, id) {
+        uint64_t island = rigid_body_find(s, id)->island;
+        if (island ? !id_lists_append(h, &s->islands, island, id) : !heap_ready(h))
+            return false;
+        if (!island)
+            table_set(h, &s->awake, id, 1);
+    }
+    TABLE_EACH (&s->joints, id) {
+        const rigid_joint *j = rigid_joint_find(s, id);
+        if ((j->a && !id_lists_append(h, &s->joined, j->a, id)) ||
+            (j->b && !id_lists_append(h, &s->joined, j->b, id)))
+            return false;
+    }
+    return true;
+}
+
+const manifold *manifold_between(const rigid_state *s, const collider *x, const collider *y) {
+    const collider *own = owns_pair(x, y) ? x : y, *other = own == x ? y : x;
+    return manifold_in((blob *)table_item(&s->manifolds, own->id), own, other);
+}
+
+const manifold *manifold_in(blob *list, const collider *own, const collider *other) {
+    const manifold *items = blob_items(list, manifold);
+    const manifold wanted = {other->id, (uint64_t)own->shape_index, (uint64_t)other->shape_index};
+    size_t low = 0, count = blob_count(list, manifold);
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (manifold_before(&items[middle], &wanted))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && !manifold_before(&wanted, &items[low]) ? &items[low] : NULL;
+}
+
+bool joints_part(const rigid_state *s, uint64_t id, uint64_t other) {
+    id_span joints = id_lists_get(&s->joined, id);
+    for (size_t i = 0; i < joints.count; i++) {
+        const rigid_joint *j = rigid_joint_find(s, joints.ids[i]);
+        if (!j->collide && (j->a == other || j->b == other))
+            return true;
+    }
+    return false;
+}

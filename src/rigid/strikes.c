@@ -1,0 +1,57 @@
+/* What a lazy body does to a rigid one that it bumps. */
+#include "rigid/work.h"
+
+static bool strike(rigid *r, const contact *c, const body *lazy, const body *struck) {
+    const rigid_body *was = rigid_body_find(r->state, struck->id);
+    if (was->island && !wake_island(r, was->island))
+        return false;
+    rigid_body *b = rigid_body_edit(r->heap, r->state, struck->id);
+    if (!b)
+        return false;
+    cpFloat dt = r->rules.dt, elapsed = cpfclamp(c->time - (cpFloat)(r->now.tick - 1) * dt, 0, dt);
+    cpVect normal = c->pair.a.id == struck->id ? c->normal : cpvneg(c->normal);
+    cpVect point = cpvsub(c->point, cpvmult(struck->plan.velocity, elapsed));
+    /* Motion saw neither its spin nor the tick's earlier strikes. */
+    cpFloat approach = c->speed - cpvdot(cpvsub(point_velocity(b, point), struck->plan.velocity), normal);
+    cpFloat arm = cpvcross(cpvsub(point, b->centre), normal);
+    bool pushes = lazy->response == WEFT_PUSH;
+    cpFloat give = 1 / struck->mass + arm * arm * b->inverse_moment + (pushes ? 0 : 1 / lazy->mass);
+    cpFloat impulse = cpfmax(approach, 0) * (lazy->response == WEFT_BOUNCE ? 2 : 1) / give;
+    cpVect change = cpvmult(normal, impulse / struck->mass);
+    cpFloat spin_change = arm * impulse * b->inverse_moment;
+    /* The tick's travel was at the old velocity. Only a PUSH, which goes on, needs it out of the way now. */
+    cpFloat missed = pushes ? elapsed / dt : 1;
+    b->velocity = cpvadd(b->velocity, change);
+    b->spin += spin_change;
+    b->drift = cpvsub(b->drift, cpvmult(change, missed));
+    b->spin_drift -= spin_change * missed;
+    b->idle_ticks = 0;
+    return true;
+}
+
+/* The solver has it already, and its BUMP has been told. */
+static bool is_carrying(const rigid *r, const pair *p, const body *lazy) {
+    const collider *a = shape_tables_collider(&r->shapes->current, p->a.id, p->a.shape_index);
+    const collider *b = shape_tables_collider(&r->shapes->current, p->b.id, p->b.shape_index);
+    const manifold *m = lazy->response == WEFT_PUSH ? manifold_between(r->state, a, b) : NULL;
+    return m && m->solid;
+}
+
+bool take_strikes(rigid *r) {
+    const table *bodies = &r->shapes->current.bodies;
+    size_t kept = 0;
+    for (size_t i = 0; i < r->motion->contacts.count; i++) {
+        const contact *c = &r->motion->contacts.items[i];
+        const body *a = body_find(bodies, c->pair.a.id), *b = body_find(bodies, c->pair.b.id);
+        if (c->kind == WEFT_BUMP && b && (a->kind == WEFT_RIGID || b->kind == WEFT_RIGID)) {
+            const body *lazy = a->kind == WEFT_RIGID ? b : a;
+            if (is_carrying(r, &c->pair, lazy))
+                continue;
+            if (!strike(r, c, lazy, lazy == a ? b : a))
+                return false;
+        }
+        r->motion->contacts.items[kept++] = *c;
+    }
+    r->motion->contacts.count = kept;
+    return true;
+}

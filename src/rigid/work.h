@@ -1,0 +1,111 @@
+/* The stages of rigid_advance, in order, and what they hand on. Each returns false when memory runs out. */
+#ifndef WEFT_RIGID_WORK_H
+#define WEFT_RIGID_WORK_H
+
+#include "rigid/joint.h"
+#include "rigid/patch.h"
+#include "rigid/rigid.h"
+
+#define NO_MOVER UINT32_MAX
+
+/* Consecutive items of a list. */
+typedef struct stretch {
+    uint32_t first, count;
+} stretch;
+
+/* A body that is awake. Both its records are the layer's alone, so a worker may write to them. */
+typedef struct mover {
+    uint64_t id;
+    rigid_body *state;
+    body *record;    /* At its new pose, and not yet published. */
+    blob *manifolds; /* The last tick's. */
+    /* How far its shapes may stray from the boxes that they have in the tree. Of two movers, the one with the
+     * greater looks for the other. */
+    cpFloat swing;
+    stretch touches;
+    uint32_t island;
+    bool diverged;
+} mover;
+
+/* Two shapes whose boxes meet. own owns the pair. */
+typedef struct candidate {
+    const collider *own, *other;
+} candidate;
+
+typedef struct touch {
+    candidate shapes;
+    uint32_t mover, other_mover; /* The other may be NO_MOVER. */
+    bool touching, solid, was_solid;
+    patch patch;
+    cpVect surface_velocity; /* Of an other that is not rigid. */
+    cpFloat speed;           /* Of approach, before the solve. */
+    cpFloat normal_impulses[2], tangent_impulses[2];
+} touch;
+
+/* A joint of a mover. */
+typedef struct tie {
+    uint64_t id;
+    rigid_joint *state;
+    uint32_t a, b; /* One may be NO_MOVER. */
+    bool diverged;
+} tie;
+
+/* Movers that touch or are tied. Its stretches are of the list order, which holds places in the other lists.
+ */
+typedef struct island {
+    stretch movers, touches, ties;
+    bool restless; /* Something outside it moves it. */
+    bool falls_asleep;
+} island;
+
+typedef struct solver_contact {
+    cpArbiter arbiter;
+    struct cpContact points[2];
+} solver_contact;
+
+typedef struct solver_joint {
+    constraint constraint;
+    cpBody fixed_end;
+    bool active;
+} solver_joint;
+
+/* sleep.c */
+bool wake_island(rigid *r, uint64_t island);
+/* Wakes the islands whose surroundings are not as they left them. */
+bool wake_disturbed(rigid *r);
+/* strikes.c: gives rigid bodies the impulses of the lazy ones that bumped them in this tick. */
+bool take_strikes(rigid *r);
+/* gather.c: moves all that is awake, wakes what that touches, and fills movers, touches and ties. */
+bool gather_movers(rigid *r);
+/* narrow.c: measures a mover's touches. For any thread. */
+void measure_touches(const rigid *r, const mover *m);
+/* islands.c */
+bool find_islands(rigid *r);
+/* solve.c: gives every mover its next velocity. */
+bool solve_islands(rigid *r, pool *workers);
+/* sleep.c: for an island whose manifolds and joints have been stored. */
+bool put_to_sleep(rigid *r, const island *sleepy);
+
+/* fast.c, for rigid_prepare: replans an awake body if it would tunnel. */
+bool stop_short(rigid *r, uint64_t id);
+
+/* Calls run for stretches that make up count, each grain long, on the workers too if there are several. */
+void share_work(pool *workers, size_t count, size_t grain, void (*run)(const rigid *r, stretch part),
+                const rigid *r);
+
+/* Fills neighbours from both trees. */
+static inline bool collect_neighbours(rigid *r, const motion_state *shapes, cpBB box) {
+    r->neighbours.count = 0;
+    return tree_collect(r->heap, &shapes->scenery.moving, box, &r->neighbours) &&
+           tree_collect(r->heap, &shapes->scenery.still, box, &r->neighbours);
+}
+
+static inline cpBB box_grown(cpBB box, cpFloat by) {
+    return cpBBNew(box.l - by, box.b - by, box.r + by, box.t + by);
+}
+
+static inline cpVect point_velocity(const rigid_body *b, cpVect point) {
+    return cpvadd(b->velocity, cpvmult(cpvperp(cpvsub(point, b->centre)), b->spin));
+}
+
+#endif

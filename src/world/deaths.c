@@ -1,0 +1,112 @@
+#include "world/deaths.h"
+
+#include "memory/fields.h"
+#include "rigid/edits.h"
+
+/* One watcher may hear of so many deaths at once. */
+static bool prepare_end(weft_world *w, uint64_t id, size_t deaths) {
+    layer_state *state = world_state(w);
+    roster *r = &state->roster;
+    blob *watchers = roster_watchers(r, id);
+    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
+        uint64_t watcher = blob_items(watchers, uint64_t)[i];
+        if (!version_find(&r->versions, watcher))
+            continue;
+        version *v = scheduler_prepare_letter(&w->scheduler, r, watcher);
+        if (!v || !blob_reserve(&w->heap, &v->mailbox, blob_size(v->mailbox) + deaths * sizeof(letter)))
+            return false;
+    }
+    return fields_prepare_removal(&w->heap, &state->fields, id) && heap_ready(&w->heap);
+}
+
+static void end_object(weft_world *w, uint64_t id) {
+    layer_state *state = world_state(w);
+    roster *r = &state->roster;
+    const version *v = version_find(&r->versions, id);
+    letter gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
+    blob *watchers = blob_retain(roster_watchers(r, id));
+    fields_remove_object(&w->heap, &state->fields, id);
+    table_put(&w->heap, &state->motion.current.bodies, id, NULL);
+    rigid_put_record(&w->heap, &state->rigid, id, NULL);
+    scheduler_remove(&w->scheduler, r, v);
+    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
+        version *watcher = (version *)table_item(&r->versions, blob_items(watchers, uint64_t)[i]);
+        if (watcher)
+            scheduler_deliver(&w->scheduler, r, watcher, gone);
+    }
+    blob_release(&w->heap, &watchers);
+}
+
+static bool prepare_joint(weft_world *w, parting *p, uint64_t id) {
+    roster *r = &world_state(w)->roster;
+    /* The body's own death, or the end of its move, is one letter more. */
+    if (!rigid_remove_joint(&w->heap, &p->without, id) ||
+        !prepare_end(w, id, blob_count(p->joints, uint64_t) + 1))
+        return false;
+    table_edit(&w->heap, &r->versions, id);
+    if (roster_watchers(r, id))
+        table_edit(&w->heap, &r->watches, id);
+    return true;
+}
+
+/* Takes over joints. */
+static bool prepare_joints(weft_world *w, blob *joints, parting *out) {
+    out->joints = joints;
+    if (!joints)
+        return true;
+    out->without = rigid_state_retain(&world_state(w)->rigid);
+    for (size_t i = blob_count(joints, uint64_t); i-- > 0;) {
+        if (!prepare_joint(w, out, blob_items(joints, uint64_t)[i])) {
+            parting_abandon(w, out);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool parting_prepare(weft_world *w, uint64_t id, parting *out) {
+    return prepare_joints(w, blob_retain((blob *)table_item(&world_state(w)->rigid.joined, id)), out);
+}
+
+void parting_abandon(weft_world *w, parting *p) {
+    if (p->joints)
+        rigid_state_release(&w->heap, &p->without);
+    blob_release(&w->heap, &p->joints);
+}
+
+void parting_commit(weft_world *w, parting *p) {
+    if (!p->joints)
+        return;
+    rigid_state_release(&w->heap, &world_state(w)->rigid);
+    world_state(w)->rigid = p->without;
+    for (size_t i = 0; i < blob_count(p->joints, uint64_t); i++)
+        end_object(w, blob_items(p->joints, uint64_t)[i]);
+    blob_release(&w->heap, &p->joints);
+}
+
+static bool destroy_joint(weft_world *w, uint64_t id) {
+    blob *only = blob_make(&w->heap, sizeof id);
+    if (!only)
+        return false;
+    *blob_items(only, uint64_t) = id;
+    parting p;
+    if (!prepare_joints(w, only, &p))
+        return false;
+    parting_commit(w, &p);
+    return true;
+}
+
+bool world_destroy_object(weft_world *w, uint64_t id) {
+    if (rigid_joint_find(&world_state(w)->rigid, id))
+        return destroy_joint(w, id);
+    parting p;
+    if (!parting_prepare(w, id, &p))
+        return false;
+    if (!prepare_end(w, id, 1)) {
+        parting_abandon(w, &p);
+        return false;
+    }
+    parting_commit(w, &p);
+    end_object(w, id);
+    return true;
+}

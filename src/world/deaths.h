@@ -1,0 +1,19 @@
+/* Ending objects. The joints of a body end with it, any number of them, and all or none: what can fail is
+ * done first, and changes nothing that a user can see. */
+#ifndef WEFT_WORLD_DEATHS_H
+#define WEFT_WORLD_DEATHS_H
+
+#include "world/world.h"
+
+typedef struct parting {
+    blob *joints;        /* The ids of those that are to end, or NULL. */
+    rigid_state without; /* With joints: the layer's, less them. */
+} parting;
+
+/* For the joints of a body that is about to be removed. False when memory runs out. */
+bool parting_prepare(weft_world *w, uint64_t id, parting *out);
+/* Takes no memory. */
+void parting_commit(weft_world *w, parting *p);
+void parting_abandon(weft_world *w, parting *p);
+
+#endif

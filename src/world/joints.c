@@ -1,0 +1,273 @@
+/* The public calls on joints. */
+#include "rigid/edits.h"
+#include "rigid/joint.h"
+#include "world/world.h"
+
+/* One end of a joint, as it is now. Zero is the ground. */
+typedef struct end {
+    uint64_t id;
+    weft_object *object;
+    weft_pose pose;
+    const rigid_body *rigid;
+} end;
+
+static end end_at(const weft_world *w, uint64_t id) {
+    const layer_state *s = world_state(w);
+    const body *b = body_find(&s->motion.current.bodies, id);
+    if (!b)
+        return (end){0};
+    return (end){id, b->object, body_pose_at_tick(b, state_now(s), w->def.dt),
+                 rigid_body_find(&s->rigid, id)};
+}
+
+static cpVect in_world(end e, cpVect local) {
+    return cpvadd(e.pose.position, cpvrotate(local, cpvforangle(e.pose.angle)));
+}
+
+static cpVect as_anchor(end e, cpVect point) {
+    return cpvunrotate(cpvsub(point, e.pose.position), cpvforangle(e.pose.angle));
+}
+
+static bool find_end(const weft_world *w, const char *call, weft_object *object, const char *name, end *out) {
+    const version *v = object ? world_object(w, call, object, name) : NULL;
+    if (object && (!v || !world_body(w, call, object)))
+        return false;
+    *out = end_at(w, v ? v->id : 0);
+    return true;
+}
+
+static bool turns(end e) {
+    return e.rigid && e.rigid->inverse_moment > 0;
+}
+
+static weft_status check_ends(const rigid_joint *j, end a, end b) {
+    if (!a.rigid && !b.rigid)
+        return error_set(WEFT_ERR_ARGUMENT, "neither a nor b is a rigid body, so nothing could move");
+    if (a.id == b.id)
+        return error_set(WEFT_ERR_ARGUMENT, "a and b are the same object");
+    if (joint_is_angular(j) && !turns(a) && !turns(b))
+        return error_set(WEFT_ERR_ARGUMENT,
+                         "neither a nor b can turn; one must be rigid, without fixed_rotation");
+    return WEFT_OK;
+}
+
+/* Fills in what a joint takes from where its bodies are. A pivot comes as anchor_a. */
+static weft_status fit_to_ends(rigid_joint *j, end a, end b) {
+    j->a = a.id;
+    j->b = b.id;
+    if (j->kind == WEFT_PIVOT_JOINT) {
+        if (check_vector("pivot", j->anchor_a))
+            return WEFT_ERR_ARGUMENT;
+        j->anchor_b = as_anchor(b, j->anchor_a);
+        j->anchor_a = as_anchor(a, j->anchor_a);
+    } else if (j->kind == WEFT_PIN_JOINT) {
+        j->rest = cpvdist(in_world(a, j->anchor_a), in_world(b, j->anchor_b));
+    } else if (j->kind == WEFT_RATCHET_JOINT) {
+        j->click = b.pose.angle - a.pose.angle;
+    }
+    return joint_check(j);
+}
+
+static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def def, rigid_joint j) {
+    end a, b;
+    if (!world_usable(w, call) || !find_end(w, call, def.a, "a", &a) || !find_end(w, call, def.b, "b", &b))
+        return NULL;
+    j.collide = def.collide;
+    j.max_force = def.max_force != 0 ? def.max_force : INFINITY;
+    if (check_ends(&j, a, b) || fit_to_ends(&j, a, b)) {
+        world_refuse(w, call);
+        return NULL;
+    }
+    layer_state *s = world_state(w);
+    rigid_state with = rigid_state_retain(&s->rigid);
+    weft_object *joint = rigid_add_joint(&w->heap, &with, s->next_id, &j) ? world_spawn(w, NULL, NULL) : NULL;
+    rigid_state_release(&w->heap, joint ? &s->rigid : &with);
+    if (joint)
+        s->rigid = with;
+    else
+        world_out_of_memory(w, call);
+    return joint;
+}
+
+weft_object *weft_pin_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b) {
+    return make_joint(w, __func__, joint,
+                      (rigid_joint){WEFT_PIN_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b});
+}
+
+weft_object *weft_slide_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
+                              cpFloat min, cpFloat max) {
+    return make_joint(
+        w, __func__, joint,
+        (rigid_joint){WEFT_SLIDE_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b, .min = min, .max = max});
+}
+
+weft_object *weft_pivot_joint(weft_world *w, weft_joint_def joint, cpVect pivot) {
+    return make_joint(w, __func__, joint, (rigid_joint){WEFT_PIVOT_JOINT, .anchor_a = pivot});
+}
+
+weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpVect groove_start, cpVect groove_end,
+                               cpVect anchor_b) {
+    return make_joint(w, __func__, joint,
+                      (rigid_joint){WEFT_GROOVE_JOINT, .anchor_a = groove_start, .anchor_b = anchor_b,
+                                    .groove_end = groove_end});
+}
+
+weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
+                               cpFloat rest_length, cpFloat stiffness, cpFloat damping) {
+    return make_joint(w, __func__, joint,
+                      (rigid_joint){WEFT_SPRING_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b,
+                                    .rest = rest_length, .stiffness = stiffness, .damping = damping});
+}
+
+weft_object *weft_rotary_spring_joint(weft_world *w, weft_joint_def joint, cpFloat rest_angle,
+                                      cpFloat stiffness, cpFloat damping) {
+    return make_joint(w, __func__, joint,
+                      (rigid_joint){WEFT_ROTARY_SPRING_JOINT, .rest = rest_angle, .stiffness = stiffness,
+                                    .damping = damping});
+}
+
+weft_object *weft_rotary_limit_joint(weft_world *w, weft_joint_def joint, cpFloat min, cpFloat max) {
+    return make_joint(w, __func__, joint, (rigid_joint){WEFT_ROTARY_LIMIT_JOINT, .min = min, .max = max});
+}
+
+weft_object *weft_ratchet_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat step) {
+    return make_joint(w, __func__, joint, (rigid_joint){WEFT_RATCHET_JOINT, .phase = phase, .step = step});
+}
+
+weft_object *weft_gear_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat ratio) {
+    return make_joint(w, __func__, joint, (rigid_joint){WEFT_GEAR_JOINT, .phase = phase, .ratio = ratio});
+}
+
+weft_object *weft_motor_joint(weft_world *w, weft_joint_def joint, cpFloat rate) {
+    return make_joint(w, __func__, joint, (rigid_joint){WEFT_MOTOR_JOINT, .rate = rate});
+}
+
+#define KIND(kind) (1U << (kind))
+
+/* What a call needs a joint to be. */
+typedef struct wanted {
+    unsigned kinds;
+    const char *name;
+} wanted;
+
+static const wanted any_joint = {~0U, "a joint"};
+
+typedef struct found_joint {
+    uint64_t id;
+    rigid_joint record;
+} found_joint;
+
+static bool find_joint(const weft_world *w, const char *call, weft_object *joint, wanted what,
+                       found_joint *out) {
+    const version *v = world_object(w, call, joint, "joint");
+    if (!v)
+        return false;
+    const rigid_joint *j = rigid_joint_find(&world_state(w)->rigid, v->id);
+    if (!j || !(what.kinds & KIND(j->kind))) {
+        world_fail(w, call, WEFT_ERR_STATE, "%s %llu is not %s", j ? "joint" : type_name(v->type),
+                   (unsigned long long)v->id, what.name);
+        return false;
+    }
+    *out = (found_joint){v->id, *j};
+    return true;
+}
+
+weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *info) {
+    found_joint found;
+    if (!find_joint(w, __func__, joint, any_joint, &found))
+        return weft_last_status();
+    if (!info)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "info is NULL");
+    const rigid_joint *j = &found.record;
+    end a = end_at(w, j->a), b = end_at(w, j->b);
+    *info = (weft_joint_info){
+        .kind = (weft_joint_kind)j->kind,
+        .def = {a.object, b.object, j->max_force, j->collide},
+        .point_a = in_world(a, j->anchor_a),
+        .point_b = in_world(b, j->anchor_b),
+        .groove_end = j->kind == WEFT_GROOVE_JOINT ? in_world(a, j->groove_end) : cpvzero,
+        .min = j->min,
+        .max = j->max,
+        .rest = j->rest,
+        .stiffness = j->stiffness,
+        .damping = j->damping,
+        .phase = j->phase,
+        .step = j->step,
+        .ratio = j->ratio,
+        .rate = j->rate,
+    };
+    return WEFT_OK;
+}
+
+weft_object *weft_next_joint(weft_world *w, weft_object *previous) {
+    uint64_t id;
+    if (!world_id_after(w, __func__, previous, &id) || !table_seek(&world_state(w)->rigid.joints, &id))
+        return NULL;
+    return version_find(&world_state(w)->roster.versions, id)->reference;
+}
+
+cpFloat weft_joint_force(weft_world *w, weft_object *joint) {
+    found_joint found;
+    return find_joint(w, __func__, joint, any_joint, &found) ? cpvlength(found.record.impulse) / w->def.dt
+                                                             : 0;
+}
+
+/* Setting what it has does nothing, so a script may do so in every tick and still let its bodies sleep. */
+static weft_status change(weft_world *w, const char *call, const found_joint *edited) {
+    rigid_state *s = &world_state(w)->rigid;
+    if (joint_check(&edited->record))
+        return world_refuse(w, call);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and bits matter. */
+    if (memcmp(&edited->record, rigid_joint_find(s, edited->id), sizeof edited->record) == 0)
+        return WEFT_OK;
+    rigid_joint *own = rigid_joint_edit(&w->heap, s, edited->id);
+    if (!own)
+        return world_out_of_memory(w, call);
+    *own = edited->record;
+    rigid_rouse(&w->heap, s, own->a);
+    rigid_rouse(&w->heap, s, own->b);
+    return WEFT_OK;
+}
+
+weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate) {
+    found_joint found;
+    if (!find_joint(w, __func__, joint, (wanted){KIND(WEFT_MOTOR_JOINT), "a motor"}, &found))
+        return weft_last_status();
+    found.record.rate = rate;
+    return change(w, __func__, &found);
+}
+
+weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min, cpFloat max) {
+    const wanted limited = {KIND(WEFT_SLIDE_JOINT) | KIND(WEFT_ROTARY_LIMIT_JOINT),
+                            "a slide joint or a rotary limit"};
+    found_joint found;
+    if (!find_joint(w, __func__, joint, limited, &found))
+        return weft_last_status();
+    found.record.min = min;
+    found.record.max = max;
+    return change(w, __func__, &found);
+}
+
+weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat max_force) {
+    found_joint found;
+    if (!find_joint(w, __func__, joint, any_joint, &found))
+        return weft_last_status();
+    found.record.max_force = max_force;
+    return change(w, __func__, &found);
+}
+
+weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect point) {
+    const wanted anchored = {KIND(WEFT_PIN_JOINT) | KIND(WEFT_SLIDE_JOINT) | KIND(WEFT_PIVOT_JOINT) |
+                                 KIND(WEFT_SPRING_JOINT),
+                             "a pin, slide, pivot or spring joint"};
+    found_joint found;
+    if (!find_joint(w, __func__, joint, anchored, &found))
+        return weft_last_status();
+    if (found.record.a && found.record.b)
+        return world_fail(w, __func__, WEFT_ERR_STATE, "neither end of joint %llu is the ground",
+                          (unsigned long long)found.id);
+    if (check_vector("point", point))
+        return world_refuse(w, __func__);
+    *(found.record.a ? &found.record.anchor_b : &found.record.anchor_a) = point;
+    return change(w, __func__, &found);
+}
