@@ -4,9 +4,9 @@
 
 __attribute__((cold, noinline)) static void refuse_wait(const weft_world *w, const char *call,
                                                         const char *name, weft_tick ticks) {
-    if (!world_exists(w, call))
-        return;
-    if (!world_in_script(w))
+    if (!w)
+        world_exists(w, call);
+    else if (!world_in_script(w))
         world_fail(w, call, WEFT_ERR_STATE, "called outside a script%s",
                    w->scheduler.running ? "; a think function cannot wait, it returns its next timer" : "");
     else

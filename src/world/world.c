@@ -57,14 +57,18 @@ static int threads_for(int workers) {
     return workers < 0 ? 0 : workers > 0 ? workers : spare < WEFT_MAX_WORKERS ? spare : WEFT_MAX_WORKERS;
 }
 
-static weft_world_def with_defaults(weft_world_def def) {
+static weft_world_def with_defaults(const weft_world_def *given) {
+    weft_world_def def = {0};
+    if (given)
+        def = *given;
     def.batch_size = def.batch_size ? def.batch_size : DEFAULT_BATCH_SIZE;
     def.dt = def.dt != 0 ? def.dt : 1.0 / 60;
     def.units_per_meter = def.units_per_meter != 0 ? def.units_per_meter : 1;
     def.iterations = def.iterations ? def.iterations : DEFAULT_ITERATIONS;
     def.stack_size = def.stack_size ? def.stack_size : DEFAULT_STACK_SIZE;
     def.on_error = def.on_error ? def.on_error : print_error;
-    def.allocator = def.allocator.allocate && def.allocator.release ? def.allocator : os_allocator();
+    if (!def.allocator.allocate)
+        def.allocator = os_allocator();
     return def;
 }
 
@@ -148,7 +152,7 @@ static weft_world *build(const weft_world_def *def, world_tuning tuning) {
 }
 
 weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning) {
-    weft_world_def full = with_defaults(def ? *def : (weft_world_def){0});
+    weft_world_def full = with_defaults(def);
     weft_world *w = !def || !check_def(def) ? build(&full, tuning) : NULL;
     if (!w) {
         weft_status status = world_refuse(NULL, "weft_world_create");
