@@ -44,3 +44,8 @@ set_property(SOURCE main.c PROPERTY COMPILE_DEFINITIONS
     "PEERS_FOUND=\"${peers_found}\""
     "PEERS_MISSING=\"${peers_missing}\""
     "BUILD_DESCRIPTION=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}, $<CONFIG>\"")
+
+# Only the answers can fail this: a run never fails on a time.
+if(NOT WEFT_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME benchmark_agrees_with_its_peers COMMAND weft_bench movers)
+endif()

@@ -42,6 +42,10 @@ static scene *open_pyramid(size_t rows, int workers) {
 }
 
 static void close_scene(scene *opened) {
+    if (own(opened)->restless) {
+        weft_world *w = own(opened)->world;
+        check(!weft_resting(w, weft_find(w, weft_get_stats(w).objects)), "the pyramid's base fell asleep");
+    }
     weft_world_destroy(own(opened)->world);
     free(opened);
 }

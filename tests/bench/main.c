@@ -31,7 +31,7 @@ static const benchmark benchmarks[] = {
     {"history", "keeping the last 30 ticks", measure_history},
     {"pyramid", "a tick of 1,275 stacked boxes", measure_pyramid},
     {"resting", "rigid bodies that sleep", measure_resting},
-    // SAVING {"saving", "saving to bytes, and loading", measure_saving},
+    {"saving", "saving to bytes, and loading", measure_saving},
     {"allocations", "calls of the allocator in steady ticks", measure_allocations},
 };
 

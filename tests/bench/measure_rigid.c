@@ -89,8 +89,13 @@ void measure_resting(const settings *chosen) {
     race(chosen, THREAD_TIME, runners, 2);
     report_cost(say("Tick with %s boxes asleep and one awake", say_count(count).text), SECONDS,
                 runners[0].seconds, "the one alone", runners[1].seconds, 1.25);
-    weft_object *last = weft_find(full.world, weft_get_stats(full.world).objects);
-    check(cpveql(weft_velocity(full.world, last), cpvzero), "a box on a shelf still moves");
+    size_t asleep = 0;
+    for (weft_object *box = weft_next(full.world, NULL, NULL); box; box = weft_next(full.world, NULL, box)) {
+        weft_body_def body;
+        weft_get_body(full.world, box, &body);
+        asleep += body.kind == WEFT_RIGID && weft_resting(full.world, box);
+    }
+    check(asleep == count, "%zu boxes are asleep, not %zu", asleep, count);
     weft_world_destroy(full.world);
     weft_world_destroy(empty.world);
 }

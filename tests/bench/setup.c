@@ -83,5 +83,5 @@ void run_step(void *world) {
 }
 
 void keep_awake(weft_world *w, weft_object *body) {
-    (void)w, (void)body; // RIGID weft_apply_force(w, body, cpv(0, -1e-6), weft_position(w, body));
+    weft_apply_force(w, body, cpv(0, -1e-6), weft_position(w, body));
 }
