@@ -31,8 +31,9 @@ KERNEL_STEP ticket tickets_least(const tickets *all) {
 }
 
 KERNEL_STEP void tickets_use(tickets *all, unsigned slot) {
-    static const int16_t marks[2 * TREE_WIDTH] = {[TREE_WIDTH] = -1};
-    *all = _mm_or_si128(*all, _mm_loadu_si128((const __m128i *)(marks + TREE_WIDTH - slot)));
+    static const _Alignas(tickets) int16_t marks[TREE_WIDTH][TREE_WIDTH] = {
+        {-1}, {[1] = -1}, {[2] = -1}, {[3] = -1}, {[4] = -1}, {[5] = -1}, {[6] = -1}, {[7] = -1}};
+    *all = _mm_or_si128(*all, *(const tickets *)marks[slot]);
 }
 
 #include "collision/trace_kernel.h"

@@ -46,6 +46,8 @@ typedef union lane {
     unsigned char room[256];
 } lane;
 
+_Static_assert(sizeof(lane) == sizeof((lane *)NULL)->room, "a lane fits its room");
+
 #define DESCRIBED UINT32_MAX
 
 enum {
@@ -92,11 +94,9 @@ KERNEL_STEP void fetch(tree_child child) {
     __builtin_prefetch(start + 2 * STRIDE);
 }
 
-KERNEL_STEP lane_kinds announce(lane *l, tree_child next, unsigned index) {
+KERNEL_STEP lane_kinds kind_bits(tree_child child) {
     static const lane_kinds spread[CHILD_KINDS] = {0, 1, (lane_kinds)1 << 32, ((lane_kinds)1 << 32) + 1};
-    l->next = next;
-    fetch(next);
-    return spread[kind_of(next)] << index;
+    return spread[kind_of(child)];
 }
 
 KERNEL_STEP frame *open_node(lane *l, const tree_node *node) {
@@ -167,14 +167,29 @@ KERNEL_STEP void push_only(frame *f, const tree_child *child, ticket least) {
     f->least = least;
 }
 
-/* Returns the ray's first child. Its hit is a miss from now until it is known to be otherwise. */
-KERNEL_STEP tree_child lane_begin(lane *l, frame *stack, const tracer *t, const weft_ray *ray,
-                                  ray_asker asker, weft_hit *hit) {
-    static _Alignas(CHILD_KINDS) unsigned char nothing[sizeof(tree_node)];
-    static const tree_child end = {nothing + CHILD_END};
-    const scenery *view = &t->views[ray->scope.ticks_ago];
-    tree_node *still = view->still.root;
-    tree_node *moving = view->moving.root;
+/* What all the rays that ask the same tick start from. */
+typedef struct outset {
+    int ticks_ago;
+    unsigned frames; /* That each may need. */
+    tree_child first;
+    tree_node *second_root;
+} outset;
+
+static _Alignas(CHILD_KINDS) unsigned char no_child[sizeof(tree_node)]; /* Only its address is used. */
+static const tree_child END = {no_child + CHILD_END};
+
+KERNEL_STEP outset outset_of(const tracer *t, int ticks_ago) {
+    const tree *still = &t->views[ticks_ago].still;
+    const tree *moving = &t->views[ticks_ago].moving;
+    unsigned frames = FRAMES_BELOW_ROOT + (still->level > moving->level ? still->level : moving->level);
+    if (still->root)
+        return (outset){ticks_ago, frames, node_child(still->root), moving->root};
+    return (outset){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL};
+}
+
+/* The ray's hit is a miss from now until it is known to be otherwise. */
+KERNEL_STEP void lane_begin(lane *l, frame *stack, const outset *from, const tracer *t, const weft_ray *ray,
+                            ray_asker asker, weft_hit *hit) {
     course k = course_of(t, ray);
     l->slabs = slabs_of(&k, quad_of((float)k.radius));
     l->course = k;
@@ -187,13 +202,13 @@ KERNEL_STEP tree_child lane_begin(lane *l, frame *stack, const tracer *t, const 
     l->hit = hit;
     hit_miss(hit, ray->to, k.length);
 
-    push_only(stack, &end, 0);
-    if (still && moving) {
-        l->second_root = node_child(moving);
+    push_only(stack, &END, 0);
+    if (from->second_root) {
+        l->second_root = node_child(from->second_root);
         push_only(++stack, &l->second_root, ticket_for(EARLIEST_ALPHA, 0));
     }
     l->top = stack;
-    return still ? node_child(still) : moving ? node_child(moving) : end;
+    l->next = from->first;
 }
 
 /* For a lane that has a leader. */
@@ -215,9 +230,13 @@ KERNEL_STEP void lane_finish(const lane *l) {
     hit->distance = l->alpha * l->course.length;
 }
 
+KERNEL_STEP size_t first_lane(lane_set set) {
+    return (size_t)__builtin_ctzll(set);
+}
+
 KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
     for (; due; due &= due - 1) {
-        lane *l = &lanes[lowest_bit(due)];
+        lane *l = &lanes[first_lane(due)];
         if (kind == CHILD_NODE) {
             frame *f = open_node(l, as_node(l->next));
             l->top = unless_spent(f, f->least, l->limit);
@@ -227,7 +246,20 @@ KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
     }
 }
 
-/* Choosing the next child is a loop of its own, because the processor overlaps short turns better. */
+/* A loop of its own, because the processor overlaps short turns better than long ones. */
+KERNEL_STEP lane_kinds advance_each(lane *lanes, lane_set due) {
+    lane_kinds kinds = 0;
+    for (; due; due &= due - 1) {
+        size_t index = first_lane(due);
+        lane *l = &lanes[index];
+        tree_child next = take_next(l, l->top, l->limit);
+        l->next = next;
+        fetch(next);
+        kinds |= kind_bits(next) << index;
+    }
+    return kinds;
+}
+
 KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds) {
     for (;;) {
         lane_set low = (lane_set)kinds;
@@ -235,15 +267,12 @@ KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds) {
         active &= ~(low & high);
         if (!active)
             return;
-        visit_each(lanes, active & ~(low | high), CHILD_NODE);
+        lane_set nodes = active & ~(low | high);
+        visit_each(lanes, nodes, CHILD_NODE);
+        kinds = advance_each(lanes, nodes);
         visit_each(lanes, low & ~high, CHILD_CIRCLE);
         visit_each(lanes, high & ~low, CHILD_OUTLINE);
-        kinds = 0;
-        for (lane_set due = active; due; due &= due - 1) {
-            unsigned index = lowest_bit(due);
-            lane *l = &lanes[index];
-            kinds |= announce(l, take_next(l, l->top, l->limit), index);
-        }
+        kinds |= advance_each(lanes, low ^ high);
     }
 }
 
@@ -252,7 +281,9 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
                                                   weft_hit *hit) {
     lane l;
     frame frames[1 + FRAMES_BELOW_ROOT + TREE_MAX_LEVEL];
-    tree_child child = lane_begin(&l, frames + 1, t, ray, asker, hit);
+    outset from = outset_of(t, ray->scope.ticks_ago);
+    lane_begin(&l, frames + 1, &from, t, ray, asker, hit);
+    tree_child child = l.next;
     for (;; fetch(child)) {
         if (kind_of(child) == CHILD_NODE) {
             frame *f = open_node(&l, as_node(child));
@@ -276,28 +307,29 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
                                                      const ray_asker *askers, weft_hit *hits, size_t count) {
     lane lanes[MOST_LANES];
     frame frames[FRAME_ROOM];
+    outset from = {.ticks_ago = -1};
     for (size_t first = 0; first < count;) {
         size_t frames_used = 1; /* A finished lane points below its stack. */
         unsigned used = 0;
         lane_kinds kinds = 0;
         for (; used < MOST_LANES && first + used < count; used++) {
             const weft_ray *ray = &rays[first + used];
-            const scenery *view = &t->views[ray->scope.ticks_ago];
+            if (ray->scope.ticks_ago != from.ticks_ago)
+                from = outset_of(t, ray->scope.ticks_ago);
             frame *stack = frames + frames_used;
-            frames_used += FRAMES_BELOW_ROOT +
-                           (view->still.level > view->moving.level ? view->still.level : view->moving.level);
+            frames_used += from.frames;
             if (frames_used > FRAME_ROOM)
                 break;
             ray_asker asker = askers ? askers[first + used] : (ray_asker){0};
-            kinds |= announce(&lanes[used],
-                              lane_begin(&lanes[used], stack, t, ray, asker, &hits[first + used]), used);
+            lane_begin(&lanes[used], stack, &from, t, ray, asker, &hits[first + used]);
+            kinds |= kind_bits(from.first) << used;
         }
         run_lanes(lanes, (lane_set)(((uint64_t)1 << used) - 1), kinds);
         lane_set struck = 0;
         for (unsigned i = used; i-- > 0;)
             struck = 2 * struck + (lanes[i].leader != NULL);
         for (; struck; struck &= struck - 1)
-            lane_finish(&lanes[lowest_bit(struck)]);
+            lane_finish(&lanes[first_lane(struck)]);
         first += used;
     }
 }
