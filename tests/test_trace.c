@@ -45,9 +45,9 @@ static void furnish(layout where) {
         c->filter.categories |= !c->filter.categories;
         c->owner.object = any_owner();
         c->one_way = cpv(0, 1);
-        for (uint8_t flag = COLLIDER_SENSOR; flag <= COLLIDER_HOST; flag *= 2) {
+        for (unsigned flag = COLLIDER_SENSOR; flag <= COLLIDER_HOST; flag *= 2) {
             if (flag != COLLIDER_MOVING && dice_one_in(&set.luck, 8))
-                c->flags |= flag;
+                c->flags |= (uint8_t)flag;
         }
     }
 }

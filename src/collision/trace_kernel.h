@@ -25,7 +25,9 @@ typedef struct frame {
     ticket least;
 } frame;
 
-/* One ray's progress. Its size is a power of two, which makes it quick to find from its index. */
+enum { LANE_SIZE = 256 }; /* A power of two, which makes a lane quick to find from its index. */
+
+/* One ray's progress. */
 typedef union lane {
     struct {
         slabs slabs;
@@ -43,10 +45,10 @@ typedef union lane {
         tree_child second_root;
         course course;
     };
-    unsigned char room[256];
+    unsigned char room[LANE_SIZE];
 } lane;
 
-_Static_assert(sizeof(lane) == sizeof((lane *)NULL)->room, "a lane fits its room");
+_Static_assert(sizeof(lane) == LANE_SIZE, "a lane fits its room");
 
 #define DESCRIBED UINT32_MAX
 
@@ -133,7 +135,8 @@ static void offer(lane *l, const collider *c) {
 
 /* Copies 8 bytes if mask is all ones, and not if it is 0. */
 KERNEL_STEP void copy_masked(void *to, const void *from, uint64_t mask) {
-    uint64_t old, new;
+    uint64_t old;
+    uint64_t new;
     memcpy(&old, to, sizeof old);
     memcpy(&new, from, sizeof new);
     old ^= (old ^ new) & mask;

@@ -8,16 +8,15 @@
  * A split leaves at most six items in a node, so it takes three splits on one level to cause one on the next,
  * and n edits add about log3(n) levels. Only lodging escapes that count, and a tall tree forbids it.
  *
- * Quality lasts under churn because whatever has gone any distance enters again from the root, and a node
- * that is underfull is dissolved and they do the same. Where two nodes overlap, one gets the
- * newcomers and the other starves. */
+ * Quality lasts under churn because whatever has gone any distance enters again from the root, and so do the
+ * items of a node that is underfull. Where two nodes overlap, one gets the newcomers and the other starves.
+ */
 #include "collision/tree_node.h"
 
 #include <string.h>
 
 enum {
-    /* Emptier nodes are dissolved. Those above the bottom change seldom, and every query pays for their gaps.
-     */
+    /* Emptier nodes are dissolved. Every query pays for gaps above the bottom, so fewer are allowed there. */
     FEWEST_AT_BOTTOM = 2,
     FEWEST_ABOVE = 4,
     TALL_LEVEL = 12, /* Nodes of five children reach it with 200 million leaves. */

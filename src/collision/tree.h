@@ -36,16 +36,16 @@ void tree_insert(heap *h, tree *t, tree_entry entry);
 void tree_remove(heap *h, tree *t, const collider *leaf, cpVect within);
 /* Removes old and inserts entry, whose leaf may be old itself; quicker if it has not gone far. */
 void tree_replace(heap *h, tree *t, const collider *old, cpVect within, tree_entry entry);
-/* Inserts them all. Builds the whole tree anew, and better, when they are many. May reorder entries. */
-bool tree_insert_many(heap *h, tree *t, tree_entry *entries, size_t count, weft_tick now);
+/* Inserts them all. Builds the whole tree anew, and better, when they are many. */
+bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count, weft_tick now);
 
-/* The entry of a leaf that is in the tree; its box is the rounded one. */
+/* The entry of a leaf that is in the tree; its box is the rounded one. Zero if it is not there. */
 tree_entry tree_find(const tree *t, const collider *leaf, cpVect within, weft_tick now);
 /* Appends the leaves whose boxes meet box. */
 bool tree_collect(heap *h, const tree *t, cpBB box, collider_list *out);
-/* Appends the leaves whose expiry is now or earlier, neighbours together, and visits no others. The caller
- * replaces each of them before the next call. */
-bool tree_collect_expired(heap *h, tree *t, weft_tick now, collider_list *out);
+/* Appends the leaves whose expiry is now or earlier, neighbours together, and visits no others. They keep
+ * their expiry until the caller replaces them, which it must do within 2^20 ticks. */
+bool tree_collect_expired(heap *h, const tree *t, weft_tick now, collider_list *out);
 
 /* For tests: NULL, or what is wrong with its boxes, counts or expiries. */
 const char *tree_fault(const tree *t, weft_tick now);

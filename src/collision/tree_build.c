@@ -106,7 +106,7 @@ static __attribute__((noinline)) cut choose_cut(range r, const bounds *b) {
         return best;
     int count = r.count < 2 * MOST_BINS ? (int)r.count / 2 : MOST_BINS;
     bin bins[CUT_KINDS][MOST_BINS];
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < MOST_BINS; i++)
         bins[CUT_X][i] = bins[CUT_Y][i] = bins[CUT_SIZE][i] = (bin){empty_box(), 0};
     /* Cuts by centre alone would never set a huge box apart, and a sample could miss it. */
     float large_girth = 0.4F * box_girth(b->box);
@@ -256,7 +256,7 @@ static bool insert_each(heap *h, tree *t, const tree_entry *entries, size_t coun
     return true;
 }
 
-bool tree_insert_many(heap *h, tree *t, tree_entry *entries, size_t count, weft_tick now) {
+bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count, weft_tick now) {
     (void)now;
     if (count <= 1)
         return insert_each(h, t, entries, count);

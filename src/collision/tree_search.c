@@ -88,7 +88,7 @@ bool tree_collect(heap *h, const tree *t, cpBB box, collider_list *out) {
     return collect(h, t, (sieve){.limits = box_limits(box)}, out);
 }
 
-bool tree_collect_expired(heap *h, tree *t, weft_tick now, collider_list *out) {
+bool tree_collect_expired(heap *h, const tree *t, weft_tick now, collider_list *out) {
     return collect(h, t, (sieve){.by_expiry = true, .now = shortened(now)}, out);
 }
 
