@@ -1,0 +1,49 @@
+/* weft_seeds NAME FOLDER writes the first inputs of a fuzzer. */
+#include "fuzzer.h"
+#include "support/forgery.h"
+#include "support/showcase.h"
+#include "world/saving/envelope.h"
+
+#include <unistd.h>
+
+static void write_seed(const void *bytes, size_t size) {
+    static int count;
+    char name[32];
+    (void)snprintf(name, sizeof name, "seed-%d", count++);
+    FILE *file = fopen(name, "wb");
+    stop_on(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0 ? NULL : "cannot write a seed");
+}
+
+static void write_maps(void) {
+    static const char plain[] = "type octile\nheight 2\nwidth 4\nmap\n.G@O\nTSW.\n";
+    static const char windows[] = "\xEF\xBB\xBFType octile \r\nwidth 1\r\nheight 1\r\n\r\nmap\r\n@";
+    write_seed(plain, strlen(plain));
+    write_seed(windows, strlen(windows));
+    for (size_t big_endian = 0; big_endian <= 1; big_endian++) {
+        unsigned char wide[2 * sizeof plain] = {0};
+        wide[big_endian] = 0xff;
+        wide[!big_endian] = 0xfe;
+        for (size_t i = 0; plain[i]; i++)
+            wide[2 + 2 * i + big_endian] = (unsigned char)plain[i];
+        write_seed(wide, sizeof wide);
+    }
+}
+
+static void write_saves(void) {
+    for (showcase_part part = 0; part < SHOWCASE_PARTS; part++) {
+        save s = showcase_save(1U << part);
+        stop_on(s.bytes ? NULL : weft_last_error());
+        write_seed(s.bytes + ENVELOPE_HEAD, s.size - ENVELOPE_HEAD - ENVELOPE_TAIL);
+        free(s.bytes);
+    }
+}
+
+int main(int argc, char **argv) {
+    bool maps = argc == 3 && strcmp(argv[1], "map") == 0, saves = argc == 3 && strcmp(argv[1], "save") == 0;
+    if ((!maps && !saves) || chdir(argv[2]) != 0) {
+        (void)fputs("Usage: weft_seeds map|save FOLDER\n", stderr);
+        return EXIT_FAILURE;
+    }
+    (maps ? write_maps : write_saves)();
+    return EXIT_SUCCESS;
+}

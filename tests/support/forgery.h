@@ -1,0 +1,18 @@
+/* Saves whose checksum is right and whose contents may be anything. Nothing here needs Check. */
+#ifndef WEFT_TESTS_FORGERY_H
+#define WEFT_TESTS_FORGERY_H
+
+#include "saves.h"
+
+save forge_save(const unsigned char *contents, size_t size);
+
+typedef struct trial {
+    bool loaded;
+    const char *fault; /* NULL if the save was refused cleanly, or did no harm. */
+} trial;
+
+/* Loads it into a world like the showcase's. If that works: saves it again, steps, queries, changes and
+ * validates the world. */
+trial try_save(save s);
+
+#endif
