@@ -51,6 +51,8 @@ END_TEST
 #define WITH_BODY WORLD, 1, 1, 0, 64
 #define AT_REST 0, 0, 0, 0
 #define WITH_SHAPE WITH_BODY, 0, 0, 0, AT_REST, 1, 0
+#define WITH_RIGID_BODY WITH_BODY, 0, WEFT_RIGID, 0, AT_REST, 0
+#define SOUND_RECORD 0x80, 0x80, 2, ONE /* It has only a skin. */
 #define PLAIN_SURFACE 0, 0, 0, 0, 0, 0, 0, 0
 #define THREE_OBJECTS WORLD, 3, 1, 0, 1, 0, 1, 0, 0, 0, 0
 #define PAIR(a, b) 2 * (a), 0, 2 * (b), 0
@@ -126,6 +128,15 @@ static const forgery forgeries[] = {
     FORGERY("shapes[0].radius is -1", WITH_SHAPE, WEFT_CIRCLE, 0, 0, 0, 0, MINUS_ONE, PLAIN_SURFACE),
     FORGERY("count of vertices", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, MANY),
     FORGERY("enclose no area", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, 3),
+
+    FORGERY("a record's fields", WITH_RIGID_BODY, MANY),
+    FORGERY("a centre of mass", WITH_RIGID_BODY, 0x80, 0x90, 2, 1, 0x48, ONE),
+    FORGERY("rigid contacts", WITH_RIGID_BODY, SOUND_RECORD, MANY),
+    FORGERY("holds a number that is out of range", WITH_RIGID_BODY, 0, 0),
+    FORGERY("contacts are out of order", WITH_RIGID_BODY, SOUND_RECORD, 2, 1, 6, 1, 4),
+    FORGERY("a joint has a type", WORLD, 1, 1, 1, THINKER, 0x83, 1),
+    FORGERY("ends are not two bodies", WORLD, 1, 1, 0, 0x80, 1, 3, WEFT_PIN_JOINT, 4),
+    FORGERY("yet to be given", THREE_OBJECTS, 0, 0, 1, 9),
 
     FORGERY("lists of links", THREE_OBJECTS, MANY),
     FORGERY("is empty", THREE_OBJECTS, 1, 1, 0),

@@ -22,7 +22,7 @@ static void add_rover(weft_world *w) {
     shapes[first].sensor = dice_one_in(&d, 6);
     shapes[first].friction = 0.6;
     weft_body_def def = {.shapes = shapes + first, .shape_count = first < 2 && dice_one_in(&d, 4) ? 2 : 1};
-    def.kind = dice_one_in(&d, 8) ? WEFT_STATIC : WEFT_LAZY;
+    def.kind = dice_one_in(&d, 8) ? WEFT_STATIC : dice_one_in(&d, 2) ? WEFT_RIGID : WEFT_LAZY;
     def.position = dice_point(&d, YARD_REACH - 2);
     def.on_bump = (weft_response)dice_below(&d, WEFT_PUSH + 1);
     def.angle = dice_between(&d, 0, 3);
@@ -46,6 +46,10 @@ static weft_tick rove(weft_world *w, weft_object *self, void *data, weft_event w
     assert_ok(weft_get_body(w, self, &def));
     if (def.kind == WEFT_LAZY)
         weft_move_to(w, self, dice_point(&d, YARD_REACH), 8);
+    if (def.kind == WEFT_RIGID && dice_one_in(&d, 6))
+        weft_apply_force(w, self, cpv(0, 300), cpvadd(def.position, cpv(0.25, 0)));
+    if (def.kind == WEFT_RIGID && weft_alive(w, me->other) && me->other != self && dice_one_in(&d, 6))
+        weft_slide_joint(w, (weft_joint_def){self, me->other, 100}, cpvzero, cpvzero, 0, 4);
     if (weft_alive(w, me->other))
         weft_send(w, me->other, (weft_message){.code = dice_below(&d, 100), .object = self});
     if (dice_one_in(&d, 8)) {
@@ -86,6 +90,58 @@ START_TEST(a_world_that_is_loaded_again_and_again_keeps_up_with_one_that_never_i
         fixture_close(w);
         yard_free(&y);
     }
+}
+END_TEST
+
+static weft_object *add_box(weft_world *w, cpVect position) {
+    weft_shape box = weft_box(1, 1);
+    box.friction = 0.6;
+    return fixture_body(w, (weft_body_def){WEFT_RIGID, position, .shape = box});
+}
+
+START_TEST(a_pile_in_mid_collapse_goes_on_alike_forked_and_loaded_until_it_sleeps) {
+    weft_world_def def = showcase_def();
+    weft_world *old = fixture_open(def), *w = fixture_open(def), *restless = fixture_open(def);
+    for (int row = 0; row < 8; row++)
+        for (int column = 0; column < 3; column++)
+            add_box(old, cpv(1.1 * column + 0.4 * row, row - 99.5));
+    fixture_step(old, 50);
+    weft_layer *fork = weft_fork(old);
+    copy_by_saving(old, w, NULL, 0);
+    copy_by_saving(old, restless, NULL, 0);
+    for (int tick = 0; tick < 600; tick++) {
+        fixture_step(old, 1);
+        fixture_step(w, 1);
+        fixture_step(restless, 1);
+        copy_by_saving(restless, restless, NULL, 0);
+        uint64_t hash = weft_hash(old);
+        weft_enter(old, fork);
+        fixture_step(old, 1);
+        assert_that(weft_hash(old) == hash && weft_hash(w) == hash && weft_hash(restless) == hash);
+        weft_enter(old, weft_base(old));
+    }
+    for (weft_object *box = NULL; (box = weft_next(w, NULL, box));)
+        assert_that(weft_resting(w, box) && weft_position(w, box).y < -95);
+    fixture_close(old);
+    fixture_close(w);
+    fixture_close(restless);
+    space_free_all(def.space);
+}
+END_TEST
+
+START_TEST(a_sleeper_whose_floor_the_host_lacks_starts_to_fall) {
+    weft_world_def def = showcase_def();
+    weft_world *old = fixture_open(def),
+               *w = fixture_open((weft_world_def){.dt = def.dt, .gravity = def.gravity});
+    weft_object *box = add_box(old, cpv(0, -99.5));
+    fixture_step(old, 64);
+    assert_that(weft_resting(old, box));
+    copy_by_saving(old, w, NULL, 0);
+    fixture_step(w, 1);
+    assert_vect_near(weft_velocity(w, weft_find(w, 1)), cpvmult(def.gravity, def.dt), 1e-12);
+    fixture_close(old);
+    fixture_close(w);
+    space_free_all(def.space);
 }
 END_TEST
 
@@ -189,6 +245,8 @@ END_TEST
 
 Suite *test_suite(void) {
     return SUITE_OF("saving worlds", a_world_that_is_loaded_again_and_again_keeps_up_with_one_that_never_is,
+                    a_pile_in_mid_collapse_goes_on_alike_forked_and_loaded_until_it_sleeps,
+                    a_sleeper_whose_floor_the_host_lacks_starts_to_fall,
                     whatever_random_calls_have_made_loads_and_hashes_alike,
                     bodies_at_and_past_the_limits_of_the_calls_are_saved_too,
                     a_crowd_takes_a_few_bytes_more_than_its_positions_and_velocities,

@@ -41,6 +41,7 @@ static const char *second_save_fault(weft_world *w) {
 
 static void look_around(weft_world *w, weft_object *object) {
     weft_body_def def;
+    weft_get_joint(w, object, &(weft_joint_info){0});
     if (weft_get_body(w, object, &def))
         return;
     weft_event touched[2];
@@ -68,6 +69,7 @@ static void disturb(weft_world *w, weft_object *object) {
         weft_teleport(w, object, cpv(0, 30), 1);
         break;
     default:
+        weft_apply_impulse(w, object, cpv(1, 2), weft_position(w, object));
         break;
     }
 }

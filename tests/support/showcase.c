@@ -90,7 +90,14 @@ static weft_object *place(weft_world *w, const weft_type *type, weft_body_def de
     return object;
 }
 
-static void add_members(weft_world *w) {
+/* What the parts come back to. */
+typedef struct setting {
+    weft_world *world;
+    weft_object *sleeper, *sender, *ghost, *poked, *thrown;
+} setting;
+
+static void add_members(setting *set) {
+    weft_world *w = set->world;
     weft_object *full = weft_spawn(w, &sampler_type, NULL), *lost = weft_spawn(w, NULL, NULL);
     weft_object *blank = weft_spawn(w, &sampler_type, &(sampler){.friends = {full}});
     weft_destroy(w, lost);
@@ -118,20 +125,24 @@ static void add_members(weft_world *w) {
     weft_array_copy(w, full, &s->groups[2], s->groups[1]);
 }
 
-/* The sleeper is left with one letter of each kind. */
-static void add_mail(weft_world *w) {
-    weft_object *sleeper = weft_spawn(w, &scripted, &(witness){.timer_tick = 1000});
-    weft_object *sender = weft_spawn(w, &thinker, &(witness){.object = sleeper});
-    weft_watch(w, weft_spawn(w, &thinker, &(witness){.timer_tick = 50}), sleeper);
-    weft_watch(w, sleeper, sender);
-    weft_set_body(w, sleeper, &(weft_body_def){0});
-    weft_move_to(w, sleeper, cpv(0, 9), 1);
-    weft_step(w);
-    weft_move_to(w, sleeper, cpv(0, 1), 64);
-    weft_destroy(w, sender);
+static void add_mail(setting *set) {
+    weft_world *w = set->world;
+    set->sleeper = weft_spawn(w, &scripted, &(witness){.timer_tick = 1000});
+    set->sender = weft_spawn(w, &thinker, &(witness){.object = set->sleeper});
+    weft_watch(w, weft_spawn(w, &thinker, &(witness){.timer_tick = 50}), set->sleeper);
+    weft_watch(w, set->sleeper, set->sender);
+    weft_set_body(w, set->sleeper, &(weft_body_def){0});
+    weft_move_to(w, set->sleeper, cpv(0, 9), 1);
 }
 
-static void add_plans(weft_world *w) {
+/* The sleeper is left with one letter of each kind. */
+static void end_mail(setting *set) {
+    weft_move_to(set->world, set->sleeper, cpv(0, 1), 64);
+    weft_destroy(set->world, set->sender);
+}
+
+static void add_plans(setting *set) {
+    weft_world *w = set->world;
     static const cpVect triangle[] = {{0, 0}, {2, 0}, {0, 1}};
     const weft_shape shapes[] = {
         {WEFT_POLYGON, .vertices = triangle, .vertex_count = 3, .radius = 0.25, .friction = 0.5},
@@ -148,7 +159,8 @@ static void add_plans(weft_world *w) {
                   &(weft_body_def){.position = {0, 20}, .shape = weft_circle(0.5), .on_bump = WEFT_SLIDE});
 }
 
-static void add_links(weft_world *w) {
+static void add_links(setting *set) {
+    weft_world *w = set->world;
     const weft_shape box = weft_box(1, 1);
     weft_object *lift =
         place(w, NULL, (weft_body_def){.position = {0, 30}, .shape = box, .on_bump = WEFT_PUSH});
@@ -159,28 +171,97 @@ static void add_links(weft_world *w) {
     place(w, &thinker, (weft_body_def){WEFT_LAZY, {0, 60}, {2, 0}, .shape = box, .on_bump = WEFT_PASS});
 }
 
-/* Leaves a contact and a link with a body that has gone, and an object that is yet to start. */
-static void end_links(weft_world *w) {
-    const weft_shape box = weft_box(1, 1);
-    place(w, &thinker, (weft_body_def){.position = {0, 70}, .shape = box});
-    weft_object *ghost =
-        place(w, NULL, (weft_body_def){.position = {0.5, 70}, .shape = box, .on_bump = WEFT_PASS});
-    weft_step(w);
-    weft_destroy(w, ghost);
-    weft_spawn(w, &thinker, NULL);
+static void add_ghost(setting *set) {
+    weft_body_def def = {.position = {0, 70}, .shape = weft_box(1, 1)};
+    place(set->world, &thinker, def);
+    def.on_bump = WEFT_PASS;
+    set->ghost = place(set->world, NULL, def);
 }
 
+/* Leaves a contact and a link with a body that has gone, and an object that is yet to start. */
+static void end_links(setting *set) {
+    weft_destroy(set->world, set->ghost);
+    weft_spawn(set->world, &thinker, NULL);
+}
+
+static weft_object *add_crate(weft_world *w, cpVect position, cpVect velocity) {
+    return place(w, NULL,
+                 (weft_body_def){WEFT_RIGID, position, velocity,
+                                 .shape = {WEFT_BOX, {-0.5, -0.5}, {0.5, 0.5}, .friction = 0.5}});
+}
+
+/* A stack and a crate that fall asleep, a crate that slides, and a club that drifts. */
+static void add_piles(setting *set) {
+    weft_world *w = set->world;
+    add_crate(w, cpv(0, -99.5), cpvzero);
+    add_crate(w, cpv(0, -98.5), cpvzero);
+    set->poked = add_crate(w, cpv(10, -99.5), cpvzero);
+    add_crate(w, cpv(20, -99.5), cpv(10, 0));
+    const weft_shape club[] = {weft_segment(cpvzero, cpv(2, 0), 0.125), {WEFT_CIRCLE, {2, 0}, .radius = 0.5}};
+    set->thrown = place(w, NULL,
+                        (weft_body_def){WEFT_RIGID,
+                                        {50, -50},
+                                        {1, 0},
+                                        .shapes = club,
+                                        .shape_count = 2,
+                                        .mass = 2,
+                                        .spin = 1,
+                                        .linear_damping = 0.25,
+                                        .angular_damping = 0.5,
+                                        .weightless = true});
+}
+
+static void end_piles(setting *set) {
+    weft_apply_impulse(set->world, set->poked, cpv(0, 5), weft_position(set->world, set->poked));
+    weft_apply_force(set->world, set->thrown, cpv(0, 128), cpv(60, -50));
+}
+
+static weft_joint_def wheel(weft_world *w, cpFloat x, cpFloat spin) {
+    weft_body_def def = {
+        WEFT_RIGID, {x, 0}, .shape = weft_circle(0.5), .spin = spin, .weightless = spin != 0};
+    return (weft_joint_def){.b = place(w, NULL, def)};
+}
+
+/* One of each kind, in the order of weft_joint_kind, each after its wheel. */
+static void add_joints(setting *set) {
+    weft_world *w = set->world;
+    weft_object *hook = place(w, NULL, (weft_body_def){WEFT_STATIC, {100, 2}});
+    weft_pin_joint(w, (weft_joint_def){hook, wheel(w, 100, 0).b, .collide = true}, cpvzero, cpv(0, 0.25));
+    weft_slide_joint(w, wheel(w, 110, 0), cpv(112, 0), cpvzero, 1, 2);
+    weft_pivot_joint(w, wheel(w, 120, 0), cpv(121, 0));
+    weft_groove_joint(w, wheel(w, 130, 0), cpv(126, 1), cpv(138, -2), cpvzero);
+    weft_spring_joint(w, wheel(w, 140, 0), cpv(140, 2), cpvzero, 1.5, 20, 0.5);
+    weft_rotary_spring_joint(w, wheel(w, 150, 1), 0.25, 3, 0.125);
+    weft_rotary_limit_joint(w, wheel(w, 160, 1), -0.5, 1);
+    weft_ratchet_joint(w, wheel(w, 170, 1), 0.125, 0.25);
+    weft_joint_def motor = wheel(w, 190, 1);
+    weft_gear_joint(w, (weft_joint_def){wheel(w, 180, 1).b, motor.b}, 0.5, 2);
+    motor.max_force = 50;
+    weft_motor_joint(w, motor, -3);
+}
+
+enum { AT_START, BEFORE_LAST_STEP, AT_END, MOMENTS };
+
+static void (*const actions[SHOWCASE_PARTS][MOMENTS])(setting *) = {
+    {add_members},
+    {add_mail, end_mail},
+    {add_plans},
+    {add_links, add_ghost, end_links},
+    {add_piles, NULL, end_piles},
+    {add_joints},
+};
+
 void showcase_build(weft_world *w, unsigned parts) {
-    static void (*const add[SHOWCASE_PARTS])(weft_world *) = {add_members, add_mail, add_plans, add_links};
-    for (int part = SHOWCASE_PARTS - 1; part >= 0; part--) /* The mail takes a step, so it is near the end. */
-        if (parts >> part & 1)
-            add[part](w);
+    static const weft_tick ticks[MOMENTS] = {0, SHOWCASE_TICKS - 1, SHOWCASE_TICKS};
+    setting set = {w};
     weft_random(w);
-    bool links = parts >> SHOWCASE_LINKS & 1;
-    while (weft_now(w) < SHOWCASE_TICKS - links)
-        weft_step(w);
-    if (links)
-        end_links(w);
+    for (int moment = 0; moment < MOMENTS; moment++) {
+        while (weft_now(w) < ticks[moment] && weft_step(w) == WEFT_OK)
+            continue;
+        for (int part = 0; part < SHOWCASE_PARTS; part++)
+            if (parts >> part & 1 && actions[part][moment])
+                actions[part][moment](&set);
+    }
 }
 
 save showcase_save(unsigned parts) {

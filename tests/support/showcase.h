@@ -12,6 +12,8 @@ typedef enum showcase_part {
     SHOWCASE_MAIL,
     SHOWCASE_PLANS,
     SHOWCASE_LINKS,
+    SHOWCASE_PILES,
+    SHOWCASE_JOINTS,
     SHOWCASE_PARTS
 } showcase_part;
 

@@ -43,6 +43,10 @@ static void save_plan(saver *s, const plan *p, unsigned parts) {
     }
 }
 
+static bool lies_within(cpVect v, cpFloat most) {
+    return fabs(v.x) <= most && fabs(v.y) <= most;
+}
+
 static plan load_plan(loader *l, uint64_t parts) {
     reader *in = &l->in;
     moment now = {state_now(&l->state), 0};
@@ -59,8 +63,7 @@ static plan load_plan(loader *l, uint64_t parts) {
         reader_expect(in, p.duration >= 0 && arrival_moment(&p, dt).tick >= now.tick,
                       "a move ends in the past");
     }
-    cpVect at = plan_position(&p, now, dt);
-    reader_expect(in, fabs(at.x) <= MAX_PLACE && fabs(at.y) <= MAX_PLACE, "a plan has left all bounds");
+    reader_expect(in, lies_within(plan_position(&p, now, dt), MAX_PLACE), "a plan has left all bounds");
     return p;
 }
 
@@ -99,6 +102,8 @@ void save_body(saver *s, const body *b) {
     if (parts & HAS_MASS)
         put_number(&s->out, b->mass);
     save_shapes(s, b);
+    if (b->kind == WEFT_RIGID)
+        save_rigid_body(s, b->id);
 }
 
 static void check_kind(reader *in, const body *b) {
@@ -108,6 +113,14 @@ static void check_kind(reader *in, const body *b) {
     if (!in->status && body_def_check(&(weft_body_def){.mass = b->mass}))
         reader_adopt_error(in);
     reader_expect(in, b->mass > 0, "a body has no mass");
+}
+
+/* A step places the body by its centre of mass. */
+static void check_centre(loader *l, uint64_t id) {
+    const rigid_body *r = l->in.status ? NULL : rigid_body_find(&l->state.rigid, id);
+    reader_expect(&l->in,
+                  !r || (lies_within(r->centre, MAX_PLACE) && lies_within(r->local_centre, MAX_PLACE)),
+                  "a centre of mass has left all bounds");
 }
 
 void load_body(loader *l, const version *v) {
@@ -130,4 +143,8 @@ void load_body(loader *l, const version *v) {
     if (reader_got(in, b))
         table_put(l->heap, &l->state.motion.current.bodies, v->id, &b->count);
     blob_release(l->heap, &draft.shapes);
+    if (draft.kind == WEFT_RIGID) {
+        load_rigid_body(l, v->id);
+        check_centre(l, v->id);
+    }
 }

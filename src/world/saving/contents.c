@@ -13,6 +13,7 @@ weft_status save_contents(const weft_world *w, writer *out) {
     save_objects(&s);
     save_links(&s);
     save_contacts(&s);
+    save_roused_islands(&s);
 
     *out = s.out;
     list_free(out->heap, &s.types);
@@ -39,6 +40,8 @@ static void read_state(loader *l) {
     load_objects(l);
     load_links(l);
     load_contacts(l);
+    load_roused_islands(l);
+    load_rigid_indexes(l);
     reader_expect(&l->in, l->in.at == l->in.end, "bytes follow its last record");
 }
 

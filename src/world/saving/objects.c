@@ -6,10 +6,20 @@
 #include <limits.h>
 
 /* An object's record starts with its activity, and these bits for the parts that it has. */
-enum { ACTIVITY_BITS = 7, HAS_TIMER = 8, HAS_MAIL = 16, HAS_WATCHERS = 32, HAS_BODY = 64, ALL_PARTS = 127 };
+enum {
+    ACTIVITY_BITS = 7,
+    HAS_TIMER = 8,
+    HAS_MAIL = 16,
+    HAS_WATCHERS = 32,
+    HAS_BODY = 64,
+    HAS_JOINT = 128,
+    ALL_PARTS = 255
+};
 enum { SHORTEST_OBJECT = 3, SHORTEST_LETTER = 8 };
 
-_Static_assert(ACTIVITY_PUSHING == 5, "saves hold activities by these numbers");
+_Static_assert(ACTIVITY_NEW == 1 && ACTIVITY_SLEEPING == 2 && ACTIVITY_WAITING == 3 &&
+                   ACTIVITY_WALKING == 4 && ACTIVITY_PUSHING == 5,
+               "saves hold activities by these numbers");
 
 static void name_object(const version *v) {
     error_prefix("%s %" PRIu64 ": ", type_name(v->type), v->id);
@@ -92,7 +102,8 @@ static void save_object(saver *s, const version *v) {
     size_t living = count_living(&s->state->roster, watchers);
     const body *b = body_find(&s->state->motion.current.bodies, v->id);
     unsigned parts = (v->timer != WEFT_FOREVER ? HAS_TIMER : 0U) | (mailbox_count(v) ? HAS_MAIL : 0U) |
-                     (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U);
+                     (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
+                     (rigid_joint_find(&s->state->rigid, v->id) ? HAS_JOINT : 0U);
     put_unsigned(&s->out, v->activity | parts);
     save_members(s, v);
     if (parts & HAS_TIMER)
@@ -103,6 +114,8 @@ static void save_object(saver *s, const version *v) {
         save_watchers(s, watchers, living);
     if (b)
         save_body(s, b);
+    if (parts & HAS_JOINT)
+        save_joint(s, v->id);
 }
 
 static bool suits(behaviour saved, uint64_t parts) {
@@ -139,6 +152,8 @@ static void load_object(loader *l, version *v, const saved_type *type) {
         load_watchers(l, v);
     if (parts & HAS_BODY)
         load_body(l, v);
+    if (parts & HAS_JOINT)
+        load_joint(l, v);
     if (!reader_got(&l->in, heap_ready(l->heap)))
         return;
     follow_change_of_behaviour(l->heap, v, type->behaviour);

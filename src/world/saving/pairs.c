@@ -5,7 +5,7 @@
 
 enum { SHORTEST_PAIR = 4, SHORTEST_LINK = SHORTEST_PAIR + 2, SHORTEST_CONTACT = SHORTEST_PAIR + 7 };
 
-_Static_assert(LINK_CARRYING == 2, "saves hold kinds of link by these numbers");
+_Static_assert(LINK_SUNK == 1 && LINK_CARRYING == 2, "saves hold kinds of link by these numbers");
 
 static void save_side(saver *s, side one) {
     save_identity(s, (identity){one.id, one.object});
@@ -17,12 +17,12 @@ static side load_side(loader *l) {
     return (side){who.id, who.reference, (int32_t)get_between(&l->in, "a shape's index", 0, INT32_MAX)};
 }
 
-void save_pair(saver *s, const pair *p) {
+static void save_pair(saver *s, const pair *p) {
     save_side(s, p->a);
     save_side(s, p->b);
 }
 
-pair load_pair(loader *l) {
+static pair load_pair(loader *l) {
     pair p = {.a = load_side(l)};
     p.b = load_side(l);
     reader_expect(&l->in, p.a.id > 0 && p.a.id < WEFT_HOST_ID && p.a.id < p.b.id,

@@ -116,10 +116,19 @@ void save_shapes(saver *s, const body *b);
 /* Sets the draft's shape_count, and its shapes, with a count that the caller releases. */
 void load_shapes(loader *l, body *draft);
 
+/* rigid.c */
+
+void save_rigid_body(saver *s, uint64_t id);
+void load_rigid_body(loader *l, uint64_t id);
+void save_joint(saver *s, uint64_t id);
+void load_joint(loader *l, const version *v);
+void save_roused_islands(saver *s);
+void load_roused_islands(loader *l);
+/* Judges all that the other three have read, and indexes it. */
+void load_rigid_indexes(loader *l);
+
 /* pairs.c */
 
-void save_pair(saver *s, const pair *p);
-pair load_pair(loader *l);
 void save_links(saver *s);
 void load_links(loader *l);
 void save_contacts(saver *s);
