@@ -11,7 +11,7 @@ static chaos_result run_chaos(chaos_def def) {
 
 START_TEST(random_calls_give_the_same_answers_however_the_world_is_tuned) {
     for (uint64_t seed = 1; seed <= 4; seed++) {
-        chaos_def def = {seed, 1000, .workers = WEFT_NO_WORKERS};
+        chaos_def def = {seed, 1000, .resumable = seed % 3 == 0, .workers = WEFT_NO_WORKERS};
         chaos_result first = run_chaos(def);
         def.expected = &first;
         def.tuning = (world_tuning){simd_best(), FIBER_PORTABLE, true};

@@ -1,6 +1,6 @@
 #include "suite.h"
 #include "support/actors.h"
-#include "support/calls.h"
+#include "support/caller.h"
 #include "support/yard.h"
 #include "world/testing.h"
 

@@ -33,6 +33,7 @@ static void follow_the_model(trial *t, dice *d) {
 static size_t compare_tunings(trial *t, dice *d) {
     chaos_def def = {
         .seed = t->seed, .moves = CHAOS_MOVES, .workers = WEFT_NO_WORKERS, .tuning.simd = simd_best()};
+    def.resumable = t->seed % 3 == 0;
     chaos_result plain = chaos_run(def);
     if (!trial_expect(t, !plain.fault[0], "%s", plain.fault))
         return 0;
@@ -44,7 +45,7 @@ static size_t compare_tunings(trial *t, dice *d) {
     while (!simd_supported(def.tuning.simd));
     def.tuning.backend = dice_one_in(d, 2) ? FIBER_PORTABLE : FIBER_ASSEMBLY;
     def.tuning.probing = dice_one_in(d, 2);
-    def.restless = dice_one_in(d, 2);
+    def.restless = def.resumable || dice_one_in(d, 2);
     def.checked = dice_one_in(d, 8);
     chaos_result tuned = chaos_run(def);
     trial_expect(t, !tuned.fault[0], "with %d workers, batches of %d, SIMD level %d and back end %d%s%s: %s",

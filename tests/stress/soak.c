@@ -47,7 +47,7 @@ static void stay_flat(trial *t) {
     yard y = yard_make();
     weft_world_def def = {
         .space = y.space, .gravity = {0, -10}, .history = 4, .allocator = ledger_allocator(&memory)};
-    caller c = {trial_world(t, def, &heard), {t->seed}, 0};
+    caller c = {trial_world(t, def, &heard), {t->seed}, .spawns_scripts = true};
     weft_layer *forks[FORKS] = {0};
     footprint peaks[2] = {0}; /* During the warm-up, and after it. */
     int tick = 0;

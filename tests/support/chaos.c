@@ -5,8 +5,15 @@
 #include "yard.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { HISTORY = 3, MOST_LAYERS = 6, REQUEST_RAYS = 24, OPENING_MOVES = 40, MOVES_PER_VALIDATION = 16 };
+
+typedef struct saved_state {
+    unsigned char *bytes;
+    size_t size;
+    uint64_t hash;
+} saved_state;
 
 typedef struct chaos {
     chaos_def def;
@@ -20,8 +27,9 @@ typedef struct chaos {
     weft_field *field;
     weft_request *request;
     weft_hit hits[REQUEST_RAYS];
+    saved_state saved;
     int move;
-    bool refused, starved; /* What on_error has heard in this move. */
+    bool starved; /* Memory ran out in this move. */
 } chaos;
 
 static void fail(chaos *c, const char *what, const char *detail) {
@@ -34,7 +42,7 @@ static void fail(chaos *c, const char *what, const char *detail) {
 static void hear(void *user, weft_status status, const char *message) {
     chaos *c = user;
     c->result.refusals++;
-    c->refused = true;
+    c->caller.refused = true;
     c->starved |= status == WEFT_ERR_MEMORY;
     if (status == WEFT_ERR_DESYNC || (status == WEFT_ERR_MEMORY && c->memory.failures == 0))
         fail(c, "", message);
@@ -89,8 +97,10 @@ static void populate(chaos *c) {
 
 static void use_field(chaos *c) {
     weft_world *w = world(c);
-    weft_object *object = caller_object(&c->caller);
+    weft_object *object = any_object(&c->caller);
     int what = below(c, 20);
+    if (c->def.resumable)
+        return;
     if (!c->field) {
         c->field = weft_field_create(w);
     } else if (what == 0) {
@@ -114,13 +124,28 @@ static void submit_or_finish(chaos *c) {
     }
     weft_ray rays[REQUEST_RAYS];
     for (int i = 0; i < REQUEST_RAYS; i++)
-        rays[i] = caller_ray(&c->caller);
+        rays[i] = any_ray(&c->caller);
     c->request = weft_submit(world(c), rays, c->hits, REQUEST_RAYS);
 }
 
 static void sync_space(chaos *c) {
     cpShape *crate = c->yard.crates[below(c, YARD_CRATES)];
     absorb(&c->caller, crate ? weft_sync_shape(world(c), crate) : weft_sync(world(c)));
+}
+
+static void count_circle(cpVect centre, cpFloat angle, cpFloat radius, cpSpaceDebugColor outline,
+                         cpSpaceDebugColor fill, void *count) {
+    (void)centre, (void)angle, (void)radius, (void)outline, (void)fill;
+    ++*(uint64_t *)count;
+}
+
+static void draw(chaos *c) {
+    uint64_t circles = 0;
+    cpSpaceDebugDrawOptions options = {
+        .drawCircle = count_circle, .flags = CP_SPACE_DEBUG_DRAW_SHAPES, .data = &circles};
+    absorb(&c->caller,
+           weft_draw(world(c), &options, cpBBNewForCircle(any_vector(&c->caller, CALLS_REACH), 5)));
+    absorb(&c->caller, circles);
 }
 
 static void fork_layer(chaos *c) {
@@ -160,6 +185,47 @@ static void promote_layer(chaos *c) {
         forget_layer(c, index);
 }
 
+static uint64_t hash_of_base(chaos *c) {
+    weft_layer *left = weft_enter(world(c), c->layers[0]);
+    uint64_t value = hash(c);
+    weft_enter(world(c), left);
+    return value;
+}
+
+static void save_to(chaos *c, saved_state *to) {
+    size_t size = weft_save_bytes(world(c), NULL, 0);
+    unsigned char *bytes = size ? malloc(size) : NULL;
+    if (!bytes || weft_save_bytes(world(c), bytes, size) != size) {
+        expect(c->starved);
+        free(bytes);
+        return;
+    }
+    free(to->bytes);
+    *to = (saved_state){bytes, size, hash_of_base(c)};
+}
+
+static void load_from(chaos *c, const saved_state *from) {
+    if (weft_load_bytes(world(c), from->bytes, from->size, gremlin_types, GREMLIN_TYPE_COUNT) == WEFT_OK)
+        expect(hash_of_base(c) == from->hash);
+    else if (!c->starved)
+        fail(c, "", weft_last_error());
+}
+
+static void save_or_load(chaos *c) {
+    int what = c->saved.bytes ? below(c, 4) : 0;
+    if (what < 2) {
+        save_to(c, &c->saved);
+    } else if (what == 2) {
+        load_from(c, &c->saved);
+    } else {
+        unsigned char *damaged = &c->saved.bytes[below(c, (int)c->saved.size)];
+        *damaged ^= 0x10;
+        expect(weft_load_bytes(world(c), c->saved.bytes, c->saved.size, gremlin_types, GREMLIN_TYPE_COUNT) !=
+               WEFT_OK);
+        *damaged ^= 0x10;
+    }
+}
+
 /* Makes a layer the current one's replacement. */
 static void replace_current(chaos *c, weft_layer *layer) {
     if (c->current == 0)
@@ -182,8 +248,10 @@ static void absorb_step(chaos *c) {
         absorb_event(&c->caller, contacts[i]);
     }
     const weft_effect *effects = weft_effects(world(c), &count);
-    for (size_t i = 0; i < count; i++)
-        absorb(&c->caller, effects[i].source_id * 100 + (uint64_t)effects[i].message.code);
+    for (size_t i = 0; i < count; i++) {
+        if (effects[i].source_id || !c->def.resumable)
+            absorb(&c->caller, effects[i].source_id * 100 + (uint64_t)effects[i].message.code);
+    }
 }
 
 /* A fork is kept through the step: it must not change, and it takes over if memory runs out. */
@@ -205,7 +273,8 @@ static void step(chaos *c) {
     absorb_step(c);
     weft_layer *stepped = weft_enter(w, spare);
     expect(hash(c) == before);
-    if (below(c, 4) == 0) {
+    /* Without history, a fork does not meet the host's shapes as the base did. */
+    if (below(c, 4) == 0 && (!c->def.resumable || c->current != 0)) {
         size_t calls = pause_ledger(c);
         expect(weft_step(w) == WEFT_OK);
         uint64_t replayed = weft_hash(w);
@@ -215,10 +284,11 @@ static void step(chaos *c) {
     }
     weft_enter(w, stepped);
     expect(weft_drop(w, spare) == WEFT_OK);
-    c->refused = false;
+    c->caller.refused = false;
 }
 
-static void retune(chaos *c) {
+/* A load takes in the host's space anew, so it changes nothing only when the base has just seen that. */
+static void retune(chaos *c, bool base_has_stepped) {
     static const int workers[] = {WEFT_NO_WORKERS, 1, 2, 7};
     dice *d = &c->tuning_dice;
     int what = dice_below(d, 60);
@@ -226,15 +296,22 @@ static void retune(chaos *c) {
         expect(weft_set_workers(world(c), workers[dice_below(d, 4)]) == WEFT_OK);
     else if (what == 1)
         expect(weft_set_batch_size(world(c), 1 + dice_below(d, 64)) == WEFT_OK);
-    else if (what == 2)
+    else if (what < 12)
         expect(world_rebuild_caches(world(c)) == WEFT_OK);
+    if (what < 40 || !base_has_stepped || !c->def.resumable)
+        return;
+    saved_state now = {0};
+    save_to(c, &now);
+    load_from(c, &now);
+    free(now.bytes);
 }
 
 typedef void move(chaos *c);
 
 static move *pick_move(chaos *c) {
-    static move *const rare[] = {use_field,  use_field,   submit_or_finish, sync_space, fork_layer,
-                                 fork_layer, enter_layer, enter_layer,      drop_layer, promote_layer};
+    static move *const rare[] = {use_field,   use_field,    submit_or_finish, sync_space,
+                                 draw,        save_or_load, fork_layer,       fork_layer,
+                                 enter_layer, enter_layer,  drop_layer,       promote_layer};
     if (c->move < OPENING_MOVES)
         return populate;
     int what = below(c, 4);
@@ -250,10 +327,10 @@ static void make_move(chaos *c) {
     uint64_t after;
     do {
         c->caller = start;
-        c->refused = c->starved = false;
+        c->caller.refused = c->starved = false;
         chosen(c);
         after = hash(c);
-        expect(!c->refused || after == before);
+        expect(!c->caller.refused || after == before);
         if (c->starved || c->move % MOVES_PER_VALIDATION == 0)
             validate(c);
     } while (c->starved && !c->result.fault[0]);
@@ -262,7 +339,7 @@ static void make_move(chaos *c) {
     if (c->def.expected && c->def.expected->digests[c->move] != c->caller.digest)
         fail(c, "the answers differ from the first run's", chosen == step ? ", after a step" : "");
     if (c->def.restless)
-        retune(c);
+        retune(c, chosen == step && c->current == 0);
 }
 
 static weft_world *create_world(chaos *c) {
@@ -272,7 +349,7 @@ static weft_world *create_world(chaos *c) {
         .batch_size = c->def.batch_size,
         .gravity = {0, -10},
         .seed = c->def.seed,
-        .history = HISTORY,
+        .history = c->def.resumable ? 0 : HISTORY,
         .check_writes = c->def.checked,
         .check_replay = c->def.checked,
         .allocator = ledger_allocator(&c->memory),
@@ -290,7 +367,7 @@ static weft_world *create_world(chaos *c) {
 chaos_result chaos_run(chaos_def def) {
     chaos *c = &(chaos){
         .def = def,
-        .caller.dice = {def.seed},
+        .caller = {.dice = {def.seed}, .spawns_scripts = !def.resumable},
         .memory = {.fail_at = def.fail_at, .keep_failing = def.keep_failing},
         .yard = yard_make(),
         .yard_dice = {~def.seed},
@@ -311,5 +388,6 @@ chaos_result chaos_run(chaos_def def) {
     weft_world_destroy(w);
     expect(ledger_is_settled(&c->memory));
     yard_free(&c->yard);
+    free(c->saved.bytes);
     return c->result;
 }

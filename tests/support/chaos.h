@@ -16,6 +16,10 @@ typedef struct chaos_result {
 typedef struct chaos_def {
     uint64_t seed;
     int moves;
+    /* Uses only what a save holds: no scripts, history or fields. A restless run then also saves and loads.
+     */
+    bool resumable;
+    /* The rest must change no answer. */
     int workers, batch_size;
     world_tuning tuning;
     bool restless;     /* Also changes workers and batch size, and rebuilds caches, as it goes. */

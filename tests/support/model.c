@@ -19,7 +19,8 @@ typedef struct moment {
 typedef struct model_layer {
     weft_layer *handle;
     moment present, past[MODEL_MOST_HISTORY + 1];
-    int known; /* How much of `past` the real layer is bound to have. */
+    int known;            /* How much of `past` the real layer is bound to have. */
+    weft_tick first_tick; /* Its history starts here: at 0, or at a load. */
 } model_layer;
 
 struct model {
@@ -173,7 +174,7 @@ static void change_field(model *m) {
 
 static void step(model *m) {
     model_layer *layer = m->current;
-    if (plain(m)->now == 0) {
+    if (plain(m)->now == layer->first_tick) {
         for (layer->known = 0; layer->known <= m->def.history; layer->known++)
             layer->past[layer->known] = layer->present;
     }
@@ -187,14 +188,33 @@ static void step(model *m) {
     layer->known += layer->known <= m->def.history;
 }
 
+static void save_and_load(model *m) {
+    static const weft_type *const types[] = {&cell_types[0], &cell_types[1], &cell_types[2]};
+    if (m->current != m->layers[0] || !dice_one_in(&m->dice, 4))
+        return;
+    size_t size = weft_save_bytes(m->world, NULL, 0);
+    void *bytes = malloc(size);
+    expect(weft_save_bytes(m->world, bytes, size) == size);
+    expect(weft_load_bytes(m->world, bytes, size, types, ROLE_COUNT) == WEFT_OK);
+    expect(weft_hash(m->world) == m->current->present.hash);
+    free(bytes);
+    for (plain_object *o = plain(m)->objects; o < plain(m)->objects + plain(m)->count; o++) {
+        o->reference = weft_find(m->world, o->id);
+        o->started &= o->role != ROLE_SCRIPT;
+        o->local = 0;
+        memset(o->fields, 0, sizeof o->fields);
+    }
+    m->current->known = 0;
+    m->current->first_tick = plain(m)->now;
+}
+
 static void fork_present(model *m) {
     if (m->layer_count < m->def.most_layers)
         add_layer(m, weft_fork(m->world), m->current);
 }
 
 static void fork_past(model *m) {
-    if (m->layer_count == m->def.most_layers || m->def.history == 0 || m->current->known == 0 ||
-        plain(m)->now == 0)
+    if (m->layer_count == m->def.most_layers || m->def.history == 0 || m->current->known == 0)
         return;
     int ago = dice_below(&m->dice, m->current->known);
     model_layer *layer = add_layer(m, weft_past(m->world, ago), m->current);
@@ -317,9 +337,9 @@ static void compare_counts(model *m) {
 typedef void move(model *m);
 
 const char *model_move(model *m) {
-    static move *const changes[] = {spawn,   spawn,         write_members, write_members, move_body,
-                                    destroy, send_or_watch, send_or_watch, send_or_watch, change_field,
-                                    step,    step,          step};
+    static move *const changes[] = {spawn,         spawn,         write_members, write_members, move_body,
+                                    destroy,       send_or_watch, send_or_watch, send_or_watch, change_field,
+                                    save_and_load, step,          step,          step};
     static move *const on_layers[] = {fork_present, fork_present, fork_present, fork_past,
                                       fork_past,    enter_any,    enter_any,    enter_any,
                                       drop_any,     promote_any,  drop_all};

@@ -1,5 +1,5 @@
 /* Drives a world and plain copies of it with the same random spawns, writes, destroys, sends, field changes,
- * steps, forks, drops, promotions and rollbacks, and compares them after each. */
+ * steps, forks, drops, promotions, rollbacks and loads, and compares them after each. */
 #ifndef WEFT_TESTS_MODEL_H
 #define WEFT_TESTS_MODEL_H
 
