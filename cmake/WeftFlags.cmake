@@ -28,6 +28,7 @@ elseif(WEFT_SANITIZE)
     message(FATAL_ERROR "WEFT_SANITIZE is '${WEFT_SANITIZE}'; it must be address, thread or empty")
 endif()
 if(WEFT_SANITIZE)
-    add_compile_options(${weft_sanitizer_flags} -fno-omit-frame-pointer)
+    # Reports need only lines, and instrumented code is slow to compile with more.
+    add_compile_options(${weft_sanitizer_flags} -fno-omit-frame-pointer $<$<CONFIG:RelWithDebInfo>:-g1>)
     add_link_options(${weft_sanitizer_flags})
 endif()

@@ -20,6 +20,7 @@ foreach(source IN LISTS suites)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS suite TIMEOUT 600)
 endforeach()
+target_compile_definitions(test_abi PRIVATE WEFT_ABI=${WEFT_ABI})
 
 if(CMAKE_CROSSCOMPILING)
     return()
