@@ -7,7 +7,7 @@
 #define ROW 17
 #define KEY_ROW 16
 #define GRAPH_HEIGHT 56
-#define KEY_COLUMN 88
+#define KEY_COLUMN 94
 
 static const key_help frame_keys[] = {{"P, N", "pause, step one tick"},
                                       {"Tab, R", "next scene, restart"},

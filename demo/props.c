@@ -64,16 +64,22 @@ void make_room(weft_world *w, const weft_type *type, size_t most) {
 }
 
 static int corners_of(const weft_shape *shape, weft_pose pose, cpVect *corners) {
-    cpVect box[] = {shape->a, cpv(shape->b.x, shape->a.y), shape->b, cpv(shape->a.x, shape->b.y)};
-    cpVect ends[] = {shape->a, shape->b};
-    const cpVect *local[] = {
-        [WEFT_CIRCLE] = ends, [WEFT_SEGMENT] = ends, [WEFT_BOX] = box, [WEFT_POLYGON] = shape->vertices};
-    const int counts[] = {
-        [WEFT_CIRCLE] = 1, [WEFT_SEGMENT] = 2, [WEFT_BOX] = 4, [WEFT_POLYGON] = shape->vertex_count};
     cpTransform place = cpTransformRigid(pose.position, pose.angle);
-    for (int i = 0; i < counts[shape->kind]; i++)
-        corners[i] = cpTransformPoint(place, local[shape->kind][i]);
-    return counts[shape->kind];
+    bool polygon = shape->kind == WEFT_POLYGON;
+    corners[0] = cpTransformPoint(place, polygon ? shape->vertices[0] : shape->a);
+    if (polygon) {
+        for (int i = 1; i < shape->vertex_count; i++)
+            corners[i] = cpTransformPoint(place, shape->vertices[i]);
+        return shape->vertex_count;
+    }
+    if (shape->kind != WEFT_BOX) {
+        corners[1] = cpTransformPoint(place, shape->b);
+        return shape->kind == WEFT_CIRCLE ? 1 : 2;
+    }
+    corners[1] = cpTransformPoint(place, cpv(shape->b.x, shape->a.y));
+    corners[2] = cpTransformPoint(place, shape->b);
+    corners[3] = cpTransformPoint(place, cpv(shape->a.x, shape->b.y));
+    return 4;
 }
 
 void draw_shape(canvas *c, const weft_shape *shape, weft_pose pose, color paint) {

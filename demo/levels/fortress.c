@@ -61,7 +61,7 @@ bool fortress_make(grid_map *map, uint64_t seed) {
         return false;
     for (int row = 0; row < map->height; row++)
         for (int column = 0; column < map->width; column++)
-            map_set_wall(map, column, row, row % (map->height - 1) == 0 || column % (map->width - 1) == 0);
+            map_set_wall(map, column, row, row % (BAYS_DOWN * BAY) == 0 || column % (BAYS_ACROSS * BAY) == 0);
     divide(map, &(bench_random){seed}, (hall){.size = {BAYS_ACROSS, BAYS_DOWN}});
     return true;
 }

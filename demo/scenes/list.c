@@ -1,5 +1,6 @@
 #include "list.h"
 
 const scene *const all_scenes[] = {
-    &patrol_scene, &rewind_scene, &crowd_scene, &bullets_scene, &platformer_scene, &arena_scene, NULL,
+    &patrol_scene,  &rewind_scene,   &crowd_scene, &bullets_scene, &platformer_scene,
+    &pyramid_scene, &machines_scene, &arena_scene, NULL,
 };

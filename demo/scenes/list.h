@@ -9,6 +9,8 @@ extern const scene rewind_scene;
 extern const scene crowd_scene;
 extern const scene bullets_scene;
 extern const scene platformer_scene;
+extern const scene pyramid_scene;
+extern const scene machines_scene;
 extern const scene arena_scene;
 
 #endif

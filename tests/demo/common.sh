@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Shared by the demo's tests. Each is given the demo's path, and works in a folder that it removes.
 set -euo pipefail
 
@@ -58,5 +59,5 @@ refused() {
 expect_picture() {
     local format size colors
     read -r format size colors < <(identify -format '%m %wx%h %k\n' "$1")
-    [[ $format == PNG && $size == "$2" ]] && ((colors > 200)) || fail "$1 is $format $size, of $colors colours"
+    [[ $format == PNG && $size == "$2" && $colors -gt 200 ]] || fail "$1 is $format $size, of $colors colours"
 }

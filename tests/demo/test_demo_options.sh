@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Bad options and bad maps are refused with their cause, and nothing runs.
 # shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"

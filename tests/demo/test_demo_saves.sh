@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # A save brings a scene back as it was, and one that belongs elsewhere is refused.
 # shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
@@ -5,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 # loads_as_saved SCENE OPTION...
 loads_as_saved() {
     local saved
-    run "$@" --ticks 150 --save "$1.weft"
+    run "$@" --ticks 350 --save "$1.weft"
     saved=$(hash_line)
     run "$@" --ticks 0 --load "$1.weft" --seed 9
     [[ $(hash_line) == "$saved" ]] || fail "a load differs from the save: $*"
@@ -17,7 +18,7 @@ goes_on_exactly() {
     local loaded
     loads_as_saved "$@"
     loaded=$(hash_line)
-    run "$@" --ticks 210
+    run "$@" --ticks 410
     [[ $(hash_line) == "$loaded" ]] || fail "a loaded world goes on differently: $*"
 }
 
@@ -25,6 +26,8 @@ loads_as_saved patrol --guards 100
 loads_as_saved bullets
 loads_as_saved platformer
 goes_on_exactly crowd --movers 500
+goes_on_exactly pyramid --rows 8
+goes_on_exactly machines
 
 refused 1 'patrol.weft is not a save of bullets' bullets --load patrol.weft
 refused 1 'crowd.weft is of another level' crowd --movers 501 --load crowd.weft

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Every scene runs without a window, does what it shows, and hashes alike however the work is shared.
 # shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
@@ -53,6 +54,19 @@ expect 'tunnelled out' = 0
 runs_alike platformer --ticks 1200
 expect coins = '6 of 13'
 expect 'on the ground' = yes
+
+run pyramid --rows 12 --ticks 300
+expect 'out of place' = 0
+expect asleep = 78
+runs_alike pyramid --rows 12 --ticks 450
+expect 'out of place' -gt 10
+
+# The bridge bears the car, and not the weight that falls at tick 480.
+run machines --ticks 470
+expect 'broken rivets' = 0
+(($(figure 'the car is at' | tr -d ' m') > 35)) || fail "the car did not cross"
+runs_alike machines
+expect 'broken rivets' -gt 0
 
 "$demo" --guards 50 --ticks 10 --width 720 --height 400 >out 2>err || fail "a run without a display"
 grep -q 'no display' out || fail "a run without a display does not say so"

@@ -1,10 +1,11 @@
+# shellcheck shell=bash
 # A real window on a virtual screen, worked with real key presses and clicks.
 # shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
 
 # Waits for a condition rather than for a time, so that a busy machine changes nothing.
 eventually() {
-    local deadline=$((SECONDS + 60))
+    local deadline=$((SECONDS + 40))
     until "$@"; do
         ((SECONDS < deadline)) || fail "waited in vain for: $*"
         sleep 0.05
@@ -50,6 +51,12 @@ looks_like() { [[ $(look) == "$1" ]]; }
 looks_unlike() { [[ $(look) != "$1" ]]; }
 is_drawn() { (($(import -silent -window "$window" -crop "$1" -format %k info:) > 50)); }
 
+# Pausing tells the tick. While the rewind key is held, resuming takes no step.
+rewound() {
+    answers 'paused at tick [0-9]+' key p p
+    said 'paused at tick 0'
+}
+
 Xvfb -displayfd 3 -screen 0 1024x700x24 -nolisten tcp -noreset 3>display 2>/dev/null &
 screen=$!
 started=("$screen")
@@ -92,10 +99,24 @@ answers 'stepped to tick 15' key space n n n
 close_window
 [[ $(figure position) == '4.90, 4.19' ]] || fail "the character is at $(figure position)"
 
+# A shot knocks the pyramid down, and rewinding to the start builds it again.
+open_window pyramid --rows 6
+answers 'stepped to tick 1' key n
+xdotool mousemove --window "$window" 260 380 key space
+answers 'stepped to tick 41' key --repeat 40 --repeat-delay 1 n
+answers 'saved weft-pyramid.weft' key F5
+xdotool keydown z
+eventually rewound
+xdotool keyup z
+close_window
+expect 'out of place' = 0
+run pyramid --rows 6 --ticks 0 --load weft-pyramid.weft
+expect 'out of place' -gt 0
+
 # The picker reaches every scene, by key and by click.
-open_window bullets
+open_window crowd --movers 500
 answers 'opened patrol' mousemove --window "$window" 130 20 click 1
-for scene in rewind crowd bullets platformer; do
+for scene in rewind crowd bullets platformer pyramid machines; do
     answers "opened $scene" key Tab
 done
 answers 'opened rewind' key 2

@@ -1,0 +1,206 @@
+#include "exhibits.h"
+
+#include "props.h"
+
+#define COLUMNS 5
+#define ROWS 2
+#define KICK_TICKS 200
+#define SPRING_PITCH 0.15
+/* The parts of the exhibits pass through everything, but the mouse finds them. */
+#define PART_FILTER ((weft_filter){.categories = 2, .ignores = 1 | 2})
+
+typedef struct kicker {
+    weft_object *part;
+    cpVect impulse, lever; /* From the part's position to where it is struck. */
+} kicker;
+
+static weft_tick kicker_think(weft_world *w, weft_object *self, void *data, weft_event why) {
+    (void)self;
+    const kicker *k = data;
+    if (why.kind != WEFT_TIMER)
+        return (weft_tick)(1 + weft_random(w) % KICK_TICKS);
+    if (weft_alive(w, k->part))
+        weft_apply_impulse(w, k->part, k->impulse, cpvadd(weft_position(w, k->part), k->lever));
+    return KICK_TICKS;
+}
+
+static const weft_member kicker_members[] = {WEFT_MEMBER(kicker, part, WEFT_MEMBER_REF),
+                                             WEFT_MEMBER(kicker, impulse, WEFT_MEMBER_VECT),
+                                             WEFT_MEMBER(kicker, lever, WEFT_MEMBER_VECT)};
+const weft_type kicker_type = {.name = "kicker", .think = kicker_think, WITH_MEMBERS(kicker, kicker_members)};
+
+static void keep_kicking(stage *s, weft_object *part, cpVect impulse, cpVect lever) {
+    weft_spawn(s->world, &kicker_type, &(kicker){part, impulse, lever});
+}
+
+static cpVect beside(cpVect origin, cpFloat x, cpFloat y) {
+    return cpv(origin.x + x, origin.y + y);
+}
+
+static weft_object *add_part(stage *s, color paint, cpVect at, weft_shape shape) {
+    shape.filter = PART_FILTER;
+    return spawn_prop(s, paint,
+                      (weft_body_def){.kind = WEFT_RIGID,
+                                      .position = at,
+                                      .shape = shape,
+                                      .linear_damping = 0.4,
+                                      .angular_damping = 0.4});
+}
+
+/* A bar from `hinge` to `hinge` + `reach`, hinged there to `holder`, or to the ground. */
+static weft_object *add_arm(stage *s, color paint, weft_object *holder, cpVect hinge, cpVect reach) {
+    cpVect half = cpvmult(reach, 0.5);
+    weft_object *arm = add_part(s, paint, cpvadd(hinge, half), weft_segment(cpvneg(half), half, 0.25));
+    weft_pivot_joint(s->world, (weft_joint_def){holder, arm}, hinge);
+    return arm;
+}
+
+static weft_object *add_wheel(stage *s, color paint, cpVect axle, cpFloat radius) {
+    weft_object *wheel = add_part(s, paint, axle, weft_circle(radius));
+    weft_pivot_joint(s->world, (weft_joint_def){.b = wheel}, axle);
+    return wheel;
+}
+
+static void build_pin(stage *s, cpVect center, color paint) {
+    weft_object *upper = add_part(s, paint, beside(center, 2, 1.2), weft_circle(0.45));
+    weft_object *lower = add_part(s, paint, beside(center, 3, -0.4), weft_circle(0.45));
+    weft_pin_joint(s->world, (weft_joint_def){.b = upper}, beside(center, 0, 2), cpvzero);
+    weft_pin_joint(s->world, (weft_joint_def){upper, lower}, cpvzero, cpvzero);
+    keep_kicking(s, lower, cpv(5, 0), cpvzero);
+}
+
+static void build_slide(stage *s, cpVect center, color paint) {
+    weft_object *crate = add_part(s, paint, beside(center, -2, 0.5), weft_box(1.2, 1.2));
+    weft_slide_joint(s->world, (weft_joint_def){.b = crate}, beside(center, 0, 2), cpv(0, 0.6), 0, 3.2);
+    keep_kicking(s, crate, cpv(1.5, 6), cpvzero);
+}
+
+static void build_pivot(stage *s, cpVect center, color paint) {
+    weft_object *link = NULL;
+    for (int i = 0; i < 4; i++)
+        link = add_arm(s, paint, link, beside(center, i * 1.05, 2), cpv(1.05, 0));
+    keep_kicking(s, link, cpv(-6, 0), cpvzero);
+}
+
+static void build_groove(stage *s, cpVect center, color paint) {
+    weft_object *bead = add_part(s, paint, center, weft_circle(0.7));
+    weft_groove_joint(s->world, (weft_joint_def){.b = bead}, beside(center, -3, -1.2), beside(center, 3, 1.2),
+                      cpvzero);
+    keep_kicking(s, bead, cpv(8, 0), cpvzero);
+}
+
+static void build_spring(stage *s, cpVect center, color paint) {
+    weft_object *weight = add_part(s, paint, beside(center, 0, 0.3), weft_box(1.6, 1));
+    weft_spring_joint(s->world, (weft_joint_def){.b = weight}, beside(center, 0, 2.4), cpv(0, 0.5), 2, 16,
+                      0.1);
+    keep_kicking(s, weight, cpv(0, -3), cpvzero);
+}
+
+static void build_rotary_spring(stage *s, cpVect center, color paint) {
+    weft_object *mast = add_arm(s, paint, NULL, beside(center, 0, -1.8), cpv(0, 3.6));
+    weft_rotary_spring_joint(s->world, (weft_joint_def){.b = mast}, 0, 70, 0.5);
+    keep_kicking(s, mast, cpv(4, 0), cpv(0, 1));
+}
+
+static void build_rotary_limit(stage *s, cpVect center, color paint) {
+    weft_object *barrier = add_arm(s, paint, NULL, beside(center, -2, -0.5), cpv(4, 0));
+    weft_rotary_limit_joint(s->world, (weft_joint_def){.b = barrier}, -0.3, 0.6);
+    keep_kicking(s, barrier, cpv(0, 5), cpv(1.5, 0));
+}
+
+static void build_ratchet(stage *s, cpVect center, color paint) {
+    weft_object *handle = add_arm(s, paint, NULL, center, cpv(2.2, 0));
+    weft_ratchet_joint(s->world, (weft_joint_def){.b = handle}, 0, CP_PI / 6);
+    keep_kicking(s, handle, cpv(0, 1.5), cpv(4, 0));
+}
+
+static void build_gear(stage *s, cpVect center, color paint) {
+    weft_object *small = add_wheel(s, paint, beside(center, -1.8, 0), 0.9);
+    weft_object *large = add_wheel(s, paint, beside(center, 0.9, 0), 1.8);
+    weft_gear_joint(s->world, (weft_joint_def){small, large}, 0, -2);
+    keep_kicking(s, small, cpv(0, 4), cpv(0.9, 0));
+}
+
+static void build_motor(stage *s, cpVect center, color paint) {
+    weft_object *crank = add_wheel(s, paint, beside(center, 0, 1), 1.4);
+    weft_motor_joint(s->world, (weft_joint_def){.b = crank, .max_force = 100}, 2);
+    add_arm(s, paint, crank, beside(center, 1, 1), cpv(0, -2.2));
+}
+
+static const struct {
+    const char *name;
+    void (*build)(stage *s, cpVect center, color paint);
+} exhibits[COLUMNS * ROWS] = {{"pin", build_pin},
+                              {"slide", build_slide},
+                              {"pivot", build_pivot},
+                              {"groove", build_groove},
+                              {"spring", build_spring},
+                              {"rotary spring", build_rotary_spring},
+                              {"rotary limit", build_rotary_limit},
+                              {"ratchet", build_ratchet},
+                              {"gear", build_gear},
+                              {"motor", build_motor}};
+
+static cpBB cell_of(cpBB area, int index) {
+    cpVect size = cpv((area.r - area.l) / COLUMNS, (area.t - area.b) / ROWS);
+    int row = index / COLUMNS;
+    cpVect center = cpv(area.l + (index % COLUMNS + 0.5) * size.x, area.t - (row + 0.5) * size.y);
+    return cpBBNewForExtents(center, size.x / 2 - 0.12, size.y / 2 - 0.12);
+}
+
+void exhibits_build(stage *s, cpBB area) {
+    for (int i = 0; i < COLUMNS * ROWS && !s->failed; i++)
+        exhibits[i].build(s, cpBBCenter(cell_of(area, i)), i < COLUMNS ? COLOR_TEAL : COLOR_VIOLET);
+}
+
+void exhibits_draw_case(canvas *c, cpBB area) {
+    for (int i = 0; i < COLUMNS * ROWS; i++) {
+        cpBB cell = cell_of(area, i);
+        canvas_box(c, cell, COLOR_PANEL);
+        canvas_text(c, cpv(cell.l + 8 * canvas_point(c), cell.t - 13 * canvas_point(c)),
+                    (text_style){.ink = COLOR_MUTED}, exhibits[i].name);
+    }
+}
+
+static void draw_spring(canvas *c, cpVect from, cpVect to, cpFloat rest_length) {
+    cpVect across = cpvmult(cpvperp(cpvnormalize(cpvsub(to, from))), 0.16);
+    cpVect last = from;
+    int bends = (int)cpfclamp(rest_length / SPRING_PITCH, 4, 64);
+    for (int i = 1; i <= bends; i++) {
+        cpVect next = cpvlerp(from, to, (cpFloat)i / bends);
+        if (i > 1 && i < bends - 1)
+            next = cpvadd(next, cpvmult(across, i % 2 ? 1 : -1));
+        canvas_line(c, last, next, 1.4, COLOR_TEXT);
+        last = next;
+    }
+}
+
+/* A slack rope hangs in a curve. */
+static void draw_rope(canvas *c, cpVect from, cpVect to, cpFloat length) {
+    cpFloat slack = cpfsqrt(cpfmax(length * length - cpvdistsq(from, to), 0));
+    cpVect last = from;
+    for (int i = 1; i <= 12; i++) {
+        cpFloat share = i / 12.0;
+        cpVect next = beside(cpvlerp(from, to, share), 0, -1.7 * slack * share * (1 - share));
+        canvas_line(c, last, next, 1.4, COLOR_MUTED);
+        last = next;
+    }
+}
+
+void draw_joints(const stage *s, canvas *c) {
+    for (weft_object *o = NULL; (o = weft_next_joint(s->world, o));) {
+        weft_joint_info joint;
+        if (weft_get_joint(s->world, o, &joint) != WEFT_OK || joint.kind > WEFT_SPRING_JOINT)
+            continue;
+        if (joint.kind == WEFT_PIN_JOINT)
+            canvas_line(c, joint.point_a, joint.point_b, 2, COLOR_MUTED);
+        else if (joint.kind == WEFT_SLIDE_JOINT)
+            draw_rope(c, joint.point_a, joint.point_b, joint.max);
+        else if (joint.kind == WEFT_GROOVE_JOINT)
+            canvas_line(c, joint.point_a, joint.groove_end, 2, COLOR_STEEL);
+        else if (joint.kind == WEFT_SPRING_JOINT)
+            draw_spring(c, joint.point_a, joint.point_b, joint.rest);
+        canvas_disc(c, joint.point_a, 0.11, COLOR_TEXT);
+        canvas_disc(c, joint.point_b, 0.11, COLOR_TEXT);
+    }
+}
