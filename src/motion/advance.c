@@ -184,10 +184,14 @@ static bool look_past(motion *m, const prediction *p) {
     return !c || c->stamp != p->stamp || predict_next_bump(m, c);
 }
 
-bool motion_advance(motion *m, motion_state *s) {
+bool motion_open_tick(motion *m, motion_state *s) {
     m->state = s;
     m->now = (moment){s->scenery.tick, 0};
     m->contacts.count = m->arrivals.count = m->predictions = 0;
+    return predict_for_renewals(m);
+}
+
+bool motion_advance(motion *m, motion_state *s) {
     if (!predict_for_tick(m))
         return false;
     /* From here the trees and the agenda follow each change at once, and these would only force copies. */

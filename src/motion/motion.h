@@ -93,7 +93,9 @@ static inline bool motion_is_published(const motion_state *s) {
 bool motion_publish(motion *m, motion_state *s);
 /* The same, but a failure changes nothing. */
 bool motion_publish_safely(motion *m, motion_state *s);
-/* Takes a published state through one tick. Leaves its events in m, and the state published. */
+/* Begins a published state's tick. From here every box in its trees lasts to the tick's end. */
+bool motion_open_tick(motion *m, motion_state *s);
+/* Takes it, published, through that tick. Leaves its events in m, and the state published. */
 bool motion_advance(motion *m, motion_state *s);
 /* Makes m's contacts the state's. */
 bool motion_keep_contacts(motion *m, motion_state *s);

@@ -193,7 +193,10 @@ static bool predict_arrivals(motion *m) {
     return true;
 }
 
+bool predict_for_renewals(motion *m) {
+    return agenda_open_tick(m->heap, &m->state->agenda, &m->due, m->now.tick) && renew_expired(m);
+}
+
 bool predict_for_tick(motion *m) {
-    return agenda_open_tick(m->heap, &m->state->agenda, &m->due, m->now.tick) && renew_expired(m) &&
-           predict_for_changes(m) && predict_arrivals(m);
+    return predict_for_changes(m) && predict_arrivals(m);
 }

@@ -14,7 +14,9 @@ bool predict_next_bump(motion *m, collider *c);
 /* The ends of the links listed under an id. */
 bool predict_unlinks(motion *m, uint64_t id);
 bool predict_unlink(motion *m, const pair_link *link);
-/* Renews the boxes that end now, and predicts for all that changed since the last tick's motion. */
+/* Opens this tick's agenda, and renews the boxes that end now. */
+bool predict_for_renewals(motion *m);
+/* Predicts for all that changed since the last tick's motion. */
 bool predict_for_tick(motion *m);
 
 /* The moment that a plan arrives at; one that ends with a tick arrives in that tick. */

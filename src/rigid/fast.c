@@ -23,9 +23,22 @@ static bool can_move(const collider *c) {
     return c->kind == WEFT_RIGID || (c->flags & COLLIDER_MOVING);
 }
 
+typedef struct path {
+    cpVect shift, velocity;
+} path;
+
+/* Its box in the tree goes no farther than its target, so one that arrives in this tick counts as there. */
+static path path_of(const rigid *r, const collider *c) {
+    cpFloat dt = r->rules.dt;
+    if ((c->flags & COLLIDER_MOVING) && c->duration - seconds_between(c->start, r->now, dt) < dt)
+        return (path){cpvmult(c->velocity, c->duration), cpvzero};
+    return (path){collider_shift(c, r->now, dt), c->velocity};
+}
+
 /* Of two that close in on each other, the one that does more of it stops. */
-static bool is_the_faster(const collider *own, cpVect travel, const collider *other, cpVect normal) {
-    cpFloat lead = -cpvdot(cpvadd(travel, other->velocity), normal);
+static bool is_the_faster(const collider *own, cpVect travel, const collider *other, cpVect velocity,
+                          cpVect normal) {
+    cpFloat lead = -cpvdot(cpvadd(travel, velocity), normal);
     return lead > 0 || (lead == 0 && (other->kind != WEFT_RIGID || own->id < other->id));
 }
 
@@ -40,16 +53,17 @@ static bool find_obstacle(const rigid *r, const collider *own, cpFloat skin, cpV
                           const collider *other, obstacle *out) {
     cpFloat dt = r->rules.dt;
     hull a = collider_hull(own), b = collider_hull(other);
-    cpVect shift = cpvneg(collider_shift(other, r->now, dt)), relative = cpvsub(travel, other->velocity);
+    path theirs = path_of(r, other);
+    cpVect shift = cpvneg(theirs.shift), relative = cpvsub(travel, theirs.velocity);
     impact deep, first;
     if (!hull_sweep(a, shift, relative, dt, b, skin, &deep) || (deep.inside && !deep.deepening) ||
         !hull_sweep(a, shift, relative, dt, b, r->rules.tolerance, &first) ||
         !is_blocked(r, own, other, &first))
         return false;
-    *out = (obstacle){own, other, first.time, cpvadd(other->velocity, cpvmult(relative, first.time / dt)),
+    *out = (obstacle){own, other, first.time, cpvadd(theirs.velocity, cpvmult(relative, first.time / dt)),
                       first.time > 0};
     if (can_move(other))
-        return out->met && is_the_faster(own, travel, other, first.normal) &&
+        return out->met && is_the_faster(own, travel, other, theirs.velocity, first.normal) &&
                -cpvdot(relative, first.normal) * (dt - first.time) > SKINS_INTO_MOVERS * skin;
     if (!out->met) {
         cpFloat excess = -cpvdot(travel, deep.normal) * (1 - deep.sink_time / (2 * dt));

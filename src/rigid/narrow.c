@@ -5,8 +5,6 @@
 
 /* Tiles that are out of line by less than this share of the slop make one surface. */
 #define WELD_SHARE 0.2
-/* The cosine between two normals that count as one. */
-#define ALIGNED 0.999
 
 static cpVect shift_of(const rigid *r, const collider *c) {
     return collider_shift(c, r->now, r->rules.dt);
@@ -21,11 +19,21 @@ static bool is_one_way(const touch *t) {
     return (t->shapes.own->flags | t->shapes.other->flags) & COLLIDER_ONE_WAY;
 }
 
-/* Whether they came together from outside in this tick, and did not merely end a passage. */
-static bool has_landed(const rigid *r, const touch *t) {
-    const mover *m = &r->movers.items[t->mover];
+static bool stood_on_something(const mover *m, const collider *own) {
+    const manifold *old = blob_items(m->manifolds, manifold);
+    for (size_t i = 0; i < blob_count(m->manifolds, manifold); i++)
+        if (old[i].solid && old[i].shape_index == (uint64_t)own->shape_index)
+            return true;
+    return false;
+}
+
+/* Whether they came together from outside in this tick, and did not merely end a passage. A body that has
+ * sunk into one tile comes onto the next as deep. */
+static bool has_landed(const rigid *r, const mover *m, const touch *t) {
+    cpFloat unexplained =
+        -t->patch.distance - t->speed * r->rules.dt - cpfmax(m->swing, 0) - 2 * r->rules.slop;
     return t->speed >= -r->rules.rest_speed &&
-           -t->patch.distance <= t->speed * r->rules.dt + cpfmax(m->swing, 0) + 2 * r->rules.slop;
+           (unexplained <= 0 || (unexplained <= m->state->skin && stood_on_something(m, t->shapes.own)));
 }
 
 static void measure_touch(const rigid *r, const mover *m, touch *t) {
@@ -53,7 +61,7 @@ static void measure_touch(const rigid *r, const mover *m, touch *t) {
         t->surface_velocity = cpvsub(velocity, cpvmult(p->normal, cpvdot(velocity, p->normal)));
     t->speed = cpvdot(cpvsub(velocity, point_velocity(m->state, middle)), p->normal);
     if (is_one_way(t))
-        t->solid = faces_both(t) && (t->was_solid || has_landed(r, t));
+        t->solid = faces_both(t) && (t->was_solid || has_landed(r, m, t));
 }
 
 /* Whether the part of a shape that t meets is hidden: it lies on another that reaches farther along the
@@ -78,18 +86,11 @@ static bool holds_up(const touch *support, const touch *t) {
            support->shapes.own == t->shapes.own;
 }
 
-/* A body lies a little deep in a floor of tiles. So it meets the side of the next tile, which must not stop
- * it, and then finds itself inside that tile, which must bear it even if it is one-way. */
+/* A body lies a little deep in a floor of tiles. So it meets the side of the next, which must not stop it. */
 static void weld_seams(const rigid *r, touch *touches, uint32_t count) {
-    for (touch *t = touches; t < touches + count; t++) {
-        if (!t->touching || t->other_mover != NO_MOVER)
-            continue;
-        for (const touch *u = touches; !t->solid && faces_both(t) && u < touches + count; u++)
-            t->solid = holds_up(u, t) && cpvdot(u->patch.normal, t->patch.normal) > ALIGNED &&
-                       fabs(u->patch.distance - t->patch.distance) < r->rules.slop;
-        for (const touch *u = touches; t->solid && u < touches + count; u++)
+    for (touch *t = touches; t < touches + count; t++)
+        for (const touch *u = touches; t->solid && t->other_mover == NO_MOVER && u < touches + count; u++)
             t->solid = !(holds_up(u, t) && is_hidden_by(r, t, u->shapes.other));
-    }
 }
 
 void measure_touches(const rigid *r, const mover *m) {

@@ -2,7 +2,7 @@
  *
  * Chipmunk moves bodies first and solves for their next velocities last. So between two steps a body's next
  * tick is a straight line, and src/motion takes it for a plan like any other: sensors hear it and lazy bodies
- * meet it at the right moment. A tick is rigid_prepare, motion_advance, rigid_advance.
+ * meet it at the right moment. A tick is motion_open_tick, rigid_prepare, motion_advance, rigid_advance.
  *
  * Bodies are taken in id order and contacts in the order of their manifolds, and work is split by its size
  * alone, so no result depends on a tree or on the workers. */

@@ -90,7 +90,8 @@ static bool move_bodies(weft_world *w) {
     motion_state *s = &world_state(w)->motion;
     rigid_state *r = &world_state(w)->rigid;
     horizon_note_queries(&w->motion.scale, w->scheduler.batches.counts.queries, s->scenery.moving.count);
-    return motion_publish(&w->motion, s) && rigid_prepare(&w->rigid, r, s) && motion_advance(&w->motion, s) &&
+    return motion_publish(&w->motion, s) && motion_open_tick(&w->motion, s) &&
+           rigid_prepare(&w->rigid, r, s) && motion_advance(&w->motion, s) &&
            rigid_advance(&w->rigid, r, s, w->scheduler.batches.pool) && motion_keep_contacts(&w->motion, s) &&
            announce_arrivals(w) && settle_divergence(w);
 }
