@@ -284,6 +284,84 @@ START_TEST(the_past_and_a_replay_meet_the_hosts_shapes_where_they_were) {
 }
 END_TEST
 
+SCRIPT(name_checker) {
+    for (;; weft_yield(w))
+        note(w, "%s", drop_at(w, 0, 0).shape ? "named" : "nameless");
+}
+
+START_TEST(a_shape_freed_since_the_last_step_is_named_by_no_replay_and_no_contact) {
+    for (int replay = 0; replay < 2; replay++) {
+        hosted h = host_open(1);
+        weft_world *w = h.world;
+        cpShape *crate = space_add_wall(h.space, cpBBNew(-1, 0, 1, 2));
+        weft_spawn(w, &name_checker, NULL);
+        fixture_body(w, (weft_body_def){.position = {2, 1}, .velocity = {-60, 0}, .shape = weft_circle(0.5)});
+        fixture_step(w, 1);
+        assert_notes(w, "named");
+        if (replay)
+            weft_enter(w, weft_past(w, 1));
+        discard(h.space, crate);
+        fixture_step(w, replay);
+        assert_notes(w, replay ? "nameless" : "");
+        size_t count;
+        const weft_event *bump = weft_contacts(w, &count);
+        ck_assert(count == 1 && bump->other_id == WEFT_HOST_ID + 1 && !bump->shape);
+        host_close(h);
+    }
+}
+END_TEST
+
+START_TEST(what_a_fork_or_a_query_meets_does_not_depend_on_earlier_queries) {
+    for (int variant = 0; variant < 4; variant++) {
+        hosted h = host_open(0);
+        weft_world *w = h.world;
+        cpBody *lift = cpBodyNewKinematic();
+        space_add_ball(h.space, lift, cpvzero, 1);
+        cpBodySetVelocity(lift, cpv(0, 1));
+        fixture_step(w, 1);
+        space_add_wall(h.space, cpBBNew(9, 0, 11, 3));
+        if (variant % 2)
+            assert_height(w, 10, 3);
+        cpSpaceStep(h.space, 2);
+        if (variant / 2)
+            weft_enter(w, weft_fork(w));
+        assert_height(w, 10, 3);
+        assert_height(w, 0, 3);
+        host_close(h);
+    }
+}
+END_TEST
+
+START_TEST(a_promoted_layer_meets_the_space_as_it_is_now) {
+    hosted h = host_open(2);
+    weft_world *w = h.world;
+    fixture_step(w, 3);
+    assert_ok(weft_sync_shape(w, space_add_wall(h.space, cpBBNew(-1, 0, 1, 2))));
+    weft_layer *replay = weft_past(w, 2);
+    weft_enter(w, replay);
+    fixture_step(w, 2);
+    assert_height(w, 0, 0);
+    assert_ok(weft_promote(w, replay));
+    assert_height(w, 0, 2);
+    host_close(h);
+}
+END_TEST
+
+START_TEST(a_fork_does_not_meet_the_shapes_of_a_future_that_was_undone) {
+    hosted h = host_open(8);
+    weft_world *w = h.world;
+    cpShape *crate = space_add_wall(h.space, cpBBNew(-1, 0, 1, 2));
+    fixture_step(w, 8);
+    assert_ok(weft_promote(w, weft_past(w, 6)));
+    discard(h.space, crate);
+    fixture_step(w, 1);
+    weft_enter(w, weft_fork(w));
+    fixture_step(w, 2);
+    assert_height(w, 0, 0);
+    host_close(h);
+}
+END_TEST
+
 START_TEST(sync_shape_needs_a_shape_of_the_worlds_own_space) {
     hosted h = host_open(0);
     weft_world *w = h.world;
@@ -330,6 +408,10 @@ Suite *test_suite(void) {
                     a_query_may_pass_through_one_of_the_hosts_bodies, the_hosts_shapes_are_not_hashed,
                     a_fork_keeps_what_the_host_removed_but_not_its_pointer,
                     the_past_and_a_replay_meet_the_hosts_shapes_where_they_were,
+                    a_shape_freed_since_the_last_step_is_named_by_no_replay_and_no_contact,
+                    what_a_fork_or_a_query_meets_does_not_depend_on_earlier_queries,
+                    a_promoted_layer_meets_the_space_as_it_is_now,
+                    a_fork_does_not_meet_the_shapes_of_a_future_that_was_undone,
                     sync_shape_needs_a_shape_of_the_worlds_own_space,
                     a_host_body_that_has_blown_up_spoils_no_other_answer);
 }

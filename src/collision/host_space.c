@@ -174,6 +174,10 @@ bool host_space_outdated(const host_space *hs) {
                          shapes_in_space(hs) != hs->shapes.count);
 }
 
+bool host_space_stepped(const host_space *hs) {
+    return hs->space && hs->space->stamp != hs->last_stamp && !hs->space->locked;
+}
+
 /* A shape that has left the dynamic index was removed, or moved a last time and fell asleep. */
 static void look_at_awake(host_space *hs) {
     key_list last = hs->awake;

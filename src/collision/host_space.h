@@ -35,6 +35,8 @@ weft_status host_space_take(host_space *hs, cpShape *shape);
 
 /* Whether shapes were added or removed since the last look. Costs nothing. */
 bool host_space_outdated(const host_space *hs);
+/* Whether the host has finished a step of its own since the last look. Costs nothing. */
+bool host_space_stepped(const host_space *hs);
 /* The shape with this id, WEFT_HOST_ID included; NULL once the host has removed it. */
 cpShape *host_space_shape(const host_space *hs, uint64_t id);
 

@@ -37,12 +37,11 @@ bool rays_accepted(const weft_world *w, const char *call, const weft_ray *rays, 
     return true;
 }
 
-/* Shapes that the host has added or removed are noticed here too, so that no hit names a freed one. */
+/* Looking at the space whenever it shows a change makes it no matter who looked before. */
 bool world_publish(weft_world *w, const char *call) {
     if (w->phase != PHASE_HOST)
         return true;
-    if (host_space_outdated(&w->host) &&
-        world_adopt_host(w, call, host_space_update(&w->host)) == WEFT_ERR_MEMORY)
+    if ((host_space_outdated(&w->host) || host_space_stepped(&w->host)) && !world_look_at_host(w, call))
         return false;
     if (motion_is_published(&world_state(w)->motion) ||
         motion_publish_safely(&w->motion, &world_state(w)->motion))

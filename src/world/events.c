@@ -82,7 +82,7 @@ const weft_effect *weft_effects(weft_world *w, size_t *count) {
 }
 
 const weft_event *weft_contacts(weft_world *w, size_t *count) {
-    if (!may_list(w, __func__, count))
+    if (!may_list(w, __func__, count) || (w->phase == PHASE_HOST && !world_notice_removals(w, __func__)))
         return NULL;
     blob *contacts = world_state(w)->motion.contacts;
     size_t total = blob_count(contacts, contact);

@@ -79,8 +79,8 @@ static bool forget_between(heap *h, table *by_tick, weft_tick first, weft_tick e
     return true;
 }
 
-bool forget_before(heap *h, table *by_tick, weft_tick first) {
-    return forget_between(h, by_tick, 0, first);
+bool forget_outside(heap *h, table *by_tick, weft_tick first, weft_tick last) {
+    return forget_between(h, by_tick, 0, first) && forget_between(h, by_tick, last + 1, WEFT_FOREVER);
 }
 
 bool layer_remember(heap *h, layer *l, int history) {
@@ -93,8 +93,8 @@ bool layer_remember(heap *h, layer *l, int history) {
     *view = (past_view){{1}, scenery_retain(l->state.motion.scenery)};
     table_put(h, &l->snapshots, (uint64_t)now, &whole->count);
     table_put(h, &l->views, (uint64_t)now, &view->count);
-    return forget_before(h, &l->snapshots, now - history) &&
-           forget_before(h, &l->views, now - 2 * (weft_tick)history);
+    return forget_outside(h, &l->snapshots, now - history, now) &&
+           forget_outside(h, &l->views, now - 2 * (weft_tick)history, now);
 }
 
 /* What was kept of that many ticks ago, or else the oldest. NULL if nothing is. */
@@ -110,9 +110,8 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago) {
         return true;
     layer_state_release(h, &l->state);
     l->state = layer_state_retain(&past->state);
-    weft_tick next = state_now(&l->state) + 1;
-    return forget_between(h, &l->snapshots, next, WEFT_FOREVER) &&
-           forget_between(h, &l->views, next, WEFT_FOREVER);
+    weft_tick now = state_now(&l->state);
+    return forget_outside(h, &l->snapshots, 0, now) && forget_outside(h, &l->views, 0, now);
 }
 
 scenery layer_view(const layer *l, int ticks_ago) {

@@ -55,7 +55,7 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago);
 /* The geometry of its present, or of an earlier tick; for want of that, of the oldest. */
 scenery layer_view(const layer *l, int ticks_ago);
 
-/* Removes the keys below first from a table by tick. False when memory runs out. */
-bool forget_before(heap *h, table *by_tick, weft_tick first);
+/* Keeps only the keys from first to last of a table by tick. False when memory runs out. */
+bool forget_outside(heap *h, table *by_tick, weft_tick first, weft_tick last);
 
 #endif

@@ -27,8 +27,9 @@ static layer *copy_current(weft_world *w, const char *call) {
                    WEFT_MAX_LAYERS);
         return NULL;
     }
-    layer *copy =
-        motion_publish_safely(&w->motion, &world_state(w)->motion) ? heap_try(&w->heap, sizeof *copy) : NULL;
+    if (!world_publish(w, call))
+        return NULL;
+    layer *copy = heap_try(&w->heap, sizeof *copy);
     if (!copy) {
         world_out_of_memory(w, call);
         return NULL;
@@ -108,5 +109,5 @@ weft_status weft_promote(weft_world *w, weft_layer *handle) {
     w->current = w->base = l;
     if (old != l)
         drop(w, old);
-    return WEFT_OK;
+    return world_adopt_host(w, __func__, WEFT_OK);
 }

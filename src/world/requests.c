@@ -92,8 +92,7 @@ weft_status weft_finish(weft_world *w, weft_request *handle) {
         return weft_last_status();
     request *r = slot->item;
     slices_finish(w->scheduler.batches.pool, r->slices, r->slice_count);
-    if (host_space_outdated(&w->host))
-        world_adopt_host(w, __func__, host_space_update(&w->host));
+    world_notice_removals(w, __func__);
     if (r->outdated || r->removals != w->host.removals)
         hits_forget_removed(w, r->hits, r->ray_count);
     end_request(w, slot);

@@ -8,6 +8,14 @@ weft_status world_adopt_host(weft_world *w, const char *call, weft_status status
     return status ? world_refuse(w, call) : WEFT_OK;
 }
 
+bool world_look_at_host(weft_world *w, const char *call) {
+    return world_adopt_host(w, call, host_space_update(&w->host)) != WEFT_ERR_MEMORY;
+}
+
+bool world_notice_removals(weft_world *w, const char *call) {
+    return !host_space_outdated(&w->host) || world_look_at_host(w, call);
+}
+
 weft_status weft_sync(weft_world *w) {
     return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
                                       : weft_last_status();
@@ -32,16 +40,16 @@ static bool meet_host(weft_world *w) {
         const nested_table *seen = (const nested_table *)table_item(&w->host_log, (uint64_t)now);
         if (seen)
             table_assign(h, &world_state(w)->motion.current.host, seen->table);
-        return true;
+        return world_notice_removals(w, "weft_step");
     }
-    if (world_adopt_host(w, "weft_step", host_space_update(&w->host)) == WEFT_ERR_MEMORY)
+    if (!world_look_at_host(w, "weft_step"))
         return false;
     if (!w->host.space || !w->def.history)
         return true;
     if (!heap_ready(h))
         return false;
     table_put(h, &w->host_log, (uint64_t)now, &nested_table_make(h, table_retain(w->host.shapes))->count);
-    return forget_before(h, &w->host_log, now + 1 - w->def.history);
+    return forget_outside(h, &w->host_log, now + 1 - w->def.history, now);
 }
 
 static bool run_objects(weft_world *w) {

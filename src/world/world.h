@@ -114,6 +114,10 @@ weft_status world_adopt_host(weft_world *w, const char *call, weft_status status
 /* Waits for the work of every request, and with end_them frees them too. */
 void world_settle_requests(weft_world *w, bool end_them);
 /* Calls visit for the state of every layer, and of every snapshot; for some, more than once. */
+/* Has the base take in the host's space. False if memory ran out. */
+bool world_look_at_host(weft_world *w, const char *call);
+/* The same, but only if shapes were added or removed. Call it before naming one to the user. */
+bool world_notice_removals(weft_world *w, const char *call);
 void world_each_state(weft_world *w, void (*visit)(weft_world *w, const layer_state *s, uint64_t argument),
                       uint64_t argument);
 
