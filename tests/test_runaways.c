@@ -1,6 +1,7 @@
 #include "suite.h"
 #include "support/actors.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Every runaway counts its turns in the first object. */
@@ -104,6 +105,88 @@ START_TEST(a_chain_of_spawns_is_held_back) {
 }
 END_TEST
 
+/* Each of these calls could wait, but returns at once. The last ones are refused. */
+enum { FIRST_REFUSED = 2, VAIN_WAYS = 12 };
+
+static void wait_in_some_vain_way(weft_world *w, int64_t way) {
+    weft_ray wild = {.to = {NAN, 0}};
+    weft_hit hit;
+    switch (way) {
+    case 0:
+        weft_sleep(w, 0);
+        break;
+    case 1:
+        assert_that(weft_wait(w, 0).kind == WEFT_NO_EVENT);
+        break;
+    case 2:
+        weft_sleep(w, -1);
+        break;
+    case 3:
+        assert_that(weft_go_to(w, cpv(1, 0), 1).kind == WEFT_NO_EVENT);
+        break;
+    case 4:
+        weft_raycast(w, wild);
+        break;
+    case 5:
+        assert_that(weft_raycast_many(w, &wild, &hit, 1) == WEFT_ERR_ARGUMENT);
+        break;
+    case 6:
+        weft_raycast_all(w, wild, &hit, 1);
+        break;
+    case 7:
+        weft_shapecast(w, weft_circle(1), 0, wild);
+        break;
+    case 8:
+        weft_nearest(w, cpvzero, -1, (weft_scope){0});
+        break;
+    case 9:
+        weft_overlap(w, weft_circle(-1), cpvzero, 0, (weft_scope){0}, &hit, 1);
+        break;
+    case 10:
+        weft_raycast_all(w, (weft_ray){0}, NULL, 1);
+        break;
+    default:
+        assert_that(weft_run_job(w, NULL, NULL, 0) == WEFT_ERR_ARGUMENT);
+    }
+}
+
+SCRIPT(vain_waiter) {
+    for (int i = 0; i < 10 * WEFT_MAX_ROUNDS; i++) {
+        count_turn(w);
+        wait_in_some_vain_way(w, me->number);
+    }
+}
+
+START_TEST(a_loop_of_waits_that_return_at_once_is_held_back) {
+    for (int way = 0; way < VAIN_WAYS; way++) {
+        weft_world *w = fixture_open((weft_world_def){0});
+        weft_object *tally = weft_spawn(w, &inert, NULL);
+        spawn_actor(w, &vain_waiter, (actor){.number = way});
+        for (int64_t tick = 1; tick <= 2; tick++) {
+            fixture_step(w, 1);
+            ck_assert_int_eq(read_actor(w, tally)->number, tick * WEFT_MAX_ROUNDS);
+            ck_assert_ptr_nonnull(strstr(fixture_of(w)->message, "vain_waiter 2"));
+            ck_assert_int_eq(fixture_forgive(w), way < FIRST_REFUSED ? 1 : 1 + WEFT_MAX_ROUNDS);
+        }
+        fixture_close(w);
+    }
+}
+END_TEST
+
+SCRIPT(poller) {
+    for (;; weft_yield(w))
+        weft_wait(w, 0);
+}
+
+START_TEST(a_poll_in_each_tick_is_no_runaway) {
+    weft_world *w = fixture_open((weft_world_def){0});
+    weft_spawn(w, &poller, NULL);
+    fixture_step(w, 2 * WEFT_MAX_ROUNDS);
+    ck_assert_int_eq(fixture_forgive(w), 0);
+    fixture_close(w);
+}
+END_TEST
+
 SCRIPT(long_asker) {
     for (int i = 1; i <= me->number; i++) {
         weft_ray ray = {.from = {0, i + 1}, .to = {0, 0}};
@@ -158,6 +241,7 @@ Suite *test_suite(void) {
     return SUITE_OF("runaways", a_script_that_asks_for_ever_is_reported_and_carries_on,
                     endless_jobs_are_held_back, two_that_ping_pong_are_held_back,
                     one_that_writes_to_itself_is_held_back, a_chain_of_spawns_is_held_back,
+                    a_loop_of_waits_that_return_at_once_is_held_back, a_poll_in_each_tick_is_no_runaway,
                     a_chain_within_the_limit_is_not_reported,
                     a_script_held_back_gets_its_answers_in_every_layer, a_wide_tick_is_no_runaway);
 }

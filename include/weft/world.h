@@ -16,7 +16,7 @@ WEFT_BEGIN_DECLARATIONS
 #define WEFT_MAX_BATCH_SIZE 1024
 /** The most ticks of `history`. */
 #define WEFT_MAX_HISTORY 4096
-/** The longest chain of queries, messages and spawns in one tick. The rest carries on in the next. */
+/** The longest chain of queries, messages, spawns or waits of no length in a tick. The rest is put off. */
 #define WEFT_MAX_ROUNDS 1024
 
 /** How to make a world. Every member may be left zero. */

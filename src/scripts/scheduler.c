@@ -230,6 +230,7 @@ weft_object *scheduler_run(scheduler *s) {
         if (!v->dead && !s->out_of_memory) {
             s->running = v;
             s->wrote_to_itself = false;
+            s->vain_waits = 0;
             if (v->checked)
                 scheduler_audit(s, v);
             if (v->type->script)

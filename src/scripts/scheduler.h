@@ -55,6 +55,7 @@ typedef struct fiber_task {
     bool in_script;
     bool wrote_to_itself;
     uint32_t round;
+    uint32_t vain_waits; /* In this turn. */
     batch *awaited;
     fiber_stack stack;
     /* A script's struct is here while it runs, so that `data` is the same pointer in every layer. */

@@ -27,6 +27,11 @@ void wait_out_runaway(scheduler *s) {
     wait_until(s, ACTIVITY_SLEEPING, s->now + 1);
 }
 
+void wait_in_vain(scheduler *s) {
+    if (++s->vain_waits >= WEFT_MAX_ROUNDS)
+        wait_out_runaway(s);
+}
+
 weft_event wait_for_event(scheduler *s, weft_tick timeout) {
     /* Hearing its own letter takes no turn in the FIFO, but it must still count as a round. */
     if (s->wrote_to_itself) {
@@ -37,8 +42,12 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout) {
     weft_tick deadline = tick_after(s->now, timeout);
     weft_event event;
     while (!take_event(s, true, &event)) {
+        if (!timeout) {
+            wait_in_vain(s);
+            return (weft_event){.kind = WEFT_NO_EVENT};
+        }
         if (s->now >= deadline)
-            return timeout ? plain_event(s, WEFT_TIMER) : (weft_event){.kind = WEFT_NO_EVENT};
+            return plain_event(s, WEFT_TIMER);
         wait_until(s, ACTIVITY_WAITING, deadline);
     }
     return event;

@@ -22,6 +22,9 @@ weft_event wait_for_move(scheduler *s, activity what);
 /* Complains of the script, and has it go on in the next tick. */
 void wait_out_runaway(scheduler *s);
 
+/* For a call that might have waited, but is over at once. A loop of those would never end the tick. */
+void wait_in_vain(scheduler *s);
+
 /* Call it before asking a query or a job, and before looking up anything of this tick for one. */
 static inline void wait_for_a_round(scheduler *s) {
     if (s->round + 1 >= WEFT_MAX_ROUNDS)

@@ -14,27 +14,20 @@ weft_status ray_explain(const weft_world *w, const weft_ray *ray) {
     return scope_check(w, &ray->scope);
 }
 
-bool rays_accepted(const weft_world *w, const char *call, const weft_ray *rays, const weft_hit *hits,
-                   size_t count, int *deepest) {
+weft_status rays_check(const weft_world *w, const weft_ray *rays, const weft_hit *hits, size_t count,
+                       int *deepest) {
     *deepest = 0;
-    if (count && (!rays || !hits)) {
-        world_fail(w, call, WEFT_ERR_ARGUMENT, "%s is NULL, but count is %zu", rays ? "hits" : "rays", count);
-        return false;
-    }
-    if (count > WEFT_MAX_RAYS) {
-        world_fail(w, call, WEFT_ERR_LIMIT, "count is %zu; the limit is %d", count, WEFT_MAX_RAYS);
-        return false;
-    }
+    if (count && (!rays || !hits))
+        return error_set(WEFT_ERR_ARGUMENT, "%s is NULL, but count is %zu", rays ? "hits" : "rays", count);
+    if (count > WEFT_MAX_RAYS)
+        return error_set(WEFT_ERR_LIMIT, "count is %zu; the limit is %d", count, WEFT_MAX_RAYS);
     for (size_t i = 0; i < count; i++) {
-        if (ray_check(w, &rays[i])) {
-            error_prefix("rays[%zu].", i);
-            world_refuse(w, call);
-            return false;
-        }
+        if (ray_check(w, &rays[i]))
+            return error_prefix("rays[%zu].", i);
         if (rays[i].scope.ticks_ago > *deepest)
             *deepest = rays[i].scope.ticks_ago;
     }
-    return true;
+    return WEFT_OK;
 }
 
 /* Looking at the space whenever it shows a change makes it no matter who looked before. */

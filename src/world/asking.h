@@ -17,10 +17,10 @@ static inline weft_status ray_check(const weft_world *w, const weft_ray *ray) {
     return plain ? WEFT_OK : ray_explain(w, ray);
 }
 
-/* For an array of rays and one for their hits: refuses the call if it returns false. deepest gets the
+/* For an array of rays and one for their hits: refuses through error_set. deepest gets the
  * greatest ticks_ago. */
-bool rays_accepted(const weft_world *w, const char *call, const weft_ray *rays, const weft_hit *hits,
-                   size_t count, int *deepest);
+weft_status rays_check(const weft_world *w, const weft_ray *rays, const weft_hit *hits, size_t count,
+                       int *deepest);
 
 /* Gives the world's tracer the view that a query asks for. Within a step that never changes, so a view that
  * workers may be reading is not written again. */

@@ -42,10 +42,12 @@ static void report(weft_world *w, complaint c) {
     const char *type = type_name(c.type);
     switch (c.kind) {
     case COMPLAINT_RUNAWAY:
-        world_fail(w, "weft_step", WEFT_ERR_LIMIT,
-                   "%s %" PRIu64 " is in a chain of %d rounds of queries, messages or spawns in one tick; it "
-                   "carries on in the next",
-                   type, c.id, WEFT_MAX_ROUNDS);
+        world_fail(
+            w, "weft_step", WEFT_ERR_LIMIT,
+            "%s %" PRIu64
+            " is in a chain of %d rounds of queries, messages, spawns or waits of no length in one tick; it "
+            "carries on in the next",
+            type, c.id, WEFT_MAX_ROUNDS);
         break;
     case COMPLAINT_NEGATIVE_TIMER:
         world_fail(w, "weft_step", WEFT_ERR_ARGUMENT,

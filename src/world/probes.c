@@ -39,7 +39,8 @@ __attribute__((noinline)) static const errand *pose(weft_world *w, const char *c
 
 static size_t ask(weft_world *w, const char *call, question *q) {
     if (!q->hits && q->capacity) {
-        world_fail(w, call, WEFT_ERR_ARGUMENT, "hits is NULL, but capacity is %zu", q->capacity);
+        error_set(WEFT_ERR_ARGUMENT, "hits is NULL, but capacity is %zu", q->capacity);
+        world_refuse_wait(w, call);
         return 0;
     }
     if (!world_publish(w, call))
@@ -68,6 +69,12 @@ static weft_status check_placed(const weft_shape *shape, cpFloat angle) {
     return shape_check(shape) ? error_prefix("shape.") : check_number("angle", angle);
 }
 
+static weft_status check_reach(cpFloat max_distance) {
+    return max_distance >= 0
+               ? WEFT_OK
+               : error_set(WEFT_ERR_ARGUMENT, "max_distance is %g; it must be 0 or more", max_distance);
+}
+
 size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capacity) {
     if (!world_usable(w, __func__))
         return 0;
@@ -75,7 +82,7 @@ size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capa
         return ask(
             w, __func__,
             &(question){.probe = {.kind = PROBE_RAY_ALL, .path = ray}, .hits = hits, .capacity = capacity});
-    world_refuse(w, __func__);
+    world_refuse_wait(w, __func__);
     return 0;
 }
 
@@ -84,7 +91,7 @@ weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle, weft_ray
     if (!world_usable(w, __func__))
         return hit;
     if (check_placed(&shape, angle) || check_path(w, &path, "path"))
-        world_refuse(w, __func__);
+        world_refuse_wait(w, __func__);
     else
         ask(w, __func__, &(question){{.kind = PROBE_CAST, .path = path}, &shape, angle, &hit, 1});
     return hit;
@@ -95,10 +102,8 @@ weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_sc
     if (!world_usable(w, __func__))
         return hit;
     probe p = {.kind = PROBE_NEAREST, .path = {point, point, max_distance, scope}};
-    if (!(max_distance >= 0))
-        world_fail(w, __func__, WEFT_ERR_ARGUMENT, "max_distance is %g; it must be 0 or more", max_distance);
-    else if (check_vector("point", point) || scope_check(w, &scope))
-        world_refuse(w, __func__);
+    if (check_reach(max_distance) || check_vector("point", point) || scope_check(w, &scope))
+        world_refuse_wait(w, __func__);
     else
         ask(w, __func__, &(question){.probe = p, .hits = &hit, .capacity = 1});
     return hit;
@@ -111,6 +116,6 @@ size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat an
     probe p = {.kind = PROBE_OVERLAP, .path = {position, position, 0, scope}};
     if (!check_placed(&shape, angle) && !check_vector("position", position) && !scope_check(w, &scope))
         return ask(w, __func__, &(question){p, &shape, angle, hits, capacity});
-    world_refuse(w, __func__);
+    world_refuse_wait(w, __func__);
     return 0;
 }

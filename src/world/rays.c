@@ -12,7 +12,7 @@ __attribute__((noinline)) static const weft_hit *enqueue_ray(weft_world *w, cons
                                                              const weft_ray *ray, bool any) {
     if (ray_check(w, ray)) {
         error_prefix("ray.");
-        world_refuse(w, call);
+        world_refuse_wait(w, call);
         return NULL;
     }
     scheduler *s = &w->scheduler;
@@ -121,8 +121,11 @@ __attribute__((noinline)) static void cast_many_for_host(weft_world *w, const we
 
 weft_status weft_raycast_many(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count) {
     int deepest;
-    if (!world_usable(w, __func__) || !rays_accepted(w, __func__, rays, hits, count, &deepest) ||
-        !world_publish(w, __func__))
+    if (!world_usable(w, __func__))
+        return weft_last_status();
+    if (rays_check(w, rays, hits, count, &deepest))
+        return world_refuse_wait(w, __func__);
+    if (!world_publish(w, __func__))
         return weft_last_status();
     if (!count)
         return WEFT_OK;

@@ -42,8 +42,13 @@ static request *make_request(weft_world *w, const weft_ray *rays, weft_hit *hits
 
 weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count) {
     int deepest;
-    if (!world_for_host(w, __func__) || !rays_accepted(w, __func__, rays, hits, count, &deepest) ||
-        !world_publish(w, __func__))
+    if (!world_for_host(w, __func__))
+        return NULL;
+    if (rays_check(w, rays, hits, count, &deepest)) {
+        world_refuse(w, __func__);
+        return NULL;
+    }
+    if (!world_publish(w, __func__))
         return NULL;
     if (w->requests.count == w->requests.capacity) {
         world_fail(w, __func__, WEFT_ERR_LIMIT, "%d requests are not finished, which is the limit",

@@ -2,8 +2,19 @@
 #include "scripts/waiting.h"
 #include "world/world.h"
 
-__attribute__((cold, noinline)) static void refuse_wait(const weft_world *w, const char *call,
-                                                        const char *name, weft_tick ticks) {
+static void count_refusal(weft_world *w) {
+    if (w && world_in_script(w))
+        wait_in_vain(&w->scheduler);
+}
+
+weft_status world_refuse_wait(weft_world *w, const char *call) {
+    weft_status status = world_refuse(w, call);
+    count_refusal(w);
+    return status;
+}
+
+__attribute__((cold, noinline)) static void refuse_wait(weft_world *w, const char *call, const char *name,
+                                                        weft_tick ticks) {
     if (!w)
         world_exists(w, call);
     else if (!world_in_script(w))
@@ -11,9 +22,10 @@ __attribute__((cold, noinline)) static void refuse_wait(const weft_world *w, con
                    w->scheduler.running ? "; a think function cannot wait, it returns its next timer" : "");
     else
         world_fail(w, call, WEFT_ERR_ARGUMENT, "%s is %lld; it must be 0 or more", name, (long long)ticks);
+    count_refusal(w);
 }
 
-static inline bool may_wait(const weft_world *w, const char *call, const char *name, weft_tick ticks) {
+static inline bool may_wait(weft_world *w, const char *call, const char *name, weft_tick ticks) {
     if (w && world_in_script(w) && ticks >= 0)
         return true;
     refuse_wait(w, call, name, ticks);
@@ -26,8 +38,12 @@ void weft_yield(weft_world *w) {
 }
 
 void weft_sleep(weft_world *w, weft_tick ticks) {
-    if (may_wait(w, __func__, "ticks", ticks) && ticks > 0)
+    if (!may_wait(w, __func__, "ticks", ticks))
+        return;
+    if (ticks)
         wait_until(&w->scheduler, ACTIVITY_SLEEPING, tick_after(w->scheduler.now, ticks));
+    else
+        wait_in_vain(&w->scheduler);
 }
 
 weft_event weft_wait(weft_world *w, weft_tick timeout) {
@@ -38,8 +54,10 @@ weft_event weft_wait(weft_world *w, weft_tick timeout) {
 
 weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
     if (!may_wait(w, __func__, "", 0) ||
-        world_move_to(w, __func__, w->scheduler.running->reference, target, speed))
+        world_move_to(w, __func__, w->scheduler.running->reference, target, speed)) {
+        count_refusal(w);
         return (weft_event){.kind = WEFT_NO_EVENT};
+    }
     const body *b = body_find(&world_state(w)->motion.current.bodies, w->scheduler.running->id);
     return wait_for_move(&w->scheduler, b->response == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING);
 }
@@ -51,11 +69,14 @@ bool weft_restarted(weft_world *w) {
 weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, size_t size) {
     if (!world_usable(w, __func__))
         return weft_last_status();
-    if (!job || (!data && size))
-        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "%s is NULL", job ? "data" : "job");
-    if (size > WEFT_MAX_ARRAY_SIZE)
-        return world_fail(w, __func__, WEFT_ERR_LIMIT, "size is %zu; the limit is %zu", size,
-                          WEFT_MAX_ARRAY_SIZE);
+    if (!job || (!data && size)) {
+        error_set(WEFT_ERR_ARGUMENT, "%s is NULL", job ? "data" : "job");
+        return world_refuse_wait(w, __func__);
+    }
+    if (size > WEFT_MAX_ARRAY_SIZE) {
+        error_set(WEFT_ERR_LIMIT, "size is %zu; the limit is %zu", size, WEFT_MAX_ARRAY_SIZE);
+        return world_refuse_wait(w, __func__);
+    }
     if (!world_in_script(w)) {
         job(data);
         return WEFT_OK;

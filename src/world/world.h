@@ -50,6 +50,9 @@ weft_status world_fail(const weft_world *w, const char *call, weft_status status
     __attribute__((format(printf, 4, 5), cold));
 weft_status world_out_of_memory(const weft_world *w, const char *call) __attribute__((cold));
 
+/* world_refuse, for a call that a script may wait in. It holds back a script that does little else. */
+weft_status world_refuse_wait(weft_world *w, const char *call) __attribute__((cold));
+
 /* The checks that calls begin with. Each has refused the call if it returns false, or NULL. */
 
 bool world_exists(const weft_world *w, const char *call);
@@ -111,13 +114,13 @@ bool world_publish(weft_world *w, const char *call);
 
 /* After a look at the host's space that gave this status: has the base adopt it, and refuses if it failed. */
 weft_status world_adopt_host(weft_world *w, const char *call, weft_status status);
-/* Waits for the work of every request, and with end_them frees them too. */
-void world_settle_requests(weft_world *w, bool end_them);
-/* Calls visit for the state of every layer, and of every snapshot; for some, more than once. */
 /* Has the base take in the host's space. False if memory ran out. */
 bool world_look_at_host(weft_world *w, const char *call);
 /* The same, but only if shapes were added or removed. Call it before naming one to the user. */
 bool world_notice_removals(weft_world *w, const char *call);
+/* Waits for the work of every request, and with end_them frees them too. */
+void world_settle_requests(weft_world *w, bool end_them);
+/* Calls visit for the state of every layer, and of every snapshot; for some, more than once. */
 void world_each_state(weft_world *w, void (*visit)(weft_world *w, const layer_state *s, uint64_t argument),
                       uint64_t argument);
 
