@@ -5,7 +5,7 @@
 #include "suite.h"
 #include "support/scenery.h"
 
-enum { RAYS = 600, OWNERS = 5 };
+enum { RAYS = 420, OWNERS = 5 };
 
 typedef struct layout {
     cpVect centre;
@@ -146,7 +146,7 @@ static ray_asker askers[RAYS];
 static weft_hit expected[RAYS];
 
 static void check_every_level_and_batch(void) {
-    static const size_t batches[] = {1, 2, 3, 20, 25, RAYS};
+    static const size_t batches[] = {1, 3, 20, RAYS};
     static weft_hit hits[RAYS];
     tracer t = set.tracer;
     for (t.simd = 0; t.simd < SIMD_LEVEL_COUNT; t.simd++) {

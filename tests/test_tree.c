@@ -104,19 +104,23 @@ static void check_collect(const model *m, cpBB box) {
     }
     for (size_t i = 0; i < m->size; i++) {
         cpBB exact = m->entries[i].box;
-        cpFloat rounding = 0x1p-22 * fmax(fmax(-exact.l, exact.r), fmax(-exact.b, exact.t));
+        if (!times[i]) {
+            if (m->entries[i].leaf && cpBBIntersects(exact, box))
+                ck_abort_msg("entry %zu was not collected", i);
+            continue;
+        }
+        cpFloat rounding = 0x1p-22 * cpfmax(cpfmax(-exact.l, exact.r), cpfmax(-exact.b, exact.t));
         cpBB rounded = {exact.l - rounding, exact.b - rounding, exact.r + rounding, exact.t + rounding};
-        if (m->entries[i].leaf && cpBBIntersects(exact, box))
-            assert_that(times[i] == 1);
-        else
-            assert_that(times[i] <= cpBBIntersects(rounded, box));
+        assert_that(times[i] == 1 && cpBBIntersects(rounded, box));
     }
 }
 
 static void check(const model *m) {
-    ck_assert_pstr_eq(tree_fault(&m->tree, now), NULL);
+    const char *fault = tree_fault(&m->tree, now);
+    if (fault)
+        ck_abort_msg("%s", fault);
     check_collect(m, (cpBB){-INFINITY, -INFINITY, INFINITY, INFINITY});
-    ck_assert_uint_eq(found.count, m->tree.count);
+    assert_that(found.count == m->tree.count);
     for (int i = 0; i < 20 && m->size; i++) {
         tree_entry entry = m->entries[dice_below(&luck, (int)m->size)];
         check_collect(m, square(a_corner(entry.box), i % 2 * i));
