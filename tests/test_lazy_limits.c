@@ -25,6 +25,42 @@ START_TEST(a_thousand_bodies_on_one_spot_disperse) {
 }
 END_TEST
 
+/* One body's list of overlaps is long, and in each tick many end and begin all through it. */
+START_TEST(a_wide_sensor_keeps_count_of_a_crowd) {
+    enum { COUNT = 400, FIRST_ID = 2 };
+    bool inside[COUNT] = {false};
+    weft_world *w = fixture_open((weft_world_def){.history = _i});
+    dice d = {2};
+    weft_body_def zone = {.velocity = {3, 0}, .shape = weft_circle(8)};
+    zone.shape.sensor = true;
+    weft_object *sensor = fixture_body(w, zone);
+    weft_body_def mover = {.shape = weft_circle(0.5)};
+    mover.shape.filter.group = 1;
+    for (int i = 0; i < COUNT; i++)
+        fixture_body(w, mover);
+    for (int tick = 0; tick < 40; tick++) {
+        for (int i = 0; i < COUNT / 2; i++) {
+            mover.position = dice_point(&d, 12);
+            mover.velocity = dice_point(&d, 300);
+            assert_ok(weft_set_body(w, weft_find(w, FIRST_ID + (uint64_t)dice_below(&d, COUNT)), &mover));
+        }
+        if (tick % 8 == 7)
+            assert_ok(weft_teleport(w, sensor, cpv(tick % 16 == 7 ? 1000 : 0, 0), 0));
+        fixture_step(w, 1);
+        size_t count;
+        const weft_event *events = weft_contacts(w, &count);
+        for (size_t i = 0; i < count; i++) {
+            assert_that(inside[events[i].other_id - FIRST_ID] == (events[i].kind == WEFT_LEAVE));
+            inside[events[i].other_id - FIRST_ID] = events[i].kind == WEFT_ENTER;
+        }
+        for (uint64_t i = 0; i < COUNT; i++)
+            assert_that(inside[i] ==
+                        cpvnear(weft_position(w, sensor), weft_position(w, weft_find(w, FIRST_ID + i)), 8.5));
+    }
+    fixture_close(w);
+}
+END_TEST
+
 START_TEST(a_crowd_jams_in_a_funnel_without_overlap) {
     static crowd c;
     stage *s = stage_open(_i, (weft_world_def){0});
@@ -143,6 +179,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(heap, a_crowd_jams_in_a_funnel_without_overlap, 12, 20);
     tcase_add_loop_test(heap, a_press_through_a_crowd_squeezes_nobody_into_another, 12, 20);
     tcase_add_loop_test(heap, a_thousand_bodies_on_one_spot_disperse, WEFT_STOP, WEFT_PUSH + 1);
+    tcase_add_loop_test(heap, a_wide_sensor_keeps_count_of_a_crowd, 0, 2);
     suite_add_tcase(suite, heap);
     return suite;
 }

@@ -136,7 +136,7 @@ static bool let_go(motion *m, side rider, side pusher) {
 
 static bool end_link(motion *m, pair_link link) {
     const pair *p = &link.pair;
-    if (!links_remove(m->heap, &m->state->links, p) ||
+    if (!links_remove(m->heap, &m->state->links, &m->gapped, p) ||
         (link.kind == LINK_SENSING && !tell_of_overlap(m, WEFT_LEAVE, p)) ||
         (link.kind == LINK_CARRYING && !(let_go(m, p->a, p->b) && let_go(m, p->b, p->a))))
         return false;
@@ -203,6 +203,8 @@ bool motion_advance(motion *m, motion_state *s) {
         if (!carry_out(m, &p) || !predict_for_new_plans(m) || !look_past(m, &p))
             return false;
     }
+    if (!links_sweep(m->heap, &s->links, &m->gapped))
+        return false;
     shape_tables_assign(m->heap, &s->published, &s->current);
     shape_tables_assign(m->heap, &s->predicted, &s->current);
     s->scenery.tick++;

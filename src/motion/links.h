@@ -26,6 +26,7 @@ typedef struct pair_link {
     pair pair;
     weft_tick since;
     link_kind kind;
+    bool ended; /* It only holds its place in a long list until links_sweep. Never so between steps. */
 } pair_link;
 
 /* BUMP, ENTER or LEAVE, as a hears it. */
@@ -51,9 +52,13 @@ int pair_compare(const pair *x, const pair *y);
  * each side that was not static when it was made, so that a level-wide sensor has no list to keep sorted. */
 const pair_link *links_find(const table *links, const pair *p);
 const pair_link *links_find_under(const table *links, uint64_t id, const pair *p);
-/* These two return false when memory runs out. */
+/* These return false when memory runs out. */
 bool links_add(heap *h, table *links, uint64_t id, pair_link link);
-bool links_remove(heap *h, table *links, const pair *p);
+/* Closing the gap in a long list for each link that ends would cost the square of its length, so the gap may
+ * stay, and the list's id go into gapped, a table_of_words. */
+bool links_remove(heap *h, table *links, table *gapped, const pair *p);
+/* Closes the gaps, and empties gapped. */
+bool links_sweep(heap *h, table *links, table *gapped);
 
 /* The contact as its a hears it, or as its b does. */
 weft_event contact_event(const contact *c, bool as_b, const host_space *host);

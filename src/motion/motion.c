@@ -10,6 +10,7 @@ void motion_open(motion *m, heap *h, cpFloat dt, cpFloat units_per_meter) {
         .heap = h,
         .scale = {dt, units_per_meter, TOLERANCE_IN_METERS * units_per_meter},
         .maker = {.heap = h, .dt = dt},
+        .gapped = table_empty(&table_of_words),
     };
 }
 
@@ -17,6 +18,7 @@ void motion_close(motion *m) {
     list_free(m->heap, &m->contacts);
     list_free(m->heap, &m->arrivals);
     list_free(m->heap, &m->due);
+    table_release(m->heap, &m->gapped);
     list_free(m->heap, &m->ids);
     list_free(m->heap, &m->neighbours);
     list_free(m->heap, &m->expired);

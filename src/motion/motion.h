@@ -52,6 +52,7 @@ typedef struct motion {
     motion_state *state;
     moment now;
     prediction_queue due;
+    table gapped; /* See links_remove. */
     key_list ids;
     collider_list neighbours, expired;
     LIST(contact) touches;

@@ -162,6 +162,12 @@ static moment letting_go(const course *c, const motion_state *s, const pair *p, 
     return when;
 }
 
+/* Then it does not list the link, which must end and be made anew. */
+static bool has_ceased_to_be_static(const motion_state *s, const collider *c, const pair_link *link) {
+    return c->kind != WEFT_STATIC && c->start.tick > link->since &&
+           !links_find_under(&s->links, c->id, &link->pair);
+}
+
 bool pair_predict_unlink(const measures *scale, const motion_state *s, const pair_link *link, moment now,
                          prediction *out) {
     const pair *p = &link->pair;
@@ -171,9 +177,7 @@ bool pair_predict_unlink(const measures *scale, const motion_state *s, const pai
     if (!a || !b ||
         relation_between(a, b) != (link->kind == LINK_SENSING ? RELATION_SENSING : RELATION_SOLID))
         return true;
-    /* A side that has ceased to be static does not list the link. It ends, and is made anew. */
-    if ((a->kind != WEFT_STATIC && !links_find_under(&s->links, a->id, p)) ||
-        (b->kind != WEFT_STATIC && !links_find_under(&s->links, b->id, p)))
+    if (has_ceased_to_be_static(s, a, link) || has_ceased_to_be_static(s, b, link))
         return true;
     course c = course_of(scale, a, b, now);
     switch (link->kind) {

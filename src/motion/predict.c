@@ -40,8 +40,9 @@ bool predict_unlink(motion *m, const pair_link *link) {
 
 bool predict_unlinks(motion *m, uint64_t id) {
     blob *list = (blob *)table_item(&m->state->links, id);
+    const pair_link *links = blob_items(list, pair_link);
     for (size_t i = 0; i < blob_count(list, pair_link); i++)
-        if (!predict_unlink(m, blob_items(list, pair_link) + i))
+        if (!links[i].ended && !predict_unlink(m, &links[i]))
             return false;
     return true;
 }
