@@ -158,6 +158,20 @@ START_TEST(watchers_hear_of_a_death_in_id_order_unless_they_died_first) {
 }
 END_TEST
 
+START_TEST(watching_again_copies_nothing) {
+    weft_world *w = fixture_open((weft_world_def){0});
+    weft_object *watched = weft_spawn(w, NULL, NULL);
+    for (int i = 0; i < 1000; i++)
+        assert_ok(weft_watch(w, weft_spawn(w, &listening_thinker, NULL), watched));
+    weft_fork(w);
+    size_t bytes = weft_get_stats(w).bytes;
+    for (weft_object *watcher = NULL; (watcher = weft_next(w, &listening_thinker, watcher));)
+        assert_ok(weft_watch(w, watcher, watched));
+    ck_assert_uint_eq(weft_get_stats(w).bytes, bytes);
+    fixture_close(w);
+}
+END_TEST
+
 START_TEST(watches_take_no_memory_once_either_side_is_dead) {
     weft_world *w = fixture_open((weft_world_def){0});
     weft_object *lasting = weft_spawn(w, &listening_thinker, NULL);
@@ -233,6 +247,6 @@ Suite *test_suite(void) {
                     a_full_mailbox_refuses_messages_but_not_the_librarys_events,
                     mailboxes_are_hashed_and_forked, watching_twice_is_watching_once,
                     watchers_hear_of_a_death_in_id_order_unless_they_died_first,
-                    watches_take_no_memory_once_either_side_is_dead,
+                    watching_again_copies_nothing, watches_take_no_memory_once_either_side_is_dead,
                     effects_are_those_of_the_layers_last_step_in_order, a_step_holds_any_number_of_effects);
 }

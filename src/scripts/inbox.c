@@ -1,48 +1,55 @@
 #include "scripts/inbox.h"
 
-static bool entry_before(const void *x, const void *y) {
-    const inbox_entry *a = x, *b = y;
-    return a->id != b->id ? a->id < b->id : a->contact < b->contact;
+void inbox_close(heap *h, inbox *box) {
+    list_free(h, &box->entries);
+    list_free(h, &box->readers);
+    key_map_free(h, &box->places);
 }
 
+static inbox_reader *reader_of(const inbox *box, uint64_t id) {
+    uint64_t place = key_map_get(&box->places, id);
+    return place ? &box->readers.items[place - 1] : NULL;
+}
+
+/* Puts the contact before the object's others. */
 static bool offer(heap *h, inbox *box, const version *v, const contact *c, key_list *woken) {
     if (!v || v->activity == ACTIVITY_NONE)
         return true;
+    if (!reader_of(box, v->id) && !(list_push(h, &box->readers, (inbox_reader){.id = v->id}) &&
+                                    key_map_put(h, &box->places, v->id, box->readers.count)))
+        return false;
+    inbox_reader *reader = reader_of(box, v->id);
+    if (!list_push(h, &box->entries, (inbox_entry){.contact = c, .next = reader->first}))
+        return false;
+    reader->first = (uint32_t)box->entries.count;
     bool wakes = v->activity == ACTIVITY_WAITING || (v->activity == ACTIVITY_WALKING && c->kind == WEFT_BUMP);
-    return list_push(h, box, (inbox_entry){.id = v->id, .contact = c}) &&
-           (!wakes || list_push(h, woken, v->id));
+    if (!wakes || reader->woken)
+        return true;
+    reader->woken = true;
+    return list_push(h, woken, v->id);
 }
 
 bool inbox_fill(heap *h, inbox *box, blob *contacts, const table *versions, key_list *woken) {
-    box->count = 0;
-    for (size_t i = 0; i < blob_count(contacts, contact); i++) {
+    for (size_t i = 0; i < box->readers.count; i++)
+        key_map_remove(&box->places, box->readers.items[i].id);
+    box->entries.count = box->readers.count = 0;
+    for (size_t i = blob_count(contacts, contact); i-- > 0;) {
         const contact *c = blob_items(contacts, contact) + i;
         if (!offer(h, box, version_find(versions, c->pair.a.id), c, woken) ||
             !offer(h, box, version_find(versions, c->pair.b.id), c, woken))
             return false;
     }
-    list_sort(box, entry_before);
     return true;
 }
 
 inbox_entry *inbox_peek(inbox *box, uint64_t id, weft_event_kind only) {
-    size_t first = 0;
-    for (size_t end = box->count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (box->items[middle].id < id)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    if (first == box->count || box->items[first].id != id)
-        return NULL;
-    uint32_t *skipped = &box->items[first].skipped;
-    for (size_t at = first + *skipped; at < box->count && box->items[at].id == id; at++) {
-        inbox_entry *entry = &box->items[at];
-        if (entry->taken)
-            *skipped += at == first + *skipped;
-        else if (!only || entry->contact->kind == only)
+    inbox_reader *reader = reader_of(box, id);
+    for (uint32_t at = reader ? reader->first : 0; at; at = box->entries.items[at - 1].next) {
+        inbox_entry *entry = &box->entries.items[at - 1];
+        if (!entry->taken && (!only || entry->contact->kind == only))
             return entry;
+        if (entry->taken && at == reader->first)
+            reader->first = entry->next;
     }
     return NULL;
 }

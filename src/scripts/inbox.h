@@ -3,18 +3,30 @@
 #ifndef WEFT_SCRIPTS_INBOX_H
 #define WEFT_SCRIPTS_INBOX_H
 
+#include "base/key_map.h"
 #include "motion/links.h"
 #include "objects/version.h"
 
 typedef struct inbox_entry {
-    uint64_t id;
     const contact *contact;
-    uint32_t skipped; /* In an object's first entry: how many from here on are known to be taken. */
+    uint32_t next; /* The place, plus 1, of the object's next; 0 after its last. */
     bool taken;
 } inbox_entry;
 
-typedef LIST(inbox_entry) inbox;
+typedef struct inbox_reader {
+    uint64_t id;
+    uint32_t first; /* As next. All before it are taken. */
+    bool woken;
+} inbox_reader;
 
+/* Zero is empty. */
+typedef struct inbox {
+    LIST(inbox_entry) entries;
+    LIST(inbox_reader) readers;
+    key_map places; /* From an id to its reader's place, plus 1. */
+} inbox;
+
+void inbox_close(heap *h, inbox *box);
 /* Also appends to woken, in any order, the objects that wait for one of them. False when memory runs out. */
 bool inbox_fill(heap *h, inbox *box, blob *contacts, const table *versions, key_list *woken);
 /* The object's oldest that is not taken, of any kind if only is WEFT_NO_EVENT. NULL if there is none. */

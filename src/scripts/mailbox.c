@@ -3,7 +3,7 @@
 const letter *mailbox_move_news(const version *v) {
     const letter *letters = mailbox_letters(v);
     for (size_t i = 0, count = mailbox_count(v); i < count; i++)
-        if (letters[i].kind == WEFT_ARRIVED || letters[i].kind == WEFT_INTERRUPTED)
+        if (letter_ends_move(&letters[i]))
             return &letters[i];
     return NULL;
 }

@@ -13,6 +13,10 @@ typedef struct letter {
     weft_message message; /* Of an ARRIVED, the vector is the point. */
 } letter;
 
+static inline bool letter_ends_move(const letter *l) {
+    return l->kind == WEFT_ARRIVED || l->kind == WEFT_INTERRUPTED;
+}
+
 static inline size_t mailbox_count(const version *v) {
     return blob_count(v->mailbox, letter) - v->mail_taken;
 }

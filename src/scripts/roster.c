@@ -53,21 +53,34 @@ static void drop_dead_watchers(const roster *r, blob *watchers) {
     watchers->size = (uint32_t)(kept * sizeof *ids);
 }
 
+/* Where id is among the watchers, or would go. */
+static size_t place_among(blob *watchers, uint64_t id) {
+    size_t low = 0;
+    for (size_t high = blob_count(watchers, uint64_t); low < high;) {
+        size_t middle = (low + high) / 2;
+        if (blob_items(watchers, uint64_t)[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* The dead are dropped only from a full list, which then gets room for as many again as are left. */
 bool roster_watch(heap *h, roster *r, uint64_t watcher, uint64_t watched) {
-    blob *watchers = blob_reserve_at(h, &r->watches, watched, sizeof watcher);
+    blob *watchers = roster_watchers(r, watched);
+    size_t place = place_among(watchers, watcher);
+    if (place < blob_count(watchers, uint64_t) && blob_items(watchers, uint64_t)[place] == watcher)
+        return true;
+    watchers = blob_reserve_at(h, &r->watches, watched, sizeof watcher);
     if (watchers && watchers->size == watchers->capacity) {
         drop_dead_watchers(r, watchers);
         watchers = blob_reserve_at(h, &r->watches, watched, 2 * (size_t)watchers->size);
     }
     if (!watchers)
         return false;
-    const uint64_t *ids = blob_items(watchers, uint64_t);
-    size_t place = blob_count(watchers, uint64_t);
-    while (place > 0 && ids[place - 1] > watcher)
-        place--;
-    if (place == 0 || ids[place - 1] != watcher)
-        *(uint64_t *)blob_insert(h, &watchers, place * sizeof watcher, sizeof watcher) = watcher;
+    place = place_among(watchers, watcher);
+    *(uint64_t *)blob_insert(h, &watchers, place * sizeof watcher, sizeof watcher) = watcher;
     return true;
 }
 

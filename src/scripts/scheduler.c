@@ -14,7 +14,7 @@ void scheduler_close(scheduler *s) {
     fiber_stack_close(&s->stack);
     list_free(s->heap, &s->complaints);
     list_free(s->heap, &s->fifo);
-    list_free(s->heap, &s->inbox);
+    inbox_close(s->heap, &s->inbox);
     list_free(s->heap, &s->listed);
     list_free(s->heap, &s->others);
 }
@@ -101,6 +101,9 @@ version *scheduler_prepare_letter(scheduler *s, roster *r, uint64_t id) {
 void scheduler_deliver(scheduler *s, roster *r, version *to, letter l) {
     mailbox_add(to, l);
     s->wrote_to_itself |= to == s->running;
+    /* Or each letter to a walker would have its whole mailbox searched. */
+    if (to->activity >= ACTIVITY_WALKING && !letter_ends_move(&l))
+        return;
     if (s->roster && !heap_ready(s->heap))
         s->out_of_memory = true;
     else
