@@ -3,6 +3,7 @@
 #include "canvas.h"
 
 #include "atlas.h"
+#include "mesh.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@
 #define MAX_OUTLINE (2 * CANVAS_MAX_CORNERS + MAX_ARC_STEPS)
 
 struct canvas {
-    SDL_Renderer *renderer;
+    mesh_target target;
     atlas atlas;
     cpFloat density;
     cpBB pane;
@@ -33,10 +34,13 @@ canvas *canvas_create(SDL_Renderer *renderer, cpFloat density) {
         SDL_OutOfMemory();
         return NULL;
     }
-    c->renderer = renderer;
     c->density = density;
-    if (atlas_create(&c->atlas, renderer, density))
+    SDL_RendererInfo info;
+    if (SDL_GetRendererInfo(renderer, &info) == 0 && atlas_create(&c->atlas, renderer, density)) {
+        c->target = (mesh_target){renderer, c->atlas.texture, .software = info.flags & SDL_RENDERER_SOFTWARE};
+        SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
         return c;
+    }
     free(c);
     return NULL;
 }
@@ -48,9 +52,7 @@ void canvas_destroy(canvas *c) {
 }
 
 void canvas_flush(canvas *c) {
-    if (c->index_count > 0)
-        SDL_RenderGeometry(c->renderer, c->atlas.texture, c->vertices, c->vertex_count, c->indices,
-                           c->index_count);
+    mesh_draw(&c->target, c->vertices, c->vertex_count, c->indices, c->index_count);
     c->vertex_count = c->index_count = 0;
 }
 
@@ -58,7 +60,8 @@ void canvas_look(canvas *c, viewport view) {
     canvas_flush(c);
     SDL_Rect clip = {(int)(view.pane.x * c->density), (int)(view.pane.y * c->density),
                      (int)ceil(view.pane.w * c->density), (int)ceil(view.pane.h * c->density)};
-    SDL_RenderSetClipRect(c->renderer, &clip);
+    c->target.clip = clip;
+    SDL_RenderSetClipRect(c->target.renderer, &clip);
     c->pane = cpBBNew(clip.x, clip.y, clip.x + clip.w, clip.y + clip.h);
     c->scale = cpvmult(cpv(1, -1), view.zoom * c->density);
     c->origin = cpvsub(cpBBCenter(c->pane), cpv(view.center.x * c->scale.x, view.center.y * c->scale.y));
@@ -187,6 +190,16 @@ void canvas_box(canvas *c, cpBB box, color fill) {
     cpBB pixels = cpBBExpand(cpBBNewForCircle(one, 0), other);
     pixels.r = cpfmax(pixels.r, pixels.l + c->density);
     pixels.t = cpfmax(pixels.t, pixels.b + c->density);
+    SDL_FRect area = {(float)pixels.l, (float)pixels.b, (float)(pixels.r - pixels.l),
+                      (float)(pixels.t - pixels.b)};
+    if (c->target.software && SDL_max(area.w, area.h) > MESH_LONGEST_EDGE) {
+        /* Far quicker than its pieces would be. */
+        canvas_flush(c);
+        SDL_SetRenderDrawColor(c->target.renderer, (Uint8)(fill >> 24), (Uint8)(fill >> 16),
+                               (Uint8)(fill >> 8), (Uint8)fill);
+        SDL_RenderFillRectF(c->target.renderer, &area);
+        return;
+    }
     add_sprite(c, pixels, &(sprite){.low = c->atlas.white, .high = c->atlas.white}, fill);
 }
 

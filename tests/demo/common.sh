@@ -8,6 +8,8 @@ started=()
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 # Without a runtime folder, a Wayland client cannot find the desktop's default socket.
 export XDG_RUNTIME_DIR=$folder
+# SDL would otherwise join the desktop's message buses, or start one.
+export DBUS_SESSION_BUS_ADDRESS=unix:path=$folder/no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=$folder/no-bus
 cd "$folder"
 
 clean_up() {

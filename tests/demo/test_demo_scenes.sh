@@ -61,6 +61,10 @@ expect asleep = 78
 runs_alike pyramid --rows 12 --ticks 450
 expect 'out of place' -gt 10
 
+# One box fills the view, with triangles far larger than the picture.
+run pyramid --rows 15 --ticks 0 --zoom 25600 --width 720 --height 400 --screenshot close.png
+(($(convert close.png -crop 400x300+20+60 -format %k info:) == 1)) || fail "a box seen close up is not plain"
+
 # The bridge bears the car, and not the weight that falls at tick 480.
 run machines --ticks 470
 expect 'broken rivets' = 0
