@@ -42,7 +42,7 @@ START_TEST(resizing_keeps_old_bytes_and_zeroes_new_ones) {
     for (int i = 0; i < 600; i++) {
         size_t size = (size_t)dice_below(&d, 2 << dice_below(&d, 16)) + 1;
         unsigned char *bytes = resize(w, owner, size);
-        assert_that(bytes && (uintptr_t)bytes % 16 == 0);
+        ck_assert(bytes && (uintptr_t)bytes % 16 == 0);
         for (size_t at = 0; at < size; at++) {
             assert_that(bytes[at] == (at < old_size ? at % 251 + 1 : 0));
             bytes[at] = (unsigned char)(at % 251 + 1);

@@ -6,9 +6,8 @@
 
 static const cpFloat wild[] = {NAN, INFINITY, -INFINITY, 2 * WEFT_MAX_COORDINATE, -1e300};
 
-#define FOR_EACH_WILD(bad)                                         \
-    for (const cpFloat *bad = wild; (bad) < wild + COUNT_OF(wild); \
-         (bad)++) /* NOLINT(bugprone-macro-parentheses) */
+/* Declares `bad`. */
+#define FOR_EACH_WILD() for (const cpFloat *bad = wild; bad < wild + COUNT_OF(wild); bad++)
 
 static void assert_def_fails(weft_world_def def, weft_status status, const char *text) {
     def = fixture_def(def);
@@ -37,7 +36,7 @@ START_TEST(a_bad_world_definition_is_refused_by_member) {
     assert_def_fails((weft_world_def){.history = WEFT_MAX_HISTORY + 1}, WEFT_ERR_LIMIT, "history");
     assert_def_refused((weft_world_def){.stack_size = 1000}, "stack_size");
     assert_def_fails((weft_world_def){.stack_size = SIZE_MAX}, WEFT_ERR_LIMIT, "stack_size");
-    FOR_EACH_WILD(bad) {
+    FOR_EACH_WILD() {
         weft_status too_large = *bad > 0 && isfinite(*bad) ? WEFT_ERR_LIMIT : WEFT_ERR_ARGUMENT;
         assert_def_fails((weft_world_def){.dt = *bad}, too_large, "dt");
         assert_def_fails((weft_world_def){.units_per_meter = *bad}, too_large, "units_per_meter");
@@ -121,7 +120,7 @@ START_TEST(a_bad_shape_is_refused_wherever_it_is_given) {
     assert_shape_refused(s, weft_polygon(ring, WEFT_MAX_VERTICES + 1, 0), "vertex_count");
     assert_shape_refused(s, weft_circle(-1), "radius");
     assert_shape_refused(s, (weft_shape){.kind = WEFT_POLYGON + 1}, "kind");
-    FOR_EACH_WILD(bad) {
+    FOR_EACH_WILD() {
         ring[1].y = *bad;
         assert_shape_refused(s, weft_polygon(ring, 3, 0), "vertices[1]");
         assert_shape_refused(s, weft_circle(*bad), "radius");
@@ -151,7 +150,7 @@ START_TEST(a_bad_body_is_refused_by_member) {
     assert_body_refused("linear_damping", .kind = WEFT_RIGID, .shape = many[0], .linear_damping = -1);
     refuses(LIMIT, "256", weft_set_body, w, s.walker,
             &(weft_body_def){.shapes = many, .shape_count = (int)COUNT_OF(many)});
-    FOR_EACH_WILD(bad) {
+    FOR_EACH_WILD() {
         assert_body_refused("position", .position = {*bad, 0});
         assert_body_refused("velocity", .velocity = {0, *bad});
         assert_body_refused("angle", .angle = *bad);
@@ -171,7 +170,7 @@ END_TEST
 START_TEST(a_bad_plan_is_refused_and_the_old_move_goes_on) {
     sandbox s = sandbox_open();
     weft_world *w = s.world;
-    FOR_EACH_WILD(bad) {
+    FOR_EACH_WILD() {
         refuses(ARGUMENT, "position", weft_teleport, w, s.walker, cpv(*bad, 0), 0);
         refuses(ARGUMENT, "angle", weft_teleport, w, s.walker, cpvzero, *bad);
         refuses(ARGUMENT, "velocity", weft_set_velocity, w, s.walker, cpv(0, *bad));
@@ -202,7 +201,7 @@ static void try_bad_queries(weft_world *w) {
     weft_scope all = {0};
     weft_ray ray = {.to = {9, 0}};
     weft_hit hit;
-    FOR_EACH_WILD(bad) {
+    FOR_EACH_WILD() {
         assert_ray_refused(w, (weft_ray){.from = {*bad, 0}}, "from");
         assert_ray_refused(w, (weft_ray){.to = {0, *bad}}, ".to");
         assert_ray_refused(w, (weft_ray){.radius = *bad}, "radius");

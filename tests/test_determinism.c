@@ -124,9 +124,38 @@ START_TEST(neither_rebuilt_caches_nor_the_debug_checks_change_a_result) {
 }
 END_TEST
 
+/* A rebuilt tree has other horizons, so a search that trusts a box past its expiry finds other shapes. */
+START_TEST(fast_rigid_and_lazy_bodies_meet_alike_whatever_their_horizons) {
+    uint64_t hashes[2];
+    for (int rebuilding = 0; rebuilding < 2; rebuilding++) {
+        yard y = yard_make();
+        weft_world *w = fixture_open((weft_world_def){.space = y.space});
+        dice d = {10};
+        for (int i = 0; i < 12; i++) {
+            weft_body_def ball = {i % 2 ? WEFT_RIGID : WEFT_LAZY, .shape = weft_circle(0.5),
+                                  .on_bump = WEFT_BOUNCE};
+            ball.position = cpv(2 * i - 11, 10);
+            ball.velocity = dice_point(&d, 300);
+            ball.shape.elasticity = 1;
+            fixture_body(w, ball);
+        }
+        for (int tick = 0; tick < 400; tick++) {
+            fixture_step(w, 1);
+            if (rebuilding)
+                assert_ok(world_rebuild_caches(w));
+        }
+        hashes[rebuilding] = weft_hash(w);
+        fixture_close(w);
+        yard_free(&y);
+    }
+    ck_assert_uint_eq(hashes[0], hashes[1]);
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF("determinism", one_scene_hashes_alike_for_any_workers_and_batch_size,
                     one_scene_hashes_alike_for_every_simd_level_and_fiber_back_end,
                     a_run_with_rollbacks_hashes_like_a_straight_run,
-                    neither_rebuilt_caches_nor_the_debug_checks_change_a_result);
+                    neither_rebuilt_caches_nor_the_debug_checks_change_a_result,
+                    fast_rigid_and_lazy_bodies_meet_alike_whatever_their_horizons);
 }

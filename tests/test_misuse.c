@@ -168,6 +168,8 @@ static void try_to_be_the_host(weft_world *w) {
     refuses(STATE, "host", weft_set_batch_size, w, 1);
     refuses(STATE, "host", weft_submit, w, &(weft_ray){0}, &hit, 1);
     refuses(STATE, "host", weft_draw, w, &(cpSpaceDebugDrawOptions){0}, cpBBNew(0, 0, 1, 1));
+    refuses(STATE, "host", weft_save_bytes, w, NULL, 0);
+    refuses(STATE, "host", weft_load_bytes, w, &hit, sizeof hit, NULL, 0);
     refuses_void(STATE, "host", weft_world_destroy, w);
 }
 
@@ -305,13 +307,45 @@ START_TEST(a_null_world_is_refused_by_every_call) {
 }
 END_TEST
 
+START_TEST(a_null_world_is_refused_by_rigid_bodies_joints_and_saves) {
+    weft_joint_def joint = {0};
+    needs_a_world(weft_spin(NULL, NULL));
+    needs_a_world(weft_center_of_mass(NULL, NULL));
+    needs_a_world(weft_resting(NULL, NULL));
+    needs_a_world(weft_set_spin(NULL, NULL, 0));
+    needs_a_world(weft_apply_impulse(NULL, NULL, cpvzero, cpvzero));
+    needs_a_world(weft_apply_force(NULL, NULL, cpvzero, cpvzero));
+    needs_a_world(weft_pin_joint(NULL, joint, cpvzero, cpvzero));
+    needs_a_world(weft_slide_joint(NULL, joint, cpvzero, cpvzero, 0, 0));
+    needs_a_world(weft_pivot_joint(NULL, joint, cpvzero));
+    needs_a_world(weft_groove_joint(NULL, joint, cpvzero, cpvzero, cpvzero));
+    needs_a_world(weft_spring_joint(NULL, joint, cpvzero, cpvzero, 0, 0, 0));
+    needs_a_world(weft_rotary_spring_joint(NULL, joint, 0, 0, 0));
+    needs_a_world(weft_rotary_limit_joint(NULL, joint, 0, 0));
+    needs_a_world(weft_ratchet_joint(NULL, joint, 0, 0));
+    needs_a_world(weft_gear_joint(NULL, joint, 0, 0));
+    needs_a_world(weft_motor_joint(NULL, joint, 0));
+    needs_a_world(weft_get_joint(NULL, NULL, NULL));
+    needs_a_world(weft_next_joint(NULL, NULL));
+    needs_a_world(weft_joint_force(NULL, NULL));
+    needs_a_world(weft_set_motor_rate(NULL, NULL, 0));
+    needs_a_world(weft_set_joint_limits(NULL, NULL, 0, 0));
+    needs_a_world(weft_set_joint_max_force(NULL, NULL, 0));
+    needs_a_world(weft_set_joint_target(NULL, NULL, cpvzero));
+    needs_a_world(weft_save(NULL, NULL));
+    needs_a_world(weft_load(NULL, NULL, NULL, 0));
+    needs_a_world(weft_save_bytes(NULL, NULL, 0));
+    needs_a_world(weft_load_bytes(NULL, NULL, 0, NULL, 0));
+}
+END_TEST
+
 Suite *test_suite(void) {
-    return SUITE_OF("misuse", calls_on_a_body_need_one, null_is_refused_where_an_object_is_needed,
-                    another_worlds_object_is_refused_by_every_call,
-                    another_worlds_array_or_request_is_refused,
-                    a_field_that_is_null_ended_or_another_worlds_is_refused,
-                    a_layer_that_is_null_dropped_or_another_worlds_is_refused,
-                    neither_the_base_nor_the_current_layer_can_be_dropped,
-                    only_scripts_wait_and_only_the_host_steps_or_forks,
-                    a_negative_delay_from_think_is_reported_by_type, a_null_world_is_refused_by_every_call);
+    return SUITE_OF(
+        "misuse", calls_on_a_body_need_one, null_is_refused_where_an_object_is_needed,
+        another_worlds_object_is_refused_by_every_call, another_worlds_array_or_request_is_refused,
+        a_field_that_is_null_ended_or_another_worlds_is_refused,
+        a_layer_that_is_null_dropped_or_another_worlds_is_refused,
+        neither_the_base_nor_the_current_layer_can_be_dropped,
+        only_scripts_wait_and_only_the_host_steps_or_forks, a_negative_delay_from_think_is_reported_by_type,
+        a_null_world_is_refused_by_every_call, a_null_world_is_refused_by_rigid_bodies_joints_and_saves);
 }

@@ -102,8 +102,8 @@ static cost measure(trial *t, workload *run, int size) {
 
 static void compare_sizes(trial *t, workload *run, const char *units, int size) {
     double time_growth = INFINITY;
-    cost small;
-    cost large;
+    cost small = {0};
+    cost large = {0};
     for (int attempt = 0; attempt < ATTEMPTS && time_growth > most_time_growth; attempt++) {
         small = measure(t, run, size / 10);
         large = measure(t, run, size);

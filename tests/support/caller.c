@@ -52,7 +52,8 @@ bool one_in(caller *c, int count) {
 }
 
 cpFloat any_number(caller *c, cpFloat low, cpFloat high) {
-    static const cpFloat odd[] = {NAN, INFINITY, -INFINITY, -1, 0, 1e-300, 1e13, 1e300};
+    static const cpFloat odd[] = {NAN,  INFINITY, -INFINITY, -1,    0,    1e-300,
+                                  1e-9, 1e5,      9e11,      -9e11, 1e13, 1e300};
     if (one_in(c, ODDS_OF_A_BAD_ARGUMENT))
         return odd[any_below(c, sizeof odd / sizeof *odd)];
     cpFloat value = dice_between(&c->dice, low, high);
