@@ -46,7 +46,7 @@ static void run_load(void *state) {
 
 /* For one object. */
 typedef struct saving_costs {
-    double save, load, size;
+    double save, load, size, first_step;
 } saving_costs;
 
 static saving_costs measure_count(const settings *chosen, size_t count, const engine *peer,
@@ -66,6 +66,9 @@ static saving_costs measure_count(const settings *chosen, size_t count, const en
     for (int turn = 0; turn < long_turns(chosen); turn++)
         for (size_t i = 0; i < (peer ? 4 : 2); i++)
             take_turn(THREAD_TIME, &runners[i]);
+    runner first_step = {run_step, self.loaded, 1};
+    take_turn(THREAD_TIME, &first_step);
+    weft_step(self.saved);
     check(weft_hash(self.saved) == weft_hash(self.loaded), "a loaded world differs from the saved one");
 
     double objects = (double)count;
@@ -79,7 +82,7 @@ static saving_costs measure_count(const settings *chosen, size_t count, const en
     weft_world_destroy(self.loaded);
     bench_crowd_free(&crowd);
     return (saving_costs){runners[0].seconds / objects, runners[1].seconds / objects,
-                          (double)self.size / objects};
+                          (double)self.size / objects, first_step.seconds / objects};
 }
 
 void measure_saving(const settings *chosen) {
@@ -93,6 +96,8 @@ void measure_saving(const settings *chosen) {
                 1.5);
     report_cost(say("Size, for one object of 1,000,000"), BYTES, large.size, "one of 100,000", small.size,
                 NO_GOAL);
+    report_cost(say("Step after a load, for one object of 1,000,000"), SECONDS, large.first_step,
+                "one of 100,000", small.first_step, NO_GOAL);
     if (peer) {
         report_speed(say("Save, for one object of 100,000"), small.save, peer->name, theirs.save, NO_GOAL);
         report_speed(say("Load, for one object of 100,000"), small.load, peer->name, theirs.load, NO_GOAL);
