@@ -33,7 +33,7 @@ static scene *adopt(cpSpace *space, size_t body_count) {
     own(opened)->bodies = allocate(body_count + 1, sizeof(cpBody *));
     cpSpaceEachBody(space, list_body, opened);
     /* The default suits pixels. This is Weft's. */
-    cpSpaceSetCollisionSlop(space, 0.01);
+    cpSpaceSetCollisionSlop(space, 0.005);
     return opened;
 }
 

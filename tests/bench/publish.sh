@@ -30,6 +30,8 @@ cp "$docs/performance.md" "$work/"
 processor=$(sed -n 's/^model name[[:space:]]*: //p' /proc/cpuinfo | head -n 1)
 echo "- Machine: ${processor:-$(uname -m)}, $(getconf _NPROCESSORS_ONLN) cores, $(uname -s) $(uname -m)" \
     >"$work/machine.block"
+echo "- Load average at the end, the benchmark's own 1 included: $(cut -d ' ' -f 2 /proc/loadavg)" \
+    >>"$work/machine.block"
 (cd "$work" && awk '
     /^(Build|Peers): / { print "- " $0 >> "machine.block" }
     /^## / { name = $2; sub(/:/, "", name) }
