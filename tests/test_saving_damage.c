@@ -36,7 +36,7 @@ START_TEST(every_flipped_bit_and_every_cut_is_noticed) {
 }
 END_TEST
 
-/* Contents that are spelt out from docs/save-format.md. */
+/* Contents that are spelt out from docs/saving.md. */
 #define ONE 2, 0xf0, 0x3f
 #define MINUS_ONE 2, 0xf0, 0xbf
 #define TWO 1, 0x40

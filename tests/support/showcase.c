@@ -162,9 +162,8 @@ static void add_plans(setting *set) {
 static void add_links(setting *set) {
     weft_world *w = set->world;
     const weft_shape box = weft_box(1, 1);
-    weft_object *lift =
-        place(w, NULL, (weft_body_def){.position = {0, 30}, .shape = box, .on_bump = WEFT_PUSH});
-    weft_move_to(w, lift, cpv(2, 30), 2);
+    weft_object *lift = weft_spawn(w, &scripted, &(witness){.vector = {2, 30}, .value = 2});
+    weft_set_body(w, lift, &(weft_body_def){.position = {0, 30}, .shape = box, .on_bump = WEFT_PUSH});
     place(w, &thinker, (weft_body_def){.position = {1.5, 30}, .shape = box});
     place(w, NULL, (weft_body_def){WEFT_LAZY, {0, 40}, {2, 0}, .shape = box, .on_bump = WEFT_PUSH});
     place(w, &thinker, (weft_body_def){WEFT_STATIC, {2, 40}, .shape = box});
@@ -211,6 +210,11 @@ static void add_piles(setting *set) {
                                         .weightless = true});
 }
 
+/* It is left drifting out of the floor. */
+static void add_sunk_crate(setting *set) {
+    add_crate(set->world, cpv(-10, -99.75), cpv(1, 0));
+}
+
 static void end_piles(setting *set) {
     weft_apply_impulse(set->world, set->poked, cpv(0, 5), weft_position(set->world, set->poked));
     weft_apply_force(set->world, set->thrown, cpv(0, 128), cpv(60, -50));
@@ -247,7 +251,7 @@ static void (*const actions[SHOWCASE_PARTS][MOMENTS])(setting *) = {
     {add_mail, end_mail},
     {add_plans},
     {add_links, add_ghost, end_links},
-    {add_piles, NULL, end_piles},
+    {add_piles, add_sunk_crate, end_piles},
     {add_joints},
 };
 

@@ -1,4 +1,4 @@
-/* The values that a save is made of, as docs/save-format.md lists them.
+/* The values that a save is made of, as docs/saving.md lists them.
  *
  * Failure is sticky: a writer that has run out of memory drops what follows, and a reader that has refused
  * gives zeros. So a record is handled straight through, and the status is looked at before it is used. */
