@@ -171,7 +171,7 @@ enum { BULK = 400000 };
 /* Tells of each save that it has finished. */
 static void save_for_ever(weft_world *w, int pipe_end) {
     for (int turn = 0;; turn++) {
-        fill(w, 'a' + turn % 2, (size_t)(BULK + turn % 2));
+        fill(w, 'a' + turn % 2, turn % 2 ? BULK + 1 : BULK);
         if (weft_save(w, "save") || write(pipe_end, "", 1) != 1)
             _exit(EXIT_FAILURE);
     }

@@ -7,9 +7,8 @@ static uint64_t enter(writer *out, written_pieces *known, piece fresh) {
     const unsigned char *bytes = out->bytes.items;
     uint64_t key = hash_bytes(bytes + fresh.start, fresh.size, 0) | 1;
     uint64_t number = key_map_get(&known->by_hash, key);
-    const piece *earlier = number ? &known->all.items[number - 1] : NULL;
-    if (earlier && earlier->size == fresh.size &&
-        memcmp(bytes + earlier->start, bytes + fresh.start, fresh.size) == 0)
+    piece earlier = number ? known->all.items[number - 1] : (piece){0};
+    if (earlier.size == fresh.size && memcmp(bytes + earlier.start, bytes + fresh.start, fresh.size) == 0)
         return number;
     writer_got(out, list_push(out->heap, &known->all, fresh) &&
                         key_map_put(out->heap, &known->by_hash, key, known->all.count));

@@ -19,6 +19,7 @@ typedef struct row {
 #define UNSIGNED(type, member) {offsetof(type, member), FIELD_UNSIGNED}
 #define ID(type, member) {offsetof(type, member), FIELD_ID}
 /* clang-format on */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a member. */
 #define VECTOR(type, member) NUMBER(type, member.x), NUMBER(type, member.y)
 
 /* The order of the fields is the format's, whatever that of the struct. */
@@ -90,8 +91,10 @@ static void save_rows(saver *s, const row *r, const blob *records) {
 
 static void load_rows(loader *l, const row *r, size_t count, table *by_id, uint64_t id) {
     blob *records = count && !l->in.status ? blob_make(l->heap, count * r->size) : NULL;
-    if (!count || !reader_got(&l->in, records))
+    if (!records) {
+        reader_got(&l->in, count == 0);
         return;
+    }
     table_put(l->heap, by_id, id, &records->count);
     for (size_t i = 0; !l->in.status && i < count; i++)
         load_row(l, r, records->bytes + i * r->size);
