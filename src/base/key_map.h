@@ -15,7 +15,7 @@ typedef struct key_map {
 } key_map;
 
 static inline size_t key_map_home(const key_map *m, uint64_t key) {
-    return (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (m->capacity - 1);
+    return (size_t)((key * 0x9e3779b97f4a7c15U) >> (__builtin_clzll(m->capacity) + 1));
 }
 
 /* The entry of key, or the empty one where it would go. */

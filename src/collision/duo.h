@@ -30,6 +30,15 @@ static inline duo duo_swapped(duo d) {
     return __builtin_shufflevector(d, d, 1, 0);
 }
 
+static inline duo duo_min(duo a, duo b) {
+#if defined(__x86_64__)
+    return _mm_min_pd(a, b);
+#else
+    duo_int less = a < b;
+    return (duo)((less & (duo_int)a) | (~less & (duo_int)b));
+#endif
+}
+
 /* x + y of a, and of b. */
 static inline duo duo_sums(duo a, duo b) {
     return __builtin_shufflevector(a, b, 0, 2) + __builtin_shufflevector(a, b, 1, 3);

@@ -23,6 +23,18 @@ static bool publish_collider(motion *m, motion_state *s, const collider *old, co
     return list_push(m->heap, entries, horizon_entry(&m->scale, fresh, now));
 }
 
+static bool publish_change(motion *m, motion_state *s, uint64_t id) {
+    if (id >= WEFT_HOST_ID)
+        return publish_collider(m, s, shape_tables_collider(&s->published, id, 0),
+                                shape_tables_collider(&s->current, id, 0));
+    const body *old = body_find(&s->published.bodies, id), *fresh = body_find(&s->current.bodies, id);
+    uint32_t had = old ? old->shape_count : 0, has = fresh ? fresh->shape_count : 0;
+    for (uint32_t i = 0; i < had || i < has; i++)
+        if (!publish_collider(m, s, i < had ? old->colliders[i] : NULL, i < has ? fresh->colliders[i] : NULL))
+            return false;
+    return true;
+}
+
 static bool insert_all(motion *m, tree *t, tree_entry_list *entries, weft_tick now) {
     return !entries->count || tree_insert_many(m->heap, t, entries->items, entries->count, now);
 }
@@ -33,16 +45,9 @@ bool motion_publish(motion *m, motion_state *s) {
     if (!shape_tables_compare(m->heap, &s->published, &s->current, &m->ids))
         return false;
     m->new_still.count = m->new_moving.count = 0;
-    for (size_t i = 0; i < m->ids.count; i++) {
-        for (int32_t shape = 0;; shape++) {
-            const collider *old = shape_tables_collider(&s->published, m->ids.items[i], shape);
-            collider *fresh = shape_tables_collider(&s->current, m->ids.items[i], shape);
-            if (old == fresh)
-                break;
-            if (!publish_collider(m, s, old, fresh))
-                return false;
-        }
-    }
+    for (size_t i = 0; i < m->ids.count; i++)
+        if (!publish_change(m, s, m->ids.items[i]))
+            return false;
     horizon_seed(&m->scale, &m->new_moving, (moment){s->scenery.tick, 0});
     if (!insert_all(m, &s->scenery.still, &m->new_still, s->scenery.tick) ||
         !insert_all(m, &s->scenery.moving, &m->new_moving, s->scenery.tick))

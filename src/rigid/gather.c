@@ -26,25 +26,31 @@ static bool enlist(rigid *r, uint64_t id, bool late) {
                             ? b->centre
                             : cpvsub(b->centre, cpvrotate(b->local_centre, cpvforangle(draft.angle)));
     cpVect struck = cpvsub(travel, old->plan.velocity);
+    cpFloat swing = b->reach * cpfmin(fabs(turn), 2) + (fabs(struck.x) + fabs(struck.y)) * dt;
     mover m = {
         .id = id,
         .state = b,
         .manifolds = (blob *)table_item(&r->state->manifolds, id),
-        .swing =
-            late ? WOKEN_LATE : b->reach * cpfmin(fabs(turn), 2) + (fabs(struck.x) + fabs(struck.y)) * dt,
+        /* The pad covers a little, and between equals the lower id looks, which is the owner. */
+        .swing = late                        ? WOKEN_LATE
+                 : swing < r->rules.slop / 2 ? 0
+                                             : swing,
+        .secluded = true,
+        .expected = b->velocity,
         .record = body_remake(&r->motion->maker, &draft, old),
     };
     if (!m.record)
         return false;
     table_put(r->heap, &r->shapes->current.bodies, id, &m.record->count);
-    return list_push(r->heap, &r->movers, m) && key_map_put(r->heap, &r->places, id, r->movers.count);
+    return list_push(r->heap, &r->movers, m);
 }
 
 static bool enlist_island_of(rigid *r, uint64_t id) {
     uint64_t name = rigid_body_find(r->state, id)->island;
     id_span members = id_lists_get(&r->state->islands, name);
     for (size_t i = 0; i < members.count; i++)
-        if (!enlist(r, members.ids[i], true))
+        if (!enlist(r, members.ids[i], true) ||
+            !key_map_put(r->heap, &r->places, members.ids[i], r->movers.count))
             return false;
     return wake_island(r, name);
 }
@@ -55,38 +61,50 @@ static bool reaches_sleeper(const rigid *r, const collider *own, const collider 
 }
 
 static bool consider(rigid *r, uint32_t place, const collider *own, const collider *other) {
+    candidate found = {own, other, place, NO_MOVER};
     if (other->kind == WEFT_RIGID) {
-        uint32_t other_place = place_of(r, other->id);
-        if (other_place == NO_MOVER) {
+        if (r->movers.items[place].swing <= 0 && other->id < own->id && (other->flags & COLLIDER_MOVING))
+            return true;
+        if ((found.other_mover = place_of(r, other->id)) == NO_MOVER) {
             if (!colliders_collide(r->state, own, other) || !reaches_sleeper(r, own, other))
                 return true;
             if (!enlist_island_of(r, other->id))
                 return false;
-            other_place = place_of(r, other->id);
+            found.other_mover = place_of(r, other->id);
         }
-        const mover *m = &r->movers.items[place], *partner = &r->movers.items[other_place];
-        if (m->swing != partner->swing ? m->swing < partner->swing : m->id >= partner->id)
+        const mover *m = &r->movers.items[place], *partner = &r->movers.items[found.other_mover];
+        if (m->swing != partner->swing ? m->swing < partner->swing : m->id > partner->id)
             return true;
-        other = partner->record->colliders[other->shape_index];
+        found.other = partner->record->colliders[other->shape_index];
+        if (m->id > partner->id)
+            found = (candidate){found.other, own, found.other_mover, place};
     }
-    return !colliders_collide(r->state, own, other) ||
-           list_push(r->heap, &r->candidates,
-                     owns_pair(own, other) ? (candidate){own, other} : (candidate){other, own});
+    return !colliders_collide(r->state, own, other) || list_push(r->heap, &r->candidates, found);
 }
 
 static bool look_around(rigid *r, uint32_t place) {
-    const body *b = r->movers.items[place].record;
-    cpFloat pad = cpfmax(r->movers.items[place].swing, 0) + 2 * r->rules.slop;
+    const mover *m = &r->movers.items[place];
+    const body *b = m->record;
+    cpFloat pad = cpfmax(m->swing, 0) + 2 * r->rules.slop;
+    cpVect ahead = cpvmult(m->expected, r->rules.dt);
+    bool secluded = true;
     for (uint32_t i = 0; i < b->shape_count; i++) {
         const collider *own = b->colliders[i];
-        if (own->flags & COLLIDER_SENSOR)
+        if (own->flags & COLLIDER_SENSOR) {
+            secluded = false;
             continue;
-        if (!collect_neighbours(r, r->shapes, box_grown(hull_bounds(collider_hull(own)), pad)))
+        }
+        cpBB box = box_grown(hull_bounds(collider_hull(own)), pad);
+        if (!collect_neighbours(r, r->shapes, cpBBMerge(box, cpBBOffset(box, ahead))))
             return false;
-        for (size_t k = 0; k < r->neighbours.count; k++)
-            if (r->neighbours.items[k]->id != b->id && !consider(r, place, own, r->neighbours.items[k]))
+        for (size_t k = 0; k < r->neighbours.count; k++) {
+            const collider *other = r->neighbours.items[k];
+            secluded &= other->kind != WEFT_LAZY && !(other->flags & COLLIDER_SENSOR);
+            if (other->id != b->id && !consider(r, place, own, other))
                 return false;
+        }
     }
+    r->movers.items[place].secluded = secluded;
     id_span joints = id_lists_get(&r->state->joined, b->id);
     for (size_t i = 0; i < joints.count; i++) {
         const rigid_joint *j = rigid_joint_find(r->state, joints.ids[i]);
@@ -119,25 +137,20 @@ static bool sort_candidates(rigid *r) {
         return true;
     candidate *found = r->candidates.items, *sorted = found + count;
     for (size_t i = 0; i < count; i++)
-        r->movers.items[place_of(r, found[i].own->id)].touches.first++;
+        r->movers.items[found[i].mover].touches.first++;
     uint32_t end = 0;
     for (size_t i = 0; i < r->movers.count; i++)
         end = r->movers.items[i].touches.first += end;
     for (size_t i = 0; i < count; i++) {
-        stretch *group = &r->movers.items[place_of(r, found[i].own->id)].touches;
+        stretch *group = &r->movers.items[found[i].mover].touches;
         sorted[--group->first] = found[i];
         group->count++;
     }
     for (uint32_t place = 0; place < r->movers.count; place++) {
         stretch group = r->movers.items[place].touches;
         sort_items(sorted + group.first, group.count, sizeof *sorted, candidate_before);
-        for (uint32_t i = group.first; i < group.first + group.count; i++) {
-            touch *t = &r->touches.items[i];
-            t->shapes = sorted[i];
-            t->mover = place;
-            t->other_mover =
-                sorted[i].other->kind == WEFT_RIGID ? place_of(r, sorted[i].other->id) : NO_MOVER;
-        }
+        EACH_IN (group, i)
+            r->touches.items[i].shapes = sorted[i];
     }
     return true;
 }
@@ -162,11 +175,40 @@ static bool gather_ties(rigid *r) {
     return true;
 }
 
-bool gather_movers(rigid *r) {
-    for (size_t i = 0; i < r->movers.count; i++)
+/* Makes places map ids. It maps the last tick's movers, which are mostly the same. */
+static bool map_places(rigid *r) {
+    size_t same = 0;
+    while (same < r->movers.count && same < r->ids.count && r->movers.items[same].id == r->ids.items[same])
+        same++;
+    if (r->places.count != r->movers.count) { /* Memory ran out in that tick. */
+        key_map_free(r->heap, &r->places);
+        r->places = (key_map){0};
+        same = 0;
+    }
+    for (size_t i = same; i < r->movers.count; i++)
         key_map_remove(&r->places, r->movers.items[i].id);
-    r->movers.count = r->candidates.count = r->ties.count = r->ids.count = 0;
-    if (!table_collect(r->heap, &r->state->awake, &r->ids))
+    r->movers.count = 0;
+    for (size_t i = same; i < r->ids.count; i++)
+        if (!key_map_put(r->heap, &r->places, r->ids.items[i], i + 1))
+            return false;
+    return true;
+}
+
+/* Those woken late are out of order. */
+static void sort_movers(rigid *r) {
+    list_sort(&r->movers, mover_before);
+    for (size_t place = 0; place < r->movers.count; place++)
+        key_map_probe(&r->places, r->movers.items[place].id)->value = place + 1;
+    for (size_t i = 0; i < r->candidates.count; i++) {
+        candidate *found = &r->candidates.items[i];
+        found->mover = place_of(r, found->own->id);
+        found->other_mover = place_of(r, found->other->id);
+    }
+}
+
+bool gather_movers(rigid *r) {
+    r->candidates.count = r->ties.count = r->ids.count = 0;
+    if (!table_collect(r->heap, &r->state->awake, &r->ids) || !map_places(r))
         return false;
     for (size_t i = 0; i < r->ids.count; i++)
         if (!enlist(r, r->ids.items[i], false))
@@ -174,10 +216,7 @@ bool gather_movers(rigid *r) {
     for (uint32_t place = 0; place < r->movers.count; place++)
         if (!look_around(r, place))
             return false;
-    if (r->movers.count > r->ids.count) {
-        list_sort(&r->movers, mover_before);
-        for (size_t place = 0; place < r->movers.count; place++)
-            key_map_probe(&r->places, r->movers.items[place].id)->value = place + 1;
-    }
+    if (r->movers.count > r->ids.count)
+        sort_movers(r);
     return sort_candidates(r) && gather_ties(r);
 }

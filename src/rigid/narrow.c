@@ -54,8 +54,8 @@ static void measure_touch(const rigid *r, const mover *m, touch *t) {
 
     cpVect middle = patch_middle(p), velocity = other->velocity;
     t->surface_velocity = velocity;
-    if (t->other_mover != NO_MOVER)
-        velocity = point_velocity(r->movers.items[t->other_mover].state, middle);
+    if (t->shapes.other_mover != NO_MOVER)
+        velocity = point_velocity(r->movers.items[t->shapes.other_mover].state, middle);
     else if (!collider_does(other, WEFT_PUSH) && collider_heads_into(other, p->normal))
         /* It will bump, and give way. To the solver it would be as a PUSH. */
         t->surface_velocity = cpvsub(velocity, cpvmult(p->normal, cpvdot(velocity, p->normal)));
@@ -82,25 +82,27 @@ static bool is_hidden_by(const rigid *r, const touch *t, const collider *neighbo
 }
 
 static bool holds_up(const touch *support, const touch *t) {
-    return support != t && support->solid && support->other_mover == NO_MOVER &&
+    return support != t && support->solid && support->shapes.other_mover == NO_MOVER &&
            support->shapes.own == t->shapes.own;
 }
 
 /* A body lies a little deep in a floor of tiles. So it meets the side of the next, which must not stop it. */
 static void weld_seams(const rigid *r, touch *touches, uint32_t count) {
     for (touch *t = touches; t < touches + count; t++)
-        for (const touch *u = touches; t->solid && t->other_mover == NO_MOVER && u < touches + count; u++)
+        for (const touch *u = touches; t->solid && t->shapes.other_mover == NO_MOVER && u < touches + count;
+             u++)
             t->solid = !(holds_up(u, t) && is_hidden_by(r, t, u->shapes.other));
 }
 
-void measure_touches(const rigid *r, const mover *m) {
+void measure_touches(const rigid *r, uint32_t place) {
+    const mover *m = &r->movers.items[place];
     if (!m->touches.count)
         return;
     touch *touches = r->touches.items + m->touches.first;
     uint32_t outsiders = 0;
     for (touch *t = touches; t < touches + m->touches.count; t++) {
         measure_touch(r, m, t);
-        outsiders += t->touching && t->other_mover == NO_MOVER;
+        outsiders += t->touching && t->shapes.other_mover == NO_MOVER;
     }
     if (outsiders > 1)
         weld_seams(r, touches, m->touches.count);

@@ -45,6 +45,7 @@ void rigid_close(rigid *r) {
     list_free(h, &r->touches);
     list_free(h, &r->ties);
     list_free(h, &r->islands);
+    list_free(h, &r->stripes);
     list_free(h, &r->order);
     list_free(h, &r->solver_bodies);
     list_free(h, &r->solver_contacts);
@@ -73,11 +74,6 @@ bool rigid_prepare(rigid *r, rigid_state *s, motion_state *shapes) {
         if (!stop_short(r, r->ids.items[i]))
             return false;
     return motion_publish(r->motion, shapes);
-}
-
-static void measure_some(const rigid *r, stretch part) {
-    for (uint32_t i = 0; i < part.count; i++)
-        measure_touches(r, &r->movers.items[part.first + i]);
 }
 
 /* A lazy body that does the approaching tells of the bump itself, in this tick or in the next. */
@@ -156,12 +152,33 @@ static bool store_results(rigid *r) {
     return true;
 }
 
+/* Motion need predict nothing for a mover with no lazy body and no sensor in its way: whatever comes later
+ * looks for itself. So only the others are left as changes for it to find. */
+static bool spare_predictions(rigid *r) {
+    table *predicted = &r->shapes->predicted.bodies, before = *predicted;
+    *predicted = table_retain(r->shapes->current.bodies);
+    bool ready = true;
+    for (size_t i = 0; ready && i < r->movers.count; i++) {
+        const mover *m = &r->movers.items[i];
+        cpFloat stray = cpvdistsq(m->record->plan.velocity, m->expected) * r->rules.dt * r->rules.dt;
+        if (m->secluded && stray <= r->rules.slop * r->rules.slop && !table_item(&r->shapes->links, m->id))
+            continue;
+        if ((ready = heap_ready(r->heap))) {
+            counted *old = table_item(&before, m->id);
+            old->refs++;
+            table_put(r->heap, predicted, m->id, old);
+        }
+    }
+    table_release(r->heap, &before);
+    return ready;
+}
+
 static bool move_and_solve(rigid *r, pool *workers) {
     if (!gather_movers(r))
         return false;
-    share_work(workers, r->movers.count, MEASURING_GRAIN, measure_some, r);
+    share_work(workers, (stretch){0, (uint32_t)r->movers.count}, MEASURING_GRAIN, measure_touches, r);
     return tell_of_bumps(r) && find_islands(r) && solve_islands(r, workers) && store_results(r) &&
-           motion_publish(r->motion, r->shapes);
+           motion_publish(r->motion, r->shapes) && spare_predictions(r);
 }
 
 bool rigid_advance(rigid *r, rigid_state *s, motion_state *shapes, pool *workers) {

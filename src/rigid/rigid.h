@@ -46,6 +46,7 @@ typedef struct rigid {
     LIST(struct touch) touches;
     LIST(struct tie) ties;
     LIST(struct island) islands;
+    LIST(struct stripe) stripes;
     LIST(uint32_t) order;
     LIST(cpBody) solver_bodies;
     LIST(struct solver_contact) solver_contacts;

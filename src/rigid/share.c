@@ -1,13 +1,14 @@
-/* Splitting one loop between the logic thread and the workers. */
+/* Splitting one loop between the logic thread and the workers. The first takes from the front and the others
+ * from the back, so from one loop to the next an item mostly stays with the core that has it in its cache. */
 #include "rigid/work.h"
 
 enum { MOST_HELPERS = 16 };
 
 typedef struct loop {
-    void (*run)(const rigid *r, stretch part);
+    _Alignas(CACHE_LINE) _Atomic uint64_t left; /* The first item in the low half, and the end in the high. */
+    stage *run;
     const rigid *rigid;
-    size_t count, grain;
-    _Alignas(CACHE_LINE) atomic_size_t next;
+    uint32_t grain;
 } loop;
 
 typedef struct helper {
@@ -15,31 +16,45 @@ typedef struct helper {
     loop *loop;
 } helper;
 
-static void take_turns(loop *l) {
-    for (size_t first;
-         (first = atomic_fetch_add_explicit(&l->next, l->grain, memory_order_relaxed)) < l->count;) {
-        size_t left = l->count - first;
-        l->run(l->rigid, (stretch){(uint32_t)first, (uint32_t)(left < l->grain ? left : l->grain)});
+/* Empty once all are taken. */
+static stretch take(loop *l, bool from_back) {
+    uint64_t left = atomic_load_explicit(&l->left, memory_order_relaxed);
+    for (;;) {
+        uint32_t first = (uint32_t)left, end = (uint32_t)(left >> 32);
+        uint32_t count = end - first < l->grain ? end - first : l->grain;
+        uint64_t rest = from_back ? left - ((uint64_t)count << 32) : left + count;
+        if (!count || atomic_compare_exchange_weak(&l->left, &left, rest))
+            return (stretch){from_back ? end - count : first, count};
     }
 }
 
-static void help(pool_task *task) {
-    take_turns(((helper *)task)->loop);
+static void take_turns(loop *l, bool from_back) {
+    for (stretch part = take(l, from_back); part.count; part = take(l, from_back))
+        EACH_IN (part, item)
+            l->run(l->rigid, item);
 }
 
-void share_work(pool *workers, size_t count, size_t grain, void (*run)(const rigid *r, stretch part),
-                const rigid *r) {
-    loop l = {run, r, count, grain, 0};
+static void help(pool_task *task) {
+    take_turns(((helper *)task)->loop, true);
+}
+
+void share_work(pool *workers, stretch items, uint32_t grain, stage *run, const rigid *r) {
+    if (items.count <= grain || !workers || !pool_worker_count(workers)) {
+        EACH_IN (items, item)
+            run(r, item);
+        return;
+    }
+    loop l = {(uint64_t)(items.first + items.count) << 32 | items.first, run, r, grain};
     helper helpers[MOST_HELPERS];
-    size_t asked = 0;
-    for (; asked < MOST_HELPERS && asked < (size_t)pool_worker_count(workers) && (asked + 1) * grain < count;
+    int asked = 0;
+    for (; asked < MOST_HELPERS && asked < pool_worker_count(workers) &&
+           (uint32_t)asked < (items.count - 1) / grain;
          asked++) {
         helpers[asked] = (helper){.task.run = help, .loop = &l};
         pool_submit(workers, &helpers[asked].task);
     }
-    if (asked)
-        pool_wake(workers);
-    take_turns(&l);
+    pool_wake(workers);
+    take_turns(&l, false);
     while (asked)
         pool_finish(workers, &helpers[--asked].task);
 }

@@ -41,11 +41,14 @@ bool put_to_sleep(rigid *r, const island *sleepy) {
     blob *members = blob_make(r->heap, sleepy->movers.count * sizeof(uint64_t));
     if (!members)
         return false;
-    uint64_t name = r->movers.items[places[0]].id;
+    key_list ids = {blob_items(members, uint64_t), sleepy->movers.count};
+    for (size_t i = 0; i < ids.count; i++)
+        ids.items[i] = r->movers.items[places[i]].id;
+    key_list_sort(&ids);
+    uint64_t name = ids.items[0];
     table_put(r->heap, &s->islands, name, &members->count);
     for (uint32_t i = 0; i < sleepy->movers.count; i++) {
         const mover *m = &r->movers.items[places[i]];
-        blob_items(members, uint64_t)[i] = m->id;
         m->state->island = name;
         blob *list = (blob *)table_item(&s->manifolds, m->id);
         for (size_t k = 0; k < blob_count(list, manifold); k++)

@@ -1,6 +1,8 @@
-/* Chipmunk's solver on one island, in the order of cpSpaceStep. Its bodies, arbiters and constraints are made
- * anew from the state in each tick. It writes even to what cannot move, so each island has a ground of its
- * own. */
+/* Chipmunk's solver, in the order of cpSpaceStep. Its bodies, arbiters and constraints are made anew from the
+ * state in each tick.
+ *
+ * Small islands are shared out whole. In a large one each round is: the stripes, at once; then the seam
+ * between them and the joints, on the logic thread. */
 #include "rigid/work.h"
 
 #include <chipmunk/chipmunk_private.h>
@@ -9,8 +11,6 @@ enum { ISLAND_GRAIN_COST = 128 }; /* The movers and contacts that are worth hand
 
 /* With nothing to hold it, a body is at rest only far below the speed that contacts leave as noise. */
 #define FREE_REST_SHARE 0.01
-/* An impulse above this is no use to the next tick. */
-#define MAX_IMPULSE 1e50
 
 static cpTransform transform_of(cpVect origin, cpFloat angle) {
     cpVect rotation = cpvforangle(angle);
@@ -20,7 +20,7 @@ static cpTransform transform_of(cpVect origin, cpFloat angle) {
 static void load_body(const rigid *r, uint32_t place, bool jointed) {
     const mover *m = &r->movers.items[place];
     const rigid_body *b = m->state;
-    cpBody *out = &r->solver_bodies.items[place];
+    cpBody *out = solver_body(r, place);
     out->m_inv = 1 / m->record->mass;
     out->i_inv = b->inverse_moment;
     out->cog = b->local_centre;
@@ -45,64 +45,13 @@ static void halt(cpBody *b) {
     b->w = b->w_bias = 0;
 }
 
-static void load_contact(const rigid *r, uint32_t at, cpBody *ground) {
-    const touch *t = &r->touches.items[r->order.items[at]];
-    const patch *p = &t->patch;
-    solver_contact *c = &r->solver_contacts.items[at];
-    cpArbiter *arbiter = &c->arbiter;
-    cpBody *a = t->other_mover == NO_MOVER ? ground : &r->solver_bodies.items[t->other_mover];
-    cpBody *b = &r->solver_bodies.items[t->mover];
-    arbiter->body_a = a;
-    arbiter->body_b = b;
-    arbiter->n = p->normal;
-    arbiter->e = 1; /* So that the pre-step leaves the plain relative speed in bounce. */
-    arbiter->u = t->shapes.own->friction * t->shapes.other->friction;
-    arbiter->surface_vr = cpvneg(t->surface_velocity);
-    arbiter->state = CP_ARBITER_STATE_NORMAL;
-    arbiter->contacts = c->points;
-    arbiter->count = 0;
-    for (int i = 0; i < 2; i++) {
-        if (!p->used[i])
-            continue;
-        struct cpContact *point = &c->points[arbiter->count++];
-        point->r1 = cpvsub(p->points[i], a->p);
-        point->r2 = cpvadd(cpvsub(p->points[i], b->p), cpvmult(p->normal, p->distances[i]));
-        point->jnAcc = t->normal_impulses[i];
-        point->jtAcc = t->tangent_impulses[i];
-    }
-    cpFloat dt = r->rules.dt, elasticity = t->shapes.own->elasticity * t->shapes.other->elasticity;
-    cpArbiterPreStep(arbiter, dt, cpfmin(r->rules.slop, r->movers.items[t->mover].state->skin),
-                     r->rules.bias);
-    struct cpContact *point = c->points;
-    for (int i = 0; i < 2; i++) {
-        if (!p->used[i])
-            continue;
-        /* A point that has not touched yet may close its gap. */
-        cpFloat approach = cpvdot(t->surface_velocity, p->normal) - point->bounce;
-        cpFloat closing = cpfmax(p->distances[i], 0) / dt;
-        bool bounces = elasticity > 0 && approach > r->rules.bounce_speed && approach > closing;
-        (point++)->bounce = bounces ? -elasticity * approach : closing;
-    }
-}
-
-static void store_contact(const rigid *r, uint32_t at) {
-    touch *t = &r->touches.items[r->order.items[at]];
-    const struct cpContact *point = r->solver_contacts.items[at].points;
-    for (int i = 0; i < 2; i++) {
-        bool kept = t->patch.used[i] && point->jnAcc + fabs(point->jtAcc) < MAX_IMPULSE;
-        t->normal_impulses[i] = kept ? point->jnAcc : 0;
-        t->tangent_impulses[i] = kept ? point->jtAcc : 0;
-        point += t->patch.used[i];
-    }
-}
-
 static solver_joint *joint_at(const rigid *r, uint32_t at) {
     return &r->solver_joints.items[at - r->solver_contacts.count];
 }
 
 static cpBody *load_end(const rigid *r, uint32_t place, uint64_t id, cpBody *fixed) {
     if (place != NO_MOVER)
-        return &r->solver_bodies.items[place];
+        return solver_body(r, place);
     const body *b = body_find(&r->shapes->current.bodies, id);
     *fixed = (cpBody){.transform = cpTransformIdentity};
     if (b) {
@@ -117,9 +66,9 @@ static cpBody *load_end(const rigid *r, uint32_t place, uint64_t id, cpBody *fix
 static void halt_ends(const rigid *r, tie *t) {
     t->diverged = true;
     if (t->a != NO_MOVER)
-        halt(&r->solver_bodies.items[t->a]);
+        halt(solver_body(r, t->a));
     if (t->b != NO_MOVER)
-        halt(&r->solver_bodies.items[t->b]);
+        halt(solver_body(r, t->b));
 }
 
 /* A spring gives its whole impulse in the pre-step, so one that diverges is caught before it infects others.
@@ -160,7 +109,7 @@ static cpFloat decay(cpFloat rate, cpFloat dt) {
 static void accelerate(const rigid *r, uint32_t place) {
     mover *m = &r->movers.items[place];
     const rigid_body *b = m->state;
-    cpBody *out = &r->solver_bodies.items[place];
+    cpBody *out = solver_body(r, place);
     cpFloat dt = r->rules.dt;
     cpVect acceleration = cpvadd(b->weightless ? cpvzero : r->rules.gravity, cpvmult(b->force, out->m_inv));
     out->v = cpvadd(cpvmult(out->v, decay(b->linear_damping, dt)), cpvmult(acceleration, dt));
@@ -177,29 +126,28 @@ static bool leaves_the_world(const rigid *r, const cpBody *b) {
 }
 
 /* If the solve has flung a body, the joint of it that pulled hardest takes the blame. */
-static void catch_divergence(const rigid *r, const island *home, uint32_t place) {
-    cpBody *b = &r->solver_bodies.items[place];
-    bool flung = !is_sound(r, b);
-    if (!flung && !leaves_the_world(r, b))
+static void blame_joint(const rigid *r, const island *home, uint32_t place) {
+    if (is_sound(r, solver_body(r, place)))
         return;
     tie *culprit = NULL;
-    for (uint32_t i = 0; flung && i < home->ties.count; i++) {
-        tie *t = &r->ties.items[r->order.items[home->ties.first + i]];
+    EACH_IN (home->ties, at) {
+        tie *t = &r->ties.items[r->order.items[at]];
         if ((t->a == place || t->b == place) &&
             cpvlengthsq(t->state->impulse) > (culprit ? cpvlengthsq(culprit->state->impulse) : 0))
             culprit = t;
     }
     if (culprit)
-        culprit->diverged = true;
-    else
-        r->movers.items[place].diverged = true;
-    halt(b);
+        halt_ends(r, culprit);
 }
 
 /* Returns whether it has been still for long enough to sleep. */
 static bool store_body(const rigid *r, uint32_t place, cpFloat rest_speed) {
-    const mover *m = &r->movers.items[place];
-    const cpBody *solved = &r->solver_bodies.items[place];
+    mover *m = &r->movers.items[place];
+    cpBody *solved = solver_body(r, place);
+    if (!is_sound(r, solved) || leaves_the_world(r, solved)) {
+        m->diverged = true;
+        halt(solved);
+    }
     rigid_body *b = m->state;
     bool pushed = !cpveql(b->force, cpvzero) || b->torque != 0;
     b->velocity = solved->v;
@@ -215,17 +163,55 @@ static bool store_body(const rigid *r, uint32_t place, cpFloat rest_speed) {
     return b->idle_ticks >= r->rules.rest_ticks;
 }
 
-static void finish_island(const rigid *r, island *home) {
-    const uint32_t *places = r->order.items + home->movers.first;
-    bool held = home->touches.count || home->ties.count;
-    home->falls_asleep = !home->restless;
-    for (uint32_t i = 0; i < home->movers.count; i++) {
-        catch_divergence(r, home, places[i]);
-        home->falls_asleep &= store_body(r, places[i], r->rules.rest_speed * (held ? 1 : FREE_REST_SHARE));
-    }
-    for (uint32_t i = 0; i < home->movers.count; i++) {
-        const mover *m = &r->movers.items[places[i]];
-        if (home->falls_asleep) {
+static const island *island_of(const rigid *r, uint32_t part) {
+    return &r->islands.items[r->stripes.items[part].island];
+}
+
+static void load_stripe(const rigid *r, uint32_t index) {
+    const stripe *part = &r->stripes.items[index];
+    cpBody *ground = &r->solver_bodies.items[part->ground];
+    *ground = (cpBody){0};
+    EACH_IN (part->movers, at)
+        load_body(r, r->order.items[at], island_of(r, index)->ties.count > 0);
+    EACH_IN (part->touches, at)
+        arbiter_load(r, at, ground);
+}
+
+static void warm_up(const rigid *r, stretch touches) {
+    EACH_IN (touches, at)
+        cpArbiterApplyCachedImpulse(&r->solver_contacts.items[at].arbiter, 1);
+}
+
+static void start_stripe(const rigid *r, uint32_t index) {
+    EACH_IN (r->stripes.items[index].movers, at)
+        accelerate(r, r->order.items[at]);
+    warm_up(r, r->stripes.items[index].touches);
+}
+
+static void relax(const rigid *r, stretch touches) {
+    EACH_IN (touches, at)
+        cpArbiterApplyImpulse(&r->solver_contacts.items[at].arbiter);
+}
+
+static void relax_stripe(const rigid *r, uint32_t index) {
+    relax(r, r->stripes.items[index].touches);
+}
+
+static void store_stripe(const rigid *r, uint32_t index) {
+    stripe *part = &r->stripes.items[index];
+    const island *home = island_of(r, index);
+    bool held = part->touches.count || home->movers.count > 1 || home->ties.count, still = true;
+    EACH_IN (part->touches, at)
+        arbiter_store(r, at);
+    EACH_IN (part->movers, at)
+        still &= store_body(r, r->order.items[at], r->rules.rest_speed * (held ? 1 : FREE_REST_SHARE));
+    part->still = still;
+}
+
+static void send_off_stripe(const rigid *r, uint32_t index) {
+    EACH_IN (r->stripes.items[index].movers, at) {
+        const mover *m = &r->movers.items[r->order.items[at]];
+        if (island_of(r, index)->falls_asleep) {
             m->state->velocity = m->state->drift = cpvzero;
             m->state->spin = m->state->spin_drift = 0;
         }
@@ -233,53 +219,58 @@ static void finish_island(const rigid *r, island *home) {
     }
 }
 
-#define EACH_IN(part, at) for (uint32_t at = (part).first; (at) < (part).first + (part).count; (at)++)
-
-static void solve_island(const rigid *r, island *home) {
-    cpBody ground = {0};
-    EACH_IN (home->movers, at)
-        load_body(r, r->order.items[at], home->ties.count > 0);
-    EACH_IN (home->touches, at)
-        load_contact(r, at, &ground);
-    EACH_IN (home->ties, at)
-        load_joint(r, at);
-    EACH_IN (home->movers, at)
-        accelerate(r, r->order.items[at]);
-    EACH_IN (home->touches, at)
-        cpArbiterApplyCachedImpulse(&r->solver_contacts.items[at].arbiter, 1);
-    EACH_IN (home->ties, at) {
+static void apply_joints(const rigid *r, stretch ties, bool cached) {
+    EACH_IN (ties, at) {
         cpConstraint *c = &joint_at(r, at)->constraint.any;
-        if (joint_at(r, at)->active)
+        if (joint_at(r, at)->active && cached)
             c->klass->applyCachedImpulse(c, 1);
+        else if (joint_at(r, at)->active)
+            c->klass->applyImpulse(c, r->rules.dt);
     }
-    for (int turn = 0; turn < r->rules.iterations; turn++) {
-        EACH_IN (home->touches, at)
-            cpArbiterApplyImpulse(&r->solver_contacts.items[at].arbiter);
-        EACH_IN (home->ties, at) {
-            cpConstraint *c = &joint_at(r, at)->constraint.any;
-            if (joint_at(r, at)->active)
-                c->klass->applyImpulse(c, r->rules.dt);
-        }
-    }
-    EACH_IN (home->touches, at)
-        store_contact(r, at);
-    EACH_IN (home->ties, at)
-        store_joint(r, at);
-    finish_island(r, home);
 }
 
-static void solve_some(const rigid *r, stretch part) {
-    EACH_IN (part, i)
-        solve_island(r, &r->islands.items[i]);
+static void solve_island(const rigid *r, island *home, pool *workers) {
+    share_work(workers, home->stripes, 1, load_stripe, r);
+    EACH_IN (home->seam, at)
+        arbiter_load(r, at, NULL);
+    EACH_IN (home->ties, at)
+        load_joint(r, at);
+    share_work(workers, home->stripes, 1, start_stripe, r);
+    warm_up(r, home->seam);
+    apply_joints(r, home->ties, true);
+    for (int round = 0; round < r->rules.iterations; round++) {
+        share_work(workers, home->stripes, 1, relax_stripe, r);
+        relax(r, home->seam);
+        apply_joints(r, home->ties, false);
+    }
+    EACH_IN (home->seam, at)
+        arbiter_store(r, at);
+    EACH_IN (home->ties, at)
+        store_joint(r, at);
+    for (uint32_t i = 0; home->ties.count && i < home->movers.count; i++)
+        blame_joint(r, home, r->order.items[home->movers.first + i]);
+    share_work(workers, home->stripes, 1, store_stripe, r);
+    home->falls_asleep = !home->restless;
+    EACH_IN (home->stripes, index)
+        home->falls_asleep &= r->stripes.items[index].still;
+    share_work(workers, home->stripes, 1, send_off_stripe, r);
+}
+
+static void solve_if_small(const rigid *r, uint32_t index) {
+    if (r->islands.items[index].stripes.count == 1)
+        solve_island(r, &r->islands.items[index], NULL);
 }
 
 bool solve_islands(rigid *r, pool *workers) {
-    size_t contacts = r->solver_contacts.count;
-    if (!list_reserve(r->heap, &r->solver_bodies, r->movers.count) ||
+    size_t contacts = r->solver_contacts.count, islands = r->islands.count;
+    if (!list_reserve(r->heap, &r->solver_bodies, r->movers.count + r->stripes.count) ||
         !list_reserve(r->heap, &r->solver_contacts, contacts) ||
         !list_reserve(r->heap, &r->solver_joints, r->ties.count))
         return false;
-    size_t grain = 1 + ISLAND_GRAIN_COST * r->islands.count / (r->movers.count + contacts + r->ties.count);
-    share_work(workers, r->islands.count, grain, solve_some, r);
+    size_t grain = 1 + ISLAND_GRAIN_COST * islands / (r->movers.count + contacts + r->ties.count);
+    share_work(workers, (stretch){0, (uint32_t)islands}, (uint32_t)grain, solve_if_small, r);
+    for (size_t i = 0; i < islands; i++)
+        if (r->islands.items[i].stripes.count > 1)
+            solve_island(r, &r->islands.items[i], workers);
     return true;
 }

@@ -7,6 +7,8 @@
 #include "rigid/rigid.h"
 
 #define NO_MOVER UINT32_MAX
+/* An impulse above this is of no use to the next tick. */
+#define MAX_IMPULSE 1e50
 
 /* Consecutive items of a list. */
 typedef struct stretch {
@@ -23,18 +25,21 @@ typedef struct mover {
      * greater looks for the other. */
     cpFloat swing;
     stretch touches;
-    uint32_t island;
+    uint32_t island, stripe;
+    uint32_t slot;   /* In solver_bodies. */
+    bool secluded;   /* It has no sensor, and saw none nor any lazy body within reach of its velocity. */
+    cpVect expected; /* That velocity. */
     bool diverged;
 } mover;
 
 /* Two shapes whose boxes meet. own owns the pair. */
 typedef struct candidate {
     const collider *own, *other;
+    uint32_t mover, other_mover; /* The other may be NO_MOVER. */
 } candidate;
 
 typedef struct touch {
     candidate shapes;
-    uint32_t mover, other_mover; /* The other may be NO_MOVER. */
     bool touching, solid, was_solid;
     patch patch;
     cpVect surface_velocity; /* Of an other that is not rigid. */
@@ -50,13 +55,26 @@ typedef struct tie {
     bool diverged;
 } tie;
 
-/* Movers that touch or are tied. Its stretches are of the list order, which holds places in the other lists.
- */
+/* Movers that touch or are tied. Its movers, seam and ties are stretches of the list order, which holds
+ * places in the other lists. */
 typedef struct island {
-    stretch movers, touches, ties;
+    stretch stripes; /* One, unless it is large. */
+    stretch movers;  /* Those of all its stripes. */
+    stretch seam;    /* The touches between two stripes. */
+    stretch ties;
     bool restless; /* Something outside it moves it. */
     bool falls_asleep;
 } island;
+
+/* A part of an island that one thread can solve while others solve the rest. */
+typedef struct stripe {
+    stretch movers, touches; /* Of the list order. */
+    uint32_t island;
+    uint32_t ground; /* A slot. Chipmunk writes even to what cannot move, so no two stripes share one. */
+    bool still;
+} stripe;
+
+#define EACH_IN(part, at) for (uint32_t at = (part).first; (at) < (part).first + (part).count; (at)++)
 
 typedef struct solver_contact {
     cpArbiter arbiter;
@@ -78,20 +96,24 @@ bool take_strikes(rigid *r);
 /* gather.c: moves all that is awake, wakes what that touches, and fills movers, touches and ties. */
 bool gather_movers(rigid *r);
 /* narrow.c: measures a mover's touches. For any thread. */
-void measure_touches(const rigid *r, const mover *m);
+void measure_touches(const rigid *r, uint32_t place);
 /* islands.c */
 bool find_islands(rigid *r);
 /* solve.c: gives every mover its next velocity. */
 bool solve_islands(rigid *r, pool *workers);
+/* arbiter.c: makes the solver's contact at a place in the order, and keeps its impulses. For any thread. */
+void arbiter_load(const rigid *r, uint32_t at, cpBody *ground);
+void arbiter_store(const rigid *r, uint32_t at);
 /* sleep.c: for an island whose manifolds and joints have been stored. */
 bool put_to_sleep(rigid *r, const island *sleepy);
 
 /* fast.c, for rigid_prepare: replans an awake body if it would tunnel. */
 bool stop_short(rigid *r, uint64_t id);
 
-/* Calls run for stretches that make up count, each grain long, on the workers too if there are several. */
-void share_work(pool *workers, size_t count, size_t grain, void (*run)(const rigid *r, stretch part),
-                const rigid *r);
+typedef void stage(const rigid *r, uint32_t item);
+/* Calls run for each item, on the workers too if there is more than one grain of them. workers may be NULL.
+ */
+void share_work(pool *workers, stretch items, uint32_t grain, stage *run, const rigid *r);
 
 /* Fills neighbours from both trees. */
 static inline bool collect_neighbours(rigid *r, const motion_state *shapes, cpBB box) {
@@ -102,6 +124,10 @@ static inline bool collect_neighbours(rigid *r, const motion_state *shapes, cpBB
 
 static inline cpBB box_grown(cpBB box, cpFloat by) {
     return cpBBNew(box.l - by, box.b - by, box.r + by, box.t + by);
+}
+
+static inline cpBody *solver_body(const rigid *r, uint32_t place) {
+    return &r->solver_bodies.items[r->movers.items[place].slot];
 }
 
 static inline cpVect point_velocity(const rigid_body *b, cpVect point) {
