@@ -13,6 +13,9 @@ enum {
     ALL_RESPONSES = NO_PUSH | 1U << WEFT_PUSH
 };
 
+/* A speed that rounding may leave of a slide. Whether it gives a bump is not compared. */
+#define CREEP 1e-7
+
 static bool on_grid(int frame) {
     return frame % 5 < 2;
 }
@@ -28,6 +31,9 @@ static void assert_sound(weft_world *w) {
 typedef struct model {
     crowd c;
     bool overlapping[CROWD_MOST][CROWD_MOST];
+    /* In this tick. */
+    int blocks[CROWD_MOST];
+    cpFloat last_bump[CROWD_MOST][CROWD_MOST]; /* As the time that was left. */
 } model;
 
 typedef struct model_event {
@@ -35,6 +41,7 @@ typedef struct model_event {
     cpFloat delay;
     int first, second;
     cpVect normal;
+    cpFloat lag;
 } model_event;
 
 static hull hull_of(const crowd_member *m) {
@@ -46,16 +53,19 @@ static model_event next_of_pair(const model *m, int first, int second) {
     cpVect shift = cpvsub(a->position, b->position), velocity = cpvsub(a->velocity, b->velocity);
     const cpFloat tolerance = TOLERANCE_IN_METERS;
     model_event e = {WEFT_BUMP, INFINITY, first, second};
+    bool solid = crowd_is_solid(a) && crowd_is_solid(b);
     impact hit;
     time_span span;
     if (m->overlapping[first][second]) {
         e.kind = WEFT_LEAVE;
         bool near = hull_span(hull_of(a), shift, velocity, hull_of(b), tolerance, 0, &span);
         e.delay = near && span.enter < 1e-6 ? cpfmax(span.leave, 0) : 0;
-    } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit)) {
-        e.kind = crowd_is_solid(a) && crowd_is_solid(b) ? WEFT_BUMP : WEFT_ENTER;
+    } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit) &&
+               (!solid || -cpvdot(velocity, hit.normal) > CREEP)) {
+        e.kind = solid ? WEFT_BUMP : WEFT_ENTER;
         e.delay = hit.time;
         e.normal = hit.normal;
+        e.lag = hit.sink_time - hit.time;
     }
     return e;
 }
@@ -64,18 +74,43 @@ static model_event next_event(const model *m) {
     model_event next = {.delay = INFINITY};
     for (int i = 0; i < m->c.count; i++)
         for (int j = 0; j < i && !m->c.members[i].scenery; j++) {
-            model_event e = next_of_pair(m, i, j);
-            if (e.delay < next.delay)
+            /* Corner to corner, the second's face counts: the scenery's, or else the later body's. */
+            model_event e = m->c.members[j].scenery ? next_of_pair(m, i, j) : next_of_pair(m, j, i);
+            if (e.delay < next.delay || (e.delay == next.delay && e.lag < next.lag))
                 next = e;
         }
     return next;
 }
 
-static void bounce(crowd_member *a, crowd_member *b, cpVect normal) {
-    cpVect change = cpvmult(normal, -2 * cpvdot(cpvsub(a->velocity, b->velocity), normal));
-    cpFloat share = b->scenery ? 1 : b->mass / (a->mass + b->mass);
-    a->velocity = cpvadd(a->velocity, cpvmult(change, share));
-    b->velocity = cpvsub(b->velocity, cpvmult(change, 1 - share));
+static bool is_wall(const model *m, int index) {
+    return m->c.members[index].scenery || m->blocks[index] > WEFT_MAX_BLOCKS;
+}
+
+/* The manual's table of responses. normal points from other to self. */
+static cpVect velocity_after(const model *m, int self, int other, cpVect normal) {
+    const crowd_member *a = &m->c.members[self], *b = &m->c.members[other];
+    cpFloat own = cpvdot(a->velocity, normal), theirs = cpvdot(b->velocity, normal), wanted;
+    if (is_wall(m, self) || a->response == WEFT_STOP)
+        return cpvzero;
+    if (a->response == WEFT_SLIDE)
+        wanted = cpfmax(own, b->response == WEFT_STOP ? 0 : cpfmin(theirs, 0));
+    else if (b->response == WEFT_BOUNCE && !is_wall(m, other))
+        wanted = own + 2 * (theirs - own) * b->mass / (a->mass + b->mass);
+    else
+        wanted = 2 * theirs - own;
+    return cpvadd(a->velocity, cpvmult(normal, wanted - own));
+}
+
+static void redirect(model *m, int index, cpVect velocity) {
+    m->blocks[index] += !cpveql(velocity, m->c.members[index].velocity);
+    m->c.members[index].velocity = is_wall(m, index) ? cpvzero : velocity;
+}
+
+static void respond(model *m, model_event e) {
+    cpVect first = velocity_after(m, e.first, e.second, e.normal);
+    cpVect second = velocity_after(m, e.second, e.first, cpvneg(e.normal));
+    redirect(m, e.first, first);
+    redirect(m, e.second, second);
 }
 
 static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, cpFloat time) {
@@ -94,6 +129,8 @@ static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, 
 static int follow_one_tick(model *m) {
     stage *s = m->c.s;
     cpFloat end = (cpFloat)weft_now(s->w) * weft_dt(s->w), left = weft_dt(s->w);
+    memset(m->blocks, 0, sizeof m->blocks);
+    memset(m->last_bump, 0, sizeof m->last_bump);
     for (int events = 0;; events++) {
         model_event e = next_event(m);
         for (int i = 0; i < m->c.count; i++) {
@@ -104,19 +141,23 @@ static int follow_one_tick(model *m) {
             return events;
         left -= e.delay;
         crowd_member *a = &m->c.members[e.first], *b = &m->c.members[e.second];
-        claim(s, e.kind, a->id, b->id, end - left);
-        if (e.kind == WEFT_BUMP)
-            bounce(a, b, e.normal);
+        /* A wedged body meets each side again and again in one instant, and is told once. */
+        cpFloat *last_bump = &m->last_bump[e.first][e.second];
+        if (e.kind != WEFT_BUMP || !(fabs(*last_bump - left) < 1e-7))
+            claim(s, e.kind, a->id, b->id, end - left);
+        if (e.kind == WEFT_BUMP) {
+            *last_bump = left;
+            respond(m, e);
+        }
         m->overlapping[e.first][e.second] = e.kind == WEFT_ENTER;
     }
 }
 
-START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
+static void compare_with_the_model(int frame, unsigned responses) {
     static model m;
     memset(&m, 0, sizeof m);
-    stage *s = stage_open(_i, (weft_world_def){0});
-    crowd_fill(&m.c, s, (crowd_def){30, 9, 8, ONLY_BOUNCE | (_i % 3 ? 0 : 1U << WEFT_PASS), true},
-               (uint64_t)_i);
+    stage *s = stage_open(frame, (weft_world_def){0});
+    crowd_fill(&m.c, s, (crowd_def){30, 9, 8, responses, true}, (uint64_t)frame);
     int events = 0;
     for (int tick = 0; tick < 240; tick++) {
         const crowd_member *changed = &m.c.members[m.c.count - 1 - dice_below(&m.c.d, 30)];
@@ -128,13 +169,19 @@ START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
         crowd_read(&m.c);
         stage_step(s, 1);
         events += follow_one_tick(&m);
-        assert_that(s->event_count == 0);
+        for (; s->event_count; s->event_count--)
+            assert_that(s->events[s->event_count - 1].kind == WEFT_BUMP &&
+                        s->events[s->event_count - 1].speed <= CREEP);
         for (int i = m.c.count - 30; i < m.c.count; i++)
             assert_vect_near(stage_position(s, weft_find(s->w, m.c.members[i].id)), m.c.members[i].position,
                              1e3 * s->slack);
     }
     ck_assert_int_gt(events, 100);
     stage_close(s);
+}
+
+START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
+    compare_with_the_model(_i, _i % 3 ? NO_PUSH : ONLY_BOUNCE);
 }
 END_TEST
 
