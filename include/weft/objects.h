@@ -48,7 +48,7 @@ typedef struct weft_member {
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 
 /**
- * A kind of object. It is not copied: it must stay, unchanged, as long as any layer has such an object.
+ * A kind of object. It is not copied: it must stay, unchanged, while any layer or history has one.
  *
  * In `script` and `think`, `data` is the object's own struct, writable, and aligned to 16 bytes.
  */
@@ -105,7 +105,9 @@ WEFT_API weft_object *weft_find(weft_world *w, uint64_t id);
 /**
  * Walks the objects in id order. Start with `previous` NULL; NULL is the end.
  *
- * `previous` may be the object just destroyed. `type` NULL means all.
+ * `previous` may be the object just destroyed. One that died longer ago may end the walk with WEFT_ERR_DEAD,
+ * and whether it does depends on other layers; so do not keep a walk's place across a wait in which that
+ * object may die. `type` NULL means all.
  */
 WEFT_API weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previous);
 
@@ -114,7 +116,8 @@ WEFT_API weft_object *weft_next(weft_world *w, const weft_type *type, weft_objec
  *
  * It lives in a declared member. Never assign one: use weft_array_copy(). In the calls below, `member`
  * points inside what weft_write() gave for `owner`, or inside `data`. Pointers last as weft_read()'s do,
- * or until that member is next written.
+ * or until that member is next written. What weft_array_write() gave also ends when the array is shared, by
+ * weft_array_copy() or weft_spawn().
  */
 typedef struct weft_array weft_array;
 

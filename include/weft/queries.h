@@ -3,8 +3,8 @@
  *
  * In a script each query waits, within the tick, for its batch. The host and `think` functions are answered
  * at once. Within a step a query sees the geometry of the start of the tick, so a hit may name an object
- * that has died since; between steps it sees every change. Ties go to the lower id, then to the host's
- * shapes in the order of adding.
+ * that has died since; between steps it sees every change to a body. Ties go to the lower id, then to the
+ * host's shapes in the order of adding.
  */
 #ifndef WEFT_QUERIES_H
 #define WEFT_QUERIES_H

@@ -19,9 +19,10 @@ WEFT_API void weft_sleep(weft_world *w, weft_tick ticks);
  */
 WEFT_API weft_event weft_wait(weft_world *w, weft_tick timeout);
 /**
- * Calls weft_move_to() on the script's object, then sleeps until the move ends.
+ * Calls weft_move_to() on the script's object, then sleeps until the move ends or the body is bumped.
  *
- * Messages stay in the mailbox. A body that does WEFT_PUSH sleeps through its bumps.
+ * Messages stay in the mailbox. A bump that leaves its velocity as it was leaves the move going. A body
+ * that does WEFT_PUSH sleeps through its bumps.
  *
  * @return WEFT_ARRIVED, WEFT_BUMP or WEFT_INTERRUPTED; WEFT_NO_EVENT if the move was refused.
  */
