@@ -23,28 +23,40 @@ static tree_entry entry_of(const motion *m, collider *c) {
     return tree_find(&m->state->scenery.moving, c, horizon_point(&m->scale, c, m->now), m->now.tick);
 }
 
+/* The side at whose renewals the end of a link is looked for: the first that moves. */
+static collider *keeper_of(const motion *m, const pair *p) {
+    collider *a = shape_tables_collider(&m->state->current, p->a.id, p->a.shape_index);
+    return a && (a->flags & COLLIDER_MOVING)
+               ? a
+               : shape_tables_collider(&m->state->current, p->b.id, p->b.shape_index);
+}
+
 /* A far end is left to a later renewal, or a body that changes its plan each tick would pile them up. */
 bool predict_unlink(motion *m, const pair_link *link) {
     prediction p;
     if (!pair_predict_unlink(&m->scale, m->state, link, m->now, &p))
         return true;
     if (p.when.tick > m->now.tick + NEAR_TICKS) {
-        collider *c = shape_tables_collider(&m->state->current, p.pair.a.id, p.pair.a.shape_index);
-        if (!(c->flags & COLLIDER_MOVING))
-            c = shape_tables_collider(&m->state->current, p.pair.b.id, p.pair.b.shape_index);
+        collider *c = keeper_of(m, &p.pair);
         if (c->kind == WEFT_RIGID || p.when.tick >= end_of_sight(m, entry_of(m, c).expiry))
             return true;
     }
     return schedule(m, &p);
 }
 
-bool predict_unlinks(motion *m, uint64_t id) {
+/* keeper NULL: all that are listed under id. */
+static bool predict_kept_unlinks(motion *m, uint64_t id, const collider *keeper) {
     blob *list = (blob *)table_item(&m->state->links, id);
     const pair_link *links = blob_items(list, pair_link);
     for (size_t i = 0; i < blob_count(list, pair_link); i++)
-        if (!links[i].ended && !predict_unlink(m, &links[i]))
+        if (!links[i].ended && (!keeper || keeper == keeper_of(m, &links[i].pair)) &&
+            !predict_unlink(m, &links[i]))
             return false;
     return true;
+}
+
+bool predict_unlinks(motion *m, uint64_t id) {
+    return predict_kept_unlinks(m, id, NULL);
 }
 
 static bool gather_neighbours(motion *m, const collider *c, cpBB box) {
@@ -112,7 +124,7 @@ static bool renew_expired(motion *m) {
         if (!heap_ready(m->heap))
             return false;
         tree_replace(m->heap, moving, c, horizon_point(&m->scale, c, m->now), entry);
-        if (!predict_all(m, entry) || !predict_unlinks(m, c->id))
+        if (!predict_all(m, entry) || !predict_kept_unlinks(m, c->id, c))
             return false;
     }
     return true;
