@@ -95,6 +95,8 @@ static void supervise(const struct part *part, trial *t) {
     t->started = wall_seconds();
     pid_t child = fork();
     if (child == 0) {
+        /* A debug build of Chipmunk greets each process. */
+        trial_check(t, freopen("/dev/null", "w", stdout) != NULL);
         part->run(t);
         exit(EXIT_SUCCESS); /* NOLINT(concurrency-mt-unsafe): the sanitizers report at exit. */
     }

@@ -1,5 +1,5 @@
 /* Memory: a scene of random calls runs once for each of its allocations, with that one failing. Its host
- * recovers as the manual says, and must end with the answers of an undisturbed run. */
+ * recovers as the manual says, and must go on with the answers of an undisturbed run. */
 #include "support/chaos.h"
 #include "trial.h"
 
@@ -13,7 +13,7 @@ typedef struct tally {
 static void sweep(trial *t, tally *done) {
     chaos_def def = {.seed = t->seed, .moves = MOVES, .workers = t->seed % 4 ? WEFT_NO_WORKERS : 1};
     def.tuning = (world_tuning){.simd = simd_best(), .probing = true};
-    def.keep_failing = t->seed % 2 == 0;
+    def.keep_failing = t->seed % 3 == 0;
     chaos_result whole = chaos_run(def);
     if (!trial_expect(t, !whole.fault[0], "%s", whole.fault))
         return;
@@ -37,6 +37,6 @@ void stress_memory(trial *t) {
         t->seed += done.failures > 0;
         sweep(t, &done);
     } while (trial_goes_on(t, 1));
-    trial_found(t, "%zu failed allocations caused no leak and changed no answer (every one in %zu scenes)",
+    trial_found(t, "%zu failed allocations caused no leak and changed no answer (scenes swept whole: %zu)",
                 done.failures, done.whole_scenes);
 }

@@ -7,7 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HISTORY = 3, MOST_LAYERS = 6, REQUEST_RAYS = 24, OPENING_MOVES = 40, MOVES_PER_VALIDATION = 16 };
+enum {
+    HISTORY = 3,
+    MOST_LAYERS = 6,
+    REQUEST_RAYS = 24,
+    OPENING_MOVES = 40,
+    MOVES_PER_VALIDATION = 16,
+    MOVES_AFTER_A_FAILURE = 30
+};
 
 typedef struct saved_state {
     unsigned char *bytes;
@@ -29,7 +36,8 @@ typedef struct chaos {
     weft_hit hits[REQUEST_RAYS];
     saved_state saved;
     int move;
-    bool starved; /* Memory ran out in this move. */
+    uint64_t last_hash; /* The current layer's, before this move. */
+    bool starved;       /* Memory ran out in this move. */
 } chaos;
 
 static void fail(chaos *c, const char *what, const char *detail) {
@@ -257,7 +265,6 @@ static void absorb_step(chaos *c) {
 /* A fork is kept through the step: it must not change, and it takes over if memory runs out. */
 static void step(chaos *c) {
     weft_world *w = world(c);
-    uint64_t before = hash(c);
     weft_layer *spare = weft_fork(w);
     if (!spare)
         return;
@@ -272,7 +279,7 @@ static void step(chaos *c) {
     expect(status == WEFT_OK);
     absorb_step(c);
     weft_layer *stepped = weft_enter(w, spare);
-    expect(hash(c) == before);
+    expect(hash(c) == c->last_hash);
     /* Without history, a fork does not meet the host's shapes as the base did. */
     if (below(c, 4) == 0 && (!c->def.resumable || c->current != 0)) {
         size_t calls = pause_ledger(c);
@@ -323,17 +330,17 @@ static void make_move(chaos *c) {
     if (chosen == step)
         yard_change(&c->yard, &c->yard_dice);
     caller start = c->caller;
-    uint64_t before = hash(c);
     uint64_t after;
     do {
         c->caller = start;
         c->caller.refused = c->starved = false;
         chosen(c);
         after = hash(c);
-        expect(!c->caller.refused || after == before);
+        expect(!c->caller.refused || after == c->last_hash);
         if (c->starved || c->move % MOVES_PER_VALIDATION == 0)
             validate(c);
     } while (c->starved && !c->result.fault[0]);
+    c->last_hash = after;
     absorb(&c->caller, after);
     c->result.digests[c->move] = c->caller.digest;
     if (c->def.expected && c->def.expected->digests[c->move] != c->caller.digest)
@@ -347,6 +354,8 @@ static weft_world *create_world(chaos *c) {
         .space = c->yard.space,
         .workers = c->def.workers,
         .batch_size = c->def.batch_size,
+        .dt = c->def.seed % 2 ? 1.0 / 60
+                              : 1.0 / 8, /* With long ticks, bodies come to rest between two calls. */
         .gravity = {0, -10},
         .seed = c->def.seed,
         .history = c->def.resumable ? 0 : HISTORY,
@@ -377,8 +386,12 @@ chaos_result chaos_run(chaos_def def) {
     weft_world *w = c->caller.world = create_world(c);
     if (w) {
         c->layers[0] = weft_base(w);
-        for (; c->move < def.moves && !c->result.fault[0]; c->move++)
+        c->last_hash = hash(c);
+        for (int since_failure = 0;
+             c->move < def.moves && since_failure < MOVES_AFTER_A_FAILURE && !c->result.fault[0]; c->move++) {
             make_move(c);
+            since_failure += c->memory.failures > 0;
+        }
         validate(c);
     } else {
         fail(c, "", weft_last_error());

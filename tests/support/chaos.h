@@ -24,7 +24,7 @@ typedef struct chaos_def {
     world_tuning tuning;
     bool restless;     /* Also changes workers and batch size, and rebuilds caches, as it goes. */
     bool checked;      /* Turns on check_writes and check_replay. */
-    size_t fail_at;    /* The allocation that fails, from 1. The host then recovers, and tries again. */
+    size_t fail_at;    /* The allocation that fails, from 1. The host recovers, and goes on for a while. */
     bool keep_failing; /* Every allocation fails from there to the end of that call. */
     const chaos_result *expected; /* Of an earlier run with this seed, or NULL. */
 } chaos_def;
