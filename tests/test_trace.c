@@ -138,7 +138,7 @@ static void rebuild_as_one_tree(void) {
         entries[i] = entry_of_prop(&set.props[i]);
     tree_release(&set.heap, &set.view.still);
     tree_release(&set.heap, &set.view.moving);
-    ck_assert(tree_insert_many(&set.heap, &set.view.still, entries, set.count, SCENERY_TICK));
+    ck_assert(tree_insert_many(&set.heap, &set.view.still, entries, set.count));
 }
 
 static weft_ray rays[RAYS];

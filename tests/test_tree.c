@@ -85,7 +85,7 @@ static bool put_many(layout *box_of, size_t count, size_t fail_in) {
         batch[i] = added[i] = new_entry(live.size + i, box_of(live.size + i), WEFT_FOREVER);
     if (fail_in)
         ledger_fail_in(&book, fail_in);
-    bool done = tree_insert_many(&memory, &live.tree, batch, count, now);
+    bool done = tree_insert_many(&memory, &live.tree, batch, count);
     book.fail_at = 0;
     for (size_t i = 0; i < count; i++)
         collider_release(&memory, added[i].leaf);
@@ -185,7 +185,7 @@ static cpFloat cost_against_a_new_tree(void) {
     static tree_entry batch[MOST_ENTRIES];
     memcpy(batch, live.entries, live.size * sizeof *batch);
     tree built = {0};
-    ck_assert(tree_insert_many(&memory, &built, batch, live.size, now));
+    ck_assert(tree_insert_many(&memory, &built, batch, live.size));
     size_t edited_cost = 0;
     size_t built_cost = 0;
     for (size_t i = 0; i < live.size; i += 7) {

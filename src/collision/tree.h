@@ -37,7 +37,7 @@ void tree_remove(heap *h, tree *t, const collider *leaf, cpVect within);
 /* Removes old and inserts entry, whose leaf may be old itself; quicker if it has not gone far. */
 void tree_replace(heap *h, tree *t, const collider *old, cpVect within, tree_entry entry);
 /* Inserts them all. Builds the whole tree anew, and better, when they are many. */
-bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count, weft_tick now);
+bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count);
 
 /* The entry of a leaf that is in the tree; its box is the rounded one. Zero if it is not there. */
 tree_entry tree_find(const tree *t, const collider *leaf, cpVect within, weft_tick now);

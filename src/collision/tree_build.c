@@ -256,8 +256,7 @@ static bool insert_each(heap *h, tree *t, const tree_entry *entries, size_t coun
     return true;
 }
 
-bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count, weft_tick now) {
-    (void)now;
+bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count) {
     if (count <= 1)
         return insert_each(h, t, entries, count);
     tree next = {0};

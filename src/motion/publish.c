@@ -35,8 +35,8 @@ static bool publish_change(motion *m, motion_state *s, uint64_t id) {
     return true;
 }
 
-static bool insert_all(motion *m, tree *t, tree_entry_list *entries, weft_tick now) {
-    return !entries->count || tree_insert_many(m->heap, t, entries->items, entries->count, now);
+static bool insert_all(motion *m, tree *t, tree_entry_list *entries) {
+    return !entries->count || tree_insert_many(m->heap, t, entries->items, entries->count);
 }
 
 bool motion_publish(motion *m, motion_state *s) {
@@ -49,8 +49,8 @@ bool motion_publish(motion *m, motion_state *s) {
         if (!publish_change(m, s, m->ids.items[i]))
             return false;
     horizon_seed(&m->scale, &m->new_moving, (moment){s->scenery.tick, 0});
-    if (!insert_all(m, &s->scenery.still, &m->new_still, s->scenery.tick) ||
-        !insert_all(m, &s->scenery.moving, &m->new_moving, s->scenery.tick))
+    if (!insert_all(m, &s->scenery.still, &m->new_still) ||
+        !insert_all(m, &s->scenery.moving, &m->new_moving))
         return false;
     shape_tables_assign(m->heap, &s->published, &s->current);
     return true;

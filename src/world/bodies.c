@@ -20,9 +20,12 @@ const body *world_body(const weft_world *w, const char *call, const weft_object 
     return b;
 }
 
-/* A script in weft_go_to is interrupted by a new move even if the old one has just arrived, since that news
+/* Puts a body, or NULL, in place of an object's, and tells it of a move that this interrupts. It takes over
+ * fresh, even when memory runs out; then it has changed nothing and returns false.
+ *
+ * A script in weft_go_to is interrupted by a new move even if the old one has just arrived, since that news
  * is withdrawn. */
-bool world_replace_body(weft_world *w, const version *v, body *fresh) {
+static bool replace_body(weft_world *w, const version *v, body *fresh) {
     layer_state *state = world_state(w);
     const body *old = body_of(w, v);
     bool new_move = fresh && plan_arrives(&fresh->plan);
@@ -45,7 +48,7 @@ bool world_replace_body(weft_world *w, const version *v, body *fresh) {
 
 weft_status world_follow_draft(weft_world *w, const char *call, const body *old, const body *draft) {
     body *fresh = body_remake(&w->motion.maker, draft, old);
-    if (fresh && world_replace_body(w, version_find(&world_state(w)->roster.versions, old->id), fresh))
+    if (fresh && replace_body(w, version_find(&world_state(w)->roster.versions, old->id), fresh))
         return WEFT_OK;
     return world_out_of_memory(w, call);
 }
@@ -55,7 +58,7 @@ static bool remove_body(weft_world *w, uint64_t id) {
     parting joints;
     if (!parting_prepare(w, id, &joints))
         return false;
-    if (!world_replace_body(w, version_find(&state->roster.versions, id), NULL)) {
+    if (!replace_body(w, version_find(&state->roster.versions, id), NULL)) {
         parting_abandon(w, &joints);
         return false;
     }
@@ -74,7 +77,7 @@ static bool give_body(weft_world *w, const version *v, const weft_body_def *def)
         body_release(&w->heap, fresh);
         return false;
     }
-    if (!world_replace_body(w, v, fresh)) {
+    if (!replace_body(w, v, fresh)) {
         blob_release(&w->heap, &record);
         return false;
     }

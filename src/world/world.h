@@ -100,9 +100,6 @@ weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data)
 bool world_id_after(const weft_world *w, const char *call, const weft_object *previous, uint64_t *id);
 /* Ends a living object, and its joints. False, with nothing changed, when memory runs out. */
 bool world_destroy_object(weft_world *w, uint64_t id);
-/* Puts a body, or NULL, in place of an object's, and tells it of a move that this interrupts. It takes over
- * fresh, even when memory runs out; then it has changed nothing and returns false. */
-bool world_replace_body(weft_world *w, const version *v, body *fresh);
 /* Puts the body that a draft describes in place of old, or refuses the call. */
 weft_status world_follow_draft(weft_world *w, const char *call, const body *old, const body *draft);
 /* The body of a living object. */
