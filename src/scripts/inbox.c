@@ -6,19 +6,18 @@ void inbox_close(heap *h, inbox *box) {
     key_map_free(h, &box->places);
 }
 
-static inbox_reader *reader_of(const inbox *box, uint64_t id) {
-    uint64_t place = key_map_get(&box->places, id);
-    return place ? &box->readers.items[place - 1] : NULL;
-}
-
 /* Puts the contact before the object's others. */
 static bool offer(heap *h, inbox *box, const version *v, const contact *c, key_list *woken) {
     if (!v || v->activity == ACTIVITY_NONE)
         return true;
-    if (!reader_of(box, v->id) && !(list_push(h, &box->readers, (inbox_reader){.id = v->id}) &&
-                                    key_map_put(h, &box->places, v->id, box->readers.count)))
-        return false;
-    inbox_reader *reader = reader_of(box, v->id);
+    uint64_t place = key_map_get(&box->places, v->id);
+    if (!place) {
+        place = box->readers.count + 1;
+        if (!list_push(h, &box->readers, (inbox_reader){.id = v->id}) ||
+            !key_map_put(h, &box->places, v->id, place))
+            return false;
+    }
+    inbox_reader *reader = &box->readers.items[place - 1];
     if (!list_push(h, &box->entries, (inbox_entry){.contact = c, .next = reader->first}))
         return false;
     reader->first = (uint32_t)box->entries.count;
@@ -43,8 +42,11 @@ bool inbox_fill(heap *h, inbox *box, blob *contacts, const table *versions, key_
 }
 
 inbox_entry *inbox_peek(inbox *box, uint64_t id, weft_event_kind only) {
-    inbox_reader *reader = reader_of(box, id);
-    for (uint32_t at = reader ? reader->first : 0; at; at = box->entries.items[at - 1].next) {
+    uint64_t place = key_map_get(&box->places, id);
+    if (!place)
+        return NULL;
+    inbox_reader *reader = &box->readers.items[place - 1];
+    for (uint32_t at = reader->first; at; at = box->entries.items[at - 1].next) {
         inbox_entry *entry = &box->entries.items[at - 1];
         if (!entry->taken && (!only || entry->contact->kind == only))
             return entry;
