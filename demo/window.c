@@ -25,6 +25,8 @@ typedef struct window {
 } window;
 
 bool window_possible(void) {
+    /* Where this is not set, Wayland's library prints an error of its own as SDL tries it. */
+    SDL_setenv("XDG_RUNTIME_DIR", "/nonexistent", 0);
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
         return false;
     const char *driver = SDL_GetCurrentVideoDriver();
