@@ -295,11 +295,15 @@ START_TEST(a_joint_that_diverges_is_named_and_the_world_goes_on) {
         weft_object *joint = how == 0   ? weft_spring_joint(w, def, cpvzero, cpv(500, 2), 1, 1e7, 0)
                              : how == 1 ? weft_rotary_spring_joint(w, def, 1, 1e7, 0)
                                         : weft_motor_joint(w, def, 1e9);
+        weft_object *innocent =
+            weft_pivot_joint(w, (weft_joint_def){wild, add_crate(w, 501, 0)}, cpv(500.5, 0.5));
         weft_object *bystander = add_rigid(w, weft_circle(1), cpvzero, cpvzero);
         fixture_step(w, 60);
         assert_refused(w, WEFT_ERR_LIMIT, "joint 2 diverged");
-        assert_that(!weft_alive(w, joint) && cpvlength(weft_velocity(w, wild)) <= GRAVITY + 1e-9);
+        assert_that(!weft_alive(w, joint) && weft_alive(w, innocent));
         assert_near(weft_velocity(w, bystander).y, -GRAVITY, 1e-9);
+        fixture_step(w, 300);
+        assert_near(weft_spin(w, wild), 0, 100);
         fixture_close(w);
     }
 }

@@ -104,6 +104,20 @@ START_TEST(a_real_step_among_tiles_still_stops_a_box) {
 }
 END_TEST
 
+START_TEST(a_box_rides_up_a_ramp_from_any_start) {
+    const cpVect ramp[] = {{5, 0}, {15, 0}, {15, 3}};
+    for (int trial = 0; trial < 100; trial++) {
+        weft_world *w = open_with_gravity((weft_world_def){0});
+        add_floor(w);
+        add_static(w, trial % 2 ? weft_polygon(ramp, 3, 0) : weft_segment(ramp[0], ramp[2], 0));
+        weft_object *box = add_rigid(w, weft_box(1, 1), cpv(trial * 0.001 - 1, 0.6), cpv(5, 0));
+        fixture_step(w, 110);
+        assert_that(weft_position(w, box).x > 6.5);
+        fixture_close(w);
+    }
+}
+END_TEST
+
 START_TEST(a_one_way_shape_lets_a_body_up_and_then_bears_it) {
     for (int thick = 0; thick < 2; thick++) {
         weft_world *w = open_with_gravity((weft_world_def){0});
@@ -300,13 +314,14 @@ START_TEST(a_walker_pushes_a_crate_and_can_stand_on_one) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF(
-        "rigid_contacts", every_shape_rests_on_every_floor, coincident_shapes_part,
-        bodies_slide_over_the_seams_between_tiles, a_real_step_among_tiles_still_stops_a_box,
-        a_one_way_shape_lets_a_body_up_and_then_bears_it, filters_let_bodies_through,
-        no_bullet_passes_a_thin_wall, a_bullet_is_caught_by_a_mere_corner_and_stays_in_a_closed_room,
-        a_bullet_gives_its_momentum_to_a_rigid_body, a_sensor_crossed_within_a_tick_is_heard_exactly,
-        a_script_hears_one_bump_and_sleep_causes_no_leave,
-        a_lazy_body_gives_one_impulse_and_does_its_response, lazy_bodies_bear_and_carry_rigid_ones,
-        a_walker_pushes_a_crate_and_can_stand_on_one);
+    return SUITE_OF("rigid_contacts", every_shape_rests_on_every_floor, coincident_shapes_part,
+                    bodies_slide_over_the_seams_between_tiles, a_real_step_among_tiles_still_stops_a_box,
+                    a_box_rides_up_a_ramp_from_any_start, a_one_way_shape_lets_a_body_up_and_then_bears_it,
+                    filters_let_bodies_through, no_bullet_passes_a_thin_wall,
+                    a_bullet_is_caught_by_a_mere_corner_and_stays_in_a_closed_room,
+                    a_bullet_gives_its_momentum_to_a_rigid_body,
+                    a_sensor_crossed_within_a_tick_is_heard_exactly,
+                    a_script_hears_one_bump_and_sleep_causes_no_leave,
+                    a_lazy_body_gives_one_impulse_and_does_its_response,
+                    lazy_bodies_bear_and_carry_rigid_ones, a_walker_pushes_a_crate_and_can_stand_on_one);
 }

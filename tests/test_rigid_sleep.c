@@ -251,11 +251,62 @@ START_TEST(a_steady_tick_asks_nothing_of_the_allocator) {
 }
 END_TEST
 
+static weft_object *add_junk(weft_world *w, dice *d, weft_body_kind kind, cpVect position) {
+    cpFloat size = dice_between(d, 0.1, 0.5);
+    const weft_shape parts[] = {rough(weft_box(2 * size, size)),
+                                rough(weft_segment(cpvzero, cpv(size, 0.4), 0.1)), rough(weft_circle(size))};
+    int first = dice_below(d, 3);
+    return fixture_body(w,
+                        (weft_body_def){kind, position, dice_point(d, 30), dice_between(d, 0, 7),
+                                        .shapes = parts + first, .shape_count = 1 + dice_below(d, 3 - first),
+                                        .on_bump = WEFT_BOUNCE, .angular_damping = 1});
+}
+
+/* Lazy balls fly about a closed room, and rigid junk is thrown in. Walls and sensors come and go. */
+static uint64_t play_room(uint64_t seed, bool forgetful) {
+    dice d = {seed};
+    weft_world *w = open_with_gravity((weft_world_def){0});
+    const cpVect corners[] = {{-8, 0}, {8, 0}, {8, 12}, {-8, 12}};
+    for (int i = 0; i < 4; i++)
+        add_static(w, rough(weft_segment(corners[i], corners[(i + 1) % 4], 0)));
+    weft_object *junk[24], *visitor = NULL;
+    for (int row = 0, i = 0; row < 3; row++)
+        for (int column = 0; column < 8; column++, i++)
+            junk[i] = add_junk(w, &d, i < 2 ? WEFT_LAZY : WEFT_RIGID, cpv(1.8 * column - 6.3, 3 + 2 * row));
+    uint64_t hash = 0;
+    for (int tick = 0; tick < 500; tick++) {
+        if (tick % 40 == 0) {
+            weft_shape shape = weft_circle(dice_between(&d, 0.2, 1));
+            shape.sensor = dice_one_in(&d, 2);
+            shape.a = cpv(dice_between(&d, -6, 6), dice_between(&d, 2, 4));
+            assert_that(!visitor || weft_destroy(w, visitor) == WEFT_OK);
+            visitor = add_static(w, shape);
+        }
+        if (forgetful && tick % 3 == 0)
+            assert_ok(world_rebuild_caches(w));
+        fixture_step(w, 1);
+        hash = 31 * hash + weft_hash(w);
+    }
+    for (size_t i = 2; i < COUNT_OF(junk); i++)
+        assert_that(cpBBContainsVect(cpBBNew(-8, 0, 8, 12), weft_center_of_mass(w, junk[i])));
+    fixture_close(w);
+    return hash;
+}
+
+START_TEST(a_room_of_junk_keeps_it_all_and_needs_no_cache) {
+    /* In 51 a bullet follows its target into the floor; in 74 and 77 junk lands deep in a corner. */
+    static const uint64_t seeds[] = {1, 2, 3, 51, 74, 77};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++)
+        assert_that(play_room(seeds[i], true) == play_room(seeds[i], false));
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF(
         "rigid_sleep", a_pyramid_of_twenty_rows_stands_and_falls_asleep,
         a_sleeper_falls_as_soon_as_its_support_goes, a_sleeper_falls_as_soon_as_what_it_hangs_from_goes,
         a_sleeper_falls_when_the_hosts_shape_goes, only_the_island_that_is_disturbed_wakes,
         sleepers_are_neither_copied_nor_looked_at, a_fork_and_a_load_in_mid_collapse_hash_like_their_source,
-        workers_change_no_result, a_steady_tick_asks_nothing_of_the_allocator);
+        workers_change_no_result, a_room_of_junk_keeps_it_all_and_needs_no_cache,
+        a_steady_tick_asks_nothing_of_the_allocator);
 }

@@ -60,7 +60,9 @@ static bool find_obstacle(const rigid *r, const collider *own, cpFloat skin, cpV
         !hull_sweep(a, shift, relative, dt, b, r->rules.tolerance, &first) ||
         !is_blocked(r, own, other, &first))
         return false;
-    *out = (obstacle){own, other, first.time, cpvadd(theirs.velocity, cpvmult(relative, first.time / dt)),
+    /* What can move may turn or be stopped itself, so it is met with a little to spare. */
+    cpFloat time = can_move(other) ? cpfmax(first.time, (first.time + deep.sink_time) / 2) : first.time;
+    *out = (obstacle){own, other, first.time, cpvadd(theirs.velocity, cpvmult(relative, time / dt)),
                       first.time > 0};
     if (can_move(other))
         return out->met && is_the_faster(own, travel, other, theirs.velocity, first.normal) &&
@@ -86,8 +88,10 @@ static bool first_obstacle(rigid *r, const body *b, cpVect travel, bool movers, 
     for (uint32_t i = 0; i < b->shape_count; i++) {
         const collider *own = b->colliders[i];
         cpFloat skin = hull_skin(collider_hull(own), r->rules.tolerance);
-        if ((own->flags & COLLIDER_SENSOR) ||
-            cpvlength(step) <= (movers ? SKINS_INTO_MOVERS / 2.0 : 1) * skin)
+        /* The solver has vouched for a slow travel, but not for one that was changed here. */
+        bool slow = cpveql(travel, b->plan.velocity) &&
+                    cpvlength(step) <= (movers ? SKINS_INTO_MOVERS / 2.0 : 1) * skin;
+        if ((own->flags & COLLIDER_SENSOR) || slow)
             continue;
         cpBB box = box_grown(hull_bounds(collider_hull(own)), r->rules.slop);
         if (!collect_neighbours(r, r->shapes, cpBBMerge(box, cpBBOffset(box, step))))

@@ -12,6 +12,12 @@ static uint32_t place_of(const rigid *r, uint64_t id) {
     return (uint32_t)(key_map_get(&r->places, id) - 1);
 }
 
+/* Bodies that were spawned together mostly lie as far apart in the list as their ids do. */
+static uint32_t place_near(const rigid *r, uint32_t near, uint64_t id) {
+    uint64_t guess = near + (id - r->movers.items[near].id);
+    return guess < r->movers.count && r->movers.items[guess].id == id ? (uint32_t)guess : place_of(r, id);
+}
+
 static bool enlist(rigid *r, uint64_t id, bool late) {
     const body *old = body_find(&r->shapes->current.bodies, id);
     rigid_body *b = rigid_body_edit(r->heap, r->state, id);
@@ -65,7 +71,7 @@ static bool consider(rigid *r, uint32_t place, const collider *own, const collid
     if (other->kind == WEFT_RIGID) {
         if (r->movers.items[place].swing <= 0 && other->id < own->id && (other->flags & COLLIDER_MOVING))
             return true;
-        if ((found.other_mover = place_of(r, other->id)) == NO_MOVER) {
+        if ((found.other_mover = place_near(r, place, other->id)) == NO_MOVER) {
             if (!colliders_collide(r->state, own, other) || !reaches_sleeper(r, own, other))
                 return true;
             if (!enlist_island_of(r, other->id))

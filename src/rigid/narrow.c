@@ -5,6 +5,7 @@
 
 /* Tiles that are out of line by less than this share of the slop make one surface. */
 #define WELD_SHARE 0.2
+#define SLOPS_INTO_CORNERS 3
 
 static cpVect shift_of(const rigid *r, const collider *c) {
     return collider_shift(c, r->now, r->rules.dt);
@@ -40,10 +41,11 @@ static void measure_touch(const rigid *r, const mover *m, touch *t) {
     const collider *own = t->shapes.own, *other = t->shapes.other;
     const manifold *old = manifold_in(m->manifolds, own, other);
     cpVect shift = shift_of(r, other);
+    hull a = collider_hull(own), b = collider_hull(other);
     patch *p = &t->patch;
     t->was_solid = old && old->solid;
-    t->solid = t->touching = patch_find(collider_hull(own), cpvneg(shift), collider_hull(other),
-                                        old ? r->rules.slop : r->rules.margin, r->rules.slop, p);
+    t->solid = t->touching =
+        patch_find(&a, cpvneg(shift), &b, old ? r->rules.slop : r->rules.margin, r->rules.slop, p);
     if (!t->touching)
         return;
     p->points[0] = cpvadd(p->points[0], shift);
@@ -64,16 +66,27 @@ static void measure_touch(const rigid *r, const mover *m, touch *t) {
         t->solid = faces_both(t) && (t->was_solid || has_landed(r, m, t));
 }
 
-/* Whether the part of a shape that t meets is hidden: it lies on another that reaches farther along the
+static bool reaches_beyond(const rigid *r, const collider *c, cpVect point, cpVect direction) {
+    point = cpvsub(point, shift_of(r, c));
+    for (uint32_t i = 0; i < c->vertex_count; i++)
+        if (cpvdot(cpvsub(c->vertices[i], point), direction) + c->radius > WELD_SHARE * r->rules.slop)
+            return true;
+    return false;
+}
+
+/* Whether the part of a shape that t meets is hidden: it lies on cover's, which reaches farther along the
  * normal. */
-static bool is_hidden_by(const rigid *r, const touch *t, const collider *neighbour) {
+static bool is_hidden_by(const rigid *r, const touch *t, const touch *cover) {
     cpFloat weld = WELD_SHARE * r->rules.slop;
-    hull h = collider_hull(neighbour);
-    cpVect back = cpvneg(shift_of(r, neighbour)), middle = cpvadd(patch_middle(&t->patch), back);
-    bool reaches = false;
-    for (uint32_t i = 0; !reaches && i < h.count; i++)
-        reaches = cpvdot(cpvsub(h.vertices[i], middle), t->patch.normal) + h.radius > weld;
-    if (!reaches || !cpBBContainsVect(box_grown(hull_bounds(h), weld), middle))
+    hull h = collider_hull(cover->shapes.other);
+    cpVect back = cpvneg(shift_of(r, cover->shapes.other)), middle = patch_middle(&t->patch);
+    if (!reaches_beyond(r, cover->shapes.other, middle, t->patch.normal) ||
+        !cpBBContainsVect(box_grown(hull_bounds(h), weld), cpvadd(middle, back)))
+        return false;
+    /* In a hollow corner it may ride over the foot of a ramp, but not sink through the floor behind a wall.
+     */
+    if (-t->patch.distance > SLOPS_INTO_CORNERS * r->rules.slop &&
+        reaches_beyond(r, t->shapes.other, patch_middle(&cover->patch), cover->patch.normal))
         return false;
     for (int i = 0; i < 2; i++)
         if (t->patch.used[i] && hull_gap((hull){&t->patch.points[i], 1, 0}, back, h).distance > weld)
@@ -91,7 +104,7 @@ static void weld_seams(const rigid *r, touch *touches, uint32_t count) {
     for (touch *t = touches; t < touches + count; t++)
         for (const touch *u = touches; t->solid && t->shapes.other_mover == NO_MOVER && u < touches + count;
              u++)
-            t->solid = !(holds_up(u, t) && is_hidden_by(r, t, u->shapes.other));
+            t->solid = !(holds_up(u, t) && is_hidden_by(r, t, u));
 }
 
 void measure_touches(const rigid *r, uint32_t place) {

@@ -2,8 +2,6 @@
 
 #include "collision/duo.h"
 
-enum { MOST_SIDES_TO_TRY = 12 }; /* Past it, trying each side against each vertex is the slower way. */
-
 /* The side of a hull that best faces a direction, anticlockwise. */
 typedef struct edge {
     cpVect from, to;
@@ -34,8 +32,9 @@ static edge seen_from(edge e, cpVect origin, cpVect normal) {
     return (edge){cpvunrotate(cpvsub(e.from, origin), normal), cpvunrotate(cpvsub(e.to, origin), normal)};
 }
 
-/* Both sides are in b's place. */
-static bool clip_sides(edge of_a, cpFloat radius_a, edge of_b, cpFloat radius_b, cpFloat keep, patch *out) {
+/* Both sides are relative to base. */
+static inline __attribute__((always_inline)) bool
+clip_sides(cpVect base, edge of_a, cpFloat radius_a, edge of_b, cpFloat radius_b, cpFloat keep, patch *out) {
     cpVect origin = of_b.from, normal = out->normal;
     of_a = seen_from(of_a, origin, normal);
     of_b = seen_from(of_b, origin, normal);
@@ -45,7 +44,7 @@ static bool clip_sides(edge of_a, cpFloat radius_a, edge of_b, cpFloat radius_b,
     cpFloat slope_a = slope_of(of_a), slope_b = slope_of(of_b);
     for (int i = 0; i < 2; i++) {
         cpFloat surface = slope_b * ends[i] + radius_b;
-        out->points[i] = cpvadd(origin, cpvrotate(cpv(surface, ends[i]), normal));
+        out->points[i] = cpvadd(base, cpvadd(origin, cpvrotate(cpv(surface, ends[i]), normal)));
         out->distances[i] = of_a.to.x + slope_a * (ends[i] - of_a.to.y) - radius_a - surface;
         out->used[i] = out->distances[i] <= keep;
     }
@@ -54,63 +53,108 @@ static bool clip_sides(edge of_a, cpFloat radius_a, edge of_b, cpFloat radius_b,
 
 static bool clip_hulls(hull a, cpVect shift, hull b, cpFloat keep, patch *out) {
     edge of_a = edge_facing(a, cpvneg(out->normal));
-    return clip_sides((edge){cpvadd(of_a.from, shift), cpvadd(of_a.to, shift)}, a.radius,
+    return clip_sides(cpvzero, (edge){cpvadd(of_a.from, shift), cpvadd(of_a.to, shift)}, a.radius,
                       edge_facing(b, out->normal), b.radius, keep, out);
 }
 
-/* A side of one outline, and how far the other lies beyond it. */
-typedef struct parting_side {
-    cpFloat key; /* The distance times its own size, which needs no root. */
-    cpVect along;
-} parting_side;
+/* A segment, triangle or quadrilateral, with its sides two to a register. One with fewer than four repeats
+ * them. */
+typedef struct outline {
+    cpVect corners[5]; /* Side i goes from corner i to the next. */
+    duo normal_x[2], normal_y[2], reach[2];
+} outline;
 
-static inline parting_side best_side(hull own, hull other, cpVect shift) {
-    cpVect sides[MOST_SIDES_TO_TRY];
-    cpFloat most = -INFINITY;
-    uint32_t best = 0;
-    for (uint32_t from = own.count - 1, to = 0; to < own.count; from = to++) {
-        cpVect along = cpvsub(own.vertices[to], own.vertices[from]),
-               corner = cpvsub(own.vertices[from], shift);
-        duo start = duo_load(&corner), outward = {along.y, -along.x}, least = {INFINITY, INFINITY};
-        for (uint32_t i = 0; i < other.count; i += 2) {
-            duo one = duo_load(&other.vertices[i]),
-                two = duo_load(&other.vertices[i + (i + 1 < other.count)]);
-            least = duo_min(least, duo_sums((one - start) * outward, (two - start) * outward));
-        }
-        cpFloat height = cpfmin(least[0], least[1]), key = height * fabs(height) / cpvlengthsq(along);
-        sides[to] = along;
-        best ^= (best ^ to) & (0U - (key > most)); /* No predictor could learn this branch. */
-        most = cpfmax(key, most);
+static inline void outline_of(const hull *h, cpVect shift, outline *out) {
+    static const uint8_t corners[5][5] = {
+        [2] = {0, 1, 0, 1, 0}, [3] = {0, 1, 2, 0, 1}, [4] = {0, 1, 2, 3, 0}};
+#pragma GCC unroll 5
+    for (int i = 0; i < 5; i++)
+        out->corners[i] = cpvadd(h->vertices[corners[h->count][i]], shift);
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; half++) {
+        const cpVect *v = out->corners + 2 * half;
+        duo x = {v[0].x, v[1].x}, y = {v[0].y, v[1].y};
+        duo back_x = x - (duo){v[1].x, v[2].x}, along_y = (duo){v[1].y, v[2].y} - y;
+        duo squared = back_x * back_x + along_y * along_y, length = {sqrt(squared[0]), sqrt(squared[1])};
+        out->normal_x[half] = along_y / length;
+        out->normal_y[half] = back_x / length;
+        out->reach[half] = out->normal_x[half] * x + out->normal_y[half] * y;
     }
-    return (parting_side){most, sides[best]};
 }
 
-/* The most that any side parts them by. For outlines that overlap it is their distance, and else no more. */
-static cpFloat parting_of(hull a, cpVect shift, hull b, cpVect *normal) {
-    parting_side of_a = best_side(a, b, cpvneg(shift)), of_b = best_side(b, a, shift);
-    parting_side best = of_a.key > of_b.key ? (parting_side){of_a.key, cpvneg(of_a.along)} : of_b;
-    cpFloat length = cpvlength(best.along);
-    *normal = cpv(best.along.y / length, (0 - best.along.x) / length);
-    return copysign(sqrt(fabs(best.key)), best.key) - (a.radius + b.radius);
+typedef struct choice {
+    cpFloat value;
+    unsigned side;
+} choice;
+
+/* Without a branch, since none could be predicted. */
+static inline choice greatest(duo low, duo high) {
+    cpFloat most = cpfmax(cpfmax(low[0], low[1]), cpfmax(high[0], high[1]));
+    return (choice){most, (unsigned)__builtin_ctz(duo_bits(low == most) | duo_bits(high == most) << 2 | 8)};
 }
 
-bool patch_find(hull a, cpVect shift, hull b, cpFloat within, cpFloat keep, patch *out) {
-    bool sided = a.count > 1 && b.count > 1;
-    /* Most pairs are small polygons that lie side to side, or far apart. Their sides alone tell. */
-    if (sided && a.count + b.count > 4 && a.count + b.count <= MOST_SIDES_TO_TRY) {
-        out->distance = parting_of(a, shift, b, &out->normal);
-        if (out->distance > within)
-            return false;
-        if (clip_hulls(a, shift, b, keep, out) &&
-            cpfmin(out->distances[0], out->distances[1]) <= cpfmin(within, out->distance + keep / 1024))
-            return true;
+/* The side of own that other lies farthest beyond. */
+static inline choice parting_side(const outline *own, const outline *other) {
+    duo beyond[2];
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; half++) {
+        duo heights[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            heights[i] =
+                own->normal_x[half] * other->corners[i].x + own->normal_y[half] * other->corners[i].y;
+        beyond[half] =
+            duo_min(duo_min(heights[0], heights[1]), duo_min(heights[2], heights[3])) - own->reach[half];
     }
-    gap nearest = hull_gap(a, shift, b);
+    return greatest(beyond[0], beyond[1]);
+}
+
+static inline edge side_facing(const outline *o, cpVect direction) {
+    unsigned side = greatest(o->normal_x[0] * direction.x + o->normal_y[0] * direction.y,
+                             o->normal_x[1] * direction.x + o->normal_y[1] * direction.y)
+                        .side;
+    return (edge){o->corners[side], o->corners[side + 1]};
+}
+
+typedef enum verdict { APART, TOUCHING, UNSURE } verdict;
+
+/* Most pairs are boxes that lie side to side, or far apart, and their sides alone tell. The most that a side
+ * parts them by is their distance if they overlap, and else no more than it. */
+static verdict try_sides(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep,
+                         patch *out) {
+    cpVect base = cpvadd(a->vertices[0], shift);
+    outline both[2];
+    outline_of(a, cpvneg(a->vertices[0]), &both[0]);
+    outline_of(b, cpvneg(base), &both[1]);
+    choice of_a = parting_side(&both[0], &both[1]), of_b = parting_side(&both[1], &both[0]);
+    out->distance = cpfmax(of_a.value, of_b.value) - (a->radius + b->radius);
+    if (out->distance > within)
+        return APART;
+    unsigned by_b = of_b.value >= of_a.value, side = by_b ? of_b.side : of_a.side;
+    cpFloat sign = 2.0 * by_b - 1;
+    cpVect normal = {both[by_b].normal_x[side / 2][side % 2] * sign,
+                     both[by_b].normal_y[side / 2][side % 2] * sign};
+    out->normal = normal;
+    return clip_sides(base, side_facing(&both[0], cpvneg(normal)), a->radius, side_facing(&both[1], normal),
+                      b->radius, keep, out) &&
+                   cpfmin(out->distances[0], out->distances[1]) <= cpfmin(within, out->distance + keep / 1024)
+               ? TOUCHING
+               : UNSURE;
+}
+
+bool patch_find(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep, patch *out) {
+    bool sided = a->count > 1 && b->count > 1;
+    if (sided && a->count <= 4 && b->count <= 4 && a->count + b->count > 4) {
+        verdict by_sides = try_sides(a, shift, b, within, keep, out);
+        if (by_sides != UNSURE)
+            return by_sides == TOUCHING;
+    }
+    gap nearest = hull_gap(*a, shift, *b);
     if (!(nearest.distance <= within))
         return false;
     out->normal = nearest.normal;
     out->distance = nearest.distance;
-    if (!sided || !clip_hulls(a, shift, b, keep, out))
+    if (!sided || !clip_hulls(*a, shift, *b, keep, out))
         *out = (patch){nearest.normal, nearest.distance, {nearest.point}, {nearest.distance}, {true}};
     return true;
 }

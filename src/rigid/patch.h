@@ -16,7 +16,7 @@ typedef struct patch {
 } patch;
 
 /* a is moved by shift. False if they are farther apart than within; ends farther than keep are not used. */
-bool patch_find(hull a, cpVect shift, hull b, cpFloat within, cpFloat keep, patch *out);
+bool patch_find(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep, patch *out);
 
 static inline cpVect patch_middle(const patch *p) {
     return p->used[0] && p->used[1] ? cpvlerp(p->points[0], p->points[1], 0.5) : p->points[p->used[1]];

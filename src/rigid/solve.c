@@ -63,14 +63,6 @@ static cpBody *load_end(const rigid *r, uint32_t place, uint64_t id, cpBody *fix
     return fixed;
 }
 
-static void halt_ends(const rigid *r, tie *t) {
-    t->diverged = true;
-    if (t->a != NO_MOVER)
-        halt(solver_body(r, t->a));
-    if (t->b != NO_MOVER)
-        halt(solver_body(r, t->b));
-}
-
 /* A spring gives its whole impulse in the pre-step, so one that diverges is caught before it infects others.
  */
 static void load_joint(const rigid *r, uint32_t at) {
@@ -83,23 +75,24 @@ static void load_joint(const rigid *r, uint32_t at) {
         return;
     joint_load(&j->constraint, t->state, a, b);
     j->constraint.any.klass->preStep(&j->constraint.any, r->rules.dt);
-    if ((t->a != NO_MOVER && !is_sound(r, a)) || (t->b != NO_MOVER && !is_sound(r, b))) {
-        halt_ends(r, t);
+    t->diverged = !is_sound(r, a) || !is_sound(r, b);
+    if (t->diverged) {
+        halt(a);
+        halt(b);
         j->active = false;
     }
 }
 
-static void store_joint(const rigid *r, uint32_t at) {
+/* Returns whether it has diverged. */
+static bool store_joint(const rigid *r, uint32_t at) {
     tie *t = &r->ties.items[r->order.items[at]];
     rigid_joint *j = t->state;
     j->impulse = cpvzero;
     j->support = 0;
     if (joint_at(r, at)->active)
         joint_store(j, &joint_at(r, at)->constraint);
-    if (!(fabs(j->impulse.x) + fabs(j->impulse.y) < MAX_IMPULSE)) {
-        j->impulse = cpvzero;
-        halt_ends(r, t);
-    }
+    t->diverged |= !(fabs(j->impulse.x) + fabs(j->impulse.y) < MAX_IMPULSE);
+    return t->diverged;
 }
 
 static cpFloat decay(cpFloat rate, cpFloat dt) {
@@ -125,26 +118,53 @@ static bool leaves_the_world(const rigid *r, const cpBody *b) {
            (fabs(next.y) > WEFT_MAX_COORDINATE && next.y * b->v.y > 0);
 }
 
-/* If the solve has flung a body, the joint of it that pulled hardest takes the blame. */
-static void blame_joint(const rigid *r, const island *home, uint32_t place) {
-    if (is_sound(r, solver_body(r, place)))
-        return;
+static bool end_was_flung(const rigid *r, uint32_t place) {
+    return place != NO_MOVER && !is_sound(r, solver_body(r, place));
+}
+
+/* Of the joints of bodies that the solve has flung, the one that pulled hardest. NULL if they have none. */
+static tie *find_culprit(const rigid *r, const island *home) {
     tie *culprit = NULL;
     EACH_IN (home->ties, at) {
         tie *t = &r->ties.items[r->order.items[at]];
-        if ((t->a == place || t->b == place) &&
+        if (t->diverged)
+            return t;
+        if ((end_was_flung(r, t->a) || end_was_flung(r, t->b)) &&
             cpvlengthsq(t->state->impulse) > (culprit ? cpvlengthsq(culprit->state->impulse) : 0))
             culprit = t;
     }
+    return culprit;
+}
+
+static void stop_body(rigid_body *b) {
+    b->velocity = b->drift = cpvzero;
+    b->spin = b->spin_drift = 0;
+}
+
+/* The rest of the island is nearly as wild, and its impulses would start it again. So all of it stops. */
+static void quell(const rigid *r, const island *home) {
+    tie *culprit = find_culprit(r, home);
     if (culprit)
-        halt_ends(r, culprit);
+        culprit->diverged = true;
+    EACH_IN (home->ties, at)
+        r->ties.items[r->order.items[at]].state->impulse = cpvzero;
+    EACH_IN (home->movers, at) {
+        mover *m = &r->movers.items[r->order.items[at]];
+        m->diverged |= !culprit && end_was_flung(r, r->order.items[at]);
+        stop_body(m->state);
+        EACH_IN (m->touches, i) {
+            touch *t = &r->touches.items[i];
+            t->normal_impulses[0] = t->normal_impulses[1] = t->tangent_impulses[0] = t->tangent_impulses[1] =
+                0;
+        }
+    }
 }
 
 /* Returns whether it has been still for long enough to sleep. */
 static bool store_body(const rigid *r, uint32_t place, cpFloat rest_speed) {
     mover *m = &r->movers.items[place];
     cpBody *solved = solver_body(r, place);
-    if (!is_sound(r, solved) || leaves_the_world(r, solved)) {
+    if (leaves_the_world(r, solved) && is_sound(r, solved)) {
         m->diverged = true;
         halt(solved);
     }
@@ -200,21 +220,23 @@ static void relax_stripe(const rigid *r, uint32_t index) {
 static void store_stripe(const rigid *r, uint32_t index) {
     stripe *part = &r->stripes.items[index];
     const island *home = island_of(r, index);
-    bool held = part->touches.count || home->movers.count > 1 || home->ties.count, still = true;
+    bool held = part->touches.count || home->movers.count > 1 || home->ties.count, still = true,
+         flung = false;
     EACH_IN (part->touches, at)
         arbiter_store(r, at);
-    EACH_IN (part->movers, at)
+    EACH_IN (part->movers, at) {
+        flung |= end_was_flung(r, r->order.items[at]);
         still &= store_body(r, r->order.items[at], r->rules.rest_speed * (held ? 1 : FREE_REST_SHARE));
+    }
     part->still = still;
+    part->flung = flung;
 }
 
 static void send_off_stripe(const rigid *r, uint32_t index) {
     EACH_IN (r->stripes.items[index].movers, at) {
         const mover *m = &r->movers.items[r->order.items[at]];
-        if (island_of(r, index)->falls_asleep) {
-            m->state->velocity = m->state->drift = cpvzero;
-            m->state->spin = m->state->spin_drift = 0;
-        }
+        if (island_of(r, index)->falls_asleep)
+            stop_body(m->state);
         body_set_travel(m->record, rigid_body_travel(m->state));
     }
 }
@@ -245,14 +267,17 @@ static void solve_island(const rigid *r, island *home, pool *workers) {
     }
     EACH_IN (home->seam, at)
         arbiter_store(r, at);
+    bool wild = false, still = true;
     EACH_IN (home->ties, at)
-        store_joint(r, at);
-    for (uint32_t i = 0; home->ties.count && i < home->movers.count; i++)
-        blame_joint(r, home, r->order.items[home->movers.first + i]);
+        wild |= store_joint(r, at);
     share_work(workers, home->stripes, 1, store_stripe, r);
-    home->falls_asleep = !home->restless;
-    EACH_IN (home->stripes, index)
-        home->falls_asleep &= r->stripes.items[index].still;
+    EACH_IN (home->stripes, index) {
+        wild |= r->stripes.items[index].flung;
+        still &= r->stripes.items[index].still;
+    }
+    if (wild)
+        quell(r, home);
+    home->falls_asleep = still && !wild && !home->restless;
     share_work(workers, home->stripes, 1, send_off_stripe, r);
 }
 

@@ -71,7 +71,7 @@ typedef struct stripe {
     stretch movers, touches; /* Of the list order. */
     uint32_t island;
     uint32_t ground; /* A slot. Chipmunk writes even to what cannot move, so no two stripes share one. */
-    bool still;
+    bool still, flung;
 } stripe;
 
 #define EACH_IN(part, at) for (uint32_t at = (part).first; (at) < (part).first + (part).count; (at)++)
