@@ -202,6 +202,24 @@ START_TEST(a_bullet_is_caught_by_a_mere_corner_and_stays_in_a_closed_room) {
 }
 END_TEST
 
+START_TEST(a_spinning_blade_hits_a_post_and_a_wheel_spins_freely) {
+    weft_world *w = fixture_open((weft_world_def){0});
+    weft_shape post = weft_circle(0.01);
+    post.a = cpv(1.4, 1.4);
+    add_static(w, post);
+    add_static(w, box_between(5, -1, 15, 0));
+    weft_object *blade =
+        fixture_body(w, (weft_body_def){WEFT_RIGID, .shape = weft_box(4.2, 0.1), .spin = 100});
+    weft_object *wheel =
+        fixture_body(w, (weft_body_def){WEFT_RIGID, {10, 0.5}, .shape = weft_circle(0.5), .spin = 600});
+    fixture_step(w, 1);
+    assert_near(weft_angle(w, blade), CP_PI / 4 - 0.025, 0.01);
+    assert_that(weft_spin(w, blade) < 50);
+    assert_near(weft_angle(w, wheel), 10, 1e-12);
+    fixture_close(w);
+}
+END_TEST
+
 START_TEST(a_bullet_gives_its_momentum_to_a_rigid_body) {
     for (int target_speed = -600; target_speed <= 600; target_speed += 300) {
         weft_world *w = fixture_open((weft_world_def){0});
@@ -314,14 +332,14 @@ START_TEST(a_walker_pushes_a_crate_and_can_stand_on_one) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF("rigid_contacts", every_shape_rests_on_every_floor, coincident_shapes_part,
-                    bodies_slide_over_the_seams_between_tiles, a_real_step_among_tiles_still_stops_a_box,
-                    a_box_rides_up_a_ramp_from_any_start, a_one_way_shape_lets_a_body_up_and_then_bears_it,
-                    filters_let_bodies_through, no_bullet_passes_a_thin_wall,
-                    a_bullet_is_caught_by_a_mere_corner_and_stays_in_a_closed_room,
-                    a_bullet_gives_its_momentum_to_a_rigid_body,
-                    a_sensor_crossed_within_a_tick_is_heard_exactly,
-                    a_script_hears_one_bump_and_sleep_causes_no_leave,
-                    a_lazy_body_gives_one_impulse_and_does_its_response,
-                    lazy_bodies_bear_and_carry_rigid_ones, a_walker_pushes_a_crate_and_can_stand_on_one);
+    return SUITE_OF(
+        "rigid_contacts", every_shape_rests_on_every_floor, coincident_shapes_part,
+        bodies_slide_over_the_seams_between_tiles, a_real_step_among_tiles_still_stops_a_box,
+        a_box_rides_up_a_ramp_from_any_start, a_one_way_shape_lets_a_body_up_and_then_bears_it,
+        filters_let_bodies_through, no_bullet_passes_a_thin_wall,
+        a_bullet_is_caught_by_a_mere_corner_and_stays_in_a_closed_room,
+        a_spinning_blade_hits_a_post_and_a_wheel_spins_freely, a_bullet_gives_its_momentum_to_a_rigid_body,
+        a_sensor_crossed_within_a_tick_is_heard_exactly, a_script_hears_one_bump_and_sleep_causes_no_leave,
+        a_lazy_body_gives_one_impulse_and_does_its_response, lazy_bodies_bear_and_carry_rigid_ones,
+        a_walker_pushes_a_crate_and_can_stand_on_one);
 }

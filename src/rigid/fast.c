@@ -19,10 +19,6 @@ typedef struct obstacle {
     bool met; /* It ends touching, and must not turn. Otherwise it touched already, and slides along. */
 } obstacle;
 
-static bool can_move(const collider *c) {
-    return c->kind == WEFT_RIGID || (c->flags & COLLIDER_MOVING);
-}
-
 typedef struct path {
     cpVect shift, velocity;
 } path;
@@ -107,13 +103,12 @@ static bool first_obstacle(rigid *r, const body *b, cpVect travel, bool movers, 
     return true;
 }
 
-static bool replan(rigid *r, const body *old, cpVect travel, bool turns) {
+static bool replan(rigid *r, const body *old, cpVect travel, cpFloat turn) {
     rigid_body *b = rigid_body_edit(r->heap, r->state, old->id);
     if (!b)
         return false;
     b->drift = cpvsub(travel, b->velocity);
-    if (!turns)
-        b->spin_drift = -b->spin;
+    b->spin_drift = turn / r->rules.dt - b->spin;
     body draft = body_draft(old, rigid_body_travel(b), r->now, r->rules.dt);
     body *fresh = body_remake(&r->motion->maker, &draft, old);
     if (fresh)
@@ -125,20 +120,22 @@ static bool replan(rigid *r, const body *old, cpVect travel, bool turns) {
 bool stop_short(rigid *r, uint64_t id) {
     const rigid_body *state = rigid_body_find(r->state, id);
     cpVect planned = rigid_body_travel(state), travel = planned;
-    if (cpvlengthsq(cpvmult(travel, r->rules.dt)) <= state->skin * state->skin)
+    cpFloat dt = r->rules.dt, planned_turn = (state->spin + state->spin_drift) * dt, turn = planned_turn;
+    if (cpvlengthsq(cpvmult(travel, dt)) <= state->skin * state->skin &&
+        fabs(turn) * state->reach <= state->skin)
         return true;
     const body *b = body_find(&r->shapes->current.bodies, id);
-    bool turns = true;
     for (int round = 0; round <= MOST_SLIDES; round++) {
         obstacle first;
         if (!first_obstacle(r, b, travel, round == 0, &first))
             return false;
         if (first.own) {
             travel = first.met || round < MOST_SLIDES ? first.travel : cpvzero;
-            turns &= !first.met;
+            turn = first.met ? 0 : turn;
         }
         if (round > 0 && (!first.own || first.met))
             break;
     }
-    return cpveql(travel, planned) || replan(r, b, travel, turns);
+    return limit_turn(r, b, state->centre, cpvadd(state->centre, cpvmult(travel, dt)), &turn) &&
+           ((cpveql(travel, planned) && turn == planned_turn) || replan(r, b, travel, turn));
 }

@@ -84,7 +84,7 @@ bool wake_island(rigid *r, uint64_t name) {
 }
 
 static bool stands_outside(const collider *c) {
-    return c && c->kind != WEFT_RIGID && !(c->flags & COLLIDER_MOVING);
+    return c && !can_move(c);
 }
 
 static bool supports_changed(const rigid *r, uint64_t id) {

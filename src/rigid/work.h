@@ -109,6 +109,8 @@ bool put_to_sleep(rigid *r, const island *sleepy);
 
 /* fast.c, for rigid_prepare: replans an awake body if it would tunnel. */
 bool stop_short(rigid *r, uint64_t id);
+/* turning.c, for that: cuts turn short if it would. The body's centre travels between two points. */
+bool limit_turn(rigid *r, const body *b, cpVect from, cpVect to, cpFloat *turn);
 
 typedef void stage(const rigid *r, uint32_t item);
 /* Calls run for each item, on the workers too if there is more than one grain of them. workers may be NULL.
@@ -120,6 +122,10 @@ static inline bool collect_neighbours(rigid *r, const motion_state *shapes, cpBB
     r->neighbours.count = 0;
     return tree_collect(r->heap, &shapes->scenery.moving, box, &r->neighbours) &&
            tree_collect(r->heap, &shapes->scenery.still, box, &r->neighbours);
+}
+
+static inline bool can_move(const collider *c) {
+    return c->kind == WEFT_RIGID || (c->flags & COLLIDER_MOVING);
 }
 
 static inline cpBB box_grown(cpBB box, cpFloat by) {
