@@ -4,15 +4,15 @@
 
 enum {
     MAX_PACE = 40,
-    FEW_NEIGHBOURS = 1,
-    MANY_NEIGHBOURS = 6,
+    FEW_NEIGHBOURS = 3,
+    MANY_NEIGHBOURS = 10,
     MAX_PERIOD = HORIZON_MAX_TICKS / 2,
     /* A renewal costs about what shorter boxes save this many rays. */
     QUERIES_PER_RENEWAL = 64,
     SHORTEST_PERIOD_FOR_QUERIES = 16,
     /* Fewer say too little of how dense they are. A cluster is denser than its bounds show, hence the cap. */
     FEWEST_TO_SEED = 64,
-    MAX_SEEDED_PACE = 28,
+    MAX_SEEDED_PACE = 29,
     /* Bodies in one square of this side renew in the same tick. They share their paths through the tree, so
      * those are warm in the cache, and history keeps one copy of them and not one for each body. */
     REGION_METERS = 64,
@@ -97,7 +97,7 @@ void horizon_seed(const measures *scale, tree_entry_list *entries, moment now) {
         bounds = cpBBExpand(bounds, horizon_point(scale, entries->items[i].leaf, now));
     cpFloat spacing = sqrt(cpBBArea(bounds) / (cpFloat)entries->count);
     uint8_t pace = 0;
-    while (pace < MAX_SEEDED_PACE && reach_of(scale, pace) < 1.2 * spacing)
+    while (pace < MAX_SEEDED_PACE && reach_of(scale, pace) < 1.8 * spacing)
         pace++;
     for (size_t i = 0; i < entries->count; i++) {
         entries->items[i].leaf->pace = pace;
