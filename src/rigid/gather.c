@@ -181,6 +181,16 @@ static bool gather_ties(rigid *r) {
     return true;
 }
 
+/* The solver has pushed its records out of the cache, or a worker has them in its own. */
+static void fetch_body(const rigid *r, uint64_t id) {
+    const char *record = (const char *)table_item(&r->shapes->current.bodies, id);
+    const char *state = (const char *)table_item(&r->state->bodies, id);
+    for (size_t at = 0; at < sizeof(rigid_body); at += CACHE_LINE) {
+        __builtin_prefetch(record + at);
+        __builtin_prefetch(state + at, 1);
+    }
+}
+
 /* Makes places map ids. It maps the last tick's movers, which are mostly the same. */
 static bool map_places(rigid *r) {
     size_t same = 0;
@@ -216,9 +226,12 @@ bool gather_movers(rigid *r) {
     r->candidates.count = r->ties.count = r->ids.count = 0;
     if (!table_collect(r->heap, &r->state->awake, &r->ids) || !map_places(r))
         return false;
-    for (size_t i = 0; i < r->ids.count; i++)
+    for (size_t i = 0; i < r->ids.count; i++) {
+        if (i + 2 < r->ids.count)
+            fetch_body(r, r->ids.items[i + 2]);
         if (!enlist(r, r->ids.items[i], false))
             return false;
+    }
     for (uint32_t place = 0; place < r->movers.count; place++)
         if (!look_around(r, place))
             return false;

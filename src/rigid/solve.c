@@ -213,8 +213,17 @@ static void relax(const rigid *r, stretch touches) {
         cpArbiterApplyImpulse(&r->solver_contacts.items[at].arbiter);
 }
 
+/* Neighbours in the order share a body, so each would wait for the last. A long stripe's halves take turns.
+ */
 static void relax_stripe(const rigid *r, uint32_t index) {
-    relax(r, r->stripes.items[index].touches);
+    stretch all = r->stripes.items[index].touches;
+    uint32_t half = island_of(r, index)->stripes.count > 1 ? all.count / 2 : 0;
+    solver_contact *contacts = r->solver_contacts.items;
+    for (uint32_t at = all.first; at < all.first + half; at++) {
+        cpArbiterApplyImpulse(&contacts[at].arbiter);
+        cpArbiterApplyImpulse(&contacts[at + half].arbiter);
+    }
+    relax(r, (stretch){all.first + 2 * half, all.count - 2 * half});
 }
 
 static void store_stripe(const rigid *r, uint32_t index) {
