@@ -1,7 +1,5 @@
 #include "world/layer.h"
 
-#include "memory/fields.h"
-
 typedef struct past_view {
     counted count;
     scenery scenery;

@@ -1,6 +1,5 @@
 #include "world/testing.h"
 
-#include "memory/fields.h"
 #include "world/world.h"
 
 weft_status world_rebuild_caches(weft_world *w) {
