@@ -2,6 +2,7 @@
 #include "support/actors.h"
 
 #include <sched.h>
+#include <stdio.h>
 
 enum { COLUMNS = 64, RAYS = 2000 };
 
@@ -102,8 +103,37 @@ START_TEST(destroying_the_world_ends_its_requests) {
 }
 END_TEST
 
+START_TEST(one_odd_ray_among_thousands_is_seen_wherever_it_is) {
+    static weft_ray rays[RAYS];
+    static weft_hit hits[RAYS];
+    weft_world *w = open_rising_columns(2);
+    fixture_step(w, 2);
+    for (int odd = 0; odd < RAYS; odd += odd == 0 ? 124 : 125) {
+        for (int i = 0; i < RAYS; i++) {
+            rays[i] = (weft_ray){.from = {0, 1000}, .to = {0, -1000}};
+            hits[i].alpha = -1;
+        }
+        rays[odd].to.y = NAN;
+        char name[32];
+        (void)snprintf(name, sizeof name, "rays[%d].to", odd);
+        weft_raycast_many(w, rays, hits, RAYS);
+        assert_refused(w, WEFT_ERR_ARGUMENT, name);
+        for (int i = 0; i < RAYS; i++)
+            assert_that(hits[i].alpha == -1);
+
+        rays[odd].to.y = -1000;
+        rays[odd].scope.ticks_ago = 1;
+        assert_ok(weft_raycast_many(w, rays, hits, RAYS));
+        for (int i = 0; i < RAYS; i++)
+            assert_that(fabs(hits[i].point.y - (i == odd ? 1 : 2)) < 1e-9);
+    }
+    fixture_close(w);
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF("requests", requests_see_the_world_as_submitted_while_it_steps_on,
                     a_request_becomes_ready_without_help, a_request_outlives_its_layer_and_its_workers,
-                    destroying_the_world_ends_its_requests);
+                    destroying_the_world_ends_its_requests,
+                    one_odd_ray_among_thousands_is_seen_wherever_it_is);
 }

@@ -8,13 +8,16 @@
 weft_status scope_check(const weft_world *w, const weft_scope *scope);
 weft_status ray_explain(const weft_world *w, const weft_ray *ray) __attribute__((cold));
 
-/* Without a branch for each number, since it runs on the logic thread for every ray. */
-static inline weft_status ray_check(const weft_world *w, const weft_ray *ray) {
+/* Quick, and true of nearly every good ray. It only reads, so workers may ask. */
+static inline bool ray_is_plain(const weft_world *w, const weft_ray *ray) {
     cpFloat sum = fabs(ray->from.x) + fabs(ray->from.y) + fabs(ray->to.x) + fabs(ray->to.y) + ray->radius;
-    bool plain = sum <= WEFT_MAX_COORDINATE && ray->radius >= 0 &&
-                 (unsigned)ray->scope.ticks_ago <= (unsigned)w->def.history &&
-                 (!ray->scope.ignore || chunks_own(&w->chunks, ray->scope.ignore));
-    return plain ? WEFT_OK : ray_explain(w, ray);
+    return sum <= WEFT_MAX_COORDINATE && ray->radius >= 0 &&
+           (unsigned)ray->scope.ticks_ago <= (unsigned)w->def.history &&
+           (!ray->scope.ignore || chunks_own(&w->chunks, ray->scope.ignore));
+}
+
+static inline weft_status ray_check(const weft_world *w, const weft_ray *ray) {
+    return ray_is_plain(w, ray) ? WEFT_OK : ray_explain(w, ray);
 }
 
 /* For an array of rays and one for their hits: refuses through error_set. deepest gets the
