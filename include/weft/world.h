@@ -35,7 +35,7 @@ typedef struct weft_world_def {
     size_t stack_size;
     bool check_writes;        /**< Debug: find writes that skipped weft_write(). Slow. */
     bool check_replay;        /**< Debug: run each tick twice, and find state kept outside the world. */
-    weft_allocator allocator; /**< Default: the C library's. */
+    weft_allocator allocator; /**< Default: the system's. */
     /** Hears each failure, on the logic thread. It must not change the world. Default: a line on stderr. */
     void (*on_error)(void *user, weft_status status, const char *message);
     void *user; /**< For `on_error` and weft_user(). */
