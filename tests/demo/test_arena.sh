@@ -7,6 +7,7 @@ refused 1 "its port must be a number" arena --join 127.0.0.1:99999
 refused 1 "choose one" arena --join 127.0.0.1:1 --serve
 refused 1 "give them with --join" arena --serve --lag 100
 
+touch server
 "$demo" arena --headless --serve --listen 127.0.0.1:0 --ticks 900 --workers 0 >server 2>err &
 server=$!
 started+=("$server")
