@@ -100,9 +100,10 @@ verdict game_judge(weft_world *w, weft_object *shooter, const input *in, int tic
                  .ticks_late = (uint8_t)ticks_late,
                  .hit = game_is_target(w, struck.object)};
 
-    /* Only to draw it: where the target stood in the world that the shooter saw. */
+    /* Only to draw and count it: where the target stood in the world that the shooter saw. */
     then.filter.ignores = WALLS;
-    uint64_t target = v.hit ? struck.id : weft_nearest(w, aim, AIM_REACH, then).id;
+    uint64_t meant = weft_nearest(w, aim, AIM_REACH, then).id, target = v.hit ? struck.id : meant;
+    v.stray = meant && target != meant;
     weft_layer *seen = weft_past(w, ticks_late), *present = seen ? weft_enter(w, seen) : NULL;
     if (weft_find(w, target)) {
         v.target = (uint32_t)target;

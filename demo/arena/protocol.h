@@ -42,6 +42,7 @@ typedef struct verdict {
     bool compensated;
     uint8_t ticks_late; /* From what the shooter saw to when the shot arrived. */
     bool hit;
+    bool stray;      /* It hit something other than what it was aimed at. This is not sent. */
     uint32_t target; /* The id of what was aimed at, or 0. */
     spot seen_at;    /* Where the shooter saw it. */
 } verdict;

@@ -107,7 +107,7 @@ static void judge(server *s, int seat, const input *in, seat_turn *turn) {
     turn->fired = true;
     turn->shot = game_judge(s->world, shooter, in, ticks_late);
     s->shots[in->compensate].fired++;
-    s->shots[in->compensate].hit += turn->shot.hit;
+    s->shots[in->compensate].hit += turn->shot.hit && !turn->shot.stray;
 }
 
 /* A player whose input is late goes on as it was going. */

@@ -21,7 +21,7 @@ typedef struct guest {
 } guest;
 
 typedef struct shot_count {
-    uint64_t fired, hit;
+    uint64_t fired, hit; /* A stray hit counts as a miss. */
 } shot_count;
 
 typedef struct server {
