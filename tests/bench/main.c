@@ -58,7 +58,7 @@ static void print_heading(const settings *chosen) {
     cpSpaceFree(cpSpaceNew()); /* Chipmunk prints a banner for its first space. Have it before any table. */
     printf("Build: Weft %s, %s\n", weft_version(), BUILD_DESCRIPTION);
     printf("Peers: Chipmunk %s%s\n", cpVersionString, chosen->quick ? "" : PEERS_FOUND);
-    if (!chosen->quick && PEERS_MISSING[0])
+    if (!chosen->quick && sizeof PEERS_MISSING > 1)
         printf("Skipped, because CMake did not find them installed: %s\n", PEERS_MISSING);
 }
 
