@@ -92,11 +92,6 @@ static bool follow_response(motion *m, uint64_t id, const party *x, cpVect lift)
     return replan(m, old, &draft);
 }
 
-static bool rides_on(const carry *c, side rider, side pusher) {
-    return c->pusher == pusher.id && c->shape_index == rider.shape_index &&
-           c->pusher_shape_index == pusher.shape_index;
-}
-
 static bool bump(motion *m, const pair *p, meeting where) {
     party a = party_of(m, collider_at(m, p->a)), b = party_of(m, collider_at(m, p->b));
     unsigned a_blocks = a.blocks, b_blocks = b.blocks;

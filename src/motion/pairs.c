@@ -138,8 +138,7 @@ static cpFloat speed_gained(const body *rider, const collider *pusher) {
 }
 
 static bool is_carried_by(const body *rider, side riding, const collider *pusher) {
-    return rider && rider->carry.pusher == pusher->id && rider->carry.shape_index == riding.shape_index &&
-           rider->carry.pusher_shape_index == pusher->shape_index &&
+    return rider && rides_on(&rider->carry, riding, side_of(pusher)) &&
            cpfabs(speed_gained(rider, pusher)) <= PUSH_NOISE * rider->carry.speed;
 }
 

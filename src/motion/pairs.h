@@ -31,6 +31,11 @@ static inline bool collider_heads_into(const collider *c, cpVect direction) {
     return speed > 0 && speed * speed > 0.005 * 0.005 * cpvlengthsq(c->velocity);
 }
 
+static inline bool rides_on(const carry *c, side rider, side pusher) {
+    return c->pusher == pusher.id && c->shape_index == rider.shape_index &&
+           c->pusher_shape_index == pusher.shape_index;
+}
+
 static inline relation relation_between(const collider *x, const collider *y) {
     if (x->id == y->id || (x->kind == WEFT_STATIC && y->kind == WEFT_STATIC) ||
         !filters_meet(x->filter, y->filter))

@@ -86,11 +86,7 @@ errand *batches_add_probe(batches *q, const probe *p, size_t capacity) {
     e->capacity = capacity;
     if (vertex_bytes)
         e->probe.shape.vertices = memcpy(e->payload + hit_bytes, p->shape.vertices, vertex_bytes);
-    q->counts.queries++;
-    if (q->room == 1)
-        batches_flush(q);
-    else
-        q->room--;
+    batches_count_query(q);
     return e;
 }
 

@@ -51,6 +51,15 @@ void batches_set_size(batches *q, uint32_t size);
 bool batches_open_next(batches *q);
 void batches_flush(batches *q);
 
+/* For a query just put in the newest batch. The one that fills it sends it off. */
+static inline void batches_count_query(batches *q) {
+    q->counts.queries++;
+    if (q->room == 1)
+        batches_flush(q);
+    else
+        q->room--;
+}
+
 /* Each of these adds to the newest batch, and fails when memory runs out. */
 
 /* slot gets the ray's place in it. */
@@ -61,11 +70,7 @@ static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_asker 
     *slot = b->ray_count++;
     b->rays[*slot] = *ray;
     b->askers[*slot] = asker;
-    q->counts.queries++;
-    if (q->room == 1)
-        batches_flush(q);
-    else
-        q->room--;
+    batches_count_query(q);
     return b;
 }
 
