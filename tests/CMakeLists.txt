@@ -30,7 +30,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/demo/examples examples)
 
 set(folders tools stress fuzz)
 if(NOT WEFT_SANITIZE)
-    list(APPEND folders bench project)
+    list(APPEND folders bench project release)
     if(WEFT_INSTALL)
         list(APPEND folders package)
     endif()
