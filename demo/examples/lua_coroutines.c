@@ -46,7 +46,7 @@ static void resume(waiting *list, lua_State *coroutine) {
                        .to = {lua_tonumber(coroutine, -2), lua_tonumber(coroutine, -1)}};
         lua_pop(coroutine, results);
     } else if (status == LUA_OK && results == 1) {
-        list->right_answers += fabs(lua_tonumber(coroutine, -1) - TOWER_HEIGHT) <= 0.001;
+        list->right_answers += fabs(lua_tonumber(coroutine, -1) - (lua_Number)TOWER_HEIGHT) <= 0.001;
     } else {
         fprintf(stderr, "Lua: %s\n", status > LUA_YIELD ? lua_tostring(coroutine, -1) : "unexpected values");
     }

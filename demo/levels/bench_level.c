@@ -86,7 +86,7 @@ static void build_maze(bench_level *level, size_t rooms, bench_random *random) {
 
 bench_level bench_level_make(bench_level_kind kind, size_t count, uint64_t seed) {
     bench_random random = {seed};
-    size_t rooms = (size_t)cpfmax(2, round(sqrt((cpFloat)count / MAZE_PITCH)) - 1);
+    size_t rooms = (size_t)cpfmax(2, round(sqrt((cpFloat)count / (cpFloat)MAZE_PITCH)) - 1);
     size_t capacity = kind == BENCH_MAZE ? (rooms + 1) * (rooms + 1) * MAZE_PITCH : count + 1;
     cpFloat side = kind == BENCH_MAZE ? (cpFloat)(rooms * MAZE_PITCH + 1) : 6 * sqrt((cpFloat)count);
     bench_level level = {.kind = kind, .bounds = cpBBNew(0, 0, side, side)};

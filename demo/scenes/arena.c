@@ -195,7 +195,7 @@ static void step_arena(stage *s) {
 
 static void draw_shot(const stage *s, canvas *c, const heard_shot *shot, bool labelled) {
     const verdict *v = &shot->verdict;
-    cpFloat fresh = 1 - (cpFloat)(weft_now(s->world) - shot->tick) / SHOT_LIFE;
+    cpFloat fresh = 1 - (cpFloat)(weft_now(s->world) - shot->tick) / (cpFloat)SHOT_LIFE;
     if (fresh <= 0)
         return;
     color paint = color_fade(seat_colors[shot->seat], labelled ? cpfmin(1, 2 * fresh) : fresh * fresh * 0.7);
