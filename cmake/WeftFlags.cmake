@@ -7,7 +7,8 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-option(WEFT_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+# Off unless asked for: a newer compiler's new warning must not stop an install. `./run tests` turns it on.
+option(WEFT_WERROR "Treat warnings as errors" OFF)
 
 add_library(weft_warnings INTERFACE)
 target_compile_definitions(weft_warnings INTERFACE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE=>)
@@ -18,7 +19,7 @@ target_compile_options(weft_warnings INTERFACE
     -Wno-missing-field-initializers
     $<$<BOOL:${WEFT_WERROR}>:-Werror>
     # Results are bit-identical only while each operation rounds as written, whatever the host's flags.
-    -ffp-contract=off -fno-fast-math -fno-math-errno)
+    -fno-fast-math -ffp-contract=off -fno-math-errno)
 
 if(WEFT_SANITIZE STREQUAL "address")
     set(weft_sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: check.sh CASE SOURCE_FOLDER BUILD_FOLDER. CC is the compiler, and ABI the soname's number.
+# Usage: check.sh CASE SOURCE_FOLDER BUILD_FOLDER. CC is the compiler's command, and ABI the soname's number.
 # Each case works in a temporary folder, on an example that uses both Chipmunk and Weft.
 set -euo pipefail
 
@@ -53,13 +53,14 @@ by_find_package() {
 by_pkg_config() {
     install_and_move
     export PKG_CONFIG_PATH=$libraries/pkgconfig
-    local flags
+    local compiler flags
+    read -ra compiler <<<"$CC ${CFLAGS-} ${LDFLAGS-}"
     read -ra flags < <(pkg-config --cflags --libs weft)
-    "$CC" game/game.c "${flags[@]}" -o shared
+    "${compiler[@]}" game/game.c "${flags[@]}" -o shared
     links_shared shared || fail "the game does not need the soname"
     LD_LIBRARY_PATH=$libraries ./shared
     read -ra flags < <(pkg-config --static --cflags --libs weft)
-    "$CC" -static game/game.c "${flags[@]}" -o static
+    "${compiler[@]}" -static game/game.c "${flags[@]}" -o static
     ./static
 }
 
@@ -89,6 +90,16 @@ exports_exactly_the_api() {
     fi
     [[ $(readelf --program-headers --wide "$libraries/libweft.so" | grep GNU_STACK) != *RWE* ]] ||
         fail "the library asks for an executable stack"
+}
+
+warnings_are_errors_only_on_request() {
+    cmake -S "$source" -B plain -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_DEMO=OFF
+    grep -q -e -Wconversion plain/compile_commands.json || fail "the library is compiled without its warnings"
+    if grep -q -e '-Werror ' plain/compile_commands.json; then
+        fail "a new compiler's warning would stop an install"
+    fi
+    cmake -S "$source" -B plain -DWEFT_WERROR=ON
+    grep -q -e '-Werror ' plain/compile_commands.json || fail "WEFT_WERROR does nothing"
 }
 
 as_a_deb() {

@@ -1,7 +1,13 @@
-# Tests of the project's own form: its includes, its headers and its manual.
+# Tests of the project's own form: its includes, its run script, its headers and its manual.
 
 add_test(NAME includes_follow_the_layout
     COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout.cmake)
+
+find_program(WEFT_NINJA ninja)
+if(WEFT_NINJA)
+    add_test(NAME run_honours_the_chosen_compiler
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compilers.sh ${PROJECT_SOURCE_DIR}/run)
+endif()
 
 # Each public header compiles alone, and twice over, as C11 and as C++17.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/weft/*.h)

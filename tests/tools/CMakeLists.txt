@@ -33,6 +33,10 @@ endif()
 find_program(WEFT_VALGRIND valgrind)
 if(WEFT_VALGRIND AND NOT WEFT_SANITIZE)
     add_game(game_under_valgrind)
+    # Valgrind 3.19, which Debian 12 has, gives up on a program with Clang's DWARF 5 in it.
+    foreach(target game_under_valgrind weft_objects)
+        target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-fdebug-default-version=4>)
+    endforeach()
     watch_game(valgrind uninitialized "uninitialised value.*wait_at_depth"
         ${WEFT_VALGRIND} --quiet --leak-check=full $<TARGET_FILE:game_under_valgrind>)
 endif()
