@@ -18,6 +18,11 @@ uint64_t fields_get(const table *fields, uint64_t field, uint64_t id) {
     return values ? table_word(&values->table, id) : 0;
 }
 
+bool fields_seek(const table *fields, uint64_t field, uint64_t *id) {
+    const nested_table *values = values_of(fields, field);
+    return values && table_seek(&values->table, id);
+}
+
 size_t fields_count(const table *fields, uint64_t field) {
     const nested_table *values = values_of(fields, field);
     return values ? (size_t)values->table.count : 0;
@@ -28,6 +33,13 @@ void fields_set(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t va
         return;
     table *values = own_values(h, fields, field);
     table_set(h, values, id, value);
+    if (!values->count)
+        fields_clear(h, fields, field);
+}
+
+void fields_clear_bits(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t bits) {
+    table *values = own_values(h, fields, field);
+    table_clear_bits(h, values, id, bits);
     if (!values->count)
         fields_clear(h, fields, field);
 }

@@ -6,10 +6,14 @@
 
 /* fields is a table_of_tables. */
 uint64_t fields_get(const table *fields, uint64_t field, uint64_t id);
+/* Moves id to the first at or after it that has a value. False if there is none. */
+bool fields_seek(const table *fields, uint64_t field, uint64_t *id);
 size_t fields_count(const table *fields, uint64_t field);
 
 /* Each is one unit of work for the heap. */
 void fields_set(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t value);
+/* For an id that has a value. */
+void fields_clear_bits(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t bits);
 void fields_clear(heap *h, table *fields, uint64_t field);
 
 /* Empties a field in place, so in every layer that shares it. Takes no memory. */

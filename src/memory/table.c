@@ -189,6 +189,14 @@ void table_set(heap *h, table *t, uint64_t key, uint64_t word) {
     exchange(h, t, key, word);
 }
 
+void table_clear_bits(heap *h, table *t, uint64_t key, uint64_t bits) {
+    uint64_t *word = &open_path(h, t, key, NULL)->slots[table_digit(key, 0)].word;
+    if (*word & ~bits)
+        *word &= ~bits;
+    else
+        exchange(h, t, key, 0);
+}
+
 void table_put(heap *h, table *t, uint64_t key, counted *item) {
     counted *old = (counted *)(uintptr_t)exchange(h, t, key, (uintptr_t)item); /* NOLINT(*-no-int-to-ptr) */
     if (old)

@@ -73,6 +73,8 @@ static inline counted *table_item(const table *t, uint64_t key) {
 
 /* 0 removes. */
 void table_set(heap *h, table *t, uint64_t key, uint64_t word);
+/* For a key that is present, in a table without minima. */
+void table_clear_bits(heap *h, table *t, uint64_t key, uint64_t bits);
 /* Takes over one count on item, and releases the item that was there. NULL removes. */
 void table_put(heap *h, table *t, uint64_t key, counted *item);
 /* Makes the path to a key that is present this table's alone, so that changing that key takes no memory.

@@ -44,7 +44,8 @@ static bool replan(motion *m, const body *old, const body *draft) {
             tree_replace(m->heap, &s->scenery.moving, old->colliders[i],
                          horizon_point(&m->scale, old->colliders[i], m->now), entry);
     }
-    if (!ready || !list_push(m->heap, &m->ids, fresh->id) || !heap_ready(m->heap)) {
+    new_plan change = {fresh->id, m->now.tick - old->plan.start.tick};
+    if (!ready || !list_push(m->heap, &m->new_plans, change) || !heap_ready(m->heap)) {
         body_release(m->heap, fresh);
         return false;
     }
@@ -54,22 +55,12 @@ static bool replan(motion *m, const body *old, const body *draft) {
     return true;
 }
 
-static bool predict_for_new_plans(motion *m) {
-    for (size_t i = 0; i < m->new_moving.count; i++)
-        if (!predict_all(m, m->new_moving.items[i]))
-            return false;
-    for (size_t i = 0; i < m->ids.count; i++)
-        if (!predict_unlinks(m, m->ids.items[i]))
-            return false;
-    return true;
-}
-
 static bool make_link(motion *m, const pair *p, link_kind kind) {
     pair_link link = {*p, m->now.tick, kind};
     table *links = &m->state->links;
     return (collider_at(m, p->a)->kind == WEFT_STATIC || links_add(m->heap, links, p->a.id, link)) &&
            (collider_at(m, p->b)->kind == WEFT_STATIC || links_add(m->heap, links, p->b.id, link)) &&
-           predict_unlink(m, &link);
+           predict_for_new_link(m, &link);
 }
 
 static party party_of(const motion *m, const collider *c) {
@@ -131,7 +122,7 @@ static bool let_go(motion *m, side rider, side pusher) {
 
 static bool end_link(motion *m, pair_link link) {
     const pair *p = &link.pair;
-    if (!links_remove(m->heap, &m->state->links, &m->gapped, p) ||
+    if (!links_remove(m->heap, &m->state->links, *p) ||
         (link.kind == LINK_SENSING && !tell_of_overlap(m, WEFT_LEAVE, p)) ||
         (link.kind == LINK_CARRYING && !(let_go(m, p->a, p->b) && let_go(m, p->b, p->a))))
         return false;
@@ -182,6 +173,7 @@ static bool look_past(motion *m, const prediction *p) {
 bool motion_open_tick(motion *m, motion_state *s) {
     m->state = s;
     m->now = (moment){s->scenery.tick, 0};
+    m->sight = (sight){.end = WEFT_FOREVER};
     m->contacts.count = m->arrivals.count = m->predictions = 0;
     return predict_for_renewals(m);
 }
@@ -194,12 +186,11 @@ bool motion_advance(motion *m, motion_state *s) {
     shape_tables_release(m->heap, &s->predicted);
     for (prediction p; agenda_take(&m->due, &p);) {
         m->now = p.when;
-        m->new_moving.count = m->ids.count = 0;
-        if (!carry_out(m, &p) || !predict_for_new_plans(m) || !look_past(m, &p))
+        m->new_moving.count = m->new_plans.count = 0;
+        if (p.kind == PREDICT_FURTHER ? !predict_further(m, &p)
+                                      : !carry_out(m, &p) || !predict_for_new_plans(m) || !look_past(m, &p))
             return false;
     }
-    if (!links_sweep(m->heap, &s->links, &m->gapped))
-        return false;
     shape_tables_assign(m->heap, &s->published, &s->current);
     shape_tables_assign(m->heap, &s->predicted, &s->current);
     s->scenery.tick++;

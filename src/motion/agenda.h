@@ -7,14 +7,21 @@
 #include "motion/links.h"
 
 /* In the order they are taken at one moment. */
-typedef enum prediction_kind { PREDICT_UNLINK, PREDICT_ARRIVAL, PREDICT_BUMP, PREDICT_ENTER } prediction_kind;
+typedef enum prediction_kind {
+    PREDICT_FURTHER, /* No event: a plan or a link has lasted to the end of its sight. */
+    PREDICT_UNLINK,
+    PREDICT_ARRIVAL,
+    PREDICT_BUMP,
+    PREDICT_ENTER
+} prediction_kind;
 
 typedef struct prediction {
     moment when;
     cpFloat lag; /* From touching to sinking in. At a seam, the true surface has the shorter one. */
-    pair pair;   /* Of an arrival, only a's id. */
+    pair pair;   /* Of an arrival, or the end of a body's sight, only a's id. */
     /* Not 0 if this is only the first of a collider's bumps: that collider's stamp. If the collider is still
-     * there afterwards, its next must be found. */
+     * there afterwards, its next must be found. The end of a sight has a mark of the plan or link that it is
+     * for. */
     uint64_t stamp;
     prediction_kind kind;
 } prediction;

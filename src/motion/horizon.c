@@ -13,9 +13,12 @@ enum {
     /* Fewer say too little of how dense they are. A cluster is denser than its bounds show, hence the cap. */
     FEWEST_TO_SEED = 64,
     MAX_SEEDED_PACE = 29,
-    /* Bodies in one square of this side renew in the same tick. They share their paths through the tree, so
+    /* Bodies in one square region renew in the same tick. They share their paths through the tree, so
      * those are warm in the cache, and history keeps one copy of them and not one for each body. */
-    REGION_METERS = 64,
+    LARGEST_REGION_METERS = 64,
+    /* Where bodies are close together their horizons are short. A region shrinks with those, so that it never
+     * holds a whole crowd. */
+    REGION_IN_HORIZONS = 4,
 };
 
 cpVect horizon_point(const measures *scale, const collider *c, moment now) {
@@ -46,8 +49,17 @@ static weft_tick period_of(const measures *scale, const collider *c, cpBB box) {
     return !(ticks < MAX_PERIOD) ? MAX_PERIOD : ticks < 1 ? 1 : 1 << (31 - __builtin_clz((unsigned)ticks));
 }
 
-static uint64_t phase_of(const measures *scale, cpBB box) {
-    cpFloat side = REGION_METERS * scale->units_per_meter;
+/* A power of two in metres, so that neighbours mostly agree on it. */
+static cpFloat region_of(const measures *scale, const collider *c, cpBB box) {
+    cpFloat travel = cpfmin(reach_of(scale, c->pace), cpvlength(c->velocity) * scale->dt * MAX_PERIOD);
+    cpFloat wanted = REGION_IN_HORIZONS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
+    cpFloat side = LARGEST_REGION_METERS * scale->units_per_meter;
+    while (side / 2 >= wanted && side > reach_of(scale, 0))
+        side /= 2;
+    return side;
+}
+
+static uint64_t phase_of(cpFloat side, cpBB box) {
     uint64_t column = (uint64_t)(int64_t)cpfclamp(cpffloor(box.l / side), -1e15, 1e15);
     uint64_t row = (uint64_t)(int64_t)cpfclamp(cpffloor(box.b / side), -1e15, 1e15);
     /* Steps of the two irrational numbers that spread a grid most evenly. */
@@ -64,7 +76,7 @@ tree_entry horizon_entry(const measures *scale, collider *c, moment now) {
             c, padded(scale, cpBBMerge(still, cpBBOffset(still, cpvmult(c->velocity, scale->dt)))),
             WEFT_FOREVER};
     weft_tick period = period_of(scale, c, box), soonest = now.tick + 1 + period / 4;
-    weft_tick phase = (weft_tick)(phase_of(scale, box) * (uint64_t)period >> 24);
+    weft_tick phase = (weft_tick)(phase_of(region_of(scale, c, box), box) * (uint64_t)period >> 24);
     weft_tick expiry = soonest + ((phase - soonest) & (period - 1));
     cpFloat seconds = seconds_between(c->start, (moment){expiry, 0}, scale->dt);
     if (c->duration <= seconds) {

@@ -4,6 +4,7 @@
 
 #include "collision/host_space.h"
 #include "memory/blob.h"
+#include "memory/sorted.h"
 
 typedef struct side {
     uint64_t id;         /* As a collider's. */
@@ -26,7 +27,6 @@ typedef struct pair_link {
     pair pair;
     weft_tick since;
     link_kind kind;
-    bool ended; /* It only holds its place in a long list until links_sweep. Never so between steps. */
 } pair_link;
 
 /* BUMP, ENTER or LEAVE, as a hears it. */
@@ -48,17 +48,16 @@ static inline pair pair_of(const collider *x, const collider *y) {
 /* Negative, zero or positive, by ids and then by shapes. */
 int pair_compare(const pair *x, const pair *y);
 
-/* links is a table_of_blobs: by a body's id, its links in the order of their pairs. A link is listed under
- * each side that was not static when it was made, so that a level-wide sensor has no list to keep sorted. */
+/* In the order of their pairs. */
+extern const sorted_kind set_of_links;
+
+/* links is a table_of_sorted_sets: by a body's id, its links. A link is listed under each side that was not
+ * static when it was made, so that a level-wide sensor has no set to keep. */
 const pair_link *links_find(const table *links, const pair *p);
 const pair_link *links_find_under(const table *links, uint64_t id, const pair *p);
 /* These return false when memory runs out. */
 bool links_add(heap *h, table *links, uint64_t id, pair_link link);
-/* Closing the gap in a long list for each link that ends would cost the square of its length, so the gap may
- * stay, and the list's id go into gapped, a table_of_words. */
-bool links_remove(heap *h, table *links, table *gapped, const pair *p);
-/* Closes the gaps, and empties gapped. */
-bool links_sweep(heap *h, table *links, table *gapped);
+bool links_remove(heap *h, table *links, pair p);
 
 /* The contact as its a hears it, or as its b does. */
 weft_event contact_event(const contact *c, bool as_b, const host_space *host);

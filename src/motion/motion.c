@@ -10,7 +10,6 @@ void motion_open(motion *m, heap *h, cpFloat dt, cpFloat units_per_meter) {
         .heap = h,
         .scale = {dt, units_per_meter, TOLERANCE_IN_METERS * units_per_meter},
         .maker = {.heap = h, .dt = dt},
-        .gapped = table_empty(&table_of_words),
     };
 }
 
@@ -18,7 +17,7 @@ void motion_close(motion *m) {
     list_free(m->heap, &m->contacts);
     list_free(m->heap, &m->arrivals);
     list_free(m->heap, &m->due);
-    table_release(m->heap, &m->gapped);
+    list_free(m->heap, &m->new_plans);
     list_free(m->heap, &m->ids);
     list_free(m->heap, &m->neighbours);
     list_free(m->heap, &m->expired);
@@ -58,7 +57,7 @@ motion_state motion_state_empty(weft_tick now) {
     shape_tables none = {table_empty(&table_of_bodies), table_empty(&table_of_colliders)};
     return (motion_state){
         .current = none,
-        .links = table_empty(&table_of_blobs),
+        .links = table_empty(&table_of_sorted_sets),
         .published = none,
         .predicted = none,
         .scenery.tick = now,
@@ -126,6 +125,8 @@ const char *motion_fault(const motion *m, const motion_state *s) {
         fault = tree_fault(&s->scenery.moving, s->scenery.tick);
     for (size_t i = 0; !fault && i < sizeof tables / sizeof(table *); i++)
         fault = table_fault(tables[i]);
+    for (uint64_t id = 0; !fault && table_seek(&s->links, &id); id++)
+        fault = sorted_fault(&set_of_links, sorted_at(&s->links, id));
     size_t count = 0;
     for (uint64_t id = 0; !fault && table_seek(&s->published.bodies, &id); id++)
         fault = placement_fault(m, s, id, &count);

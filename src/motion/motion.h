@@ -37,6 +37,19 @@ typedef struct arrival {
     cpFloat time;
 } arrival;
 
+/* A body that a response has just given another plan. */
+typedef struct new_plan {
+    uint64_t id;
+    weft_tick lasted; /* The plan before it. */
+} new_plan;
+
+/* How far ahead predictions are kept, while those for one plan or link are made: see predict.h. */
+typedef struct sight {
+    weft_tick end;      /* WEFT_FOREVER at other times. */
+    unsigned allowance; /* So many more are kept from beyond the end. */
+    bool cut_short;     /* One was not kept. */
+} sight;
+
 /* A world's part. */
 typedef struct motion {
     heap *heap;
@@ -52,7 +65,8 @@ typedef struct motion {
     motion_state *state;
     moment now;
     prediction_queue due;
-    table gapped; /* See links_remove. */
+    sight sight;
+    LIST(new_plan) new_plans;
     key_list ids;
     collider_list neighbours, expired;
     LIST(contact) touches;

@@ -1,19 +1,55 @@
 #include "motion/predict.h"
 
+#include "base/hash.h"
 #include "motion/pairs.h"
 #include "motion/sieve.h"
 
 /* The part of a tick by which rounding may carry a whole number of ticks over. */
 #define TICK_ROUNDING 1e-10
 
-enum { NEAR_TICKS = 4 };
+enum {
+    NEAR_TICKS = 4,
+    /* Of plans that end at random, one in this many outlasts its sight, and is predicted for twice. */
+    SIGHT_IN_LIFETIMES = 16,
+    /* A new body has no last plan to go by, so its sight is cut short only if it foresees much. */
+    NEW_BODY_ALLOWANCE = 16,
+};
 
 static bool schedule(motion *m, const prediction *p) {
+    if (p->when.tick >= m->sight.end) {
+        if (!m->sight.allowance) {
+            m->sight.cut_short = true;
+            return true;
+        }
+        m->sight.allowance--;
+    }
     return agenda_add(m->heap, &m->state->agenda, &m->due, m->now.tick, p);
 }
 
+static void open_sight(motion *m, weft_tick lasted, unsigned allowance) {
+    m->sight = (sight){m->now.tick + SIGHT_IN_LIFETIMES * (lasted > 1 ? lasted : 1), allowance, false};
+}
+
+/* A host's shape has no stamp, so its place stands for one. A false match only costs a prediction. */
+static uint64_t mark_of(const collider *c) {
+    return c->flags & COLLIDER_HOST ? hash_bytes(c->vertices, c->vertex_count * sizeof(cpVect), 0) : c->stamp;
+}
+
+static bool close_sight(motion *m, pair subject, uint64_t mark) {
+    sight closed = m->sight;
+    m->sight = (sight){.end = WEFT_FOREVER};
+    return !closed.cut_short ||
+           schedule(m, &(prediction){
+                           .when = {closed.end, 0}, .pair = subject, .stamp = mark, .kind = PREDICT_FURTHER});
+}
+
+static bool close_sight_of_body(motion *m, uint64_t id) {
+    const collider *first = m->sight.cut_short ? shape_tables_collider(&m->state->current, id, 0) : NULL;
+    return close_sight(m, (pair){.a.id = id}, first ? mark_of(first) : 0);
+}
+
 /* Anything later is found again when a box is renewed. */
-static weft_tick end_of_sight(const motion *m, weft_tick expiry) {
+static weft_tick end_of_box(const motion *m, weft_tick expiry) {
     return expiry != WEFT_FOREVER ? expiry : m->now.tick + HORIZON_MAX_TICKS;
 }
 
@@ -32,30 +68,41 @@ static collider *keeper_of(const motion *m, const pair *p) {
 }
 
 /* A far end is left to a later renewal, or a body that changes its plan each tick would pile them up. */
-bool predict_unlink(motion *m, const pair_link *link) {
+static bool predict_unlink(motion *m, const pair_link *link) {
     prediction p;
     if (!pair_predict_unlink(&m->scale, m->state, link, m->now, &p))
         return true;
     if (p.when.tick > m->now.tick + NEAR_TICKS) {
         collider *c = keeper_of(m, &p.pair);
-        if (c->kind == WEFT_RIGID || p.when.tick >= end_of_sight(m, entry_of(m, c).expiry))
+        if (c->kind == WEFT_RIGID || p.when.tick >= end_of_box(m, entry_of(m, c).expiry))
             return true;
     }
     return schedule(m, &p);
 }
 
+/* Nobody knows how long a host's shape has stood where it is, but it is at least as old as its link. */
+static weft_tick start_of_side(const motion *m, const pair_link *link, side one) {
+    const collider *c = shape_tables_collider(&m->state->current, one.id, one.shape_index);
+    return c && one.id < WEFT_HOST_ID ? c->start.tick : link->since;
+}
+
+/* A link has a sight of its own, by the younger of its two plans. */
+bool predict_for_new_link(motion *m, const pair_link *link) {
+    weft_tick a = start_of_side(m, link, link->pair.a), b = start_of_side(m, link, link->pair.b);
+    open_sight(m, m->now.tick - (a > b ? a : b), 0);
+    return predict_unlink(m, link) && close_sight(m, link->pair, (uint64_t)link->since);
+}
+
 /* keeper NULL: all that are listed under id. */
 static bool predict_kept_unlinks(motion *m, uint64_t id, const collider *keeper) {
-    blob *list = (blob *)table_item(&m->state->links, id);
-    const pair_link *links = blob_items(list, pair_link);
-    for (size_t i = 0; i < blob_count(list, pair_link); i++)
-        if (!links[i].ended && (!keeper || keeper == keeper_of(m, &links[i].pair)) &&
-            !predict_unlink(m, &links[i]))
+    sorted_walk walk = {.set = sorted_at(&m->state->links, id)};
+    for (const pair_link *link; walk.set && (link = sorted_next(&walk));)
+        if ((!keeper || keeper == keeper_of(m, &link->pair)) && !predict_unlink(m, link))
             return false;
     return true;
 }
 
-bool predict_unlinks(motion *m, uint64_t id) {
+static bool predict_unlinks(motion *m, uint64_t id) {
     return predict_kept_unlinks(m, id, NULL);
 }
 
@@ -72,7 +119,7 @@ static bool predict_among_neighbours(motion *m, tree_entry entry, bool bumps_onl
     if (!gather_neighbours(m, c, entry.box))
         return false;
     m->predictions++;
-    weft_tick end = end_of_sight(m, entry.expiry);
+    weft_tick end = end_of_box(m, entry.expiry);
     bool gives_way = collider_gives_way(c);
     prediction first = {.stamp = 0};
     envelope own = envelope_of(&m->scale, c, m->now);
@@ -100,7 +147,8 @@ static bool predict_among_neighbours(motion *m, tree_entry entry, bool bumps_onl
     return !first.stamp || schedule(m, &first);
 }
 
-bool predict_all(motion *m, tree_entry entry) {
+/* For a collider that has just been given this entry. */
+static bool predict_all(motion *m, tree_entry entry) {
     if (!predict_among_neighbours(m, entry, false))
         return false;
     horizon_learn(entry.leaf, m->neighbours.count - (m->neighbours.count > 0));
@@ -109,6 +157,19 @@ bool predict_all(motion *m, tree_entry entry) {
 
 bool predict_next_bump(motion *m, collider *c) {
     return predict_among_neighbours(m, entry_of(m, c), true);
+}
+
+bool predict_for_new_plans(motion *m) {
+    for (size_t i = 0, next = 0; i < m->new_plans.count; i++) {
+        new_plan change = m->new_plans.items[i];
+        open_sight(m, change.lasted, 0);
+        for (; next < m->new_moving.count && m->new_moving.items[next].leaf->id == change.id; next++)
+            if (!predict_all(m, m->new_moving.items[next]))
+                return false;
+        if (!predict_unlinks(m, change.id) || !close_sight_of_body(m, change.id))
+            return false;
+    }
+    return true;
 }
 
 static bool renew_expired(motion *m) {
@@ -145,6 +206,23 @@ static bool predict_unlinks_around(motion *m, const collider *gone) {
     return true;
 }
 
+bool predict_further(motion *m, const prediction *end) {
+    if (end->pair.b.id) {
+        const pair_link *link = links_find(&m->state->links, &end->pair);
+        return !link || (uint64_t)link->since != end->stamp || predict_for_new_link(m, link);
+    }
+    uint64_t id = end->pair.a.id;
+    collider *c = shape_tables_collider(&m->state->current, id, 0);
+    if (!c || mark_of(c) != end->stamp)
+        return true;
+    open_sight(m, m->now.tick - c->start.tick, 0);
+    for (int32_t shape = 0; (c = shape_tables_collider(&m->state->current, id, shape)); shape++)
+        if (!predict_among_neighbours(m, entry_of(m, c), false) ||
+            (c->kind == WEFT_STATIC && !predict_unlinks_around(m, c)))
+            return false;
+    return predict_unlinks(m, id) && close_sight_of_body(m, id);
+}
+
 moment arrival_moment(const plan *p, cpFloat dt) {
     moment when = moment_after(p->start, p->duration, dt);
     bool ends_a_tick =
@@ -164,6 +242,10 @@ static bool note_arrival(motion *m, uint64_t id) {
 /* statics_too: whether some mover has not changed, and so will not find a new static shape by itself. */
 static bool predict_for_change(motion *m, uint64_t id, bool statics_too) {
     const motion_state *s = m->state;
+    const collider *last = shape_tables_collider(&s->predicted, id, 0);
+    /* Nobody knows how long a host's shape has stood where it was. */
+    open_sight(m, last && id < WEFT_HOST_ID ? m->now.tick - last->start.tick : 0,
+               last ? 0 : NEW_BODY_ALLOWANCE);
     for (int32_t shape = 0;; shape++) {
         const collider *old = shape_tables_collider(&s->predicted, id, shape);
         collider *fresh = shape_tables_collider(&s->current, id, shape);
@@ -174,7 +256,8 @@ static bool predict_for_change(motion *m, uint64_t id, bool statics_too) {
         if (fresh && (statics_too || fresh->kind != WEFT_STATIC) && !predict_all(m, entry_of(m, fresh)))
             return false;
     }
-    return id >= WEFT_HOST_ID || (note_arrival(m, id) && predict_unlinks(m, id));
+    return (id >= WEFT_HOST_ID || (note_arrival(m, id) && predict_unlinks(m, id))) &&
+           close_sight_of_body(m, id);
 }
 
 static bool predict_for_changes(motion *m) {

@@ -1,19 +1,24 @@
 /* Filling the agenda, at m->now, for m->state. Each returns false when memory runs out.
  *
  * Two colliders that will meet both lie in their boxes at that moment, and whichever entered the tree later
- * looked at the other then. So a pair needs looking at only when one of its boxes is new. */
+ * looked at the other then. So a pair needs looking at only when one of its boxes is new.
+ *
+ * No prediction is ever cancelled, so a body that is steered in every tick would pile up all that each of its
+ * plans foresaw. A new plan therefore has a sight, in proportion to how long the last one lasted. What lies
+ * beyond is dropped, and found again at the sight's end if the plan is still there. */
 #ifndef WEFT_MOTION_PREDICT_H
 #define WEFT_MOTION_PREDICT_H
 
 #include "motion/motion.h"
 
-/* For a collider that has just been given this entry. */
-bool predict_all(motion *m, tree_entry entry);
+/* For m->new_plans, whose colliders' entries are in m->new_moving, in the same order. */
+bool predict_for_new_plans(motion *m);
+/* At the end of a sight. */
+bool predict_further(motion *m, const prediction *end);
 /* For a collider whose first bump has passed without changing it. */
 bool predict_next_bump(motion *m, collider *c);
-/* The ends of the links listed under an id. */
-bool predict_unlinks(motion *m, uint64_t id);
-bool predict_unlink(motion *m, const pair_link *link);
+/* The end of a link that has just been made. */
+bool predict_for_new_link(motion *m, const pair_link *link);
 /* Opens this tick's agenda, and renews the boxes that end now. */
 bool predict_for_renewals(motion *m);
 /* Predicts for all that changed since the last tick's motion. */

@@ -1,13 +1,20 @@
 #include "scripts/roster.h"
 
+static int compare_ids(const void *a, const void *b) {
+    const uint64_t *x = a, *y = b;
+    return *x < *y ? -1 : *x > *y;
+}
+
+static const sorted_kind set_of_ids = {sizeof(uint64_t), compare_ids};
+
 roster roster_empty(void) {
     return (roster){table_empty(&table_of_versions), table_empty(&table_of_words),
-                    table_empty(&table_of_ticks), table_empty(&table_of_blobs)};
+                    table_empty(&table_of_ticks), table_empty(&table_of_sorted_sets), census_empty()};
 }
 
 roster roster_retain(const roster *r) {
     return (roster){table_retain(r->versions), table_retain(r->listed), table_retain(r->timers),
-                    table_retain(r->watches)};
+                    table_retain(r->watches), census_retain(&r->census)};
 }
 
 void roster_release(heap *h, roster *r) {
@@ -15,6 +22,7 @@ void roster_release(heap *h, roster *r) {
     table_release(h, &r->listed);
     table_release(h, &r->timers);
     table_release(h, &r->watches);
+    census_release(h, &r->census);
 }
 
 void roster_list(heap *h, roster *r, version *v) {
@@ -37,50 +45,50 @@ void roster_add(heap *h, roster *r, version *v) {
     table_put(h, &r->versions, v->id, &v->count);
 }
 
-void roster_remove(heap *h, roster *r, uint64_t id) {
-    table_set(h, &r->listed, id, 0);
-    table_set(h, &r->timers, id, 0);
+void roster_remove(heap *h, roster *r, const version *v) {
+    uint64_t id = v->id;
+    if (v->listed)
+        table_set(h, &r->listed, id, 0);
+    if (v->timed)
+        table_set(h, &r->timers, id, 0);
     table_put(h, &r->watches, id, NULL);
+    census_remove(h, &r->census, v);
     table_put(h, &r->versions, id, NULL);
 }
 
-static void drop_dead_watchers(const roster *r, blob *watchers) {
-    uint64_t *ids = blob_items(watchers, uint64_t);
-    size_t kept = 0;
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++)
-        if (version_find(&r->versions, ids[i]))
-            ids[kept++] = ids[i];
-    watchers->size = (uint32_t)(kept * sizeof *ids);
+size_t roster_count_watchers(const roster *r, uint64_t id) {
+    size_t count = 0;
+    for (sorted_walk walk = {.set = roster_watchers(r, id)}; roster_next_watcher(r, &walk);)
+        count++;
+    return count;
 }
 
-/* Where id is among the watchers, or would go. */
-static size_t place_among(blob *watchers, uint64_t id) {
-    size_t low = 0;
-    for (size_t high = blob_count(watchers, uint64_t); low < high;) {
-        size_t middle = (low + high) / 2;
-        if (blob_items(watchers, uint64_t)[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
+static bool drop_dead_watchers(heap *h, roster *r, uint64_t watched) {
+    uint64_t id = 0;
+    for (const uint64_t *next; (next = sorted_seek(&set_of_ids, roster_watchers(r, watched), &id)); id++) {
+        id = *next;
+        if (version_find(&r->versions, id))
+            continue;
+        if (!heap_ready(h))
+            return false;
+        sorted_remove_at(h, &set_of_ids, &r->watches, watched, &id);
     }
-    return low;
+    return true;
 }
 
-/* The dead are dropped only from a full list, which then gets room for as many again as are left. */
+/* The dead are counted only when a set has doubled, and dropped only if they are half of it, so the watches
+ * that made it grow pay for both. */
 bool roster_watch(heap *h, roster *r, uint64_t watcher, uint64_t watched) {
-    blob *watchers = roster_watchers(r, watched);
-    size_t place = place_among(watchers, watcher);
-    if (place < blob_count(watchers, uint64_t) && blob_items(watchers, uint64_t)[place] == watcher)
+    const sorted_set *watchers = roster_watchers(r, watched);
+    if (sorted_find(&set_of_ids, watchers, &watcher))
         return true;
-    watchers = blob_reserve_at(h, &r->watches, watched, sizeof watcher);
-    if (watchers && watchers->size == watchers->capacity) {
-        drop_dead_watchers(r, watchers);
-        watchers = blob_reserve_at(h, &r->watches, watched, 2 * (size_t)watchers->size);
-    }
-    if (!watchers)
+    size_t count = sorted_count(watchers);
+    bool doubled = count && !(count & (count - 1));
+    if (doubled && roster_count_watchers(r, watched) <= count / 2 && !drop_dead_watchers(h, r, watched))
         return false;
-    place = place_among(watchers, watcher);
-    *(uint64_t *)blob_insert(h, &watchers, place * sizeof watcher, sizeof watcher) = watcher;
+    if (!heap_ready(h))
+        return false;
+    sorted_put_at(h, &set_of_ids, &r->watches, watched, &watcher);
     return true;
 }
 
@@ -108,5 +116,10 @@ const char *roster_fault(const roster *r, weft_tick now) {
         if (fault)
             return fault;
     }
-    return NULL;
+    TABLE_EACH (&r->watches, id) {
+        const char *fault = sorted_fault(&set_of_ids, roster_watchers(r, id));
+        if (fault)
+            return fault;
+    }
+    return census_fault(&r->census, &r->versions);
 }

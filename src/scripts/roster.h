@@ -5,13 +5,15 @@
 #ifndef WEFT_SCRIPTS_ROSTER_H
 #define WEFT_SCRIPTS_ROSTER_H
 
+#include "scripts/census.h"
 #include "scripts/mailbox.h"
 
 typedef struct roster {
     table versions; /* By id, as are the others. */
     table listed;   /* 1 for each object to look at in the next step. */
     table timers;   /* The wake-up tick of the others, where they have one. */
-    table watches;  /* Blobs of the watchers' ids, in order. Some of those may have died. */
+    table watches;  /* Sorted sets of the watchers' ids. Some of those may have died. */
+    census census;
 } roster;
 
 roster roster_empty(void);
@@ -35,16 +37,34 @@ static inline bool version_is_due(const version *v, weft_tick tick) {
 void roster_list(heap *h, roster *r, version *v);
 /* Enters it where the step of next_tick, or a later one, will find it. */
 void roster_file(heap *h, roster *r, version *v, weft_tick next_tick);
-/* Takes over the version's count. */
+/* Takes over the version's count. Its id has been through roster_admit. */
 void roster_add(heap *h, roster *r, version *v);
-void roster_remove(heap *h, roster *r, uint64_t id);
+void roster_remove(heap *h, roster *r, const version *v);
 
-/* False when memory runs out. */
+/* These two return false when memory runs out. */
+
+/* Prepares for an object whose id is above all the others. */
+static inline bool roster_admit(heap *h, roster *r, uint64_t id) {
+    return census_admit(h, &r->census, &r->versions, id);
+}
+
 bool roster_watch(heap *h, roster *r, uint64_t watcher, uint64_t watched);
 
-static inline blob *roster_watchers(const roster *r, uint64_t id) {
-    return (blob *)table_item(&r->watches, id);
+static inline sorted_set *roster_watchers(const roster *r, uint64_t id) {
+    return sorted_at(&r->watches, id);
 }
+
+/* The next living one, in a walk over roster_watchers. NULL after the last. */
+static inline const version *roster_next_watcher(const roster *r, sorted_walk *walk) {
+    for (const uint64_t *id; walk->set && (id = sorted_next(walk));) {
+        const version *v = version_find(&r->versions, *id);
+        if (v)
+            return v;
+    }
+    return NULL;
+}
+
+size_t roster_count_watchers(const roster *r, uint64_t id);
 
 /* For the validator, between steps: NULL, or what is wrong. */
 const char *roster_fault(const roster *r, weft_tick now);

@@ -116,7 +116,7 @@ void scheduler_remove(scheduler *s, roster *r, const version *v) {
         held->dead = true;
         held->count.refs++;
     }
-    roster_remove(s->heap, r, v->id);
+    roster_remove(s->heap, r, v);
 }
 
 static void enter_script(scheduler *s) {

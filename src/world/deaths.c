@@ -7,12 +7,9 @@
 static bool prepare_end(weft_world *w, uint64_t id, size_t deaths) {
     layer_state *state = world_state(w);
     roster *r = &state->roster;
-    blob *watchers = roster_watchers(r, id);
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
-        uint64_t watcher = blob_items(watchers, uint64_t)[i];
-        if (!version_find(&r->versions, watcher))
-            continue;
-        version *v = scheduler_prepare_letter(&w->scheduler, r, watcher);
+    sorted_walk walk = {.set = roster_watchers(r, id)};
+    for (const version *watcher; (watcher = roster_next_watcher(r, &walk));) {
+        version *v = scheduler_prepare_letter(&w->scheduler, r, watcher->id);
         if (!v || !blob_reserve(&w->heap, &v->mailbox, blob_size(v->mailbox) + deaths * sizeof(letter)))
             return false;
     }
@@ -24,17 +21,15 @@ static void end_object(weft_world *w, uint64_t id) {
     roster *r = &state->roster;
     const version *v = version_find(&r->versions, id);
     letter gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
-    blob *watchers = blob_retain(roster_watchers(r, id));
+    sorted_set *watchers = sorted_retain(roster_watchers(r, id));
     fields_remove_object(&w->heap, &state->fields, id);
     table_put(&w->heap, &state->motion.current.bodies, id, NULL);
     rigid_put_record(&w->heap, &state->rigid, id, NULL);
     scheduler_remove(&w->scheduler, r, v);
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
-        version *watcher = (version *)table_item(&r->versions, blob_items(watchers, uint64_t)[i]);
-        if (watcher)
-            scheduler_deliver(&w->scheduler, r, watcher, gone);
-    }
-    blob_release(&w->heap, &watchers);
+    sorted_walk walk = {.set = watchers};
+    for (const version *watcher; (watcher = roster_next_watcher(r, &walk));)
+        scheduler_deliver(&w->scheduler, r, (version *)watcher, gone);
+    sorted_release(&w->heap, &watchers);
 }
 
 static bool prepare_joint(weft_world *w, parting *p, uint64_t id) {

@@ -90,10 +90,9 @@ static void add_behaviour(state_hasher *h, const version *v) {
         add_number(h, l->time);
         add_message(h, &l->message);
     }
-    blob *watchers = roster_watchers(&h->state->roster, v->id);
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++)
-        if (version_find(&h->state->roster.versions, blob_items(watchers, uint64_t)[i]))
-            add_word(h, blob_items(watchers, uint64_t)[i]);
+    sorted_walk walk = {.set = roster_watchers(&h->state->roster, v->id)};
+    for (const version *watcher; (watcher = roster_next_watcher(&h->state->roster, &walk));)
+        add_word(h, watcher->id);
     add_word(h, 0);
 }
 
@@ -167,10 +166,9 @@ static void add_pair(state_hasher *h, const pair *p) {
 static void add_links_and_contacts(state_hasher *h, const motion_state *s) {
     add_word(h, s->links.count);
     TABLE_EACH (&s->links, id) {
-        blob *list = (blob *)table_item(&s->links, id);
-        add_word(h, blob_count(list, pair_link));
-        for (size_t i = 0; i < blob_count(list, pair_link); i++) {
-            const pair_link *link = blob_items(list, pair_link) + i;
+        sorted_walk walk = {.set = sorted_at(&s->links, id)};
+        add_word(h, sorted_count(walk.set));
+        for (const pair_link *link; (link = sorted_next(&walk));) {
             add_pair(h, &link->pair);
             add_word(h, link->kind);
             add_word(h, (uint64_t)link->since);

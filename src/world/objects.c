@@ -11,6 +11,8 @@ static weft_status check_arrays(const weft_world *w, const weft_type *type, cons
 
 weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data) {
     layer_state *state = world_state(w);
+    if (!roster_admit(&w->heap, &state->roster, state->next_id))
+        return NULL;
     version *v = version_make(&w->heap, &w->chunks, state->next_id, type, w->def.check_writes);
     if (!v)
         return NULL;
@@ -111,11 +113,9 @@ weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previo
     uint64_t id;
     if (!world_id_after(w, __func__, previous, &id))
         return NULL;
-    const table *versions = &world_state(w)->roster.versions;
-    for (; table_seek(versions, &id); id++) {
-        const version *v = version_find(versions, id);
-        if (!type || v->type == type)
-            return v->reference;
-    }
-    return NULL;
+    const roster *r = &world_state(w)->roster;
+    const version *v = type                            ? census_seek(&r->census, &r->versions, type, id)
+                       : table_seek(&r->versions, &id) ? version_find(&r->versions, id)
+                                                       : NULL;
+    return v ? v->reference : NULL;
 }

@@ -32,6 +32,7 @@ void measure_history(const settings *chosen);
 void measure_pyramid(const settings *chosen);
 void measure_resting(const settings *chosen);
 void measure_saving(const settings *chosen);
+void measure_growth(const settings *chosen);
 void measure_allocations(const settings *chosen);
 
 #endif

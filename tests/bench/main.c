@@ -32,6 +32,7 @@ static const benchmark benchmarks[] = {
     {"pyramid", "a tick of 1,275 stacked boxes", measure_pyramid},
     {"resting", "rigid bodies that sleep", measure_resting},
     {"saving", "saving to bytes, and loading", measure_saving},
+    {"growth", "work that must not grow faster than its size", measure_growth},
     {"allocations", "calls of the allocator in steady ticks", measure_allocations},
 };
 

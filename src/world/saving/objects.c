@@ -66,22 +66,13 @@ static void load_mail(loader *l, version *v) {
         blob_items(v->mailbox, letter)[i] = load_letter(l);
 }
 
-static size_t count_living(const roster *r, blob *ids) {
-    size_t count = 0;
-    for (size_t i = 0; i < blob_count(ids, uint64_t); i++)
-        count += version_find(&r->versions, blob_items(ids, uint64_t)[i]) != NULL;
-    return count;
-}
-
-static void save_watchers(saver *s, blob *watchers, size_t living) {
+static void save_watchers(saver *s, const version *v, size_t living) {
     put_unsigned(&s->out, living);
     uint64_t previous = 0;
-    for (size_t i = 0; i < blob_count(watchers, uint64_t); i++) {
-        uint64_t id = blob_items(watchers, uint64_t)[i];
-        if (version_find(&s->state->roster.versions, id)) {
-            put_unsigned(&s->out, id - previous);
-            previous = id;
-        }
+    sorted_walk walk = {.set = roster_watchers(&s->state->roster, v->id)};
+    for (const version *watcher; (watcher = roster_next_watcher(&s->state->roster, &walk));) {
+        put_unsigned(&s->out, watcher->id - previous);
+        previous = watcher->id;
     }
 }
 
@@ -98,8 +89,7 @@ static void load_watchers(loader *l, const version *v) {
 }
 
 static void save_object(saver *s, const version *v) {
-    blob *watchers = roster_watchers(&s->state->roster, v->id);
-    size_t living = count_living(&s->state->roster, watchers);
+    size_t living = roster_count_watchers(&s->state->roster, v->id);
     const body *b = body_find(&s->state->motion.current.bodies, v->id);
     unsigned parts = (v->timer != WEFT_FOREVER ? HAS_TIMER : 0U) | (mailbox_count(v) ? HAS_MAIL : 0U) |
                      (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
@@ -111,7 +101,7 @@ static void save_object(saver *s, const version *v) {
     if (parts & HAS_MAIL)
         save_mail(s, v);
     if (parts & HAS_WATCHERS)
-        save_watchers(s, watchers, living);
+        save_watchers(s, v, living);
     if (b)
         save_body(s, b);
     if (parts & HAS_JOINT)
@@ -184,9 +174,10 @@ static void load_directory(loader *l) {
     for (uint64_t id = 0; l->objects.count < count;) {
         id = load_next_id(l, id);
         size_t type = load_type(l);
-        version *v = l->in.status ? NULL
-                                  : version_make(l->heap, &l->world->chunks, id, l->types.items[type].now,
-                                                 l->world->def.check_writes);
+        if (l->in.status || !reader_got(&l->in, roster_admit(l->heap, &l->state.roster, id)))
+            return;
+        version *v = version_make(l->heap, &l->world->chunks, id, l->types.items[type].now,
+                                  l->world->def.check_writes);
         if (!reader_got(&l->in, v))
             return;
         roster_add(l->heap, &l->state.roster, v);

@@ -35,11 +35,10 @@ void save_links(saver *s) {
     uint64_t previous = 0;
     put_unsigned(&s->out, links->count);
     TABLE_EACH (links, id) {
-        blob *list = (blob *)table_item(links, id);
+        sorted_walk walk = {.set = sorted_at(links, id)};
         put_unsigned(&s->out, id - previous);
-        put_unsigned(&s->out, blob_count(list, pair_link));
-        for (size_t i = 0; i < blob_count(list, pair_link); i++) {
-            const pair_link *link = blob_items(list, pair_link) + i;
+        put_unsigned(&s->out, sorted_count(walk.set));
+        for (const pair_link *link; (link = sorted_next(&walk));) {
             save_pair(s, &link->pair);
             put_unsigned(&s->out, link->kind);
             put_unsigned(&s->out, (uint64_t)(state_now(s->state) - link->since));
@@ -66,19 +65,14 @@ static void load_list_of_links(loader *l, uint64_t id) {
     size_t count = get_count(&l->in, "links", SHORTEST_LINK);
     if (!reader_expect(&l->in, count > 0, "a list of links is empty"))
         return;
-    blob *list = blob_make(l->heap, count * sizeof(pair_link));
-    if (!reader_got(&l->in, list))
-        return;
-    pair_link *links = blob_items(list, pair_link);
+    pair previous = {0};
     for (size_t i = 0; !l->in.status && i < count; i++) {
-        links[i] = load_link(l, id);
-        reader_expect(&l->in, i == 0 || pair_compare(&links[i - 1].pair, &links[i].pair) < 0,
-                      "links are out of order");
+        pair_link link = load_link(l, id);
+        reader_expect(&l->in, i == 0 || pair_compare(&previous, &link.pair) < 0, "links are out of order");
+        if (!l->in.status)
+            reader_got(&l->in, links_add(l->heap, &l->state.motion.links, id, link));
+        previous = link.pair;
     }
-    if (l->in.status)
-        blob_release(l->heap, &list);
-    else
-        table_put(l->heap, &l->state.motion.links, id, &list->count);
 }
 
 void load_links(loader *l) {
