@@ -2,10 +2,8 @@
 #ifndef WEFT_FIBER_AARCH64_H
 #define WEFT_FIBER_AARCH64_H
 
+#include "base/float_mode.h"
 #include "fiber/stack.h"
-
-/* FPCR. */
-typedef uint64_t float_mode;
 
 typedef struct assembly_frame {
     float_mode mode;
@@ -14,19 +12,9 @@ typedef struct assembly_frame {
     void (*entry)(fiber_task *task); /* x20 */
     fiber_task *task;                /* x21 */
     uint64_t x22_to_x29[8];
-    void (*pc)(void);
+    uintptr_t pc;
     double d8_to_d15[8];
 } assembly_frame;
-
-static inline float_mode float_mode_get(void) {
-    float_mode mode;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-    return mode;
-}
-
-static inline void float_mode_set(float_mode mode) {
-    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
-}
 
 #ifdef __ARM_FEATURE_SVE
 #define SVE_REGISTERS \
@@ -35,35 +23,15 @@ static inline void float_mode_set(float_mode mode) {
 #define SVE_REGISTERS
 #endif
 
-/* Moves a frame's registers in or out. */
-#define ASSEMBLY_PAIRS(operation)                                                   \
-    operation " x19, x20, [sp, #16]\n" operation " x21, x22, [sp, #32]\n" operation \
-              " x23, x24, [sp, #48]\n" operation " x25, x26, [sp, #64]\n" operation \
-              " x27, x28, [sp, #80]\n" operation " x29, x30, [sp, #96]\n" operation \
-              " d8, d9, [sp, #112]\n" operation " d10, d11, [sp, #128]\n" operation \
-              " d12, d13, [sp, #144]\n" operation " d14, d15, [sp, #160]\n"
-
 /* x0 is s again on the way back. */
 __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s) {
     register fiber_stack *x0 __asm__("x0") = s;
-    __asm__ volatile("adr x1, 1f\n"
-                     "str x1, [x0]\n"
-                     "mov x1, sp\n"
-                     "str x1, [x0, %[sp]]\n"
-                     "str x29, [x0, %[fp]]\n"
-                     "ldr x1, [x0, %[low]]\n"
-                     "mov sp, x1\n" ASSEMBLY_PAIRS("ldp") "add sp, sp, #176\n"
-                                                          "ret\n"
-                                                          "1:\n"
-                                                          "hint #36\n" /* bti j */
-                                                          "mov x1, sp\n"
-                                                          "str x1, [x0, %[low]]\n"
-                                                          "ldr x1, [x0, %[sp]]\n"
-                                                          "mov sp, x1\n"
-                                                          "ldr x29, [x0, %[fp]]"
+    __asm__ volatile("adr x30, 1f\n"
+                     "b assembly_resume\n"
+                     "1:\n"
+                     "hint #36" /* bti j */
                      :
-                     : "r"(x0), [sp] "i"(offsetof(fiber_stack, host_sp)),
-                       [fp] "i"(offsetof(fiber_stack, host_fp)), [low] "i"(offsetof(fiber_stack, low))
+                     : "r"(x0)
                      : "memory", "cc", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
                        "x12", "x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21", "x22", "x23",
                        "x24", "x25", "x26", "x27", "x28", "x30", "v0", "v1", "v2", "v3", "v4", "v5", "v6",
@@ -72,15 +40,55 @@ __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s)
                        "v31" SVE_REGISTERS);
 }
 
-/* The fiber's side, which assembly.c assembles. */
-#define ASSEMBLY_LEAVE                                                    \
-    "hint #34\n" /* bti c */                                              \
-    "sub sp, sp, #176\n"                                                  \
-    ".cfi_adjust_cfa_offset 176\n" ASSEMBLY_PAIRS("stp") "ldr x1, [x0]\n" \
-                                                         "br x1\n"
+/* clang-format off */
+/* Applies `each` to a frame's pairs of registers, and their offsets. */
+#define ASSEMBLY_PAIRS(each)                                                                \
+    each("x19", "x20", "16") each("x21", "x22", "32") each("x23", "x24", "48")              \
+    each("x25", "x26", "64") each("x27", "x28", "80") each("x29", "x30", "96")              \
+    each("d8", "d9", "112") each("d10", "d11", "128") each("d12", "d13", "144")             \
+    each("d14", "d15", "160")
+#define PAIR_STORE(a, b, at) "stp " a ", " b ", [sp, #" at "]\n"
+#define PAIR_LOAD(a, b, at) "ldp " a ", " b ", [sp, #" at "]\n"
+#define PAIR_IS_IN_FRAME(a, b, at) ".cfi_offset " a ", " at " - 176\n.cfi_offset " b ", " at " - 168\n"
+#define PAIR_IS_LIVE(a, b, at) ".cfi_restore " a "\n.cfi_restore " b "\n"
+
+/* The host goes on at x30, as if it had made a call. */
+#define ASSEMBLY_RESUME              \
+    "hint #34\n" /* bti c */         \
+    "mov x1, sp\n"                   \
+    "stp x30, x1, [x0]\n"            \
+    "str x29, [x0, #16]\n"           \
+    "ldr x1, [x0, #24]\n"            \
+    "mov sp, x1\n"                   \
+    ".cfi_def_cfa_offset 176\n"      \
+    ASSEMBLY_PAIRS(PAIR_IS_IN_FRAME) \
+    ASSEMBLY_PAIRS(PAIR_LOAD)        \
+    ASSEMBLY_PAIRS(PAIR_IS_LIVE)     \
+    "add sp, sp, #176\n"             \
+    ".cfi_def_cfa_offset 0\n"        \
+    "ret\n"
+
+#define ASSEMBLY_LEAVE               \
+    "hint #34\n" /* bti c */         \
+    "sub sp, sp, #176\n"             \
+    ".cfi_def_cfa_offset 176\n"      \
+    ASSEMBLY_PAIRS(PAIR_STORE)       \
+    ASSEMBLY_PAIRS(PAIR_IS_IN_FRAME) \
+    "mov x1, sp\n"                   \
+    "str x1, [x0, #24]\n"            \
+    "ldp x30, x1, [x0]\n"            \
+    "ldr x29, [x0, #16]\n"           \
+    "mov sp, x1\n"                   \
+    ".cfi_def_cfa_offset 0\n"        \
+    ASSEMBLY_PAIRS(PAIR_IS_LIVE)     \
+    "br x30\n"
+/* clang-format on */
+
+enum { ASSEMBLY_NOP_SIZE = 4 };
 
 #define ASSEMBLY_ROOT      \
     ".cfi_undefined x30\n" \
+    "nop\n"                \
     "mov x0, x21\n"        \
     "blr x20\n"            \
     "mov x0, x19\n"        \

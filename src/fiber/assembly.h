@@ -1,5 +1,10 @@
 /* The assembly back end. A fiber leaves by an ordinary call, which pushes an assembly_frame and jumps to the
- * host. The host enters by popping that frame and returning. */
+ * host. The host enters by popping that frame and returning.
+ *
+ * A profiler's signal may unwind from any instruction. Inline assembly cannot know how the compiler describes
+ * the frame round it, so the stack pointer changes only in assembly_resume and assembly_leave. Their unwind
+ * information gives as their caller whichever side owns the stack at that instruction. The host reaches
+ * assembly_resume by a jump, which the return predictor does not see. */
 #ifndef WEFT_FIBER_ASSEMBLY_H
 #define WEFT_FIBER_ASSEMBLY_H
 

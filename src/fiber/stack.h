@@ -3,6 +3,7 @@
 #define WEFT_FIBER_STACK_H
 
 #include <setjmp.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,9 +15,8 @@ typedef struct fiber_task fiber_task;
 
 /* Never moved while open: images hold its address. */
 typedef struct fiber_stack {
-    void *host_pc; /* First, for the assembly. */
-    void *host_sp, *host_fp;
-    unsigned char *low, *top; /* The part in use. */
+    void *host_pc, *host_sp, *host_fp; /* The assembly knows the places of these, and of low. */
+    unsigned char *low, *top;          /* The part in use. */
     void (*leave)(struct fiber_stack *s);
     bool direct; /* The assembly back end, and no debugging tool to keep informed. */
     bool ended;
@@ -29,7 +29,8 @@ typedef struct fiber_stack {
     size_t tsan_calls; /* That the fiber had open when it suspended. */
     bool on_valgrind;
     unsigned valgrind_id;
-    jmp_buf host, root; /* The portable back end's. */
+    jmp_buf host, root;   /* The portable back end's, */
+    sigset_t signal_mask; /* as is the thread's mask, kept here during a jump. */
 } fiber_stack;
 
 #endif

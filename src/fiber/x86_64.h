@@ -2,10 +2,8 @@
 #ifndef WEFT_FIBER_X86_64_H
 #define WEFT_FIBER_X86_64_H
 
+#include "base/float_mode.h"
 #include "fiber/stack.h"
-
-/* The x87 control word, above the control bits of MXCSR. */
-typedef uint64_t float_mode;
 
 typedef struct assembly_frame {
     float_mode mode;
@@ -13,23 +11,8 @@ typedef struct assembly_frame {
     void (*entry)(fiber_task *task); /* r12 */
     fiber_task *task;                /* r13 */
     uint64_t r14, r15, rbp;
-    void (*pc)(void);
+    uintptr_t pc;
 } assembly_frame;
-
-enum { MXCSR_EXCEPTION_FLAGS = 0x3F };
-
-static inline float_mode float_mode_get(void) {
-    uint32_t sse;
-    uint16_t x87;
-    __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87));
-    return (float_mode)x87 << 32 | (sse & ~(uint32_t)MXCSR_EXCEPTION_FLAGS);
-}
-
-static inline void float_mode_set(float_mode mode) {
-    uint32_t sse = (uint32_t)mode;
-    uint16_t x87 = (uint16_t)(mode >> 32);
-    __asm__ volatile("ldmxcsr %0\n\tfldcw %1" : : "m"(sse), "m"(x87) : "memory");
-}
 
 #ifdef __AVX512F__
 #define AVX512_REGISTERS                                                                                 \
@@ -39,44 +22,70 @@ static inline void float_mode_set(float_mode mode) {
 #define AVX512_REGISTERS
 #endif
 
+#ifdef __APX_F__
+#define APX_REGISTERS                                                                                   \
+    , "r16", "r17", "r18", "r19", "r20", "r21", "r22", "r23", "r24", "r25", "r26", "r27", "r28", "r29", \
+        "r30", "r31"
+#else
+#define APX_REGISTERS
+#endif
+
 /* Pushes nothing on the host's stack, so its red zone is safe. rdi is s again on the way back. */
 __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s) {
     __asm__ volatile("lea 1f(%%rip), %%rax\n\t"
-                     "mov %%rax, (%%rdi)\n\t"
-                     "mov %%rsp, %c[sp](%%rdi)\n\t"
-                     "mov %%rbp, %c[fp](%%rdi)\n\t"
-                     "mov %c[low](%%rdi), %%rsp\n\t"
-                     "pop %%rax\n\t"
-                     "pop %%rbx\n\t"
-                     "pop %%r12\n\t"
-                     "pop %%r13\n\t"
-                     "pop %%r14\n\t"
-                     "pop %%r15\n\t"
-                     "pop %%rbp\n\t"
-                     "ret\n"
-                     "1:\n\t"
-                     "mov %%rsp, %c[low](%%rdi)\n\t"
-                     "mov %c[sp](%%rdi), %%rsp\n\t"
-                     "mov %c[fp](%%rdi), %%rbp"
+                     "jmp assembly_resume\n"
+                     "1:"
                      :
-                     : "D"(s), [sp] "i"(offsetof(fiber_stack, host_sp)),
-                       [fp] "i"(offsetof(fiber_stack, host_fp)), [low] "i"(offsetof(fiber_stack, low))
+                     : "D"(s)
                      : "memory", "cc", "rax", "rbx", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11", "r12",
                        "r13", "r14", "r15", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
                        "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "st", "st(1)",
-                       "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)" AVX512_REGISTERS);
+                       "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)" AVX512_REGISTERS APX_REGISTERS);
 }
 
-/* The fiber's side, which assembly.c assembles. */
+/* The caller is the host, which goes on at rax. */
+#define ASSEMBLY_HOST_CALLS   \
+    ".cfi_def_cfa_offset 0\n" \
+    ".cfi_register rip, rax\n"
+
+#define ASSEMBLY_RESUME                                  \
+    ASSEMBLY_HOST_CALLS                                  \
+    "mov %rax, (%rdi)\n"                                 \
+    "mov %rsp, 8(%rdi)\n"                                \
+    "mov %rbp, 16(%rdi)\n"                               \
+    "mov 24(%rdi), %rsp\n"                               \
+    ".cfi_def_cfa_offset 64\n"                           \
+    ".cfi_offset rip, -8\n"                              \
+    ".cfi_offset rbp, -16\n"                             \
+    ".cfi_offset r15, -24\n"                             \
+    ".cfi_offset r14, -32\n"                             \
+    ".cfi_offset r13, -40\n"                             \
+    ".cfi_offset r12, -48\n"                             \
+    ".cfi_offset rbx, -56\n"                             \
+    ".irp register, rax, rbx, r12, r13, r14, r15, rbp\n" \
+    "pop %\\register\n"                                  \
+    ".cfi_adjust_cfa_offset -8\n"                        \
+    ".cfi_restore \\register\n"                          \
+    ".endr\n"                                            \
+    "ret\n"
+
 #define ASSEMBLY_LEAVE                                   \
     ".irp register, rbp, r15, r14, r13, r12, rbx, rax\n" \
     "push %\\register\n"                                 \
     ".cfi_adjust_cfa_offset 8\n"                         \
     ".endr\n"                                            \
-    "jmp *(%rdi)\n"
+    ".cfi_offset rbp, -16\n"                             \
+    "mov %rsp, 24(%rdi)\n"                               \
+    "mov (%rdi), %rax\n"                                 \
+    "mov 16(%rdi), %rbp\n"                               \
+    "mov 8(%rdi), %rsp\n"                                \
+    ".cfi_restore rbp\n" ASSEMBLY_HOST_CALLS "jmp *%rax\n"
+
+enum { ASSEMBLY_NOP_SIZE = 1 };
 
 #define ASSEMBLY_ROOT      \
     ".cfi_undefined rip\n" \
+    "nop\n"                \
     "mov %r13, %rdi\n"     \
     "call *%r12\n"         \
     "mov %rbx, %rdi\n"     \
