@@ -2,11 +2,16 @@
  *
  * Nobody is woken while a worker is searching. In return, a worker that stops searching looks at the queue
  * once more, and wakes the next if work is left. So the logic thread pays for one wake-up, however many
- * workers follow. */
+ * workers follow.
+ *
+ * Before a fork() every worker finishes its task and parks, so the child inherits no task half done and no
+ * lock held. The child starts threads of its own when it first wakes one: most children only call exec. */
 #include "workers/pool.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/os.h"
+#include "workers/forking.h"
 #include "workers/queue.h"
 
 #include <semaphore.h>
@@ -16,15 +21,20 @@
 enum {
     SPIN_NANOSECONDS = 50 * 1000, /* About what it takes to wake a parked thread. */
     SPINS_PER_CLOCK_READING = 32,
+    FORK_POLL_NANOSECONDS = 20 * 1000,
 };
 
+typedef enum pool_phase { POOL_RUNNING, POOL_PAUSED, POOL_STOPPING } pool_phase;
+
 struct pool {
+    fork_listener listener;
     heap *memory;
     size_t bytes;
     int worker_count;
     int spare_cores;
     task_queue *queue; /* NULL without workers. */
-    atomic_bool stopping;
+    _Atomic pool_phase phase;
+    atomic_int started; /* Threads in this process. Those that are missing count as parked. */
 
     _Alignas(CACHE_LINE) atomic_int parked;
     _Alignas(CACHE_LINE) atomic_int searching; /* A worker counts from when its wake-up is posted. */
@@ -32,8 +42,12 @@ struct pool {
     sem_t wake_ups;
     sem_t awaited_done;
     _Alignas(CACHE_LINE) uint64_t known_tail; /* The logic thread's. */
+    _Atomic(const char *) job_owner;          /* Its thread_mark while jobs may be out, or else NULL. */
     pthread_t threads[];
 };
+
+/* Its address tells threads apart. */
+static _Thread_local char thread_mark;
 
 typedef struct spinner {
     unsigned turns;
@@ -84,11 +98,17 @@ static bool wants_another(pool *p) {
            atomic_load(&p->queue->head) < atomic_load(&p->urgent_until);
 }
 
+static bool is_running(pool *p) {
+    return atomic_load(&p->phase) == POOL_RUNNING;
+}
+
+static bool has_threads(pool *p);
+
 /* Wakes one worker, if more than `backlog` tasks wait and nobody is about to find them. */
 static void recruit(pool *p, uint64_t backlog) {
     while (wants_another(p) && atomic_load(&p->searching) == 0 && queue_exceeds(p->queue, backlog)) {
         int nobody = 0;
-        if (!atomic_compare_exchange_strong(&p->searching, &nobody, 1))
+        if (!is_running(p) || !has_threads(p) || !atomic_compare_exchange_strong(&p->searching, &nobody, 1))
             return;
         if (claim_parked(p)) {
             sem_post(&p->wake_ups);
@@ -108,13 +128,13 @@ static void park(pool *p) {
 /* NULL when the pool stops. */
 static pool_task *search(pool *p, uint64_t *known_tail) {
     spinner patience = {0};
-    while (!atomic_load(&p->stopping)) {
-        pool_task *t = queue_take(p->queue, known_tail);
+    for (pool_phase phase; (phase = atomic_load(&p->phase)) != POOL_STOPPING;) {
+        pool_task *t = phase == POOL_RUNNING ? queue_take(p->queue, known_tail) : NULL;
         if (t) {
             atomic_fetch_sub(&p->searching, 1);
             return t;
         }
-        if (awake_count(p) > p->spare_cores || !spin(&patience)) {
+        if (phase == POOL_PAUSED || awake_count(p) > p->spare_cores || !spin(&patience)) {
             park(p);
             patience = (spinner){0};
         }
@@ -126,6 +146,8 @@ static void *work(void *argument) {
     pool *p = argument;
     uint64_t known_tail = 0;
     pool_task *t;
+    float_mode_reset();
+    forking_exempt_thread();
     while ((t = search(p, &known_tail))) {
         do {
             recruit(p, 0);
@@ -134,14 +156,23 @@ static void *work(void *argument) {
             announce_release(t);
             if (atomic_exchange(&t->state, POOL_TASK_DONE) == POOL_TASK_AWAITED)
                 sem_post(&p->awaited_done);
-        } while (!atomic_load(&p->stopping) && (t = queue_take(p->queue, &known_tail)));
+        } while (is_running(p) && (t = queue_take(p->queue, &known_tail)));
         atomic_fetch_add(&p->searching, 1);
     }
     return NULL;
 }
 
-static void stop(pool *p, int started) {
-    atomic_store(&p->stopping, true);
+static void *work_once_woken(void *argument) {
+    pool *p = argument;
+    sleep_on(&p->wake_ups);
+    return work(p);
+}
+
+static void stop(pool *p) {
+    int started = atomic_load(&p->started);
+    if (p->queue)
+        forking_forget(&p->listener);
+    atomic_store(&p->phase, POOL_STOPPING);
     for (int i = 0; i < started; i++)
         sem_post(&p->wake_ups);
     for (int i = 0; i < started; i++)
@@ -155,7 +186,7 @@ static void stop(pool *p, int started) {
 }
 
 /* Returns how many started. They leave signals to the host's threads, but for those that a fault raises. */
-static int start_threads(pool *p) {
+static int start_threads(pool *p, void *(*routine)(void *)) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigset_t before;
@@ -164,10 +195,57 @@ static int start_threads(pool *p) {
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
     int started = 0;
-    while (started < p->worker_count && pthread_create(&p->threads[started], NULL, work, p) == 0)
+    while (started < p->worker_count && pthread_create(&p->threads[started], NULL, routine, p) == 0)
         pthread_setname_np(p->threads[started++], "weft-worker");
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    atomic_store(&p->started, started);
     return started;
+}
+
+/* Only a child's logic thread can find none. */
+static bool has_threads(pool *p) {
+    return atomic_load(&p->started) > 0 || start_threads(p, work_once_woken) > 0;
+}
+
+/* Jobs of another thread's step may be waiting for this one, and a child could not finish that step anyway.
+ */
+static bool has_jobs_of_another_thread(pool *p) {
+    const char *owner = atomic_load(&p->job_owner);
+    return owner && owner != &thread_mark;
+}
+
+static void hear_of_fork(fork_listener *listener, fork_stage stage) {
+    pool *p = (pool *)listener;
+    atomic_store(&p->phase, stage == FORK_BEFORE ? POOL_PAUSED : POOL_RUNNING);
+    switch (stage) {
+    case FORK_BEFORE:
+        while (awake_count(p) > 0 && !has_jobs_of_another_thread(p))
+            nanosleep(&(struct timespec){.tv_nsec = FORK_POLL_NANOSECONDS}, NULL);
+        break;
+    case FORK_IN_PARENT:
+        if (atomic_load(&p->started) > 0)
+            recruit(p, 0);
+        break;
+    case FORK_IN_CHILD:
+        atomic_store(&p->started, 0);
+        atomic_store(&p->parked, p->worker_count);
+        atomic_store(&p->searching, 0);
+        sem_init(&p->wake_ups, 0, 0);
+        sem_init(&p->awaited_done, 0, 0);
+        break;
+    }
+}
+
+static weft_status open_workers(pool *p) {
+    p->queue = heap_borrow(p->memory, sizeof *p->queue, CACHE_LINE);
+    if (!p->queue)
+        return error_no_memory();
+    queue_open(p->queue);
+    int started = start_threads(p, work);
+    if (started < p->worker_count)
+        return error_set(WEFT_ERR_LIMIT, "the system could start only %d of %d workers", started,
+                         p->worker_count);
+    return forking_listen(&p->listener) ? WEFT_OK : error_no_memory();
 }
 
 weft_status pool_create(heap *h, int workers, pool **out) {
@@ -175,26 +253,18 @@ weft_status pool_create(heap *h, int workers, pool **out) {
     pool *p = heap_borrow(h, bytes, CACHE_LINE);
     if (!p)
         return error_no_memory();
-    *p = (pool){.memory = h,
+    *p = (pool){.listener.hear = hear_of_fork,
+                .memory = h,
                 .bytes = bytes,
                 .worker_count = workers,
                 .spare_cores = os_core_count() - 1,
                 .searching = workers};
     sem_init(&p->wake_ups, 0, 0);
     sem_init(&p->awaited_done, 0, 0);
-    if (workers > 0) {
-        p->queue = heap_borrow(h, sizeof *p->queue, CACHE_LINE);
-        if (!p->queue) {
-            stop(p, 0);
-            return error_no_memory();
-        }
-        queue_open(p->queue);
-        int started = start_threads(p);
-        if (started < workers) {
-            stop(p, started);
-            return error_set(WEFT_ERR_LIMIT, "the system could start only %d of %d workers", started,
-                             workers);
-        }
+    weft_status status = workers > 0 ? open_workers(p) : WEFT_OK;
+    if (status) {
+        stop(p);
+        return status;
     }
     *out = p;
     return WEFT_OK;
@@ -202,7 +272,7 @@ weft_status pool_create(heap *h, int workers, pool **out) {
 
 void pool_destroy(pool *p) {
     if (p)
-        stop(p, p->worker_count);
+        stop(p);
 }
 
 int pool_worker_count(const pool *p) {
@@ -219,6 +289,15 @@ void pool_submit(pool *p, pool_task *t) {
     recruit(p, 1);
 }
 
+void pool_expect_jobs(pool *p, bool expected) {
+    atomic_store_explicit(&p->job_owner, expected ? &thread_mark : NULL, memory_order_release);
+}
+
+static void run_here(pool_task *t) {
+    t->run(t);
+    atomic_store_explicit(&t->state, POOL_TASK_DONE, memory_order_relaxed);
+}
+
 void pool_wake(pool *p) {
     if (!p->queue)
         return;
@@ -227,11 +306,11 @@ void pool_wake(pool *p) {
     atomic_store(&p->queue->tail, tail);
     atomic_store(&p->urgent_until, tail);
     recruit(p, 0);
-}
-
-static void run_here(pool_task *t) {
-    t->run(t);
-    atomic_store_explicit(&t->state, POOL_TASK_DONE, memory_order_relaxed);
+    /* A child that the system gives no thread would otherwise poll for ever. */
+    for (pool_task *t; !atomic_load(&p->started) && (t = queue_take(p->queue, &p->known_tail));) {
+        DEFAULT_FLOAT_MODE;
+        run_here(t);
+    }
 }
 
 /* A worker has t, and nothing else is queued. */

@@ -2,7 +2,10 @@
  *
  * A task is often only a few microseconds of work, and waking a thread costs more than that. So the hand-off
  * takes no lock, a worker spins briefly before it parks, and the logic thread runs tasks itself instead of
- * waiting. Every call here is the logic thread's. */
+ * waiting. Every call here is the logic thread's.
+ *
+ * Workers run in the default floating-point mode, and a task must leave it so. A pool goes on working in a
+ * child of fork(), with the tasks that were outstanding. */
 #ifndef WEFT_WORKERS_POOL_H
 #define WEFT_WORKERS_POOL_H
 
@@ -41,6 +44,9 @@ void pool_submit(pool *p, pool_task *t);
 /* Makes sure that the workers take up all that is queued now, as many at once as there are workers. It is for
  * tasks that may be long, and for a caller that will poll pool_done. */
 void pool_wake(pool *p);
+/* Whether tasks may hold the game's own code, which may wait for anything. While they may, a fork() on
+ * another thread does not wait for them. */
+void pool_expect_jobs(pool *p, bool expected);
 /* Returns when t is done. Meanwhile the caller runs t, or other queued tasks. */
 void pool_finish(pool *p, pool_task *t);
 

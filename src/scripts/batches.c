@@ -1,5 +1,7 @@
 #include "scripts/batches.h"
 
+#include "base/float_mode.h"
+
 #include <string.h>
 
 static size_t whole_lines(size_t bytes) {
@@ -22,7 +24,7 @@ static void run_batch(pool_task *task) {
         trace_rays(b->tracer, b->rays, b->askers, b->hits, b->ray_count);
     for (errand *e = b->errands; e; e = e->next) {
         if (e->job)
-            e->job(e->payload);
+            float_mode_run_job(e->job, e->payload);
         else
             e->found = trace_probe(b->tracer, &e->probe, (weft_hit *)e->payload, e->capacity);
     }
@@ -97,6 +99,7 @@ errand *batches_add_job(batches *q, void (*job)(void *data), const void *data, s
     e->job = job;
     if (size)
         memcpy(e->payload, data, size);
+    pool_expect_jobs(q->pool, true);
     batches_flush(q);
     pool_wake(q->pool);
     return e;
@@ -117,8 +120,10 @@ void batches_finish_through(batches *q, const batch *last) {
 }
 
 void batches_recycle_before(batches *q, const batch *kept) {
-    if (!kept && q->oldest)
+    if (!kept && q->oldest) {
         batches_finish_through(q, q->newest);
+        pool_expect_jobs(q->pool, false);
+    }
     while (q->oldest != kept) {
         batch *b = q->oldest;
         while (b->errands) {

@@ -1,0 +1,25 @@
+/* Tells each pool of a fork(), which copies only the thread that calls it. The system gives its handlers no
+ * argument, so the listeners are in one list for the whole process. */
+#ifndef WEFT_WORKERS_FORKING_H
+#define WEFT_WORKERS_FORKING_H
+
+#include <stdbool.h>
+
+typedef enum fork_stage { FORK_BEFORE, FORK_IN_PARENT, FORK_IN_CHILD } fork_stage;
+
+/* Embed it first, and set `hear`. That runs on the thread that forks, for one fork at a time. */
+typedef struct fork_listener {
+    void (*hear)(struct fork_listener *listener, fork_stage stage);
+    struct fork_listener *next;
+} fork_listener;
+
+/* False if the system has no memory for the handlers. */
+bool forking_listen(fork_listener *listener);
+/* Does nothing to one that is not listening. */
+void forking_forget(fork_listener *listener);
+
+/* Nobody hears of this thread's forks. It is for a worker: a listener may be waiting for it, so it must never
+ * wait for a listener. */
+void forking_exempt_thread(void);
+
+#endif
