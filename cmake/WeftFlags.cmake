@@ -10,6 +10,17 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # Off unless asked for: a newer compiler's new warning must not stop an install. `./run tests` turns it on.
 option(WEFT_WERROR "Treat warnings as errors" OFF)
 
+# Results are bit-identical only while each operation rounds as written, whatever the host's flags.
+set(weft_exact_math_flags -ffp-contract=off -fno-fast-math)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # After a host's -ffast-math, Clang 23 warns of this order and Clang 14 of the other. Both mean the same.
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag("-Werror -ffast-math -fno-fast-math -ffp-contract=off" WEFT_FAST_MATH_OFF_FIRST)
+    if(WEFT_FAST_MATH_OFF_FIRST)
+        list(REVERSE weft_exact_math_flags)
+    endif()
+endif()
+
 add_library(weft_warnings INTERFACE)
 target_compile_definitions(weft_warnings INTERFACE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE=>)
 target_compile_options(weft_warnings INTERFACE
@@ -18,8 +29,7 @@ target_compile_options(weft_warnings INTERFACE
     # The API is made for partial initializers: a zero member means its default.
     -Wno-missing-field-initializers
     $<$<BOOL:${WEFT_WERROR}>:-Werror>
-    # Results are bit-identical only while each operation rounds as written, whatever the host's flags.
-    -fno-fast-math -ffp-contract=off -fno-math-errno)
+    ${weft_exact_math_flags} -fno-math-errno)
 
 if(WEFT_SANITIZE STREQUAL "address")
     set(weft_sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -10,6 +10,6 @@ foreach(case IN LISTS cases)
     add_test(NAME package_${case}
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${case} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     # Installing writes a manifest into the build folder.
-    set_tests_properties(package_${case} PROPERTIES TIMEOUT 600 RESOURCE_LOCK install_manifest
+    set_tests_properties(package_${case} PROPERTIES TIMEOUT 600 RESOURCE_LOCK install_manifest SKIP_RETURN_CODE 77
         ENVIRONMENT "CC=${compiler};ABI=${WEFT_ABI};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endforeach()

@@ -5,6 +5,7 @@ set -euo pipefail
 
 source=$2
 build=$3
+read -ra compiler <<<"$CC ${CFLAGS-} ${LDFLAGS-}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -53,8 +54,7 @@ by_find_package() {
 by_pkg_config() {
     install_and_move
     export PKG_CONFIG_PATH=$libraries/pkgconfig
-    local compiler flags
-    read -ra compiler <<<"$CC ${CFLAGS-} ${LDFLAGS-}"
+    local flags
     read -ra flags < <(pkg-config --cflags --libs weft)
     "${compiler[@]}" game/game.c "${flags[@]}" -o shared
     links_shared shared || fail "the game does not need the soname"
@@ -72,11 +72,17 @@ by_fetch_content() {
     git -C weft init --quiet --initial-branch main
     git -C weft add --all
     git -C weft -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Weft
-    build_and_play fetched -DWEFT_URL="file://$scratch/weft" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON \
-        -DCMAKE_C_FLAGS="-ffast-math -fstack-protector-strong"
+    local lto=ON
+    "${compiler[@]}" -flto -x c - -o empty <<<'int main(void) { return 0; }' || lto=OFF
+    build_and_play fetched -DWEFT_URL="file://$scratch/weft" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=$lto \
+        -DCMAKE_C_FLAGS="${CFLAGS-} -ffast-math -fstack-protector-strong"
     [[ -z $(find fetched/_deps/weft-build -type f -executable) ]] || fail "more than the library was built"
     cmake --install fetched --prefix "$scratch/prefix"
     [[ ! -e prefix ]] || fail "Weft installs itself with the game"
+    if [[ $lto == OFF ]]; then
+        echo "This compiler cannot link any program with -flto, so that was not tested. The rest passed."
+        exit 77
+    fi
 }
 
 exports_exactly_the_api() {
