@@ -1,16 +1,27 @@
 #include "base/handles.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
-#define GENERATION ((uintptr_t)1 << 48)
+#include <time.h>
+
+#define GENERATION ((uintptr_t)1 << HANDLE_SLOT_BITS)
+
+/* Two sets differ in where or in when they were opened. */
+static uintptr_t first_generation(const handle_slot *slots) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t words[] = {(uintptr_t)slots, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
+    return hash_bytes(words, sizeof words, 0) * GENERATION;
+}
 
 bool handles_open(heap *h, handles *set, size_t capacity) {
     handle_slot *slots = heap_borrow(h, capacity * sizeof *slots, CACHE_LINE);
     if (!slots)
         return false;
+    *set = (handles){.slots = slots, .capacity = capacity, .first = first_generation(slots)};
     for (size_t i = 0; i < capacity; i++)
-        slots[i] = (handle_slot){.handle = (uintptr_t)&slots[i]};
-    *set = (handles){.slots = slots, .capacity = capacity};
+        slots[i] = (handle_slot){.handle = set->first + i + 1};
     return true;
 }
 
@@ -36,10 +47,10 @@ void handles_remove(handles *set, handle_slot *slot) {
 }
 
 handle_slot *handles_find(const handles *set, const void *handle, const char *name) {
-    size_t index = ((uintptr_t)handle - (uintptr_t)set->slots) % GENERATION / sizeof *set->slots;
+    size_t index = (uintptr_t)handle % GENERATION - 1;
     if (!handle)
         error_set(WEFT_ERR_ARGUMENT, "%s is NULL", name);
-    else if (index >= set->capacity)
+    else if (index >= set->capacity || (uintptr_t)handle - set->first > set->slots[index].handle - set->first)
         error_set(WEFT_ERR_ARGUMENT, "%s belongs to another world, or is no %s at all", name, name);
     else if (set->slots[index].handle != (uintptr_t)handle || !set->slots[index].item)
         error_set(WEFT_ERR_ARGUMENT, "%s is stale: it was dropped, destroyed or finished", name);

@@ -1,9 +1,13 @@
-/* Handles that users hold on layers, fields and requests. A handle is its slot's address with a generation in
- * the spare bits, so one that is stale, or of another world, is told without following it. */
+/* Handles that users hold on layers, fields and requests. A handle is no address, since a later world may get
+ * the same one. It is its slot's number and a generation of 51 bits, which no program lives to use up. Each
+ * set counts generations from a random start, which tells its handles from those of other worlds, living or
+ * not. */
 #ifndef WEFT_BASE_HANDLES_H
 #define WEFT_BASE_HANDLES_H
 
 #include "base/heap.h"
+
+enum { HANDLE_SLOT_BITS = 13, HANDLES_MOST = (1 << HANDLE_SLOT_BITS) - 1 };
 
 typedef struct handle_slot {
     void *item; /* NULL: free. */
@@ -13,9 +17,11 @@ typedef struct handle_slot {
 typedef struct handles {
     handle_slot *slots;
     size_t count, capacity;
-    size_t next; /* Slots are used in rotation, so that generations wear slowly. */
+    size_t next;     /* Where the search for a free slot starts. */
+    uintptr_t first; /* The generation that every slot starts with. */
 } handles;
 
+/* capacity is at most HANDLES_MOST. */
 bool handles_open(heap *h, handles *set, size_t capacity);
 void handles_close(heap *h, handles *set);
 

@@ -51,11 +51,19 @@ static weft_status check_member(const weft_type *type, size_t index) {
     return WEFT_OK;
 }
 
+/* Of its letters, since another name may come to lie at the same address. */
+static uint64_t name_digest(const char *name) {
+    uint64_t digest = name != NULL;
+    for (; name && *name; name++)
+        digest = (digest ^ (unsigned char)*name) * 0x9e3779b97f4a7c15U;
+    return digest;
+}
+
 static uint64_t members_digest(const weft_type *type) {
     uint64_t digest = type->size;
     for (size_t i = 0; i < type->member_count; i++) {
         const weft_member *m = &type->members[i];
-        uint64_t words[] = {(uintptr_t)m->name, m->kind, m->offset, m->size, m->count};
+        uint64_t words[] = {name_digest(m->name), m->kind, m->offset, m->size, m->count};
         digest = hash_bytes(words, sizeof words, digest);
     }
     return digest;
