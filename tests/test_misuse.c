@@ -163,7 +163,6 @@ static void try_to_be_the_host(weft_world *w) {
     refuses(STATE, "host", weft_promote, w, fork);
     refuses(STATE, "host", weft_hash, w);
     refuses(STATE, "host", weft_sync, w);
-    refuses(STATE, "host", weft_sync_shape, w, NULL);
     refuses(STATE, "host", weft_set_workers, w, 1);
     refuses(STATE, "host", weft_set_batch_size, w, 1);
     refuses(STATE, "host", weft_submit, w, &(weft_ray){0}, &hit, 1);
@@ -339,11 +338,50 @@ START_TEST(a_null_world_is_refused_by_rigid_bodies_joints_and_saves) {
 }
 END_TEST
 
+typedef struct listener {
+    weft_world *world;
+    int errors, hits, refusals;
+} listener;
+
+static void ask_and_wait(void *user, weft_status status, const char *message) {
+    (void)status, (void)message;
+    listener *l = user;
+    weft_ray ray = {{-5, 0}, {5, 0}};
+    weft_hit hit;
+    l->errors++;
+    l->hits += weft_raycast(l->world, ray).hit + weft_raycast_any(l->world, ray);
+    l->hits += weft_raycast_many(l->world, &ray, &hit, 1) == WEFT_OK && hit.hit;
+    l->hits += weft_nearest(l->world, cpvzero, 5, ray.scope).hit;
+    weft_yield(l->world);
+    l->refusals += strstr(weft_last_error(), "inside on_error") != NULL;
+    l->refusals += weft_wait(l->world, 5).kind == WEFT_NO_EVENT;
+    l->refusals += weft_sync_shape(l->world, NULL) == WEFT_ERR_STATE;
+}
+
+static void sleep_backwards(weft_world *w, weft_object *self, void *data) {
+    (void)self, (void)data;
+    weft_sleep(w, -1);
+}
+
+START_TEST(on_error_in_a_script_is_answered_at_once_and_cannot_wait) {
+    static const weft_type type = {.name = "clumsy", .script = sleep_backwards};
+    listener l = {0};
+    weft_world *w = l.world = weft_world_create(&(weft_world_def){.on_error = ask_and_wait, .user = &l});
+    fixture_body(w, (weft_body_def){.shape = weft_circle(1)});
+    for (int i = 0; i < 5; i++)
+        weft_spawn(w, &type, NULL);
+    assert_ok(weft_step(w));
+    ck_assert(l.errors == 5 && l.hits == 5 * 4 && l.refusals == 5 * 3);
+    ck_assert_uint_eq(weft_get_stats(w).objects, 1);
+    weft_world_destroy(w);
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF(
-        "misuse", calls_on_a_body_need_one, null_is_refused_where_an_object_is_needed,
-        another_worlds_object_is_refused_by_every_call, another_worlds_array_or_request_is_refused,
-        a_field_that_is_null_ended_or_another_worlds_is_refused,
+        "misuse", on_error_in_a_script_is_answered_at_once_and_cannot_wait, calls_on_a_body_need_one,
+        null_is_refused_where_an_object_is_needed, another_worlds_object_is_refused_by_every_call,
+        another_worlds_array_or_request_is_refused, a_field_that_is_null_ended_or_another_worlds_is_refused,
         a_layer_that_is_null_dropped_or_another_worlds_is_refused,
         neither_the_base_nor_the_current_layer_can_be_dropped,
         only_scripts_wait_and_only_the_host_steps_or_forks, a_negative_delay_from_think_is_reported_by_type,

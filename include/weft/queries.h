@@ -103,7 +103,12 @@ typedef struct weft_request weft_request;
 WEFT_API weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count);
 /** Whether weft_finish() would return without waiting. Without workers, it always would. */
 WEFT_API bool weft_ready(weft_world *w, const weft_request *request);
-/** Helps with the request, waits for it, and frees it. */
+/**
+ * Helps with the request, waits for it, and frees it.
+ *
+ * @return WEFT_ERR_MEMORY if it could not learn which shapes the host has removed. Then every hit's `shape`
+ * is NULL, and the request is kept, to be finished again.
+ */
 WEFT_API weft_status weft_finish(weft_world *w, weft_request *request);
 
 WEFT_END_DECLARATIONS

@@ -36,7 +36,8 @@ typedef struct weft_world_def {
     bool check_writes;        /**< Debug: find writes that skipped weft_write(). Slow. */
     bool check_replay;        /**< Debug: run each tick twice, and find state kept outside the world. */
     weft_allocator allocator; /**< Default: the system's. */
-    /** Hears each failure, on the logic thread. It must not change the world. Default: a line on stderr. */
+    /** Hears each failure, on the logic thread. It must not change the world, and cannot wait: its queries
+     * are answered at once. Default: a line on stderr. */
     void (*on_error)(void *user, weft_status status, const char *message);
     void *user; /**< For `on_error` and weft_user(). */
 } weft_world_def;
@@ -73,13 +74,15 @@ WEFT_API weft_status weft_step(weft_world *w);
 /**
  * Takes all of the host's space into the base layer, as creating the world does. From the host only.
  *
- * A step takes in what was added, removed or is awake. Edits to static and sleeping shapes need this call.
+ * A step takes in what was added or removed, and what has moved. Edits to static and sleeping shapes need
+ * this call.
  */
 WEFT_API weft_status weft_sync(weft_world *w);
 /**
  * Takes in one shape just added, edited or removed, and so spares the next step a full scan.
  *
- * Call it after cpSpaceRemoveShape() and before cpShapeFree().
+ * Call it after cpSpaceRemoveShape() and before cpShapeFree(). A script or a `think` function may call it
+ * too: hits and events stop naming a removed shape at once, and the geometry changes when the step is over.
  */
 WEFT_API weft_status weft_sync_shape(weft_world *w, cpShape *shape);
 

@@ -5,7 +5,7 @@
 #include <chipmunk/chipmunk_structs.h>
 #include <string.h>
 
-enum { MAX_HOST_VERTICES = (1 << 24) - 1 };
+enum { MAX_HOST_VERTICES = (1 << 24) - 1, SLEEPER_LOOKAHEAD = 8 };
 
 static void destroy_collider(heap *h, counted *item) {
     heap_give(h, item, collider_size(((collider *)item)->vertex_count));
@@ -20,6 +20,7 @@ void host_space_open(host_space *hs, heap *h, cpSpace *space) {
 void host_space_close(host_space *hs) {
     table_release(hs->heap, &hs->shapes);
     key_map_free(hs->heap, &hs->places);
+    key_map_free(hs->heap, &hs->sleepers);
     list_free(hs->heap, &hs->awake);
     list_free(hs->heap, &hs->was_awake);
     list_free(hs->heap, &hs->outline);
@@ -39,7 +40,20 @@ static void run_out(host_space *hs) {
     hs->status = error_no_memory();
 }
 
-/* From the body's transform, since the shape's cached vertices are stale after cpBodySetPosition. */
+/* Whether cpSpaceStep is calling position functions, so that some bodies have moved and others have not. The
+ * lock does not tell, since iterators and queries take it too. A step raises the space's stamp before it
+ * moves the bodies, and straight afterwards copies it to the first member of the newest contact buffer. */
+static bool is_integrating(const cpSpace *space) {
+    const cpTimestamp *moved = (const cpTimestamp *)space->contactBuffersHead;
+    return space->locked && space->stamp != (moved ? *moved : 0);
+}
+
+static cpTimestamp steps_taken(const cpSpace *space) {
+    return space->stamp - is_integrating(space);
+}
+
+/* From the body's transform, since the shape's cached vertices are stale after cpBodySetPosition. While
+ * bodies are being moved, the cached ones are the only whole picture, and what Chipmunk's own queries see. */
 static bool read_outline(host_space *hs, const cpShape *shape, hull *out) {
     const cpCircleShape *circle = (const cpCircleShape *)shape;
     const cpSegmentShape *segment = (const cpSegmentShape *)shape;
@@ -48,11 +62,15 @@ static bool read_outline(host_space *hs, const cpShape *shape, hull *out) {
     uint32_t count = type == CP_CIRCLE_SHAPE ? 1 : type == CP_SEGMENT_SHAPE ? 2 : (uint32_t)polygon->count;
     if (!list_reserve(hs->heap, &hs->outline, count))
         return false;
+    bool cached = is_integrating(hs->space) && cpBodyGetType(shape->body) != CP_BODY_TYPE_STATIC;
     for (uint32_t i = 0; i < count; i++) {
         cpVect local = type == CP_CIRCLE_SHAPE    ? circle->c
                        : type == CP_SEGMENT_SHAPE ? (i ? segment->b : segment->a)
                                                   : polygon->planes[count + i].v0;
-        hs->outline.items[i] = cpTransformPoint(shape->body->transform, local);
+        hs->outline.items[i] = !cached                    ? cpTransformPoint(shape->body->transform, local)
+                               : type == CP_CIRCLE_SHAPE  ? circle->tc
+                               : type == CP_SEGMENT_SHAPE ? (i ? segment->tb : segment->ta)
+                                                          : polygon->planes[i].v0;
     }
     cpFloat radius = type == CP_CIRCLE_SHAPE ? circle->r : type == CP_SEGMENT_SHAPE ? segment->r : polygon->r;
     *out = (hull){hs->outline.items, count, radius};
@@ -84,6 +102,7 @@ static void forget(host_space *hs, uint64_t hashid) {
     }
     if (key_map_get(&hs->places, (uintptr_t)copy->shape) == hashid + 1)
         key_map_remove(&hs->places, (uintptr_t)copy->shape);
+    key_map_remove(&hs->sleepers, (uintptr_t)copy->owner.host_body);
     table_put(hs->heap, &hs->shapes, hashid, NULL);
     hs->removals++;
 }
@@ -115,6 +134,7 @@ static void take_in(host_space *hs, cpShape *shape) {
     outline =
         sound ? hull_from_outline(hs->outline.items, outline.count, outline.radius) : (hull){&origin, 1, 0};
     bool fixed = cpBodyGetType(shape->body) == CP_BODY_TYPE_STATIC;
+    hs->rogue_bodies |= shape->body->space != hs->space;
     collider header = {
         .count = {1},
         .kind = WEFT_STATIC,
@@ -175,7 +195,7 @@ bool host_space_outdated(const host_space *hs) {
 }
 
 bool host_space_stepped(const host_space *hs) {
-    return hs->space && hs->space->stamp != hs->last_stamp && !hs->space->locked;
+    return hs->space && steps_taken(hs->space) != hs->last_stamp;
 }
 
 /* A shape that has left the dynamic index was removed, or moved a last time and fell asleep. */
@@ -196,7 +216,65 @@ static void look_at_awake(host_space *hs) {
     }
 }
 
+/* A body that is woken while the space is locked stays in the static index until the lock is let go. */
+static void each_sleeper(host_space *hs, void (*visit)(host_space *hs, const cpBody *body)) {
+    const cpArray *groups = hs->space->sleepingComponents, *roused = hs->space->rousedBodies;
+    for (int i = 0; i < groups->num; i++) {
+        if (i + SLEEPER_LOOKAHEAD < groups->num)
+            prefetch_lines(&((const cpBody *)groups->arr[i + SLEEPER_LOOKAHEAD])->transform, 3);
+        for (const cpBody *body = groups->arr[i]; body; body = body->sleeping.next)
+            visit(hs, body);
+    }
+    for (int i = 0; i < roused->num; i++)
+        visit(hs, roused->arr[i]);
+}
+
+/* Never zero. Each look takes one for every sleeping body, for which hash_bytes is too slow. */
+static uint64_t pose_digest(const cpTransform *t) {
+    uint64_t words[4], digest = 0;
+    memcpy(words, (cpFloat[]){t->a, t->b, t->tx, t->ty}, sizeof words);
+    for (size_t i = 0; i < 4; i++) {
+        digest = (digest ^ words[i] ^ words[i] >> 32) * 0x9e3779b97f4a7c15U;
+        digest ^= digest >> 29;
+    }
+    return digest ? digest : 1;
+}
+
+/* It may have woken, moved and gone to sleep again since the last look, of which Chipmunk keeps no record.
+ * The first of a group cannot stand for the rest, since it may have stayed where it was. */
+static void look_at_sleeper(host_space *hs, const cpBody *body) {
+    uint64_t pose = pose_digest(&body->transform);
+    if (!body->shapeList || key_map_get(&hs->sleepers, (uintptr_t)body) == pose)
+        return;
+    for (cpShape *shape = body->shapeList; shape; shape = shape->next)
+        take_in(hs, shape);
+    if (hs->status == WEFT_ERR_MEMORY || !key_map_put(hs->heap, &hs->sleepers, (uintptr_t)body, pose))
+        run_out(hs);
+}
+
+/* A body lists its newest shapes first. */
+static void look_for_new_shapes(host_space *hs, const cpBody *body) {
+    for (cpShape *shape = body->shapeList; shape && shape->hashid >= hs->next_hashid; shape = shape->next)
+        take_in(hs, shape);
+}
+
+/* Whether the hashids that were never seen went to shapes that have come and gone. The host's word alone does
+ * not prove it, since a removed shape has lost its hashid, and may be named twice or late. */
+static bool strangers_explain_counts(host_space *hs) {
+    const cpSpace *space = hs->space;
+    if (hs->incomplete || hs->rogue_bodies ||
+        space->shapeIDCounter - hs->next_hashid - hs->newly_known > hs->strangers ||
+        shapes_in_space(hs) != hs->shapes.count)
+        return false;
+    look_for_new_shapes(hs, space->staticBody);
+    for (int i = 0; i < space->staticBodies->num; i++)
+        look_for_new_shapes(hs, space->staticBodies->arr[i]);
+    each_sleeper(hs, look_for_new_shapes);
+    return shapes_in_space(hs) == hs->shapes.count;
+}
+
 static void look_at_resting(host_space *hs) {
+    hs->scans++;
     cpSpatialIndexEach(hs->space->staticShapes, visit_resting, hs);
     size_t wanted = shapes_in_space(hs);
     for (uint64_t hashid = 0; hs->shapes.count > wanted && table_seek(&hs->shapes, &hashid); hashid++)
@@ -204,24 +282,18 @@ static void look_at_resting(host_space *hs) {
             forget(hs, hashid);
 }
 
-/* Whether the host has stepped so long that a sleeper may have woken, moved and gone to sleep again unseen.
- */
-static bool looked_away(const host_space *hs) {
-    cpTimestamp steps = hs->space->stamp - hs->last_stamp;
-    return steps > 1 && steps * hs->space->curr_dt >= hs->space->sleepTimeThreshold;
-}
-
 static weft_status look(host_space *hs, bool everywhere) {
     if (!hs->space)
         return WEFT_OK;
     hs->status = WEFT_OK;
     look_at_awake(hs);
-    if (everywhere || host_space_outdated(hs) || looked_away(hs))
+    each_sleeper(hs, look_at_sleeper);
+    if (everywhere || (host_space_outdated(hs) && !strangers_explain_counts(hs)))
         look_at_resting(hs);
     hs->incomplete = hs->status == WEFT_ERR_MEMORY;
     hs->next_hashid = hs->space->shapeIDCounter;
-    hs->newly_known = 0;
-    hs->last_stamp = hs->space->stamp;
+    hs->newly_known = hs->strangers = 0;
+    hs->last_stamp = steps_taken(hs->space);
     return hs->status;
 }
 
@@ -240,7 +312,11 @@ weft_status host_space_take(host_space *hs, cpShape *shape) {
     uint64_t place = key_map_get(&hs->places, (uintptr_t)shape);
     if (place && (!shape->space || shape->hashid != place - 1))
         forget(hs, place - 1);
-    if (shape->space)
+    if (shape->space) {
+        key_map_remove(&hs->sleepers, (uintptr_t)shape->body);
         take_in(hs, shape);
+    } else {
+        hs->strangers += !place;
+    }
     return hs->status;
 }

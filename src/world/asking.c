@@ -71,21 +71,8 @@ weft_status rays_check(const weft_world *w, const weft_ray *rays, const weft_hit
     return WEFT_OK;
 }
 
-/* Looking at the space whenever it shows a change makes it no matter who looked before. */
-bool world_publish(weft_world *w, const char *call) {
-    if (w->phase != PHASE_HOST)
-        return true;
-    if ((host_space_outdated(&w->host) || host_space_stepped(&w->host)) && !world_look_at_host(w, call))
-        return false;
-    if (motion_is_published(&world_state(w)->motion) ||
-        motion_publish_safely(&w->motion, &world_state(w)->motion))
-        return true;
-    world_out_of_memory(w, call);
-    return false;
-}
-
 void hits_forget_removed(const weft_world *w, weft_hit *hits, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (hits[i].shape)
+        if (hits[i].id >= WEFT_HOST_ID)
             hits[i].shape = host_space_shape(&w->host, hits[i].id);
 }

@@ -221,7 +221,7 @@ size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, s
         world_fail(w, __func__, WEFT_ERR_ARGUMENT, "contacts is NULL, but capacity is %zu", capacity);
         return 0;
     }
-    if (!b || !world_publish(w, __func__))
+    if (!b || !world_publish_for_query(w, __func__, NULL))
         return 0;
     const layer_state *s = world_state(w);
     if (!motion_touching(&w->motion, &s->motion, b) || !rigid_touching(&w->rigid, &s->rigid, &s->motion, b)) {

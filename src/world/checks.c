@@ -5,13 +5,21 @@
 
 #include <inttypes.h>
 
+static void audit_all(weft_world *w, const table *versions) {
+    TABLE_EACH (versions, id) {
+        scheduler_audit(&w->scheduler, (version *)table_item(versions, id));
+    }
+}
+
 /* What a state shares with the current one has been audited already. */
 static void audit_state(weft_world *w, const layer_state *s, uint64_t unused) {
     (void)unused;
     const table *versions = &s->roster.versions, *audited = &world_state(w)->roster.versions;
     w->ids.count = 0;
-    if (!table_collect_changed(&w->heap, versions, audited, 0, &w->ids))
+    if (!table_collect_changed(&w->heap, versions, audited, 0, &w->ids)) {
+        audit_all(w, versions);
         return;
+    }
     for (size_t i = 0; i < w->ids.count; i++) {
         version *v = (version *)table_item(versions, w->ids.items[i]);
         if (v)
@@ -22,10 +30,7 @@ static void audit_state(weft_world *w, const layer_state *s, uint64_t unused) {
 void checks_audit_writes(weft_world *w) {
     if (!w->def.check_writes)
         return;
-    const table *versions = &world_state(w)->roster.versions;
-    TABLE_EACH (versions, id) {
-        scheduler_audit(&w->scheduler, (version *)table_item(versions, id));
-    }
+    audit_all(w, &world_state(w)->roster.versions);
     world_each_state(w, audit_state, 0);
 }
 

@@ -59,7 +59,8 @@ layer layer_from(layer_state state) {
 layer layer_retain(const layer *l) {
     return (layer){.state = layer_state_retain(&l->state),
                    .snapshots = table_retain(l->snapshots),
-                   .views = table_retain(l->views)};
+                   .views = table_retain(l->views),
+                   .cursor = l->cursor};
 }
 
 void layer_release(heap *h, layer *l) {
@@ -108,6 +109,7 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago) {
         return true;
     layer_state_release(h, &l->state);
     l->state = layer_state_retain(&past->state);
+    l->cursor = (host_log_cursor){0};
     weft_tick now = state_now(&l->state);
     return forget_outside(h, &l->snapshots, 0, now) && forget_outside(h, &l->views, 0, now);
 }

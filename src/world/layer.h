@@ -4,6 +4,7 @@
 
 #include "rigid/state.h"
 #include "scripts/roster.h"
+#include "world/host_log.h"
 
 #include <weft/layers.h>
 
@@ -28,7 +29,8 @@ typedef struct layer {
     table snapshots; /* By tick: the state as each of the last steps left it. */
     /* By tick: the geometry alone, twice as far back. A replay from the oldest snapshot asks that far. */
     table views;
-    bool broken; /* Memory ran out within a step. */
+    host_log_cursor cursor; /* How far the host's queries since its last step have come. */
+    bool broken;            /* Memory ran out within a step. */
     weft_layer *handle;
 } layer;
 

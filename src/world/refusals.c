@@ -9,9 +9,9 @@ static void tell_user(weft_world *w, weft_status status) {
     (void)snprintf(text, sizeof text, "%s", weft_last_error());
     world_phase phase = w->phase;
     w->phase = phase == PHASE_HOST ? PHASE_CALLBACK : phase;
-    w->quiet = true;
+    w->in_on_error = true;
     w->def.on_error(w->def.user, status, text);
-    w->quiet = false;
+    w->in_on_error = false;
     w->phase = phase;
     error_set(status, "%s", text);
 }
@@ -27,7 +27,7 @@ weft_status world_refuse(const weft_world *w, const char *call) {
         world->scheduler.out_of_memory = true;
         if (world_in_script(world))
             fiber_exit(&world->scheduler.stack);
-    } else if (!world->quiet) {
+    } else if (!world->quiet && !world->in_on_error) {
         tell_user(world, status);
     }
     return status;
@@ -64,10 +64,10 @@ bool world_at_rest(const weft_world *w, const char *call) {
         return false;
     if (w->phase != PHASE_HOST)
         world_fail(w, call, WEFT_ERR_STATE, "called inside %s; only the host may call it, between steps",
-                   w->phase == PHASE_CALLBACK ? "a callback"
-                   : w->scheduler.in_script   ? "a script"
-                   : w->scheduler.running     ? "a think function"
-                                              : "a step");
+                   w->phase == PHASE_CALLBACK || w->in_on_error ? "a callback"
+                   : w->scheduler.in_script                     ? "a script"
+                   : w->scheduler.running                       ? "a think function"
+                                                                : "a step");
     return w->phase == PHASE_HOST;
 }
 

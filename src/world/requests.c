@@ -48,16 +48,18 @@ weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, s
         world_refuse(w, __func__);
         return NULL;
     }
-    if (!world_publish(w, __func__))
-        return NULL;
     if (w->requests.count == w->requests.capacity) {
         world_fail(w, __func__, WEFT_ERR_LIMIT, "%d requests are not finished, which is the limit",
                    WEFT_MAX_REQUESTS);
         return NULL;
     }
+    host_log_cursor before = w->current->cursor;
+    if (!world_publish_for_query(w, __func__, count ? rays : NULL))
+        return NULL;
     request *r = make_request(w, rays, hits, count, deepest);
     if (r)
         return handle_of(handles_add(&w->requests, r));
+    w->current->cursor = before;
     world_out_of_memory(w, __func__);
     return NULL;
 }
@@ -97,7 +99,13 @@ weft_status weft_finish(weft_world *w, weft_request *handle) {
         return weft_last_status();
     request *r = slot->item;
     slices_finish(w->scheduler.batches.pool, r->slices, r->slice_count);
-    world_notice_removals(w, __func__);
+    if (!world_notice_removals(w, __func__)) {
+        /* Any of the host's shapes may have been freed. Another call names those that are left. */
+        for (size_t i = 0; i < r->ray_count; i++)
+            r->hits[i].shape = NULL;
+        r->outdated = true;
+        return WEFT_ERR_MEMORY;
+    }
     if (r->outdated || r->removals != w->host.removals)
         hits_forget_removed(w, r->hits, r->ray_count);
     end_request(w, slot);

@@ -2,56 +2,6 @@
 #include "world/checks.h"
 #include "world/world.h"
 
-weft_status world_adopt_host(weft_world *w, const char *call, weft_status status) {
-    if (status != WEFT_ERR_MEMORY)
-        table_assign(&w->heap, &w->base->state.motion.current.host, w->host.shapes);
-    return status ? world_refuse(w, call) : WEFT_OK;
-}
-
-bool world_look_at_host(weft_world *w, const char *call) {
-    return world_adopt_host(w, call, host_space_update(&w->host)) != WEFT_ERR_MEMORY;
-}
-
-bool world_notice_removals(weft_world *w, const char *call) {
-    return !host_space_outdated(&w->host) || world_look_at_host(w, call);
-}
-
-weft_status weft_sync(weft_world *w) {
-    return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
-                                      : weft_last_status();
-}
-
-weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
-    if (!world_at_rest(w, __func__))
-        return weft_last_status();
-    if (!shape)
-        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "shape is NULL");
-    if (!w->host.space)
-        return world_fail(w, __func__, WEFT_ERR_STATE, "this world has no space");
-    return world_adopt_host(w, __func__, host_space_take(&w->host, shape));
-}
-
-/* The base reads the host's space. Any other layer meets it as the base did at that tick, if that is known.
- */
-static bool meet_host(weft_world *w) {
-    heap *h = &w->heap;
-    weft_tick now = state_now(world_state(w));
-    if (w->current != w->base) {
-        const nested_table *seen = (const nested_table *)table_item(&w->host_log, (uint64_t)now);
-        if (seen)
-            table_assign(h, &world_state(w)->motion.current.host, seen->table);
-        return world_notice_removals(w, "weft_step");
-    }
-    if (!world_look_at_host(w, "weft_step"))
-        return false;
-    if (!w->host.space || !w->def.history)
-        return true;
-    if (!heap_ready(h))
-        return false;
-    table_put(h, &w->host_log, (uint64_t)now, &nested_table_make(h, table_retain(w->host.shapes))->count);
-    return forget_outside(h, &w->host_log, now + 1 - w->def.history, now);
-}
-
 static bool run_objects(weft_world *w) {
     layer_state *state = world_state(w);
     scheduler *s = &w->scheduler;
@@ -138,10 +88,11 @@ weft_status weft_step(weft_world *w) {
     weft_status verdict = WEFT_OK;
     w->phase = PHASE_STEP;
     checks_audit_writes(w);
-    bool taken = meet_host(w) && (w->def.check_replay ? take_tick_twice(w, &verdict) : take_tick(w));
+    bool taken = world_meet_host(w) && (w->def.check_replay ? take_tick_twice(w, &verdict) : take_tick(w));
     if (taken)
         checks_audit_writes(w);
     w->phase = PHASE_HOST;
+    w->current->cursor = (host_log_cursor){0};
     if (w->scheduler.complaints.count && checks_report_complaints(w))
         verdict = WEFT_ERR_DESYNC;
     if (taken)

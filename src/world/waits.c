@@ -17,6 +17,8 @@ __attribute__((cold, noinline)) static void refuse_wait(weft_world *w, const cha
                                                         weft_tick ticks) {
     if (!w)
         world_exists(w, call);
+    else if (w->in_on_error)
+        world_fail(w, call, WEFT_ERR_STATE, "called inside on_error, which cannot wait");
     else if (!world_in_script(w))
         world_fail(w, call, WEFT_ERR_STATE, "called outside a script%s",
                    w->scheduler.running ? "; a think function cannot wait, it returns its next timer" : "");

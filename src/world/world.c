@@ -16,6 +16,10 @@ enum {
     MAX_STACK_SIZE = 1024 * 1024 * 1024,
 };
 
+_Static_assert(WEFT_MAX_LAYERS <= HANDLES_MOST, "a handle holds its slot's number");
+_Static_assert(WEFT_MAX_FIELDS <= HANDLES_MOST, "a handle holds its slot's number");
+_Static_assert(WEFT_MAX_REQUESTS <= HANDLES_MOST, "a handle holds its slot's number");
+
 static void print_error(void *user, weft_status status, const char *message) {
     (void)user;
     (void)status;
@@ -110,7 +114,7 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     if (tuning.probing)
         heap_start_probing(h);
     host_space_open(&w->host, h, w->def.space);
-    w->host_log = table_empty(&table_of_tables);
+    w->host_log = host_log_empty();
     motion_open(&w->motion, h, w->def.dt, w->def.units_per_meter);
     rigid_open(&w->rigid, &w->motion, &w->def);
     s->heap = h;

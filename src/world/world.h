@@ -21,14 +21,15 @@ typedef enum world_phase {
 struct weft_world {
     layer *current, *base;
     world_phase phase;
-    bool quiet;         /* Within on_error, and in check_replay's second run: on_error is not called. */
+    bool quiet;         /* In check_replay's second run: on_error is not called. */
+    bool in_on_error;   /* It is not called again, and it cannot wait, even on a script's stack. */
     weft_world_def def; /* With defaults filled in. */
     heap heap;
     chunks chunks;
     type_memo types;
     handles layers, fields, requests;
     host_space host;
-    table host_log; /* By tick: the host's shapes as the base met them, as far back as history. */
+    table host_log; /* See host_log.h. It goes as far back as history. */
     motion motion;
     rigid rigid;
     scenery *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
@@ -73,9 +74,11 @@ static inline bool world_for_host(const weft_world *w, const char *call) {
     return world_at_rest(w, call) && world_usable(w, call);
 }
 
-/* Whether the caller is a script of this world; one of another world that it steps is not. */
+/* Whether the caller is a script of this world; one of another world that it steps is not, nor is on_error.
+ */
 static inline bool world_in_script(const weft_world *w) {
-    return w->scheduler.in_script && fiber_stack_holds(&w->scheduler.stack, __builtin_frame_address(0));
+    return w->scheduler.in_script && !w->in_on_error &&
+           fiber_stack_holds(&w->scheduler.stack, __builtin_frame_address(0));
 }
 
 /* A reference that may be NULL or dead, but must be this world's. Refuses through error_set alone. */
@@ -106,14 +109,17 @@ weft_status world_follow_draft(weft_world *w, const char *call, const body *old,
 const body *world_body(const weft_world *w, const char *call, const weft_object *object);
 /* weft_move_to, in the name of another call. */
 weft_status world_move_to(weft_world *w, const char *call, weft_object *object, cpVect target, cpFloat speed);
-/* Makes the trees fit for a query: between steps, they take in every change. */
+/* Between steps, has the trees take in every change. It has refused the call if false. */
 bool world_publish(weft_world *w, const char *call);
+/* The same, for a query, which a replay must answer as the first run did. path may be NULL. */
+bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *path);
 
 /* After a look at the host's space that gave this status: has the base adopt it, and refuses if it failed. */
 weft_status world_adopt_host(weft_world *w, const char *call, weft_status status);
-/* Has the base take in the host's space. False if memory ran out. */
-bool world_look_at_host(weft_world *w, const char *call);
-/* The same, but only if shapes were added or removed. Call it before naming one to the user. */
+/* Gives the current layer the host's shapes that its next step meets. False if memory ran out. */
+bool world_meet_host(weft_world *w);
+/* Looks at the host's space if shapes were added or removed. Call it before naming one to the user. False if
+ * memory ran out. */
 bool world_notice_removals(weft_world *w, const char *call);
 /* Waits for the work of every request, and with end_them frees them too. */
 void world_settle_requests(weft_world *w, bool end_them);

@@ -1,12 +1,15 @@
 /* Chaos: each round checks random use against the plain model, then makes the same random calls on two
- * worlds that are tuned differently. */
+ * worlds that are tuned differently. It also loads levels over a living world, and plays a game on a host's
+ * space. */
 #include "support/chaos.h"
 #include "base/os.h"
 #include "support/dice.h"
+#include "support/gallery.h"
 #include "support/model.h"
+#include "support/reloads.h"
 #include "trial.h"
 
-enum { MODEL_MOVES = 2000, CHAOS_MOVES = 1500 };
+enum { MODEL_MOVES = 2000, CHAOS_MOVES = 1500, GALLERY_TICKS = 300 };
 
 static int any_workers(dice *d) {
     int crowd = 4 * os_core_count();
@@ -55,16 +58,42 @@ static size_t compare_tunings(trial *t, dice *d) {
     return plain.refusals;
 }
 
+static void load_levels(trial *t, dice *d) {
+    const char *fault = reloads_run(t->seed, any_workers(d));
+    if (fault)
+        trial_expect(t, false, "%s", fault);
+}
+
+/* Returns how many queries the host asked. */
+static size_t play_on_a_space(trial *t, dice *d) {
+    gallery_def def = {.seed = t->seed, .ticks = GALLERY_TICKS, .workers = WEFT_NO_WORKERS};
+    gallery_result plain = gallery_run(def);
+    def.workers = any_workers(d);
+    def.batch_size = 1 + dice_below(d, 8);
+    gallery_result tuned = gallery_run(def);
+    trial_expect(t, !plain.fault[0], "on a host's space, %s", plain.fault);
+    trial_expect(t, !tuned.fault[0] && tuned.hash == plain.hash,
+                 "on a host's space, with %d workers and batches of %d: %s", def.workers, def.batch_size,
+                 tuned.fault[0] ? tuned.fault : "the hash differs");
+    return plain.queries + plain.replayed;
+}
+
 void stress_chaos(trial *t) {
     size_t rounds = 0;
-    size_t refusals = 0;
+    size_t refusals = 0, queries = 0;
     do {
         t->seed += rounds++ > 0;
         dice d = {t->seed};
         follow_the_model(t, &d);
         refusals += compare_tunings(t, &d);
+        load_levels(t, &d);
+        queries += play_on_a_space(t, &d);
     } while (trial_goes_on(t, 1));
     trial_found(t, "%zu moves matched a model that copies everything", rounds * MODEL_MOVES);
     trial_found(t, "%zu random moves gave the same answers under two tunings; %zu bad calls were refused",
                 rounds * CHAOS_MOVES, refusals);
+    trial_found(t, "%zu levels, loaded over a living world, answered as when saved",
+                rounds * RELOADS_PER_RUN);
+    trial_found(t, "%zu queries of a moving space agreed with Chipmunk, or with the run that they replayed",
+                queries);
 }

@@ -124,7 +124,10 @@ static void use_field(chaos *c) {
 
 static void submit_or_finish(chaos *c) {
     if (c->request) {
-        expect(weft_finish(world(c), c->request) == WEFT_OK);
+        weft_status status = weft_finish(world(c), c->request);
+        expect(status == (c->starved ? WEFT_ERR_MEMORY : WEFT_OK));
+        if (status)
+            return;
         c->request = NULL;
         for (int i = 0; i < REQUEST_RAYS; i++)
             absorb_hit(&c->caller, c->hits[i]);

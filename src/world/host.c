@@ -1,0 +1,104 @@
+/* How layers come by the host's shapes. The base reads the space, and any other layer the log of what the
+ * base met. Within a step, a layer keeps the shapes that the step began with, which are the ones in the log.
+ */
+#include "world/world.h"
+
+static void give_shapes(weft_world *w, layer *l, const table *shapes) {
+    if (shapes && shapes->root != l->state.motion.current.host.root)
+        table_assign(&w->heap, &l->state.motion.current.host, *shapes);
+}
+
+weft_status world_adopt_host(weft_world *w, const char *call, weft_status status) {
+    if (status != WEFT_ERR_MEMORY)
+        give_shapes(w, w->base, &w->host.shapes);
+    return status ? world_refuse(w, call) : WEFT_OK;
+}
+
+/* These two return false if memory ran out. */
+
+static bool look_at_host(weft_world *w, const char *call) {
+    return world_adopt_host(w, call, host_space_update(&w->host)) != WEFT_ERR_MEMORY;
+}
+
+/* Looking at the space whenever it shows a change makes it no matter who looked before. If it shows none, a
+ * script may still have synced a shape. */
+static bool notice_changes(weft_world *w, const char *call) {
+    if (host_space_outdated(&w->host) || host_space_stepped(&w->host))
+        return look_at_host(w, call);
+    give_shapes(w, w->base, &w->host.shapes);
+    return true;
+}
+
+bool world_notice_removals(weft_world *w, const char *call) {
+    return !host_space_outdated(&w->host) || look_at_host(w, call);
+}
+
+weft_status weft_sync(weft_world *w) {
+    return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
+                                      : weft_last_status();
+}
+
+weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
+    if (!world_exists(w, __func__))
+        return weft_last_status();
+    bool within_step = w->scheduler.running && !w->in_on_error;
+    if (!within_step && !world_at_rest(w, __func__))
+        return weft_last_status();
+    if (!shape)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "shape is NULL");
+    if (!w->host.space)
+        return world_fail(w, __func__, WEFT_ERR_STATE, "this world has no space");
+    weft_status status = host_space_take(&w->host, shape);
+    if (!within_step)
+        return world_adopt_host(w, __func__, status);
+    return status ? world_refuse(w, __func__) : WEFT_OK;
+}
+
+static bool keeps_log(const weft_world *w) {
+    return w->host.space && w->def.history;
+}
+
+bool world_meet_host(weft_world *w) {
+    weft_tick now = state_now(world_state(w));
+    if (w->current != w->base) {
+        give_shapes(w, w->current, host_log_replay_step(&w->host_log, now));
+        return world_notice_removals(w, "weft_step");
+    }
+    return look_at_host(w, "weft_step") &&
+           (!keeps_log(w) || (host_log_note_step(&w->host_log, &w->host, now, w->base->cursor) &&
+                              forget_outside(&w->heap, &w->host_log, now + 1 - w->def.history, now)));
+}
+
+static bool publish(weft_world *w) {
+    motion_state *s = &world_state(w)->motion;
+    return motion_is_published(s) || motion_publish_safely(&w->motion, s);
+}
+
+bool world_publish(weft_world *w, const char *call) {
+    if (w->phase != PHASE_HOST)
+        return true;
+    if (!notice_changes(w, call))
+        return false;
+    if (publish(w))
+        return true;
+    world_out_of_memory(w, call);
+    return false;
+}
+
+bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *path) {
+    if (w->phase != PHASE_HOST || !keeps_log(w))
+        return world_publish(w, call);
+    if (!notice_changes(w, call))
+        return false;
+    layer *l = w->current;
+    weft_tick now = state_now(&l->state);
+    host_log_cursor cursor = l->cursor;
+    if (l != w->base)
+        give_shapes(w, l, host_log_replay_query(&w->host_log, now, &cursor, path));
+    if (!publish(w) || (l == w->base && !host_log_note_query(&w->host_log, &w->host, now, &cursor, path))) {
+        world_out_of_memory(w, call);
+        return false;
+    }
+    l->cursor = cursor;
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "world/host_log.h"
+
+enum {
+    /* A world that is queried and never stepped must not keep every state of the space. Beyond either of
+     * these in one tick, the last sighting is overwritten. */
+    MOST_SIGHTINGS = 4096,
+    MOST_HOST_STEPS = 64,
+    MOST_SKIPPED = 16, /* Sightings that a replay may pass over to find its query's. */
+};
+
+typedef struct sighting {
+    counted count;
+    cpTimestamp stamp; /* The space's. */
+    table shapes;
+    cpVect from, to; /* Of its first query. */
+    uint64_t queries;
+} sighting;
+
+/* No layer shares the log, so its items are written in place. */
+typedef struct logged_tick {
+    counted count;
+    bool stepped;
+    table shapes;    /* That the step met. */
+    table sightings; /* In order, from 0. */
+} logged_tick;
+
+static void destroy_sighting(heap *h, counted *item) {
+    table_release(h, &((sighting *)item)->shapes);
+    heap_give(h, item, sizeof(sighting));
+}
+
+static void destroy_logged_tick(heap *h, counted *item) {
+    table_release(h, &((logged_tick *)item)->shapes);
+    table_release(h, &((logged_tick *)item)->sightings);
+    heap_give(h, item, sizeof(logged_tick));
+}
+
+static const table_kind table_of_sightings = {.destroy = destroy_sighting};
+static const table_kind table_of_logged_ticks = {.destroy = destroy_logged_tick};
+static const weft_ray no_path;
+
+table host_log_empty(void) {
+    return table_empty(&table_of_logged_ticks);
+}
+
+static logged_tick *find_tick(const table *log, weft_tick now) {
+    return (logged_tick *)table_item(log, (uint64_t)now);
+}
+
+static sighting *find_sighting(const logged_tick *t, uint64_t index) {
+    return (sighting *)table_item(&t->sightings, index);
+}
+
+static sighting *last_sighting(const logged_tick *t) {
+    return t->sightings.count ? find_sighting(t, t->sightings.count - 1U) : NULL;
+}
+
+/* The tick, cut back to the cursor, with the heap ready. NULL when memory runs out. */
+static logged_tick *open_tick(heap *h, table *log, weft_tick now, host_log_cursor at) {
+    logged_tick *t = find_tick(log, now);
+    if (!t) {
+        t = heap_try(h, sizeof *t);
+        if (!t)
+            return NULL;
+        *t = (logged_tick){{1}, false, table_empty(&table_of_colliders), table_empty(&table_of_sightings)};
+        table_put(h, log, (uint64_t)now, &t->count);
+    }
+    while (t->sightings.count > at.entered) {
+        if (!heap_ready(h))
+            return NULL;
+        table_put(h, &t->sightings, t->sightings.count - 1U, NULL);
+    }
+    if (at.entered && t->sightings.count == at.entered)
+        last_sighting(t)->queries = at.asked;
+    return heap_ready(h) ? t : NULL;
+}
+
+static bool is_full(const logged_tick *t, const host_space *hs) {
+    return t->sightings.count == MOST_SIGHTINGS ||
+           hs->last_stamp - find_sighting(t, 0)->stamp > MOST_HOST_STEPS;
+}
+
+bool host_log_note_query(table *log, const host_space *hs, weft_tick now, host_log_cursor *at,
+                         const weft_ray *path) {
+    logged_tick *t = open_tick(hs->heap, log, now, *at);
+    if (!t)
+        return false;
+    sighting *last = last_sighting(t);
+    if (!last || (last->shapes.root != hs->shapes.root && !is_full(t, hs))) {
+        path = path ? path : &no_path;
+        last = heap_take(hs->heap, sizeof *last);
+        *last = (sighting){{1}, hs->last_stamp, table_retain(hs->shapes), path->from, path->to, 0};
+        table_put(hs->heap, &t->sightings, t->sightings.count, &last->count);
+    } else if (last->shapes.root != hs->shapes.root) {
+        table_assign(hs->heap, &last->shapes, hs->shapes);
+    }
+    *at = (host_log_cursor){t->sightings.count, ++last->queries};
+    return true;
+}
+
+bool host_log_note_step(table *log, const host_space *hs, weft_tick now, host_log_cursor at) {
+    logged_tick *t = open_tick(hs->heap, log, now, at);
+    if (!t)
+        return false;
+    t->stepped = true;
+    table_assign(hs->heap, &t->shapes, hs->shapes);
+    return true;
+}
+
+/* A replay may leave out whole runs of queries, such as those for drawing. So it goes on with the first run
+ * that began with this query; for want of one, with the next. */
+static uint64_t choose_sighting(const logged_tick *t, uint64_t next, const weft_ray *path) {
+    for (uint64_t i = next; i < t->sightings.count && i <= next + MOST_SKIPPED; i++) {
+        const sighting *s = find_sighting(t, i);
+        if (cpveql(s->from, path->from) && cpveql(s->to, path->to))
+            return i;
+    }
+    return next;
+}
+
+const table *host_log_replay_query(const table *log, weft_tick now, host_log_cursor *at,
+                                   const weft_ray *path) {
+    const logged_tick *t = find_tick(log, now);
+    if (!t || !t->sightings.count)
+        return host_log_replay_step(log, now);
+    if (at->entered >= t->sightings.count ||
+        (at->entered && at->asked < find_sighting(t, at->entered - 1)->queries)) {
+        at->asked++;
+        return NULL;
+    }
+    *at = (host_log_cursor){choose_sighting(t, at->entered, path ? path : &no_path) + 1, 1};
+    return &find_sighting(t, at->entered - 1)->shapes;
+}
+
+const table *host_log_replay_step(const table *log, weft_tick now) {
+    const logged_tick *t = find_tick(log, now);
+    return t && t->stepped ? &t->shapes : NULL;
+}
