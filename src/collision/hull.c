@@ -1,6 +1,7 @@
 #include "collision/hull.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,6 +17,7 @@ weft_shape weft_circle(cpFloat radius) {
 }
 
 weft_shape weft_box(cpFloat width, cpFloat height) {
+    DEFAULT_FLOAT_MODE;
     return (weft_shape){.kind = WEFT_BOX, .a = {-width / 2, -height / 2}, .b = {width / 2, height / 2}};
 }
 

@@ -1,5 +1,6 @@
 #include "scripts/scheduler.h"
 
+#include "base/float_mode.h"
 #include "scripts/waiting.h"
 
 enum {
@@ -172,6 +173,7 @@ __attribute__((always_inline)) static inline bool run_script(scheduler *s, versi
 static void call_think(scheduler *s, version *v, weft_event why) {
     s->resumed++;
     weft_tick ticks = v->type->think(s->world, v->reference, v->data, why);
+    float_mode_reset();
     if (ticks > 0)
         v->timer = tick_after(s->now, ticks);
     else if (ticks < 0)

@@ -1,6 +1,9 @@
 #include "scripts/waiting.h"
 
+#include "base/float_mode.h"
+
 weft_event plain_event(const scheduler *s, weft_event_kind kind) {
+    DEFAULT_FLOAT_MODE;
     return (weft_event){.kind = kind, .object = s->running->reference, .time = (cpFloat)s->now * s->dt};
 }
 

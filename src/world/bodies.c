@@ -1,4 +1,5 @@
 /* The public calls on bodies. */
+#include "base/float_mode.h"
 #include "rigid/edits.h"
 #include "world/deaths.h"
 #include "world/rigid_bodies.h"
@@ -86,6 +87,7 @@ static bool give_body(weft_world *w, const version *v, const weft_body_def *def)
 }
 
 weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_def *def) {
+    DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, object, "object");
     if (!v)
         return weft_last_status();
@@ -99,6 +101,7 @@ weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_de
 }
 
 weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     if (!b)
         return weft_last_status();
@@ -124,6 +127,7 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
 }
 
 cpVect weft_position(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     return b ? plan_position(&b->plan, moment_now(w), w->def.dt) : cpvzero;
 }
@@ -141,6 +145,7 @@ cpFloat weft_angle(weft_world *w, weft_object *object) {
 }
 
 weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     if (b && !(blend >= 0 && blend <= 1)) {
         world_fail(w, __func__, WEFT_ERR_ARGUMENT, "blend is %g; it must be from 0 to 1", blend);
@@ -155,6 +160,7 @@ weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
 }
 
 weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     if (!b)
         return weft_last_status();
@@ -169,6 +175,7 @@ weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, c
 }
 
 weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     if (!b)
         return weft_last_status();
@@ -208,6 +215,7 @@ weft_status world_move_to(weft_world *w, const char *call, weft_object *object, 
 }
 
 weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed) {
+    DEFAULT_FLOAT_MODE;
     return world_move_to(w, __func__, object, target, speed);
 }
 
@@ -216,6 +224,7 @@ static bool touch_before(const void *x, const void *y) {
 }
 
 size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, size_t capacity) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     if (b && !contacts && capacity) {
         world_fail(w, __func__, WEFT_ERR_ARGUMENT, "contacts is NULL, but capacity is %zu", capacity);

@@ -1,4 +1,5 @@
 /* Drawing through Chipmunk's debug-draw callbacks. */
+#include "base/float_mode.h"
 #include "world/world.h"
 
 static cpSpaceDebugColor fill_of(const collider *c) {
@@ -32,6 +33,7 @@ static void draw_collider(const weft_world *w, const cpSpaceDebugDrawOptions *op
 }
 
 weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpBB view) {
+    DEFAULT_FLOAT_MODE;
     if (!world_for_host(w, __func__))
         return weft_last_status();
     if (!options)

@@ -1,4 +1,5 @@
 /* The public calls on messages, watches, effects and contacts. */
+#include "base/float_mode.h"
 #include "world/world.h"
 
 letter world_letter(const weft_world *w, weft_event_kind kind) {
@@ -19,6 +20,7 @@ static weft_status check_message(const weft_world *w, const weft_message *messag
 }
 
 weft_status weft_send(weft_world *w, weft_object *to, weft_message message) {
+    DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, to, "to");
     if (!v)
         return weft_last_status();
@@ -52,6 +54,7 @@ weft_status weft_watch(weft_world *w, weft_object *watcher, weft_object *watched
 }
 
 weft_status weft_emit(weft_world *w, weft_message effect) {
+    DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
     if (check_message(w, &effect, "effect"))
@@ -82,6 +85,7 @@ const weft_effect *weft_effects(weft_world *w, size_t *count) {
 }
 
 const weft_event *weft_contacts(weft_world *w, size_t *count) {
+    DEFAULT_FLOAT_MODE;
     if (!may_list(w, __func__, count) || (w->phase == PHASE_HOST && !world_notice_removals(w, __func__)))
         return NULL;
     blob *contacts = world_state(w)->motion.contacts;

@@ -1,5 +1,6 @@
 #include "world/hashing.h"
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "world/world.h"
 
@@ -229,5 +230,6 @@ uint64_t hash_of_effects(const layer_state *s) {
 }
 
 uint64_t weft_hash(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
     return world_for_host(w, __func__) ? hash_of_state(world_state(w)) : 0;
 }

@@ -1,6 +1,7 @@
 /* How layers come by the host's shapes. The base reads the space, and any other layer the log of what the
  * base met. Within a step, a layer keeps the shapes that the step began with, which are the ones in the log.
  */
+#include "base/float_mode.h"
 #include "world/world.h"
 
 static void give_shapes(weft_world *w, layer *l, const table *shapes) {
@@ -34,11 +35,13 @@ bool world_notice_removals(weft_world *w, const char *call) {
 }
 
 weft_status weft_sync(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
     return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
                                       : weft_last_status();
 }
 
 weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
+    DEFAULT_FLOAT_MODE;
     if (!world_exists(w, __func__))
         return weft_last_status();
     bool within_step = w->scheduler.running && !w->in_on_error;

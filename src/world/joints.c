@@ -1,4 +1,5 @@
 /* The public calls on joints. */
+#include "base/float_mode.h"
 #include "rigid/edits.h"
 #include "rigid/joint.h"
 #include "world/world.h"
@@ -90,23 +91,27 @@ static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def d
 }
 
 weft_object *weft_pin_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_PIN_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b});
 }
 
 weft_object *weft_slide_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                               cpFloat min, cpFloat max) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(
         w, __func__, joint,
         (rigid_joint){WEFT_SLIDE_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b, .min = min, .max = max});
 }
 
 weft_object *weft_pivot_joint(weft_world *w, weft_joint_def joint, cpVect pivot) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_PIVOT_JOINT, .anchor_a = pivot});
 }
 
 weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpVect groove_start, cpVect groove_end,
                                cpVect anchor_b) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_GROOVE_JOINT, .anchor_a = groove_start, .anchor_b = anchor_b,
                                     .groove_end = groove_end});
@@ -114,6 +119,7 @@ weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpVect groov
 
 weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                                cpFloat rest_length, cpFloat stiffness, cpFloat damping) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_SPRING_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b,
                                     .rest = rest_length, .stiffness = stiffness, .damping = damping});
@@ -121,24 +127,29 @@ weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect ancho
 
 weft_object *weft_rotary_spring_joint(weft_world *w, weft_joint_def joint, cpFloat rest_angle,
                                       cpFloat stiffness, cpFloat damping) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_ROTARY_SPRING_JOINT, .rest = rest_angle, .stiffness = stiffness,
                                     .damping = damping});
 }
 
 weft_object *weft_rotary_limit_joint(weft_world *w, weft_joint_def joint, cpFloat min, cpFloat max) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_ROTARY_LIMIT_JOINT, .min = min, .max = max});
 }
 
 weft_object *weft_ratchet_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat step) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_RATCHET_JOINT, .phase = phase, .step = step});
 }
 
 weft_object *weft_gear_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat ratio) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_GEAR_JOINT, .phase = phase, .ratio = ratio});
 }
 
 weft_object *weft_motor_joint(weft_world *w, weft_joint_def joint, cpFloat rate) {
+    DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_MOTOR_JOINT, .rate = rate});
 }
 
@@ -173,6 +184,7 @@ static bool find_joint(const weft_world *w, const char *call, weft_object *joint
 }
 
 weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *info) {
+    DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, any_joint, &found))
         return weft_last_status();
@@ -207,6 +219,7 @@ weft_object *weft_next_joint(weft_world *w, weft_object *previous) {
 }
 
 cpFloat weft_joint_force(weft_world *w, weft_object *joint) {
+    DEFAULT_FLOAT_MODE;
     found_joint found;
     return find_joint(w, __func__, joint, any_joint, &found) ? cpvlength(found.record.impulse) / w->def.dt
                                                              : 0;
@@ -230,6 +243,7 @@ static weft_status change(weft_world *w, const char *call, const found_joint *ed
 }
 
 weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate) {
+    DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, (wanted){KIND(WEFT_MOTOR_JOINT), "a motor"}, &found))
         return weft_last_status();
@@ -238,6 +252,7 @@ weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate)
 }
 
 weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min, cpFloat max) {
+    DEFAULT_FLOAT_MODE;
     const wanted limited = {KIND(WEFT_SLIDE_JOINT) | KIND(WEFT_ROTARY_LIMIT_JOINT),
                             "a slide joint or a rotary limit"};
     found_joint found;
@@ -249,6 +264,7 @@ weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min
 }
 
 weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat max_force) {
+    DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, any_joint, &found))
         return weft_last_status();
@@ -257,6 +273,7 @@ weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat 
 }
 
 weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect point) {
+    DEFAULT_FLOAT_MODE;
     const wanted anchored = {KIND(WEFT_PIN_JOINT) | KIND(WEFT_SLIDE_JOINT) | KIND(WEFT_PIVOT_JOINT) |
                                  KIND(WEFT_SPRING_JOINT),
                              "a pin, slide, pivot or spring joint"};

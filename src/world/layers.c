@@ -1,4 +1,5 @@
 /* The public calls on layers. */
+#include "base/float_mode.h"
 #include "world/checks.h"
 #include "world/world.h"
 
@@ -47,11 +48,13 @@ static void drop(weft_world *w, layer *l) {
 }
 
 weft_layer *weft_fork(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
     const layer *copy = world_for_host(w, __func__) ? copy_current(w, __func__) : NULL;
     return copy ? copy->handle : NULL;
 }
 
 weft_layer *weft_past(weft_world *w, int ticks_ago) {
+    DEFAULT_FLOAT_MODE;
     if (!world_for_host(w, __func__))
         return NULL;
     if (ticks_ago < 0 || ticks_ago > w->def.history) {
@@ -100,6 +103,7 @@ weft_status weft_drop(weft_world *w, weft_layer *handle) {
 }
 
 weft_status weft_promote(weft_world *w, weft_layer *handle) {
+    DEFAULT_FLOAT_MODE;
     layer *l = find_layer(w, __func__, handle);
     if (!l)
         return weft_last_status();

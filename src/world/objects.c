@@ -1,4 +1,5 @@
 /* The public calls on objects. */
+#include "base/float_mode.h"
 #include "world/world.h"
 
 static weft_status check_arrays(const weft_world *w, const weft_type *type, const unsigned char *data) {
@@ -40,6 +41,7 @@ weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) 
 }
 
 weft_status weft_destroy(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, object, "object");
     if (!v)
         return weft_last_status();

@@ -1,4 +1,5 @@
 /* The public calls for casts, overlaps, nearest points and all the hits of a ray. */
+#include "base/float_mode.h"
 #include "scripts/waiting.h"
 #include "world/asking.h"
 
@@ -76,6 +77,7 @@ static weft_status check_reach(cpFloat max_distance) {
 }
 
 size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capacity) {
+    DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;
     if (!check_path(w, &ray, "ray"))
@@ -87,6 +89,7 @@ size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capa
 }
 
 weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle, weft_ray path) {
+    DEFAULT_FLOAT_MODE;
     weft_hit hit = {.alpha = 1};
     if (!world_usable(w, __func__))
         return hit;
@@ -98,6 +101,7 @@ weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle, weft_ray
 }
 
 weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_scope scope) {
+    DEFAULT_FLOAT_MODE;
     weft_hit hit = {.alpha = 1};
     if (!world_usable(w, __func__))
         return hit;
@@ -111,6 +115,7 @@ weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_sc
 
 size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat angle, weft_scope scope,
                     weft_hit *hits, size_t capacity) {
+    DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;
     probe p = {.kind = PROBE_OVERLAP, .path = {position, position, 0, scope}};

@@ -1,4 +1,5 @@
 /* A layer's random generator: SplitMix64, whose whole state is one word. */
+#include "base/float_mode.h"
 #include "collision/hull.h"
 #include "world/world.h"
 
@@ -14,6 +15,7 @@ uint64_t weft_random(weft_world *w) {
 }
 
 cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high) {
+    DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;
     if (!isfinite(high - low) || low > high) {

@@ -1,4 +1,5 @@
 /* The public calls that cast rays and wait for them. */
+#include "base/float_mode.h"
 #include "scripts/waiting.h"
 #include "world/asking.h"
 
@@ -10,6 +11,7 @@ static const weft_hit miss = {.alpha = 1};
 /* Not inlined, so that its locals stay out of a waiting script's image. NULL if it was refused. */
 __attribute__((noinline)) static const weft_hit *enqueue_ray(weft_world *w, const char *call,
                                                              const weft_ray *ray, bool any) {
+    DEFAULT_FLOAT_MODE;
     if (ray_check(w, ray)) {
         error_prefix("ray.");
         world_refuse_wait(w, call);
@@ -28,6 +30,7 @@ __attribute__((noinline)) static const weft_hit *enqueue_ray(weft_world *w, cons
 
 __attribute__((noinline)) static weft_hit cast_at_once(weft_world *w, const char *call, const weft_ray *ray,
                                                        bool any) {
+    DEFAULT_FLOAT_MODE;
     weft_hit hit = miss;
     if (!world_usable(w, call))
         return hit;
@@ -120,6 +123,7 @@ __attribute__((noinline)) static void cast_many_for_host(weft_world *w, const we
 }
 
 weft_status weft_raycast_many(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count) {
+    DEFAULT_FLOAT_MODE;
     int deepest;
     if (!world_usable(w, __func__))
         return weft_last_status();

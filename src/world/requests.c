@@ -1,5 +1,6 @@
 /* The public calls for rays that the host does not wait for. A request retains the trees that it reads, so
  * the world copies what it changes meanwhile. */
+#include "base/float_mode.h"
 #include "world/asking.h"
 
 typedef struct request {
@@ -41,6 +42,7 @@ static request *make_request(weft_world *w, const weft_ray *rays, weft_hit *hits
 }
 
 weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count) {
+    DEFAULT_FLOAT_MODE;
     int deepest;
     if (!world_for_host(w, __func__))
         return NULL;
@@ -74,6 +76,7 @@ static handle_slot *find_request(const weft_world *w, const char *call, const we
 }
 
 bool weft_ready(weft_world *w, const weft_request *handle) {
+    DEFAULT_FLOAT_MODE;
     const handle_slot *slot = find_request(w, __func__, handle);
     const request *r = slot ? slot->item : NULL;
     for (size_t left = r ? r->slice_count : 0; left > 0; left--) {
@@ -94,6 +97,7 @@ static void end_request(weft_world *w, handle_slot *slot) {
 }
 
 weft_status weft_finish(weft_world *w, weft_request *handle) {
+    DEFAULT_FLOAT_MODE;
     handle_slot *slot = find_request(w, __func__, handle);
     if (!slot)
         return weft_last_status();

@@ -1,6 +1,7 @@
 /* The public calls on rigid bodies. */
 #include "world/rigid_bodies.h"
 
+#include "base/float_mode.h"
 #include "rigid/edits.h"
 
 static const rigid_body *state_of(const weft_world *w, const body *b) {
@@ -83,6 +84,7 @@ cpFloat weft_spin(weft_world *w, weft_object *object) {
 }
 
 cpVect weft_center_of_mass(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
     const rigid_body *r = state_of(w, b);
     return r ? r->centre : b ? weft_position(w, object) : cpvzero;
@@ -94,6 +96,7 @@ bool weft_resting(weft_world *w, weft_object *object) {
 }
 
 weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
+    DEFAULT_FLOAT_MODE;
     const body *b = rigid_body_of(w, __func__, object);
     if (!b)
         return weft_last_status();
@@ -128,9 +131,11 @@ static weft_status push(weft_world *w, const char *call, weft_object *object, bo
 }
 
 weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point) {
+    DEFAULT_FLOAT_MODE;
     return push(w, __func__, object, true, impulse, point);
 }
 
 weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point) {
+    DEFAULT_FLOAT_MODE;
     return push(w, __func__, object, false, force, point);
 }

@@ -1,4 +1,5 @@
 /* The tick. */
+#include "base/float_mode.h"
 #include "world/checks.h"
 #include "world/world.h"
 
@@ -83,6 +84,7 @@ static bool take_tick_twice(weft_world *w, weft_status *verdict) {
 }
 
 weft_status weft_step(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
     if (!world_for_host(w, __func__))
         return weft_last_status();
     weft_status verdict = WEFT_OK;

@@ -1,4 +1,5 @@
 /* The public calls that make a script wait, queries aside. */
+#include "base/float_mode.h"
 #include "scripts/waiting.h"
 #include "world/world.h"
 
@@ -55,6 +56,7 @@ weft_event weft_wait(weft_world *w, weft_tick timeout) {
 }
 
 weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
+    DEFAULT_FLOAT_MODE;
     if (!may_wait(w, __func__, "", 0) ||
         world_move_to(w, __func__, w->scheduler.running->reference, target, speed)) {
         count_refusal(w);
@@ -80,7 +82,7 @@ weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, siz
         return world_refuse_wait(w, __func__);
     }
     if (!world_in_script(w)) {
-        job(data);
+        float_mode_run_job(job, data);
         return WEFT_OK;
     }
     wait_for_a_round(&w->scheduler);

@@ -1,6 +1,7 @@
 /* Making and ending a world, and what it can say of itself. */
 #include "world/world.h"
 
+#include "base/float_mode.h"
 #include "base/os.h"
 #include "collision/hull.h"
 #include "world/testing.h"
@@ -166,15 +167,18 @@ weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning) {
 }
 
 weft_world *weft_world_create(const weft_world_def *def) {
+    DEFAULT_FLOAT_MODE;
     return world_create_tuned(def, (world_tuning){.simd = simd_best(), .backend = fiber_best_backend()});
 }
 
 void weft_world_destroy(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
     if (w && world_at_rest(w, __func__))
         dismantle(w);
 }
 
 weft_status weft_set_workers(weft_world *w, int workers) {
+    DEFAULT_FLOAT_MODE;
     if (!world_at_rest(w, __func__))
         return weft_last_status();
     pool *fresh = NULL;
@@ -187,6 +191,7 @@ weft_status weft_set_workers(weft_world *w, int workers) {
 }
 
 weft_status weft_set_batch_size(weft_world *w, int batch_size) {
+    DEFAULT_FLOAT_MODE;
     if (!world_at_rest(w, __func__))
         return weft_last_status();
     if (check_batch_size(batch_size))

@@ -1,4 +1,5 @@
 /* The public calls on saves. */
+#include "base/float_mode.h"
 #include "world/saving/envelope.h"
 #include "world/saving/file.h"
 #include "world/saving/records.h"
@@ -30,6 +31,7 @@ static weft_status write_save(weft_world *w, writer *out) {
 }
 
 weft_status weft_save(weft_world *w, const char *path) {
+    DEFAULT_FLOAT_MODE;
     if (!world_at_rest(w, __func__))
         return weft_last_status();
     if (check_path(path))
@@ -43,6 +45,7 @@ weft_status weft_save(weft_world *w, const char *path) {
 }
 
 size_t weft_save_bytes(weft_world *w, void *bytes, size_t capacity) {
+    DEFAULT_FLOAT_MODE;
     if (!world_at_rest(w, __func__))
         return 0;
     if (!bytes && capacity) {
@@ -83,6 +86,7 @@ static weft_status replace_base(weft_world *w, const char *call, layer_state *st
 }
 
 weft_status weft_load(weft_world *w, const char *path, const weft_type *const *types, size_t type_count) {
+    DEFAULT_FLOAT_MODE;
     if (!world_at_rest(w, __func__))
         return weft_last_status();
     if (check_path(path))
@@ -101,6 +105,7 @@ weft_status weft_load(weft_world *w, const char *path, const weft_type *const *t
 
 weft_status weft_load_bytes(weft_world *w, const void *bytes, size_t size, const weft_type *const *types,
                             size_t type_count) {
+    DEFAULT_FLOAT_MODE;
     if (!world_at_rest(w, __func__))
         return weft_last_status();
     if (!bytes && size)
