@@ -176,7 +176,7 @@ START_TEST(no_ray_leaves_a_ring_through_a_corner) {
         cpVect inner[CORNERS];
         cpVect outer[CORNERS];
         for (int i = 0; i < CORNERS; i++) {
-            cpVect out = cpvforangle(ring + i * 2 * CP_PI / CORNERS);
+            cpVect out = cpvforangle(ring + i * 2 * CP_PI / (cpFloat)CORNERS);
             inner[i] = cpvadd(PLACES[_i], cpvmult(out, dice_between(&set.luck, 9, 11)));
             outer[i] = cpvadd(PLACES[_i], cpvmult(out, 13));
         }

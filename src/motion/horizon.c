@@ -7,19 +7,20 @@ enum {
     FEW_NEIGHBOURS = 3,
     MANY_NEIGHBOURS = 10,
     MAX_PERIOD = HORIZON_MAX_TICKS / 2,
-    /* A renewal costs about what shorter boxes save this many rays. */
-    QUERIES_PER_RENEWAL = 64,
-    SHORTEST_PERIOD_FOR_QUERIES = 16,
     /* Fewer say too little of how dense they are. A cluster is denser than its bounds show, hence the cap. */
     FEWEST_TO_SEED = 64,
     MAX_SEEDED_PACE = 29,
-    /* Bodies in one square region renew in the same tick. They share their paths through the tree, so
-     * those are warm in the cache, and history keeps one copy of them and not one for each body. */
-    LARGEST_REGION_METERS = 64,
-    /* Where bodies are close together their horizons are short. A region shrinks with those, so that it never
-     * holds a whole crowd. */
-    REGION_IN_HORIZONS = 4,
 };
+
+/* A renewal costs about what shorter boxes save this many rays. */
+#define QUERIES_PER_RENEWAL 64.0
+#define SHORTEST_PERIOD_FOR_QUERIES 16.0
+/* Bodies in one square region renew in the same tick. They share their paths through the tree, so
+ * those are warm in the cache, and history keeps one copy of them and not one for each body. */
+#define LARGEST_REGION_METERS 64.0
+/* Where bodies are close together their horizons are short. A region shrinks with those, so that it never
+ * holds a whole crowd. */
+#define REGION_IN_HORIZONS 4.0
 
 cpVect horizon_point(const measures *scale, const collider *c, moment now) {
     return cpvadd(c->vertices[0], collider_shift(c, now, scale->dt));
@@ -46,12 +47,15 @@ static weft_tick period_of(const measures *scale, const collider *c, cpBB box) {
         ticks = cpfmin(ticks,
                        cpfmax(QUERIES_PER_RENEWAL / scale->queries_per_mover, SHORTEST_PERIOD_FOR_QUERIES));
     ticks = cpfmax(ticks, cpfmin(box.r - box.l, box.t - box.b) / step);
-    return !(ticks < MAX_PERIOD) ? MAX_PERIOD : ticks < 1 ? 1 : 1 << (31 - __builtin_clz((unsigned)ticks));
+    if (!(ticks < (cpFloat)MAX_PERIOD))
+        return MAX_PERIOD;
+    return ticks < 1 ? 1 : 1 << (31 - __builtin_clz((unsigned)ticks));
 }
 
 /* A power of two in metres, so that neighbours mostly agree on it. */
 static cpFloat region_of(const measures *scale, const collider *c, cpBB box) {
-    cpFloat travel = cpfmin(reach_of(scale, c->pace), cpvlength(c->velocity) * scale->dt * MAX_PERIOD);
+    cpFloat travel =
+        cpfmin(reach_of(scale, c->pace), cpvlength(c->velocity) * scale->dt * (cpFloat)MAX_PERIOD);
     cpFloat wanted = REGION_IN_HORIZONS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
     cpFloat side = LARGEST_REGION_METERS * scale->units_per_meter;
     while (side / 2 >= wanted && side > reach_of(scale, 0))

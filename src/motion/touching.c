@@ -2,7 +2,7 @@
 #include "motion/pairs.h"
 
 /* A body stops up to two tolerances short of a shape that has no thickness. */
-enum { TOUCH_TOLERANCES = 3 };
+#define TOUCH_TOLERANCES 3.0
 
 static weft_event_kind touch_between(const motion *m, const collider *own, const collider *other, moment now,
                                      meeting *where) {

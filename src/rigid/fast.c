@@ -6,10 +6,10 @@
 #include "rigid/mass.h"
 #include "rigid/work.h"
 
-enum {
-    SKINS_INTO_MOVERS = 4, /* What can give way is met only at speeds that would pass its middle. */
-    MOST_SLIDES = 4,
-};
+/* What can give way is met only at speeds that would pass its middle. */
+#define SKINS_INTO_MOVERS 4.0
+
+enum { MOST_SLIDES = 4 };
 
 /* A change to a body's travel. */
 typedef struct obstacle {

@@ -55,7 +55,7 @@ static void lay_out(stretch *list, uint32_t *next) {
 
 /* The seams, which one thread solves, then hold about a twentieth of a pile's contacts. */
 static uint32_t stripes_for(uint32_t movers) {
-    uint32_t pairs = (uint32_t)sqrt((double)movers / FEWEST_TO_STRIPE);
+    uint32_t pairs = (uint32_t)sqrt((double)movers / (double)FEWEST_TO_STRIPE);
     return !pairs ? 1 : 2 * pairs < MOST_STRIPES ? 2 * pairs : MOST_STRIPES;
 }
 

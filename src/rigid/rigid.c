@@ -9,12 +9,12 @@
 #define REST_TIME 0.5
 /* Chipmunk's default: a tenth of an overlap is undone in each sixtieth of a second. */
 #define OVERLAP_LEFT_AFTER_A_SECOND 0.0017970102999144334
+/* A sweep stops up to two short of a shape that has no thickness. */
+#define MARGIN_TOLERANCES 4.0
+/* What gravity gives in so many ticks is a body settling, not a blow. */
+#define BOUNCE_TICKS 3.0
 
-enum {
-    MARGIN_TOLERANCES = 4, /* A sweep stops up to two short of a shape that has no thickness. */
-    BOUNCE_TICKS = 3,      /* What gravity gives in so many ticks is a body settling, not a blow. */
-    MEASURING_GRAIN = 64,
-};
+enum { MEASURING_GRAIN = 64 };
 
 void rigid_open(rigid *r, motion *m, const weft_world_def *def) {
     cpFloat meter = def->units_per_meter;

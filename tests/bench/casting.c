@@ -58,6 +58,6 @@ void race_rays(const settings *chosen, stopwatch watch, lineup *all, const weft_
     }
     race(chosen, watch, runners, all->count);
     for (size_t i = 0; i < all->count; i++)
-        all->seconds[i] = runners[i].seconds / RAY_SLICE;
+        all->seconds[i] = runners[i].seconds / (double)RAY_SLICE;
     free(hits);
 }

@@ -29,7 +29,8 @@ static void race_pyramids(const settings *chosen, int workers, lineup *all) {
         }
     }
     for (size_t i = 0; i < all->count; i++)
-        check(fabs(sag(all->scenes[i])) < ROWS / 10.0, "%s's pyramid fell", all->scenes[i]->engine->name);
+        check(fabs(sag(all->scenes[i])) < (double)ROWS / 10, "%s's pyramid fell",
+              all->scenes[i]->engine->name);
 }
 
 void measure_pyramid(const settings *chosen) {

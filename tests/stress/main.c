@@ -45,7 +45,7 @@ static bool read_arguments(poptContext context, options *o) {
         (void)fprintf(stderr, "stress: there is no trial named \"%s\"; --help lists them\n", name);
     else if (poptPeekArg(context))
         (void)fprintf(stderr, "stress: name one trial, or none to run them all\n");
-    else if (!(o->seconds > 0 && o->seconds <= MOST_SECONDS))
+    else if (!(o->seconds > 0 && o->seconds <= (double)MOST_SECONDS))
         (void)fprintf(stderr, "stress: --seconds must be above 0 and at most %d\n", MOST_SECONDS);
     else if (o->seed < 0)
         (void)fprintf(stderr, "stress: --seed must be 0 or more\n");
@@ -81,7 +81,7 @@ static int watch(const char *name, const trial *t, pid_t child, bool *hung) {
             (void)fflush(stdout);
             shown = due;
         }
-        if (elapsed > 2 * t->seconds + PATIENCE_SECONDS) {
+        if (elapsed > 2 * t->seconds + (double)PATIENCE_SECONDS) {
             *hung = true;
             kill(child, SIGKILL);
         }

@@ -118,7 +118,7 @@ static void compare_sizes(trial *t, workload *run, const char *units, int size) 
 }
 
 void stress_scale(trial *t) {
-    int size = t->seconds >= FULL_SECONDS ? FULL_SIZE : FULL_SIZE / 20;
+    int size = t->seconds >= (double)FULL_SECONDS ? FULL_SIZE : FULL_SIZE / 20;
     compare_sizes(t, run_scripts, "scripts", size);
     compare_sizes(t, run_movers, "movers", size);
     compare_sizes(t, run_layers, "objects in 256 layers", size);

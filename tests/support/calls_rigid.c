@@ -80,7 +80,7 @@ void call_change_joint(caller *c) {
     absorb_number(c, weft_joint_force(w, joint));
     cpVect values = any_vector(c, CALLS_REACH);
     if (one_in(c, 4))
-        absorb(c, weft_set_joint_max_force(w, joint, values.x + CALLS_REACH));
+        absorb(c, weft_set_joint_max_force(w, joint, values.x + (cpFloat)CALLS_REACH));
     else if (info.kind == WEFT_MOTOR_JOINT || one_in(c, 10))
         absorb(c, weft_set_motor_rate(w, joint, values.x));
     else if (info.max > 0 || one_in(c, 10))

@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REMEMBERED = 64, MOST_WAITING_MAIL = 12, LANE_WIDTH = 4 };
+enum { REMEMBERED = 64, MOST_WAITING_MAIL = 12 };
+
+#define LANE_WIDTH 4.0
 
 typedef struct moment {
     plain_world world;
