@@ -35,11 +35,12 @@ include(WeftReference)
 
 if(WEFT_BUILD_TESTS OR WEFT_BUILD_DEMO)
     find_package(PkgConfig REQUIRED)
-    # One set of levels serves the demo, the tests and the benchmarks.
-    file(GLOB level_sources CONFIGURE_DEPENDS demo/levels/*.c)
+    # One set of scenes serves the demo, the tests and the benchmarks.
+    file(GLOB level_sources CONFIGURE_DEPENDS tests/scenes/*.c)
+    list(FILTER level_sources EXCLUDE REGEX "/test_[^/]*$")
     if(level_sources)
         add_library(weft_scenes STATIC ${level_sources})
-        target_include_directories(weft_scenes PUBLIC demo)
+        target_include_directories(weft_scenes PUBLIC tests)
         target_link_libraries(weft_scenes PUBLIC weft_interface PRIVATE weft_warnings)
     endif()
 endif()

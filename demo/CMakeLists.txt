@@ -11,6 +11,7 @@ find_file(WEFT_DEMO_BOLD_FONT DejaVuSans-Bold.ttf PATHS ${font_folders} PATH_SUF
 # The networked game needs no window, so tests can link it too.
 file(GLOB arena_sources CONFIGURE_DEPENDS arena/*.c)
 add_library(weft_arena STATIC ${arena_sources})
+target_include_directories(weft_arena PUBLIC .)
 target_link_libraries(weft_arena PUBLIC weft_scenes PkgConfig::enet PRIVATE weft_warnings)
 
 file(GLOB demo_sources CONFIGURE_DEPENDS *.c scenes/*.c)

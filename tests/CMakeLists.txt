@@ -12,7 +12,9 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(weft_test_support STATIC main.c ${support_sources})
 target_link_libraries(weft_test_support PUBLIC weft_check)
 
-file(GLOB suites CONFIGURE_DEPENDS test_*.c)
+# The suites lie in folders named as the source's are. The demo builds its own.
+file(GLOB suites CONFIGURE_DEPENDS */test_*.c)
+list(FILTER suites EXCLUDE REGEX "/demo/[^/]*$")
 foreach(source IN LISTS suites)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})

@@ -1,4 +1,5 @@
-/* Each tests/test_NAME.c is a program of its own: it defines test_suite, and tests/main.c runs that. */
+/* Each tests/FOLDER/test_NAME.c is a program of its own: it defines test_suite, and tests/main.c runs that.
+ */
 #ifndef WEFT_TESTS_SUITE_H
 #define WEFT_TESTS_SUITE_H
 

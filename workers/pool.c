@@ -9,8 +9,8 @@
 #include "workers/pool.h"
 
 #include "base/error.h"
-#include "base/float_mode.h"
-#include "base/os.h"
+#include "platform/float_mode.h"
+#include "platform/os.h"
 #include "workers/forking.h"
 #include "workers/queue.h"
 

@@ -10,7 +10,7 @@
 #define WEFT_WORKERS_POOL_H
 
 #include "base/heap.h"
-#include "base/sanitizers.h"
+#include "platform/sanitizers.h"
 
 #include <stdatomic.h>
 

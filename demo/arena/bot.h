@@ -3,7 +3,7 @@
 #define ARENA_BOT_H
 
 #include "client.h"
-#include "levels/bench_random.h"
+#include "scenes/bench_random.h"
 
 typedef struct bot {
     bench_random random;

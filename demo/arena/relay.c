@@ -1,7 +1,7 @@
 #include "relay.h"
 
-#include "levels/bench_random.h"
 #include "net.h"
+#include "scenes/bench_random.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "levels/bench_crowd.h"
 #include "list.h"
 #include "props.h"
+#include "scenes/bench_crowd.h"
 #include "sparks.h"
 
 #include <stdlib.h>

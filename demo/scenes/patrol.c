@@ -1,7 +1,7 @@
-#include "levels/patrol.h"
-#include "levels/fortress.h"
+#include "scenes/patrol.h"
 #include "list.h"
 #include "props.h"
+#include "scenes/fortress.h"
 
 #define MAX_GUARDS 1000000
 #define USUAL_GUARDS 5000

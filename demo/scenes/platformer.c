@@ -1,6 +1,6 @@
-#include "levels/hero.h"
 #include "list.h"
 #include "props.h"
+#include "scenes/hero.h"
 #include "sparks.h"
 
 #define COLUMNS 40

@@ -1,7 +1,7 @@
 #include "grab.h"
-#include "levels/bench_pyramid.h"
 #include "list.h"
 #include "props.h"
+#include "scenes/bench_pyramid.h"
 
 #define MAX_ROWS 100
 #define HISTORY 480

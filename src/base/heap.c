@@ -1,6 +1,6 @@
 #include "base/heap.h"
 
-#include "base/os.h"
+#include "platform/os.h"
 
 enum {
     SLAB_MIN = 256 * 1024,

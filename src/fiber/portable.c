@@ -2,8 +2,8 @@
 #undef _FORTIFY_SOURCE
 #include "fiber/portable.h"
 
-#include "base/float_mode.h"
 #include "fiber/fiber.h"
+#include "platform/float_mode.h"
 
 #include <ucontext.h>
 

@@ -1,7 +1,7 @@
 #include "fiber/tools.h"
 
-#include "base/sanitizers.h"
 #include "fiber/fiber.h"
+#include "platform/sanitizers.h"
 
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>

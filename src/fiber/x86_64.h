@@ -2,8 +2,8 @@
 #ifndef WEFT_FIBER_X86_64_H
 #define WEFT_FIBER_X86_64_H
 
-#include "base/float_mode.h"
 #include "fiber/stack.h"
+#include "platform/float_mode.h"
 
 typedef struct assembly_frame {
     float_mode mode;

@@ -1,6 +1,6 @@
 #include "memory/chunks.h"
 
-#include "base/os.h"
+#include "platform/os.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef WEFT_RIGID_STATE_H
 #define WEFT_RIGID_STATE_H
 
-#include "motion/pairs.h"
+#include "lazy/pairs.h"
 
 #include <weft/joints.h>
 

@@ -2,8 +2,8 @@
 #ifndef WEFT_RIGID_WORK_H
 #define WEFT_RIGID_WORK_H
 
+#include "geometry/manifold.h"
 #include "rigid/joint.h"
-#include "rigid/patch.h"
 #include "rigid/rigid.h"
 
 #define NO_MOVER UINT32_MAX

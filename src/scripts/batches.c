@@ -1,6 +1,6 @@
 #include "scripts/batches.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 
 #include <string.h>
 

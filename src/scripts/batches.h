@@ -4,7 +4,7 @@
 #ifndef WEFT_SCRIPTS_BATCHES_H
 #define WEFT_SCRIPTS_BATCHES_H
 
-#include "collision/trace.h"
+#include "query/trace.h"
 #include "workers/pool.h"
 
 /* A job, or a query that is not a plain ray. */

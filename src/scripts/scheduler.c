@@ -1,6 +1,6 @@
 #include "scripts/scheduler.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "scripts/waiting.h"
 
 enum {

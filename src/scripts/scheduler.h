@@ -5,8 +5,8 @@
 
 #include "fiber/fiber.h"
 #include "scripts/batches.h"
-#include "scripts/inbox.h"
-#include "scripts/roster.h"
+#include "scripts/contact_index.h"
+#include "scripts/object_table.h"
 
 #include <weft/world.h>
 

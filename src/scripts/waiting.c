@@ -1,6 +1,6 @@
 #include "scripts/waiting.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 
 weft_event plain_event(const scheduler *s, weft_event_kind kind) {
     DEFAULT_FLOAT_MODE;

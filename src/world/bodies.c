@@ -1,5 +1,5 @@
 /* The public calls on bodies. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "rigid/edits.h"
 #include "world/deaths.h"
 #include "world/rigid_bodies.h"

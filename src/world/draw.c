@@ -1,5 +1,5 @@
 /* Drawing through Chipmunk's debug-draw callbacks. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 static cpSpaceDebugColor fill_of(const collider *c) {

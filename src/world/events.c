@@ -1,5 +1,5 @@
 /* The public calls on messages, watches, effects and contacts. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 letter world_letter(const weft_world *w, weft_event_kind kind) {

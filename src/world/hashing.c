@@ -1,7 +1,7 @@
 #include "world/hashing.h"
 
-#include "base/float_mode.h"
 #include "base/hash.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 #define DEAD_REFERENCE UINT64_MAX

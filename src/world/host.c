@@ -1,7 +1,7 @@
 /* How layers come by the host's shapes. The base reads the space, and any other layer the log of what the
  * base met. Within a step, a layer keeps the shapes that the step began with, which are the ones in the log.
  */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 static void give_shapes(weft_world *w, layer *l, const table *shapes) {

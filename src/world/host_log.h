@@ -4,7 +4,7 @@
 #ifndef WEFT_WORLD_HOST_LOG_H
 #define WEFT_WORLD_HOST_LOG_H
 
-#include "collision/host_space.h"
+#include "chipmunk/host_space.h"
 
 /* A layer's place among the sightings of its tick. Zero is the start. */
 typedef struct host_log_cursor {

@@ -1,5 +1,5 @@
 /* The public calls on joints. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "rigid/edits.h"
 #include "rigid/joint.h"
 #include "world/world.h"

@@ -3,7 +3,7 @@
 #define WEFT_WORLD_LAYER_H
 
 #include "rigid/state.h"
-#include "scripts/roster.h"
+#include "scripts/object_table.h"
 #include "world/host_log.h"
 
 #include <weft/layers.h>

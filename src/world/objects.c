@@ -1,5 +1,5 @@
 /* The public calls on objects. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 static weft_status check_arrays(const weft_world *w, const weft_type *type, const unsigned char *data) {

@@ -1,6 +1,6 @@
 /* A layer's random generator: SplitMix64, whose whole state is one word. */
-#include "base/float_mode.h"
-#include "collision/hull.h"
+#include "geometry/hull.h"
+#include "platform/float_mode.h"
 #include "world/world.h"
 
 static uint64_t next_bits(uint64_t *state) {

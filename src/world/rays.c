@@ -1,7 +1,7 @@
 /* The public calls that cast rays and wait for them. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "scripts/waiting.h"
-#include "world/asking.h"
+#include "world/query_common.h"
 
 /* A think function's rays go through a buffer of askers this long. */
 enum { ASKERS_AT_ONCE = 64 };

@@ -1,7 +1,7 @@
 /* The public calls for rays that the host does not wait for. A request retains the trees that it reads, so
  * the world copies what it changes meanwhile. */
-#include "base/float_mode.h"
-#include "world/asking.h"
+#include "platform/float_mode.h"
+#include "world/query_common.h"
 
 typedef struct request {
     size_t bytes;

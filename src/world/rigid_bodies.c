@@ -1,7 +1,7 @@
 /* The public calls on rigid bodies. */
 #include "world/rigid_bodies.h"
 
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "rigid/edits.h"
 
 static const rigid_body *state_of(const weft_world *w, const body *b) {

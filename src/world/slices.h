@@ -2,7 +2,7 @@
 #ifndef WEFT_WORLD_SLICES_H
 #define WEFT_WORLD_SLICES_H
 
-#include "collision/trace.h"
+#include "query/trace.h"
 #include "workers/pool.h"
 
 typedef struct ray_slice {

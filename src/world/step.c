@@ -1,5 +1,5 @@
 /* The tick. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "world/checks.h"
 #include "world/world.h"
 

@@ -2,8 +2,8 @@
 #ifndef WEFT_WORLD_TESTING_H
 #define WEFT_WORLD_TESTING_H
 
-#include "collision/trace.h"
 #include "fiber/fiber.h"
+#include "query/trace.h"
 
 #include <weft/world.h>
 

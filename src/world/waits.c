@@ -1,5 +1,5 @@
 /* The public calls that make a script wait, queries aside. */
-#include "base/float_mode.h"
+#include "platform/float_mode.h"
 #include "scripts/waiting.h"
 #include "world/world.h"
 

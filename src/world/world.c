@@ -1,9 +1,9 @@
 /* Making and ending a world, and what it can say of itself. */
 #include "world/world.h"
 
-#include "base/float_mode.h"
-#include "base/os.h"
-#include "collision/hull.h"
+#include "geometry/hull.h"
+#include "platform/float_mode.h"
+#include "platform/os.h"
 #include "world/testing.h"
 
 #include <stdio.h>

@@ -6,7 +6,7 @@
 #include "report.h"
 #include "timing.h"
 
-#include "levels/bench_crowd.h"
+#include "scenes/bench_crowd.h"
 
 #define TICK_SECONDS (1.0 / 60)
 

@@ -1,7 +1,7 @@
 #include "engine.h"
 #include "setup.h"
 
-#include "levels/bench_pyramid.h"
+#include "scenes/bench_pyramid.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "report.h"
 #include "setup.h"
 
-#include "levels/bench_pyramid.h"
+#include "scenes/bench_pyramid.h"
 #include "support/ledger.h"
 
 #include <stdlib.h>

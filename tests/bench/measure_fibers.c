@@ -4,7 +4,7 @@
 #include "setup.h"
 #include "timing.h"
 
-#include "levels/bench_random.h"
+#include "scenes/bench_random.h"
 #include "support/ledger.h"
 
 enum { YIELDER_COUNT = 100, MAX_FIBER_ENGINES = 3 };

@@ -2,7 +2,7 @@
 #include "casting.h"
 #include "setup.h"
 
-#include "levels/bench_random.h"
+#include "scenes/bench_random.h"
 
 #include <stdlib.h>
 

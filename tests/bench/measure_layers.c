@@ -2,7 +2,7 @@
 #include "engine.h"
 #include "setup.h"
 
-#include "levels/bench_random.h"
+#include "scenes/bench_random.h"
 #include "support/ledger.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "casting.h"
 #include "setup.h"
 
-#include "levels/map.h"
+#include "scenes/map.h"
 
 #include <ctype.h>
 #include <stdlib.h>

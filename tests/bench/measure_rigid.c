@@ -2,7 +2,7 @@
 #include "engine.h"
 #include "setup.h"
 
-#include "levels/bench_pyramid.h"
+#include "scenes/bench_pyramid.h"
 
 #include <stdlib.h>
 

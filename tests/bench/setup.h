@@ -4,8 +4,8 @@
 
 #include "bench.h"
 
-#include "levels/bench_crowd.h"
-#include "levels/bench_rays.h"
+#include "scenes/bench_crowd.h"
+#include "scenes/bench_rays.h"
 
 enum { HISTORY_TICKS = 30, SCRIPT_COUNT = 10000 };
 

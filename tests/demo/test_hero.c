@@ -1,4 +1,4 @@
-#include "levels/hero.h"
+#include "scenes/hero.h"
 #include "suite.h"
 #include "support/fixture.h"
 

@@ -1,5 +1,5 @@
-#include "levels/fortress.h"
-#include "levels/patrol.h"
+#include "scenes/fortress.h"
+#include "scenes/patrol.h"
 #include "suite.h"
 #include "support/fixture.h"
 

@@ -1,5 +1,5 @@
 #include "fuzzer.h"
-#include "levels/map.h"
+#include "scenes/map.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* weft_seeds NAME FOLDER writes the first inputs of a fuzzer. */
 #include "fuzzer.h"
+#include "saving/framing.h"
 #include "support/forgery.h"
 #include "support/showcase.h"
-#include "world/saving/envelope.h"
 
 #include <unistd.h>
 

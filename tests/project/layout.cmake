@@ -1,8 +1,8 @@
 # Fails if a folder includes one that comes after it here, or if a folder is not listed.
 cmake_minimum_required(VERSION 3.21)
 
-set(layout include/weft src/base src/memory workers src/fiber src/objects src/collision src/motion src/rigid
-    src/scripts src/world src/world/saving)
+set(layout include/weft src/platform src/base src/memory src/schema workers src/fiber src/objects src/geometry
+    src/broadphase src/bodies src/query src/chipmunk src/lazy src/rigid src/scripts src/world src/saving src/api)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/*.h ${ROOT}/src/*.[ch] ${ROOT}/workers/*.[ch])
 if(NOT files)

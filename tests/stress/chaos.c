@@ -2,7 +2,7 @@
  * worlds that are tuned differently. It also loads levels over a living world, and plays a game on a host's
  * space. */
 #include "support/chaos.h"
-#include "base/os.h"
+#include "platform/os.h"
 #include "support/dice.h"
 #include "support/gallery.h"
 #include "support/model.h"

@@ -1,7 +1,7 @@
 #include "forgery.h"
 
+#include "saving/framing.h"
 #include "showcase.h"
-#include "world/saving/envelope.h"
 #include "world/testing.h"
 
 #include <stdlib.h>

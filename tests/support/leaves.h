@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_LEAVES_H
 #define WEFT_TESTS_LEAVES_H
 
-#include "collision/tree.h"
+#include "broadphase/tree.h"
 #include "fixture.h"
 
 #include <stdlib.h>

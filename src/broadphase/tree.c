@@ -1,0 +1,267 @@
+/* Single edits.
+ *
+ * The tree grows as a B-tree does: a full node splits in two and hands one half to its parent, so no order of
+ * insertion can make it deep. Unlike a B-tree it leaves out nodes of one child, so a slot may skip levels.
+ * That lets it take any shape that the bulk builder finds, and lets a huge or remote box lodge near the root
+ * instead of swelling every node on a path to the bottom.
+ *
+ * A split leaves at most six items in a node, so it takes three splits on one level to cause one on the next,
+ * and n edits add about log3(n) levels. Only lodging escapes that count, and a tall tree forbids it.
+ *
+ * Quality lasts under churn because whatever has gone any distance enters again from the root, and so do the
+ * items of a node that is underfull. Where two nodes overlap, one gets the newcomers and the other starves.
+ */
+#include "broadphase/tree_node.h"
+
+#include <string.h>
+
+enum {
+    /* Emptier nodes are dissolved. Every query pays for gaps above the bottom, so fewer are allowed there. */
+    FEWEST_AT_BOTTOM = 2,
+    FEWEST_ABOVE = 4,
+    TALL_LEVEL = 12, /* Nodes of five children reach it with 200 million leaves. */
+    NO_SLOT = TREE_WIDTH,
+};
+
+/* An item lodges where it is rather than make a child this many times as large. */
+static const float LODGING_GROWTH = 2;
+
+static tree_node *exclusive(heap *h, tree_node *node) {
+    if (node->cow.count.refs == 1)
+        return node;
+    tree_node *copy = heap_take(h, sizeof *copy);
+    memcpy(copy, node, sizeof *copy);
+    cow_copied(&copy->cow, &node->cow, node->cow.present);
+    return copy;
+}
+
+static tree_node *exclusive_child(heap *h, tree_node *node, unsigned slot) {
+    tree_node *child = as_node(node->children[slot]);
+    cow_claim(&node->cow, slot, &child->cow.count);
+    child = exclusive(h, child);
+    node->children[slot] = node_child(child);
+    return child;
+}
+
+static void make_path_exclusive(heap *h, tree *t, tree_path *path) {
+    path->nodes[0] = t->root = exclusive(h, t->root);
+    for (unsigned i = 0; i < path->depth; i++)
+        path->nodes[i + 1] = exclusive_child(h, path->nodes[i], path->slots[i]);
+}
+
+static void free_emptied(heap *h, tree_node *node) {
+    cow_retire(&node->cow);
+    heap_give(h, node, sizeof *node);
+}
+
+static tree_item paired(heap *h, tree_item a, tree_item b, unsigned level) {
+    tree_node *node = node_new(h);
+    slot_fill(node, 0, a);
+    slot_fill(node, 1, b);
+    return (tree_item){quad_min(a.box, b.box), node_child(node), earlier(a.expiry, b.expiry), (uint8_t)level};
+}
+
+/* Brings a slot up to date with the node in it. False if it was already. */
+static bool refit_slot(tree_node *node, unsigned slot) {
+    tree_item item = node_item(as_node(node->children[slot]), 0);
+    quad_int moved = item.box != slot_box(node, slot);
+    if (!quad_bits(moved, moved) && item.expiry == node->expiries[slot])
+        return false;
+    slot_set_box(node, slot, item.box);
+    node->expiries[slot] = item.expiry;
+    return true;
+}
+
+static void refit_above(const tree_path *path, unsigned depth) {
+    while (depth > 0 && refit_slot(path->nodes[depth - 1], path->slots[depth - 1]))
+        depth--;
+}
+
+/* The slot where a box adds least to the tree's girth. A leaf costs the whole girth of the pair. A node costs
+ * its growth and a little of its size, so that a few huge leaves do not draw in everything that they cover.
+ */
+static unsigned cheapest_slot(const tree_node *node, quad box) {
+    quad costs[2];
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 2; half++) {
+        quad growths[4];
+        quad sides[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            sides[i] = node->side_quads[i][half];
+            growths[i] = quad_max(sides[i] - box[i], quad_of(0));
+        }
+        quad minus_girth = (sides[0] + sides[2]) + (sides[1] + sides[3]);
+        quad share = (quad)quad_pick(quad_of_bytes(&node->levels[4 * half]) == 0, (quad_int)quad_of(1),
+                                     (quad_int)quad_of(0.005F));
+        /* An empty slot's growth is infinite. */
+        costs[half] = ((growths[0] + growths[1]) + (growths[2] + growths[3])) + quad_abs(minus_girth) * share;
+    }
+    quad least = quad_least(quad_min(costs[0], costs[1]));
+    return lowest_bit(quad_bits(costs[0] == least, costs[1] == least));
+}
+
+static unsigned level_at(const tree *t, const tree_path *path, unsigned depth) {
+    return depth ? path->nodes[depth - 1]->levels[path->slots[depth - 1]] : t->level;
+}
+
+/* Puts an item in the path's last node, where the last slot is its nearest peer or NO_SLOT. The slots above
+ * already cover it. */
+static void settle(heap *h, tree *t, const tree_path *path, tree_item item) {
+    for (unsigned depth = path->depth;; depth--) {
+        tree_node *node = path->nodes[depth];
+        unsigned peer = path->slots[depth];
+        unsigned level = level_at(t, path, depth);
+        bool can_pair = peer != NO_SLOT && level > item.level + 1U;
+        if (node->cow.present != TREE_ALL_SLOTS && (!can_pair || t->level < TALL_LEVEL)) {
+            node_add(node, item);
+            return;
+        }
+        if (can_pair) {
+            slot_fill(node, peer, paired(h, slot_take(node, peer), item, item.level + 1U));
+            return;
+        }
+        item = node_item(node_split(h, node, item), level);
+        if (depth == 0) {
+            t->root = as_node(paired(h, node_item(node, level), item, ++t->level).child);
+            return;
+        }
+        refit_slot(path->nodes[depth - 1], path->slots[depth - 1]);
+    }
+}
+
+/* The item's level is below the root's. The tree takes over a count on its child. */
+static void insert_item(heap *h, tree *t, tree_item item) {
+    tree_path path;
+    tree_node *node = t->root = exclusive(h, t->root);
+    unsigned level = t->level;
+    for (path.depth = 0;; path.depth++) {
+        path.nodes[path.depth] = node;
+        path.slots[path.depth] = NO_SLOT;
+        if (level == item.level + 1U || !node->cow.present)
+            break;
+        /* Near the root, one child nearly always holds the box already. */
+        unsigned holders = level > 2 ? slots_meeting(node, item.box) : 0;
+        unsigned slot = lowest_bit(holders | 1U << (TREE_WIDTH - 1));
+        if (holders != 1U << slot || node->levels[slot] != level - 1) {
+            slot = cheapest_slot(node, item.box);
+            if (node->levels[slot] <= item.level) {
+                path.slots[path.depth] = (uint8_t)slot;
+                break;
+            }
+            quad box = slot_box(node, slot);
+            quad grown = quad_min(box, item.box);
+            if (box_girth(grown) > LODGING_GROWTH * box_girth(box) && t->level < TALL_LEVEL)
+                break;
+            slot_set_box(node, slot, grown);
+        }
+        level = node->levels[slot];
+        node->expiries[slot] = earlier(node->expiries[slot], item.expiry);
+        path.slots[path.depth] = (uint8_t)slot;
+        node = exclusive_child(h, node, slot);
+    }
+    settle(h, t, &path, item);
+}
+
+static bool is_underfull(const tree *t, const tree_path *path, unsigned depth) {
+    unsigned rest = path->nodes[depth]->cow.present;
+    for (int i = level_at(t, path, depth) > 1 ? FEWEST_ABOVE : FEWEST_AT_BOTTOM; i > 1; i--)
+        rest &= rest - 1;
+    return !rest;
+}
+
+/* Takes the path's node at depth out of the tree, with any ancestors that this empties. */
+static void dissolve(heap *h, tree *t, const tree_path *path, unsigned depth) {
+    tree_item orphans[FEWEST_ABOVE];
+    unsigned count = 0;
+    tree_node *node = path->nodes[depth];
+    while (node->cow.present)
+        orphans[count++] = slot_take(node, lowest_bit(node->cow.present));
+    for (; depth > 0 && !path->nodes[depth]->cow.present; depth--)
+        free_emptied(h, as_node(slot_take(path->nodes[depth - 1], path->slots[depth - 1]).child));
+    refit_above(path, depth);
+    while (count)
+        insert_item(h, t, orphans[--count]);
+}
+
+/* Drops the root while it is empty, or holds only a node. */
+static void lower_root(heap *h, tree *t) {
+    for (;;) {
+        unsigned present = t->root->cow.present;
+        if (!present) {
+            tree_release(h, t);
+            return;
+        }
+        if ((present & (present - 1)) || !t->root->levels[lowest_bit(present)])
+            return;
+        tree_node *root = exclusive(h, t->root);
+        tree_item only = slot_take(root, lowest_bit(present));
+        free_emptied(h, root);
+        t->root = as_node(only.child);
+        t->level = only.level;
+    }
+}
+
+/* After a leaf was taken from the end of the path. Dissolves one node at most, which bounds the work. */
+static void mend(heap *h, tree *t, const tree_path *path) {
+    refit_above(path, path->depth);
+    unsigned depth = path->depth;
+    while (depth > 0 && !is_underfull(t, path, depth))
+        depth--;
+    if (depth > 0)
+        dissolve(h, t, path, depth);
+    lower_root(h, t);
+}
+
+void tree_insert(heap *h, tree *t, tree_entry entry) {
+    if (!t->root)
+        *t = (tree){.root = node_new(h), .level = 1};
+    entry.leaf->count.refs++;
+    t->count++;
+    insert_item(h, t, entry_item(entry));
+}
+
+/* Leaves the leaf's slot empty, at the end of an exclusive path, and returns the box that it had. */
+static quad drop_leaf(heap *h, tree *t, tree_path *path) {
+    make_path_exclusive(h, t, path);
+    tree_item item = slot_take(path->nodes[path->depth], path->slots[path->depth]);
+    collider_release(h, as_leaf(item.child));
+    return item.box;
+}
+
+void tree_remove(heap *h, tree *t, const collider *leaf, cpVect within) {
+    tree_path path;
+    if (!tree_locate(t, leaf, within, &path))
+        return;
+    drop_leaf(h, t, &path);
+    t->count--;
+    mend(h, t, &path);
+}
+
+/* Whether each side stays in its cell of a grid about as coarse as the box is large. Unlike a limit on each
+ * step, this notices a box that creeps. */
+static bool barely_moved(quad before, quad after) {
+    quad cell = (quad)((quad_int)quad_of(box_girth(before) + 1e-9F) & 0x7F800000);
+    /* Adding this rounds to a multiple of half the cell. The odd part keeps round numbers off the lines. */
+    quad rounder = cell * 0x1.8p22F;
+    quad offset = cell * 0.1F;
+    quad_int moved = (before + offset) + rounder != (after + offset) + rounder;
+    return !quad_bits(moved, moved);
+}
+
+void tree_replace(heap *h, tree *t, const collider *old, cpVect within, tree_entry entry) {
+    tree_path path;
+    if (!tree_locate(t, old, within, &path)) {
+        tree_insert(h, t, entry);
+        return;
+    }
+    tree_item item = entry_item(entry);
+    entry.leaf->count.refs++;
+    if (barely_moved(drop_leaf(h, t, &path), item.box) || t->count == 1) {
+        slot_fill(path.nodes[path.depth], path.slots[path.depth], item);
+        refit_above(&path, path.depth);
+        return;
+    }
+    mend(h, t, &path);
+    insert_item(h, t, item);
+}

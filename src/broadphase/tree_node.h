@@ -1,0 +1,194 @@
+/* The trees' node: eight slots in four cache lines, of which a query reads three.
+ *
+ * A box is the quad (left, bottom, -right, -top). So a union is one minimum, every side rounds the same way,
+ * and a box of infinities is empty: it meets nothing, and a query need not ask which slots are in use.
+ *
+ * A slot holds a leaf or a node. It keeps its place for as long as it is in the node, and the node keeps no
+ * order among its slots, so an edit writes only what it changes and a copy can go on borrowing the rest. */
+#ifndef WEFT_BROADPHASE_TREE_NODE_H
+#define WEFT_BROADPHASE_TREE_NODE_H
+
+#include "broadphase/tree.h"
+#include "platform/f32x4.h"
+
+#include <math.h>
+
+enum {
+    TREE_WIDTH = 8,
+    TREE_ALL_SLOTS = (1 << TREE_WIDTH) - 1,
+    TREE_MAX_LEVEL = 127, /* A bulk build stays below 72, and 2^64 edits add at most 42: see tree.c. */
+};
+
+/* Kept in the low bits of a child's address, so that a ray can choose its next step without a cache miss.
+ * No node holds CHILD_END: it lies at the bottom of a ray's stack. */
+typedef enum child_kind { CHILD_NODE, CHILD_CIRCLE, CHILD_OUTLINE, CHILD_END, CHILD_KINDS } child_kind;
+
+typedef struct tree_child {
+    unsigned char *tagged;
+} tree_child;
+
+/* Twice the tick, wrapped round; or NEVER, which is odd. */
+typedef uint32_t short_tick;
+enum { NEVER = 1 };
+
+struct tree_node {
+    cow_node cow;
+    uint8_t levels[TREE_WIDTH]; /* 0 for a leaf. A node's is above those of its children, by one or more. */
+    union {
+        short_tick expiries[TREE_WIDTH]; /* The earliest in each slot. */
+        quad_word expiry_quads[2];
+    };
+    tree_child children[TREE_WIDTH];
+    union {
+        float sides[4][TREE_WIDTH];
+        quad side_quads[4][2];
+    };
+};
+
+_Static_assert(sizeof(tree_node) == (size_t)4 * CACHE_LINE, "a node is whole cache lines");
+
+/* What a slot holds, while it is out of a node. */
+typedef struct tree_item {
+    quad box;
+    tree_child child;
+    short_tick expiry;
+    uint8_t level;
+} tree_item;
+
+/* The way down to a slot: slots[i] is the one taken in nodes[i], for i up to and including depth. */
+typedef struct tree_path {
+    unsigned depth;
+    uint8_t slots[TREE_MAX_LEVEL];
+    tree_node *nodes[TREE_MAX_LEVEL];
+} tree_path;
+
+static inline child_kind kind_of(tree_child child) {
+    return (child_kind)((uintptr_t)child.tagged % CHILD_KINDS);
+}
+
+static inline tree_node *as_node(tree_child child) {
+    return (tree_node *)child.tagged;
+}
+
+static inline collider *as_leaf(tree_child child) {
+    return (collider *)(child.tagged - kind_of(child));
+}
+
+static inline counted *count_of(tree_child child) {
+    return (counted *)(child.tagged - kind_of(child));
+}
+
+static inline tree_child node_child(tree_node *node) {
+    return (tree_child){(unsigned char *)node};
+}
+
+static inline child_kind leaf_kind(const collider *leaf) {
+    return leaf->vertex_count == 1 ? CHILD_CIRCLE : CHILD_OUTLINE;
+}
+
+static inline quad empty_box(void) {
+    return quad_of(INFINITY);
+}
+
+/* Half the perimeter: in the plane, a line's chance of crossing the box is in proportion to it. */
+static inline float box_girth(quad box) {
+    quad extents = box + quad_swap_halves(box);
+    return -(extents[0] + extents[1]);
+}
+
+/* Twice the centre, in lanes 0 and 1. */
+static inline quad box_middle(quad box) {
+    return box - quad_swap_halves(box);
+}
+
+/* Far beyond any coordinate, yet sums of sides stay finite. */
+static inline quad box_clamped(quad box) {
+    return quad_max(quad_min(box, quad_of(1e25F)), quad_of(-1e25F));
+}
+
+/* The limits, for slots_meeting, on the sides of a box that meets bb. Rounding keeps order, so any will do.
+ */
+static inline quad box_limits(cpBB bb) {
+    return box_clamped((quad){(float)bb.r, (float)bb.t, (float)-bb.l, (float)-bb.b});
+}
+
+static inline unsigned slots_meeting(const tree_node *node, quad limits) {
+    quad_int met[2];
+    for (int half = 0; half < 2; half++) {
+        met[half] = (node->side_quads[0][half] <= limits[0]) & (node->side_quads[1][half] <= limits[1]) &
+                    (node->side_quads[2][half] <= limits[2]) & (node->side_quads[3][half] <= limits[3]);
+    }
+    return quad_bits(met[0], met[1]);
+}
+
+static inline quad slot_box(const tree_node *node, unsigned slot) {
+    return (quad){node->sides[0][slot], node->sides[1][slot], node->sides[2][slot], node->sides[3][slot]};
+}
+
+static inline void slot_set_box(tree_node *node, unsigned slot, quad box) {
+    node->sides[0][slot] = box[0];
+    node->sides[1][slot] = box[1];
+    node->sides[2][slot] = box[2];
+    node->sides[3][slot] = box[3];
+}
+
+static inline tree_item slot_item(const tree_node *node, unsigned slot) {
+    return (tree_item){slot_box(node, slot), node->children[slot], node->expiries[slot], node->levels[slot]};
+}
+
+/* The node takes over a count on the item's child. */
+static inline void slot_fill(tree_node *node, unsigned slot, tree_item item) {
+    slot_set_box(node, slot, item.box);
+    node->children[slot] = item.child;
+    node->expiries[slot] = item.expiry;
+    node->levels[slot] = item.level;
+    node->cow.present |= (uint16_t)(1U << slot);
+}
+
+static inline void node_add(tree_node *node, tree_item item) {
+    slot_fill(node, lowest_bit(~(unsigned)node->cow.present), item);
+}
+
+/* Empties a slot of an exclusive node. The caller takes over the count on its child. */
+static inline tree_item slot_take(tree_node *node, unsigned slot) {
+    tree_item item = slot_item(node, slot);
+    cow_claim(&node->cow, slot, count_of(item.child));
+    node->cow.present &= (uint16_t) ~(1U << slot);
+    node->expiries[slot] = NEVER;
+    slot_set_box(node, slot, empty_box());
+    return item;
+}
+
+static inline short_tick shortened(weft_tick tick) {
+    return tick == WEFT_FOREVER ? NEVER : (short_tick)tick << 1;
+}
+
+/* Right while the two are within 2^30 ticks of each other. */
+static inline int32_t ticks_after(short_tick tick, short_tick origin) {
+    return (int32_t)(tick - origin) / 2;
+}
+
+static inline short_tick earlier(short_tick a, short_tick b) {
+    short_tick take_b = (a & NEVER) | (~b & NEVER & (b - a) >> 31);
+    return a ^ ((a ^ b) & -take_b);
+}
+
+static inline quad node_box(const tree_node *node) {
+    const quad(*sides)[2] = node->side_quads;
+    return quad_least_of_each(quad_min(sides[0][0], sides[0][1]), quad_min(sides[1][0], sides[1][1]),
+                              quad_min(sides[2][0], sides[2][1]), quad_min(sides[3][0], sides[3][1]));
+}
+
+/* With no slot in use, and one count for the caller. */
+tree_node *node_new(heap *h);
+/* A node as its parent would hold it. */
+tree_item node_item(tree_node *node, unsigned level);
+/* Shares a full, exclusive node's items, and one more, with the node that is returned. Each gets three or
+ * more. */
+tree_node *node_split(heap *h, tree_node *node, tree_item extra);
+/* Takes no count on the leaf. */
+tree_item entry_item(tree_entry entry);
+/* False if the leaf is not in the tree with a box that holds within. */
+bool tree_locate(const tree *t, const collider *leaf, cpVect within, tree_path *path);
+
+#endif

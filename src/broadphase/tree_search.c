@@ -1,0 +1,137 @@
+/* The logic thread's searches: by box, by leaf and by expiry. */
+#include "broadphase/tree_node.h"
+
+enum { MOST_PENDING = (TREE_WIDTH - 1) * TREE_MAX_LEVEL + 1 };
+
+bool tree_locate(const tree *t, const collider *leaf, cpVect within, tree_path *path) {
+    if (!t->root)
+        return false;
+    quad limits = box_limits((cpBB){within.x, within.y, within.x, within.y});
+    uint8_t untried[TREE_MAX_LEVEL];
+    unsigned depth = 0;
+    path->nodes[0] = t->root;
+    unsigned slots = slots_meeting(t->root, limits);
+    for (;;) {
+        while (!slots) {
+            if (depth == 0)
+                return false;
+            slots = untried[--depth];
+        }
+        unsigned slot = lowest_bit(slots);
+        slots &= slots - 1;
+        path->slots[depth] = (uint8_t)slot;
+        tree_child child = path->nodes[depth]->children[slot];
+        if (kind_of(child) == CHILD_NODE) {
+            untried[depth++] = (uint8_t)slots;
+            path->nodes[depth] = as_node(child);
+            slots = slots_meeting(as_node(child), limits);
+        } else if (as_leaf(child) == leaf) {
+            path->depth = depth;
+            return true;
+        }
+    }
+}
+
+tree_entry tree_find(const tree *t, const collider *leaf, cpVect within, weft_tick now) {
+    tree_path path;
+    if (!tree_locate(t, leaf, within, &path))
+        return (tree_entry){0};
+    tree_item item = slot_item(path.nodes[path.depth], path.slots[path.depth]);
+    return (tree_entry){
+        .leaf = as_leaf(item.child),
+        .box = {(cpFloat)item.box[0], (cpFloat)item.box[1], (cpFloat)-item.box[2], (cpFloat)-item.box[3]},
+        .expiry = item.expiry == NEVER ? WEFT_FOREVER : now + ticks_after(item.expiry, shortened(now)),
+    };
+}
+
+typedef struct sieve {
+    bool by_expiry;
+    short_tick now;
+    quad limits;
+} sieve;
+
+static inline unsigned slots_expired(const tree_node *node, short_tick now) {
+    const quad_word *expiries = node->expiry_quads;
+    return quad_bits((expiries[0] != NEVER) & ((quad_int)(expiries[0] - now) <= 0),
+                     (expiries[1] != NEVER) & ((quad_int)(expiries[1] - now) <= 0));
+}
+
+static inline __attribute__((always_inline)) bool collect(heap *h, const tree *t, sieve s,
+                                                          collider_list *out) {
+    if (!t->root)
+        return true;
+    const tree_node *pending[MOST_PENDING + 1];
+    pending[0] = t->root;
+    for (size_t waiting = 1; waiting;) {
+        const tree_node *node = pending[--waiting];
+        if (!list_reserve(h, out, out->count + TREE_WIDTH))
+            return false;
+        size_t found = out->count;
+        unsigned slots = s.by_expiry ? slots_expired(node, s.now) : slots_meeting(node, s.limits);
+        for (; slots; slots &= slots - 1) {
+            /* Written to both lists and kept in one, since no branch predictor can tell which. */
+            tree_child child = node->children[lowest_bit(slots)];
+            bool is_node = kind_of(child) == CHILD_NODE;
+            __builtin_prefetch(child.tagged);
+            __builtin_prefetch(child.tagged + offsetof(tree_node, sides));
+            pending[waiting] = (const tree_node *)count_of(child);
+            out->items[found] = as_leaf(child);
+            waiting += is_node;
+            found += !is_node;
+        }
+        out->count = found;
+    }
+    return true;
+}
+
+bool tree_collect(heap *h, const tree *t, cpBB box, collider_list *out) {
+    return collect(h, t, (sieve){.limits = box_limits(box)}, out);
+}
+
+bool tree_collect_expired(heap *h, const tree *t, weft_tick now, collider_list *out) {
+    return collect(h, t, (sieve){.by_expiry = true, .now = shortened(now)}, out);
+}
+
+static const char *slot_fault(tree_item item, short_tick now, size_t *leaves);
+
+static const char *node_fault(const tree_node *node, unsigned level, short_tick now, size_t *leaves) {
+    if (!node->cow.present || (node->cow.borrowed & ~node->cow.present))
+        return "a node is empty, or borrows an empty slot";
+    if (node->cow.borrowed && (!node->cow.elder || node->cow.elder->heir != &node->cow))
+        return "a node borrows from no elder";
+    const char *fault = NULL;
+    for (unsigned slot = 0; slot < TREE_WIDTH && !fault; slot++) {
+        tree_item item = slot_item(node, slot);
+        if (node->cow.present >> slot & 1)
+            fault = item.level < level ? slot_fault(item, now, leaves) : "a child is not below its parent";
+        else if (item.expiry != NEVER || box_girth(item.box) != -INFINITY)
+            fault = "an empty slot has a box or an expiry";
+    }
+    return fault;
+}
+
+static const char *slot_fault(tree_item item, short_tick now, size_t *leaves) {
+    if (!count_of(item.child)->refs)
+        return "a child has no count";
+    if (kind_of(item.child) != (item.level ? CHILD_NODE : leaf_kind(as_leaf(item.child))))
+        return "a child is of the wrong kind";
+    if (!item.level) {
+        ++*leaves;
+        if (item.expiry != NEVER && ticks_after(item.expiry, now) > 1 << 20)
+            return "an expiry is too far ahead";
+        return box_girth(item.box) >= 0 ? NULL : "a leaf's box is inside out";
+    }
+    tree_item truth = node_item(as_node(item.child), item.level);
+    quad_int differs = truth.box != item.box;
+    if (quad_bits(differs, differs))
+        return "a box is not the union of those below it";
+    if (truth.expiry != item.expiry)
+        return "an expiry is not the earliest of those below it";
+    return node_fault(as_node(item.child), item.level, now, leaves);
+}
+
+const char *tree_fault(const tree *t, weft_tick now) {
+    size_t leaves = 0;
+    const char *fault = t->root ? node_fault(t->root, t->level, shortened(now), &leaves) : NULL;
+    return fault || leaves == t->count ? fault : "the count is not the number of leaves";
+}

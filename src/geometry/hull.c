@@ -1,0 +1,249 @@
+#include "geometry/hull.h"
+
+#include "base/error.h"
+#include "platform/float_mode.h"
+
+#include <float.h>
+#include <math.h>
+
+weft_filter weft_filter_from(cpShapeFilter filter) {
+    /* No categories would mean the default here, so "meets nothing" is said the other way. */
+    cpBitmask ignores = filter.categories ? ~filter.mask : CP_ALL_CATEGORIES;
+    return (weft_filter){filter.group, filter.categories, ignores};
+}
+
+weft_shape weft_circle(cpFloat radius) {
+    return (weft_shape){.kind = WEFT_CIRCLE, .radius = radius};
+}
+
+weft_shape weft_box(cpFloat width, cpFloat height) {
+    DEFAULT_FLOAT_MODE;
+    return (weft_shape){.kind = WEFT_BOX, .a = {-width / 2, -height / 2}, .b = {width / 2, height / 2}};
+}
+
+weft_shape weft_segment(cpVect a, cpVect b, cpFloat radius) {
+    return (weft_shape){.kind = WEFT_SEGMENT, .a = a, .b = b, .radius = radius};
+}
+
+weft_shape weft_polygon(const cpVect *vertices, int count, cpFloat radius) {
+    return (weft_shape){.kind = WEFT_POLYGON, .vertices = vertices, .vertex_count = count, .radius = radius};
+}
+
+static bool in_range(cpFloat value) {
+    return fabs(value) <= WEFT_MAX_COORDINATE;
+}
+
+weft_status check_number(const char *name, cpFloat value) {
+    if (in_range(value))
+        return WEFT_OK;
+    return error_set(WEFT_ERR_ARGUMENT, "%s is %g; it must be finite, and at most %g in size", name, value,
+                     WEFT_MAX_COORDINATE);
+}
+
+weft_status check_size(const char *name, cpFloat value) {
+    if (value < 0)
+        return error_set(WEFT_ERR_ARGUMENT, "%s is %g; it must be 0 or more", name, value);
+    return check_number(name, value);
+}
+
+weft_status check_vector(const char *name, cpVect value) {
+    if (in_range(value.x) && in_range(value.y))
+        return WEFT_OK;
+    return error_set(WEFT_ERR_ARGUMENT, "%s is (%g, %g); it must be finite, and at most %g in size", name,
+                     value.x, value.y, WEFT_MAX_COORDINATE);
+}
+
+/* How an outline lies: its two ends along its longer axis, and how far it strays from the line between. */
+typedef struct spread {
+    uint32_t first, last;
+    cpFloat width;
+    cpFloat rounding; /* Lengths up to this are noise in its coordinates. */
+} spread;
+
+static spread spread_of(const cpVect *vertices, uint32_t count) {
+    cpBB box = hull_bounds((hull){vertices, count, 0});
+    cpVect axis = box.r - box.l >= box.t - box.b ? cpv(1, 0) : cpv(0, 1);
+    cpFloat magnitude = cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
+    spread s = {.rounding = 4 * DBL_EPSILON * magnitude + SHORTEST_LENGTH};
+    for (uint32_t i = 1; i < count; i++) {
+        if (cpvdot(vertices[i], axis) < cpvdot(vertices[s.first], axis))
+            s.first = i;
+        if (cpvdot(vertices[i], axis) > cpvdot(vertices[s.last], axis))
+            s.last = i;
+    }
+    cpVect along = cpvnormalize(cpvsub(vertices[s.last], vertices[s.first]));
+    for (uint32_t i = 0; i < count; i++)
+        s.width = cpfmax(s.width, fabs(cpvcross(along, cpvsub(vertices[i], vertices[s.first]))));
+    return s;
+}
+
+/* A convex outline turns one way only, and once round. */
+static weft_status check_turns(const cpVect *vertices, uint32_t count, spread s) {
+    uint32_t corners[WEFT_MAX_VERTICES], corner_count = 1;
+    corners[0] = 0;
+    for (uint32_t i = 1; i < count; i++)
+        if (cpvdist(vertices[i], vertices[corners[corner_count - 1]]) > s.rounding)
+            corners[corner_count++] = i;
+    while (corner_count > 1 && cpvdist(vertices[0], vertices[corners[corner_count - 1]]) <= s.rounding)
+        corner_count--;
+
+    /* Collinear vertices that were once stored as floats are not a dent. */
+    cpFloat slack = s.rounding + 1e-6 * s.width, turned = 0;
+    int left_turn = -1, right_turn = -1;
+    for (uint32_t i = 0; i < corner_count; i++) {
+        cpVect at = vertices[corners[i]];
+        cpVect in = cpvsub(at, vertices[corners[(i + corner_count - 1) % corner_count]]);
+        cpVect out = cpvsub(vertices[corners[(i + 1) % corner_count]], at);
+        cpFloat cross = cpvcross(in, out), dot = cpvdot(in, out);
+        if (dot < 0 && fabs(cross) <= s.rounding * cpvlength(cpvadd(in, out)) / 4)
+            return error_set(WEFT_ERR_ARGUMENT, "vertices double back at vertex %u; they must be convex",
+                             corners[i]);
+        turned += atan2(cross, dot);
+        if (dot < 0 || fabs(cross) > slack * cpvlength(cpvadd(in, out)))
+            *(cross > 0 ? &left_turn : &right_turn) = (int)corners[i];
+    }
+    if (fabs(fabs(turned) - 2 * CP_PI) > 1)
+        return error_set(WEFT_ERR_ARGUMENT,
+                         "vertices cross themselves; they must go once round a convex outline");
+    int dent = turned > 0 ? right_turn : left_turn;
+    if (dent >= 0)
+        return error_set(WEFT_ERR_ARGUMENT,
+                         "vertices are concave at vertex %d; split the polygon into convex shapes", dent);
+    return WEFT_OK;
+}
+
+static weft_status check_polygon(const cpVect *vertices, int count) {
+    if (count < 3 || count > WEFT_MAX_VERTICES)
+        return error_set(WEFT_ERR_ARGUMENT, "vertex_count is %d; it must be from 3 to %d", count,
+                         WEFT_MAX_VERTICES);
+    if (!vertices)
+        return error_set(WEFT_ERR_ARGUMENT, "vertices is NULL");
+    for (int i = 0; i < count; i++)
+        if (check_vector("", vertices[i]))
+            return error_prefix("vertices[%d]", i);
+    spread s = spread_of(vertices, (uint32_t)count);
+    if (s.width <= s.rounding)
+        return error_set(WEFT_ERR_ARGUMENT, "vertices enclose no area; use a segment");
+    return check_turns(vertices, (uint32_t)count, s);
+}
+
+static weft_status check_outline(const weft_shape *shape) {
+    switch (shape->kind) {
+    case WEFT_CIRCLE:
+        return check_vector("a", shape->a);
+    case WEFT_SEGMENT:
+    case WEFT_BOX:
+        if (check_vector("a", shape->a) || check_vector("b", shape->b))
+            return WEFT_ERR_ARGUMENT;
+        if (shape->kind == WEFT_BOX && shape->radius == 0 &&
+            (shape->a.x == shape->b.x || shape->a.y == shape->b.y))
+            return error_set(WEFT_ERR_ARGUMENT,
+                             "a and b make a box with no area; give it a size or a radius");
+        return WEFT_OK;
+    case WEFT_POLYGON:
+        return check_polygon(shape->vertices, shape->vertex_count);
+    }
+    return error_set(WEFT_ERR_ARGUMENT,
+                     "kind is %d; it must be WEFT_CIRCLE, WEFT_SEGMENT, WEFT_BOX or WEFT_POLYGON",
+                     (int)shape->kind);
+}
+
+weft_status shape_check(const weft_shape *shape) {
+    if (check_outline(shape) || check_size("radius", shape->radius) ||
+        check_vector("one_way", shape->one_way) || check_size("friction", shape->friction) ||
+        check_size("elasticity", shape->elasticity))
+        return WEFT_ERR_ARGUMENT;
+    return WEFT_OK;
+}
+
+uint32_t shape_vertex_room(const weft_shape *shape) {
+    switch (shape->kind) {
+    case WEFT_CIRCLE:
+        return 1;
+    case WEFT_SEGMENT:
+        return 2;
+    case WEFT_BOX:
+        return 4;
+    case WEFT_POLYGON:
+        break;
+    }
+    return (uint32_t)shape->vertex_count;
+}
+
+hull shape_place(const weft_shape *shape, cpVect position, cpVect rotation, cpVect *vertices) {
+    cpVect a = shape->a, b = shape->b;
+    const cpVect ends[] = {a, b}, corners[] = {a, {b.x, a.y}, b, {a.x, b.y}};
+    const cpVect *outline = shape->kind == WEFT_POLYGON ? shape->vertices
+                            : shape->kind == WEFT_BOX   ? corners
+                                                        : ends;
+    uint32_t count = shape_vertex_room(shape);
+    for (uint32_t i = 0; i < count; i++)
+        vertices[i] = cpvadd(position, cpvrotate(outline[i], rotation));
+    return hull_from_outline(vertices, count, shape->radius);
+}
+
+static bool turns_left(cpVect from, cpVect at, cpVect to) {
+    cpVect in = cpvsub(at, from), out = cpvsub(to, at);
+    return cpvcross(in, out) > 0 && cpvlengthsq(in) > SHORTEST_LENGTH * SHORTEST_LENGTH &&
+           cpvlengthsq(out) > SHORTEST_LENGTH * SHORTEST_LENGTH;
+}
+
+static bool always_turns_left(const cpVect *vertices, uint32_t count) {
+    for (uint32_t from = count - 2, at = count - 1, to = 0; to < count; from = at, at = to++)
+        if (!turns_left(vertices[from], vertices[at], vertices[to]))
+            return false;
+    return true;
+}
+
+static void reverse(cpVect *vertices, uint32_t count) {
+    for (uint32_t i = 0; i < count / 2; i++) {
+        cpVect kept = vertices[i];
+        vertices[i] = vertices[count - 1 - i];
+        vertices[count - 1 - i] = kept;
+    }
+}
+
+/* Graham's scan, from a vertex that is surely on the hull. Returns how many are left. */
+static uint32_t keep_left_turns(cpVect *vertices, uint32_t count, uint32_t start) {
+    reverse(vertices, start);
+    reverse(vertices + start, count - start);
+    reverse(vertices, count);
+    cpFloat area = 0;
+    for (uint32_t i = 2; i < count; i++)
+        area += cpvcross(cpvsub(vertices[i - 1], vertices[0]), cpvsub(vertices[i], vertices[0]));
+    if (area < 0)
+        reverse(vertices + 1, count - 1);
+
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i <= count; i++) {
+        cpVect next = vertices[i % count];
+        while (kept > 1 && !turns_left(vertices[kept - 2], vertices[kept - 1], next))
+            kept--;
+        if (i < count)
+            vertices[kept++] = next;
+    }
+    /* The start may be in the middle of a side. */
+    if (kept > 2 && !turns_left(vertices[kept - 1], vertices[0], vertices[1]))
+        vertices[0] = vertices[--kept];
+    return kept;
+}
+
+hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius) {
+    if (count == 1 || (count > 2 && always_turns_left(vertices, count)))
+        return (hull){vertices, count, radius};
+    spread s = spread_of(vertices, count);
+    cpVect first = vertices[s.first], last = vertices[s.last];
+    count = count > 2 && s.width > s.rounding ? keep_left_turns(vertices, count, s.first) : 2;
+    if (count > 2)
+        return (hull){vertices, count, radius};
+    vertices[0] = first;
+    vertices[1] = last;
+    return (hull){vertices, cpvdist(first, last) > SHORTEST_LENGTH ? 2 : 1, radius};
+}
+
+cpBB hull_bounds(hull h) {
+    cpBB box = {h.vertices[0].x, h.vertices[0].y, h.vertices[0].x, h.vertices[0].y};
+    for (uint32_t i = 1; i < h.count; i++)
+        box = cpBBExpand(box, h.vertices[i]);
+    return cpBBNew(box.l - h.radius, box.b - h.radius, box.r + h.radius, box.t + h.radius);
+}

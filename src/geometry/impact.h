@@ -1,0 +1,45 @@
+/* Exact distance and time of impact between two hulls: a point, or a ray, against their rounded Minkowski
+ * difference. Pure functions that allocate nothing, for hulls of any size.
+ *
+ * a is moved by shift, then by velocity times the time; b stands still. Normals point from b to a, and
+ * points lie on b's surface. Where the difference is thinner than four tolerances (a point against a bare
+ * segment), or is a bare point against a sharp hull, sweeps and spans grow it by two, so that it can be sunk
+ * into and nothing tunnels, not even down a seam. */
+#ifndef WEFT_GEOMETRY_IMPACT_H
+#define WEFT_GEOMETRY_IMPACT_H
+
+#include "geometry/hull.h"
+
+typedef struct gap {
+    cpFloat distance; /* Negative: the depth of the overlap, and normal is a's shortest way out. */
+    cpVect point, normal;
+} gap;
+
+/* The normal is a unit vector even for coincident shapes. */
+gap hull_gap(hull a, cpVect shift, hull b);
+
+typedef struct impact {
+    cpFloat time;      /* Of first touch; 0 if they start within the tolerance, or overlap. */
+    cpFloat sink_time; /* When it would pass the tolerance. Orders impacts of equal time at a seam. */
+    cpVect point;      /* Where faces meet, the middle of the part they share. */
+    cpVect normal;     /* Of the face it would sink through, so a seam stops nothing; b's if in doubt. */
+    cpFloat depth;     /* At the start; negative if they are apart. */
+    bool inside;       /* They start deeper than the tolerance; normal is the shortest way out. */
+    bool deepening;    /* With inside: the motion makes the overlap deeper, by more than rounding. */
+} impact;
+
+/* True if a starts deeper in b than tolerance, or would get so before limit, which may be INFINITY. A start
+ * within the tolerance counts only if it moves inward by more than 1e-9 of its speed. limit decides only
+ * whether there is an impact: it never changes a bit of one. Where a meets only the very end of a face, both
+ * times are late by a few roundings, so that the tile before a seam always comes first. */
+bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance, impact *out);
+
+typedef struct time_span {
+    cpFloat enter, leave; /* Either may be negative; without velocity they are -INFINITY and INFINITY. */
+} time_span;
+
+/* When, on the whole line of its motion, a's distance from b is below margin: -tolerance, 0 or tolerance. */
+bool hull_span(hull a, cpVect shift, cpVect velocity, hull b, cpFloat tolerance, cpFloat margin,
+               time_span *out);
+
+#endif

@@ -1,0 +1,86 @@
+#include "lazy/event_queue.h"
+
+#define MAX_TICKS_AHEAD 1e15
+
+typedef struct agenda_cell {
+    counted count;
+    struct agenda_cell *next;
+    prediction prediction;
+} agenda_cell;
+
+static void destroy_cells(heap *h, counted *item) {
+    for (agenda_cell *cell = (agenda_cell *)item, *next; cell; cell = next) {
+        next = cell->next && --cell->next->count.refs == 0 ? cell->next : NULL;
+        heap_give(h, cell, sizeof *cell);
+    }
+}
+
+const table_kind table_of_agendas = {.destroy = destroy_cells};
+
+moment moment_after(moment from, cpFloat seconds, cpFloat dt) {
+    cpFloat offset = from.offset + seconds, ticks = cpffloor(offset / dt);
+    if (!(ticks < MAX_TICKS_AHEAD))
+        return (moment){WEFT_FOREVER, 0};
+    return (moment){from.tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
+}
+
+int prediction_compare(const prediction *x, const prediction *y) {
+    if (x->when.tick != y->when.tick || x->when.offset != y->when.offset)
+        return moment_before(x->when, y->when) ? -1 : 1;
+    if (x->kind != y->kind)
+        return x->kind < y->kind ? -1 : 1;
+    if (x->lag != y->lag)
+        return x->lag < y->lag ? -1 : 1;
+    return pair_compare(&x->pair, &y->pair);
+}
+
+static bool enqueue(heap *h, prediction_queue *due, const prediction *p) {
+    if (!list_reserve(h, due, due->count + 1))
+        return false;
+    size_t at = due->count++;
+    for (; at > 0 && prediction_compare(p, &due->items[(at - 1) / 2]) < 0; at = (at - 1) / 2)
+        due->items[at] = due->items[(at - 1) / 2];
+    due->items[at] = *p;
+    return true;
+}
+
+bool agenda_take(prediction_queue *due, prediction *out) {
+    if (!due->count)
+        return false;
+    *out = due->items[0];
+    const prediction *last = &due->items[--due->count];
+    size_t at = 0;
+    for (size_t child = 1; child < due->count; at = child, child = 2 * at + 1) {
+        if (child + 1 < due->count && prediction_compare(&due->items[child + 1], &due->items[child]) < 0)
+            child++;
+        if (prediction_compare(&due->items[child], last) >= 0)
+            break;
+        due->items[at] = due->items[child];
+    }
+    due->items[at] = *last;
+    return true;
+}
+
+bool agenda_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p) {
+    if (p->when.tick <= now)
+        return enqueue(h, due, p);
+    agenda_cell *cell = heap_try(h, sizeof *cell);
+    if (!cell)
+        return false;
+    *cell = (agenda_cell){{1}, (agenda_cell *)table_item(later, (uint64_t)p->when.tick), *p};
+    if (cell->next)
+        cell->next->count.refs++;
+    table_put(h, later, (uint64_t)p->when.tick, &cell->count);
+    return true;
+}
+
+bool agenda_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now) {
+    due->count = 0;
+    for (const agenda_cell *cell = (agenda_cell *)table_item(later, (uint64_t)now); cell; cell = cell->next)
+        if (!enqueue(h, due, &cell->prediction))
+            return false;
+    if (!heap_ready(h))
+        return false;
+    table_put(h, later, (uint64_t)now, NULL);
+    return true;
+}

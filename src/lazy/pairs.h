@@ -1,0 +1,57 @@
+/* The next event of one pair of shapes.
+ *
+ * It is worked out from the later of the two plans' starts, so it has the same bits whenever it is asked
+ * for. The present matters only where that answer lies in the past, which takes a shape that has just
+ * appeared: then the event is now, or never. */
+#ifndef WEFT_LAZY_PAIRS_H
+#define WEFT_LAZY_PAIRS_H
+
+#include "lazy/lazy.h"
+
+typedef enum relation { RELATION_NONE, RELATION_SENSING, RELATION_SOLID } relation;
+
+/* Where and how a pair meets, as its a sees it. */
+typedef struct meeting {
+    cpVect point, normal;
+    cpFloat speed;
+    bool sinking; /* Of a bump: they only touch, but have used up most of the tolerance. */
+} meeting;
+
+static inline bool collider_does(const collider *c, weft_response response) {
+    return c->kind == WEFT_LAZY && c->response == response;
+}
+
+static inline bool collider_gives_way(const collider *c) {
+    return c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
+}
+
+/* Whether its own motion takes it along direction, by more than the tilt of a resting rigid body explains. */
+static inline bool collider_heads_into(const collider *c, cpVect direction) {
+    cpFloat speed = cpvdot(c->velocity, direction);
+    return speed > 0 && speed * speed > 0.005 * 0.005 * cpvlengthsq(c->velocity);
+}
+
+static inline bool rides_on(const carry *c, side rider, side pusher) {
+    return c->pusher == pusher.id && c->shape_index == rider.shape_index &&
+           c->pusher_shape_index == pusher.shape_index;
+}
+
+static inline relation relation_between(const collider *x, const collider *y) {
+    if (x->id == y->id || (x->kind == WEFT_STATIC && y->kind == WEFT_STATIC) ||
+        !filters_meet(x->filter, y->filter))
+        return RELATION_NONE;
+    bool passing = collider_does(x, WEFT_PASS) || collider_does(y, WEFT_PASS);
+    return passing || ((x->flags | y->flags) & COLLIDER_SENSOR) ? RELATION_SENSING : RELATION_SOLID;
+}
+
+/* For two colliders with no link, a having the lower id. False if nothing is to come. where is set for a
+ * bump. */
+bool pair_predict(const measures *scale, const collider *a, const collider *b, moment now, prediction *out,
+                  meeting *where);
+/* When a link ends. False if it never does. */
+bool pair_predict_unlink(const measures *scale, const motion_state *s, const pair_link *link, moment now,
+                         prediction *out);
+/* Their closest points at now, and their distance. */
+cpFloat pair_measure(const measures *scale, const collider *a, const collider *b, moment now, meeting *out);
+
+#endif

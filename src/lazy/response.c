@@ -1,0 +1,126 @@
+#include "lazy/response.h"
+
+/* The sine of the narrowest wedge that squeezes a body out; a narrower one crushes it. */
+#define NARROWEST_WEDGE (1.0 / 16)
+/* The cosine beyond which a pushed body does not pass the push on. */
+#define LEAST_DRIVE 0.1
+/* What is left of a velocity by rounding alone. */
+#define ROUNDING 1e-12
+
+static bool does(const party *x, weft_response response) {
+    return x->collider->response == response;
+}
+
+static bool yields(const party *x) {
+    return x->collider->kind == WEFT_LAZY && !does(x, WEFT_PUSH) && x->blocks <= WEFT_MAX_BLOCKS;
+}
+
+static bool drives(const party *x, cpVect toward) {
+    return x->carry.pusher && cpvdot(x->carry.normal, toward) > LEAST_DRIVE &&
+           cpvdot(x->velocity, toward) > 0;
+}
+
+static void jam(party *x) {
+    x->velocity = cpvzero;
+    x->carry = (carry){0};
+    x->blocks = WEFT_MAX_BLOCKS + 1;
+}
+
+static cpVect along_surface(cpVect velocity, cpVect normal) {
+    cpVect tangent = cpvperp(normal);
+    cpFloat speed = cpvdot(velocity, tangent);
+    return cpfabs(speed) > ROUNDING * cpvlength(velocity) ? cpvmult(tangent, speed) : cpvzero;
+}
+
+/* A body that is pushed from behind and has met a second surface must keep clear of both. */
+static void keep_clear_of_pusher(party *x, carry pushed, cpVect normal, cpFloat surface_speed) {
+    cpFloat lack = pushed.speed - cpvdot(x->velocity, pushed.normal), sine = cpvcross(pushed.normal, normal);
+    if (lack <= ROUNDING * pushed.speed)
+        return;
+    if (cpfabs(sine) < NARROWEST_WEDGE) {
+        if (cpvdot(pushed.normal, normal) < 0)
+            jam(x);
+        return;
+    }
+    pushed.own = x->carry.pusher ? x->carry.own : x->velocity;
+    x->carry = pushed;
+    x->velocity = cpvmult(
+        cpvsub(cpvmult(cpvperp(pushed.normal), surface_speed), cpvmult(cpvperp(normal), pushed.speed)),
+        1 / sine);
+}
+
+/* x meets a surface of other's that goes on at surface_speed along normal, which points to x. */
+static void give_way(party *x, const party *other, cpVect normal, cpFloat surface_speed) {
+    if (does(x, WEFT_BOUNCE)) {
+        x->velocity = cpvadd(x->velocity, cpvmult(normal, 2 * (surface_speed - cpvdot(x->velocity, normal))));
+        return;
+    }
+    carry pushed = x->carry;
+    cpVect own =
+        does(x, WEFT_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
+    if (surface_speed < 0 ? does(x, WEFT_STOP) : other->collider->kind == WEFT_RIGID)
+        surface_speed = 0;
+    x->velocity = cpvadd(own, cpvmult(normal, surface_speed));
+    x->carry = (carry){0};
+    if (surface_speed > 0)
+        x->carry = (carry){other->collider->id,
+                           x->collider->shape_index,
+                           other->collider->shape_index,
+                           normal,
+                           surface_speed,
+                           own};
+    if (pushed.pusher)
+        keep_clear_of_pusher(x, pushed, normal, surface_speed);
+}
+
+static void bounce_by_mass(party *a, party *b, cpVect normal) {
+    cpFloat change = -2 * cpvdot(cpvsub(a->velocity, b->velocity), normal) / (a->mass + b->mass);
+    a->velocity = cpvadd(a->velocity, cpvmult(normal, change * b->mass));
+    b->velocity = cpvsub(b->velocity, cpvmult(normal, change * a->mass));
+}
+
+/* Neither pushes: a STOP or SLIDE body gives up only its own part of the approach. */
+static void yield_to_equal(party *x, const party *other, cpVect normal) {
+    cpFloat other_speed = cpvdot(other->velocity, normal);
+    cpFloat left = does(other, WEFT_STOP) ? 0 : cpfmin(other_speed, 0);
+    if (does(x, WEFT_BOUNCE))
+        give_way(x, other, normal, other_speed);
+    else if (does(x, WEFT_STOP) || cpvdot(x->velocity, normal) < left)
+        give_way(x, other, normal, left);
+}
+
+static bool was_changed(const party *x, const party *before) {
+    return !cpveql(x->velocity, before->velocity) || x->blocks != before->blocks;
+}
+
+static void count_block(party *x) {
+    if (++x->blocks > WEFT_MAX_BLOCKS || !(cpvlength(x->velocity) <= 2 * WEFT_MAX_COORDINATE))
+        jam(x);
+}
+
+bool respond(party *a, party *b, cpVect normal) {
+    const party a_before = *a, b_before = *b;
+    bool a_gives = yields(a), b_gives = yields(b);
+    if (!a_gives && !b_gives)
+        return false;
+    if (a_gives && b_gives && drives(a, cpvneg(normal)) != drives(b, normal)) {
+        a_gives = drives(b, normal);
+        b_gives = !a_gives;
+    }
+    if (!b_gives) {
+        give_way(a, b, normal, cpvdot(b->velocity, normal));
+    } else if (!a_gives) {
+        give_way(b, a, cpvneg(normal), cpvdot(a->velocity, cpvneg(normal)));
+    } else if (does(a, WEFT_BOUNCE) && does(b, WEFT_BOUNCE)) {
+        bounce_by_mass(a, b, normal);
+    } else {
+        yield_to_equal(a, &b_before, normal);
+        yield_to_equal(b, &a_before, cpvneg(normal));
+    }
+    bool a_changed = was_changed(a, &a_before), b_changed = was_changed(b, &b_before);
+    if (a_changed || (a_gives && !b_changed))
+        count_block(a);
+    if (b_changed || (b_gives && !a_changed))
+        count_block(b);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* What two bodies do when they bump: arithmetic on velocities, and nothing else. */
+#ifndef WEFT_LAZY_RESPONSE_H
+#define WEFT_LAZY_RESPONSE_H
+
+#include "bodies/body.h"
+
+/* One side of a bump. respond changes the last three members. */
+typedef struct party {
+    const collider *collider;
+    cpFloat mass;
+    cpVect velocity;
+    carry carry;
+    unsigned blocks; /* In this tick. Past WEFT_MAX_BLOCKS it is jammed: it stands still, as a wall. */
+} party;
+
+/* normal points from b to a, and they approach along it. Returns false if neither gives way, so that one
+ * must go through the other. Otherwise at least one has been blocked once more. */
+bool respond(party *a, party *b, cpVect normal);
+
+#endif

@@ -1,0 +1,13 @@
+/* What the library asks of the operating system, threads and stacks aside. */
+#ifndef WEFT_PLATFORM_OS_H
+#define WEFT_PLATFORM_OS_H
+
+#include <weft/base.h>
+
+enum { OS_HUGE_PAGE = 2 * 1024 * 1024 };
+
+weft_allocator os_allocator(void);
+/* The cores that this process may run on: 1 or more. */
+int os_core_count(void);
+
+#endif

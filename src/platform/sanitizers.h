@@ -1,0 +1,45 @@
+/* The sanitizers' run-time calls, as weak references: each is NULL unless the program links that sanitizer.
+ * A sanitized game therefore works with a library that was built plainly. */
+#ifndef WEFT_PLATFORM_SANITIZERS_H
+#define WEFT_PLATFORM_SANITIZERS_H
+
+#include <stddef.h>
+
+#define SANITIZER_CALL(name) __asm__(name) __attribute__((weak))
+
+void asan_shadow_mapping(size_t *scale, size_t *offset) SANITIZER_CALL("__asan_get_shadow_mapping");
+void asan_start_switch(void **fake_stack, const void *bottom, size_t size)
+    SANITIZER_CALL("__sanitizer_start_switch_fiber");
+void asan_finish_switch(void *fake_stack, const void **old_bottom, size_t *old_size)
+    SANITIZER_CALL("__sanitizer_finish_switch_fiber");
+
+size_t tsan_call_depth(void) SANITIZER_CALL("__tsan_testonly_shadow_stack_current_size");
+void tsan_enter_call(void *caller) SANITIZER_CALL("__tsan_func_entry");
+void tsan_leave_call(void) SANITIZER_CALL("__tsan_func_exit");
+void tsan_acquire(const void *address) SANITIZER_CALL("__tsan_acquire");
+void tsan_release(const void *address) SANITIZER_CALL("__tsan_release");
+
+#if defined(__SANITIZE_THREAD__)
+#define TSAN_SEES_ATOMICS 1
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define TSAN_SEES_ATOMICS 1
+#endif
+#endif
+#ifndef TSAN_SEES_ATOMICS
+#define TSAN_SEES_ATOMICS 0
+#endif
+
+/* These two go beside an atomic release and acquire, for a ThreadSanitizer that cannot see it. One that can
+ * is told nothing, so that it checks the atomics themselves. */
+static inline void announce_release(const void *address) {
+    if (!TSAN_SEES_ATOMICS && tsan_release)
+        tsan_release(address);
+}
+
+static inline void announce_acquire(const void *address) {
+    if (!TSAN_SEES_ATOMICS && tsan_acquire)
+        tsan_acquire(address);
+}
+
+#endif

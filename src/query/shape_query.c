@@ -1,0 +1,168 @@
+/* The queries other than first hits of rays. Their time goes to the exact tests, so they share one plain walk
+ * of the trees: nearest box first, until the boxes left are beyond a limit. */
+#include "geometry/impact.h"
+#include "query/slabs.h"
+
+#include <float.h>
+
+typedef struct search {
+    const probe *probe;
+    course course;
+    slabs slabs;
+    float limit; /* An alpha for paths, and a squared distance from the area for the others. */
+    quad area;   /* As limits on a box's sides. */
+    bool is_path, only_first;
+
+    /* The best so far, as a heap with the worst on top. Along a path, distance holds the strike's sink. */
+    weft_hit *hits;
+    size_t capacity, found;
+} search;
+
+static bool hit_before(const void *first, const void *second) {
+    const weft_hit *a = first;
+    const weft_hit *b = second;
+    if (a->alpha != b->alpha)
+        return a->alpha < b->alpha;
+    if (a->distance != b->distance)
+        return a->distance < b->distance;
+    return a->id != b->id ? a->id < b->id : a->shape_index < b->shape_index;
+}
+
+static void keep(search *s, weft_hit hit) {
+    size_t at = s->found++;
+    if (at < s->capacity) {
+        for (; at > 0 && hit_before(&s->hits[(at - 1) / 2], &hit); at = (at - 1) / 2)
+            s->hits[at] = s->hits[(at - 1) / 2];
+    } else {
+        if (!s->capacity || !hit_before(&hit, &s->hits[0]))
+            return;
+        at = 0;
+        for (size_t child = 1; child < s->capacity; at = child, child = 2 * at + 1) {
+            child += child + 1 < s->capacity && hit_before(&s->hits[child], &s->hits[child + 1]);
+            if (!hit_before(&hit, &s->hits[child]))
+                break;
+            s->hits[at] = s->hits[child];
+        }
+    }
+    s->hits[at] = hit;
+}
+
+static float limit_within(cpFloat distance) {
+    return distance < 1e18 ? limit_at(distance > 0 ? distance * distance * (cpFloat)(1 + ALPHA_SLACK) : 0)
+                           : FLT_MAX;
+}
+
+static bool test_path(const search *s, const collider *c, weft_hit *hit) {
+    strike met;
+    if (!course_strike(&s->course, c, &met))
+        return false;
+    *hit = (weft_hit){.point = met.point, .normal = met.normal, .alpha = met.alpha, .distance = met.sink};
+    return true;
+}
+
+static bool test_place(const search *s, const collider *c, weft_hit *hit) {
+    cpVect shift = duo_vect(course_shift(&s->course, c));
+    cpVect from = cpvsub(s->probe->path.from, shift);
+    gap between = {0};
+    if (s->probe->kind == PROBE_OVERLAP) {
+        between = hull_gap(s->probe->shape, from, collider_hull(c));
+        if (between.distance >= -s->course.tracer->tolerance)
+            return false;
+    }
+    gap from_point = hull_gap((hull){&from, 1, 0}, cpvzero, collider_hull(c));
+    if (s->probe->kind == PROBE_NEAREST) {
+        between = from_point;
+        if (between.distance > s->probe->path.radius)
+            return false;
+    }
+    *hit = (weft_hit){
+        .point = cpvadd(between.point, shift), .normal = between.normal, .distance = from_point.distance};
+    return true;
+}
+
+static __attribute__((noinline)) void visit_leaf(search *s, const collider *c) {
+    weft_hit hit;
+    if (!scope_admits(&s->probe->path.scope, s->probe->asker, c) ||
+        !(s->is_path ? test_path(s, c, &hit) : test_place(s, c, &hit)))
+        return;
+    hit_name(&hit, c);
+    keep(s, hit);
+    if (s->only_first)
+        s->limit = s->is_path ? limit_at(s->hits[0].alpha) : limit_within(s->hits[0].distance);
+}
+
+static quad squared_distances(quad area, const tree_node *node, int half) {
+    quad squares = quad_of(0);
+    for (int axis = 0; axis < 2; axis++) {
+        quad apart = quad_max(node->side_quads[axis][half] - area[axis],
+                              node->side_quads[axis + 2][half] - area[axis + 2]);
+        apart = quad_max(apart, quad_of(0));
+        squares += apart * apart;
+    }
+    return squares;
+}
+
+static void visit_node(search *s, const tree_node *node) {
+    union {
+        quad quads[2];
+        float each[TREE_WIDTH];
+    } keys;
+    for (int half = 0; half < 2; half++)
+        keys.quads[half] =
+            s->is_path ? entry_alphas(&s->slabs, node, half) : squared_distances(s->area, node, half);
+    unsigned slots = quad_bits(keys.quads[0] <= s->limit, keys.quads[1] <= s->limit);
+    while (slots) {
+        unsigned slot = lowest_bit(slots);
+        for (unsigned rest = slots & (slots - 1); rest && s->only_first; rest &= rest - 1)
+            slot = keys.each[lowest_bit(rest)] < keys.each[slot] ? lowest_bit(rest) : slot;
+        if (keys.each[slot] > s->limit && s->only_first)
+            return;
+        slots ^= 1U << slot;
+        tree_child child = node->children[slot];
+        if (kind_of(child) == CHILD_NODE)
+            visit_node(s, as_node(child));
+        else
+            visit_leaf(s, as_leaf(child));
+    }
+}
+
+static void search_begin(search *s, const tracer *t, const probe *p) {
+    weft_ray path = p->path;
+    if (!s->is_path)
+        path.to = path.from;
+    s->course = course_of(t, &path);
+    quad extents = quad_of(p->kind == PROBE_RAY_ALL ? (float)path.radius : 0);
+    if (p->kind == PROBE_CAST || p->kind == PROBE_OVERLAP) {
+        s->course.shape = &p->shape;
+        extents = box_limits(hull_bounds(p->shape));
+    }
+    s->slabs = slabs_of(&s->course, extents);
+    s->area = start_limits(&s->course, extents);
+    s->limit = s->is_path ? limit_at(1) : limit_within(p->kind == PROBE_NEAREST ? path.radius : 0);
+}
+
+size_t trace_probe(const tracer *t, const probe *p, weft_hit *hits, size_t capacity) {
+    weft_hit first;
+    search s = {.probe = p, .hits = hits, .capacity = capacity};
+    s.is_path = p->kind == PROBE_RAY_ALL || p->kind == PROBE_CAST;
+    s.only_first = p->kind == PROBE_CAST || p->kind == PROBE_NEAREST;
+    if (s.only_first) {
+        s.hits = capacity ? hits : &first;
+        s.capacity = 1;
+    }
+    search_begin(&s, t, p);
+    const scenery *view = &t->views[p->path.scope.ticks_ago];
+    if (view->still.root)
+        visit_node(&s, view->still.root);
+    if (view->moving.root)
+        visit_node(&s, view->moving.root);
+
+    size_t stored = s.found < s.capacity ? s.found : s.capacity;
+    if (stored > 1)
+        sort_items(s.hits, stored, sizeof *s.hits, hit_before);
+    for (size_t i = 0; i < stored && s.is_path; i++)
+        s.hits[i].distance = s.hits[i].alpha * s.course.length;
+    if (s.only_first && !stored)
+        hit_miss(s.hits, s.is_path ? p->path.to : p->path.from, s.course.length);
+    return s.only_first ? stored : s.found;
+}

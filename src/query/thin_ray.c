@@ -1,0 +1,188 @@
+/* The cases of a thin ray that a glance leaves open. */
+#include "query/thin_ray.h"
+
+#include "geometry/impact.h"
+
+/* A ray in the frame of a collider's vertices. */
+typedef struct approach {
+    const course *course;
+    hull shape;
+    cpVect from, step;
+    cpFloat rounding; /* Of from. */
+    cpFloat skin;
+} approach;
+
+typedef struct crossing {
+    cpFloat alpha; /* INFINITY if the line misses. */
+    facet facet;
+} crossing;
+
+static cpFloat span_of(cpVect v) {
+    return fabs(v.x) + fabs(v.y);
+}
+
+static cpVect edge_of(hull h, facet f) {
+    return cpvsub(h.vertices[f.to], h.vertices[f.from]);
+}
+
+/* A quick proof, which may fail to come, that the start is off the surface and outside. */
+static bool starts_clear(const approach *a) {
+    cpFloat clear = a->shape.radius + a->skin;
+    for (uint32_t i = 0; i < a->shape.count; i++) {
+        cpVect edge = edge_of(a->shape, face_from(i, a->shape.count));
+        cpFloat height = cpvcross(edge, cpvsub(a->shape.vertices[i], a->from));
+        if (height > 0 && height * height > clear * clear * cpvlengthsq(edge))
+            return true;
+    }
+    return false;
+}
+
+/* For a start on the surface, with the normal there: whether the ray goes in, and through which face. From a
+ * corner, along one face and into the other, it does: or else a ray that starts on a seam would go down it.
+ */
+static bool heads_in(const approach *a, cpVect *normal) {
+    const course *k = a->course;
+    cpFloat meters = k->length * (TOLERANCE_IN_METERS / k->tracer->tolerance);
+    cpFloat drift = k->skin * (1 + meters); /* What rounding may leave of a path along a face. */
+    if (a->shape.radius > a->skin)
+        return cpvdot(*normal, a->step) < -drift;
+    cpFloat steepest = -drift;
+    for (uint32_t i = 0; i < a->shape.count && a->shape.count > 2; i++) {
+        cpVect outward = cpvrperp(edge_of(a->shape, face_from(i, a->shape.count)));
+        cpFloat size = cpvlength(outward);
+        outward = cpv(outward.x / size, outward.y / size);
+        if (cpvdot(outward, cpvsub(a->from, a->shape.vertices[i])) < -2 * a->skin)
+            continue;
+        cpFloat rise = cpvdot(outward, a->step);
+        if (rise > drift)
+            return false;
+        if (rise < steepest) {
+            steepest = rise;
+            *normal = outward;
+        }
+    }
+    return steepest < -drift;
+}
+
+/* A vertex as the ray sees it, in lengths of its step. */
+typedef struct sighting {
+    cpFloat ahead, aside, blur;
+} sighting;
+
+static sighting sight(const approach *a, uint32_t vertex) {
+    const course *k = a->course;
+    cpVect offset = cpvsub(a->shape.vertices[vertex], a->from);
+    sighting s = {cpvdot(a->step, offset), cpvcross(a->step, offset),
+                  (a->rounding + ROUNDING * span_of(offset)) * k->length};
+    if (fabs(s.aside) <= s.blur)
+        s.aside = 0;
+    return s;
+}
+
+/* Where the line crosses a face that is moved out by the radius. The quotient is mostly rounding if the line
+ * all but follows the face, so it is kept between the face's ends. */
+static cpFloat face_alpha(const approach *a, facet f, cpFloat lift, cpFloat one_end, cpFloat other_end) {
+    cpVect edge = edge_of(a->shape, f);
+    cpFloat height = cpvcross(edge, cpvsub(a->shape.vertices[f.from], a->from)) - lift;
+    cpFloat rate = cpvcross(edge, a->step);
+    cpFloat squared = cpvlengthsq(a->step);
+    cpFloat first = cpfmin(one_end, other_end) / squared;
+    return rate > 0 ? cpfclamp(height / rate, first, cpfmax(one_end, other_end) / squared) : first;
+}
+
+static crossing enter_sharp(const approach *a) {
+    crossing best = {INFINITY, {0, 0}};
+    cpFloat best_slope = 0;
+    sighting to = sight(a, 0);
+    for (uint32_t i = 0; i < a->shape.count; i++) {
+        facet f = face_from(i, a->shape.count);
+        sighting from = to;
+        to = sight(a, f.to);
+        if (from.aside < 0 || to.aside > 0)
+            continue;
+        /* At a vertex alpha comes from that vertex alone, so all the shapes that share it tie. */
+        cpFloat alpha = (from.aside == 0 ? from.ahead : to.ahead) / cpvlengthsq(a->step);
+        cpFloat slope = 0;
+        if (from.aside == to.aside) {
+            alpha = cpfmin(from.ahead, to.ahead) / cpvlengthsq(a->step);
+            f.from = f.to = from.ahead < to.ahead ? f.from : f.to;
+        } else {
+            slope = (from.aside - to.aside) / cpvlength(edge_of(a->shape, f));
+            if (from.aside != 0 && to.aside != 0)
+                alpha = face_alpha(a, f, 0, from.ahead, to.ahead);
+        }
+        /* Of a corner's two faces, the one that opposes the ray more. */
+        if (alpha < best.alpha || (alpha == best.alpha && slope > best_slope)) {
+            best = (crossing){alpha, f};
+            best_slope = slope;
+        }
+    }
+    return best;
+}
+
+/* The earliest of the discs round the vertices and the faces between them. The discs cover the joins. */
+static crossing enter_rounded(const approach *a) {
+    const course *k = a->course;
+    cpFloat radius = a->shape.radius;
+    cpFloat reach = radius * k->length;
+    crossing best = {INFINITY, {0, 0}};
+    sighting to = sight(a, 0);
+    for (uint32_t i = 0; i < a->shape.count; i++) {
+        facet f = face_from(i, a->shape.count);
+        sighting from = to;
+        to = sight(a, f.to);
+        if (fabs(from.aside) <= reach + from.blur) {
+            cpFloat half_chord = sqrt(cpfmax((reach - from.aside) * (reach + from.aside), 0));
+            cpFloat alpha = (from.ahead - half_chord) / cpvlengthsq(a->step);
+            if (alpha < best.alpha)
+                best = (crossing){alpha, {i, i}};
+        }
+        if (from.aside <= to.aside || from.aside < -reach || to.aside > reach)
+            continue;
+        cpVect edge = edge_of(a->shape, f);
+        cpFloat size = cpvlength(edge);
+        cpVect lift = cpvmult(cpvrperp(edge), radius / size);
+        cpFloat aside = cpvcross(a->step, lift);
+        cpFloat ahead = cpvdot(a->step, lift);
+        if (from.aside + aside < 0 || to.aside + aside > 0)
+            continue;
+        cpFloat alpha = face_alpha(a, f, radius * size, from.ahead + ahead, to.ahead + ahead);
+        if (alpha <= best.alpha)
+            best = (crossing){alpha, f};
+    }
+    return best;
+}
+
+bool thin_ray_strike(const course *k, const collider *c, strike *out) {
+    cpVect shift = duo_vect(course_shift(k, c));
+    cpVect from = duo_vect(k->from);
+    approach a = {k,
+                  collider_hull(c),
+                  cpvsub(from, shift),
+                  duo_vect(k->step),
+                  ROUNDING * (span_of(from) + span_of(shift)),
+                  0};
+    cpFloat extent = 0;
+    for (uint32_t i = 0; i < a.shape.count; i++)
+        extent = cpfmax(extent, span_of(cpvsub(a.shape.vertices[i], a.from)));
+    a.skin = k->skin + ROUNDING * (extent + span_of(shift));
+
+    if (!starts_clear(&a)) {
+        gap start = hull_gap((hull){&a.from, 1, 0}, cpvzero, a.shape);
+        bool inside = start.distance < -a.skin;
+        if (!inside && start.distance <= a.skin && !heads_in(&a, &start.normal))
+            return false;
+        /* A vast shape's skin may be thicker than the margin of the box tests, so it decides only misses. */
+        if (start.distance <= k->skin) {
+            *out = (strike){.point = from, .normal = start.normal};
+            return collider_blocks(c, start.normal, inside);
+        }
+    }
+    if (cpvlengthsq(a.step) < 1e-200)
+        return false;
+    crossing entry = a.shape.radius > 0 ? enter_rounded(&a) : enter_sharp(&a);
+    if (entry.alpha < 0 || entry.alpha > 1)
+        return false;
+    *out = strike_on(k, c, entry.facet, entry.alpha);
+    return collider_blocks(c, out->normal, false);
+}

@@ -1,0 +1,49 @@
+/* Queries against the trees. Pure functions that allocate nothing: workers call them. */
+#ifndef WEFT_QUERY_TRACE_H
+#define WEFT_QUERY_TRACE_H
+
+#include "broadphase/tree.h"
+
+/* The geometry at the start of one tick. */
+typedef struct scenery {
+    tree still, moving;
+    weft_tick tick;
+} scenery;
+
+typedef enum simd_level { SIMD_SCALAR, SIMD_SSE2, SIMD_AVX2, SIMD_NEON, SIMD_LEVEL_COUNT } simd_level;
+
+bool simd_supported(simd_level level);
+simd_level simd_best(void);
+
+/* Every level gives the same bits. */
+typedef struct tracer {
+    const scenery *views; /* By a query's ticks_ago. */
+    cpFloat dt, tolerance;
+    simd_level simd;
+} tracer;
+
+typedef struct ray_asker {
+    const weft_object *object; /* Not hit. May be NULL. */
+    bool any;                  /* Only `hit` is wanted. */
+} ray_asker;
+
+/* The queries below have been checked, and answer as weft/queries.h says. A hit on the host's shape names it
+ * whether or not it has been removed. */
+
+/* Any number of rays, advanced by turns to hide cache misses. askers may be NULL. */
+void trace_rays(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits, size_t count);
+
+typedef enum probe_kind { PROBE_RAY_ALL, PROBE_CAST, PROBE_NEAREST, PROBE_OVERLAP } probe_kind;
+
+typedef struct probe {
+    probe_kind kind;
+    weft_ray path; /* NEAREST and OVERLAP stand at from. NEAREST's radius is its reach, maybe INFINITY. */
+    hull shape;    /* CAST and OVERLAP: turned, relative to from, and with the path's radius added. */
+    const weft_object *asker;
+} probe;
+
+/* Returns how many it found, and stores the first capacity. CAST and NEAREST find at most one, and store a
+ * miss if they find none. */
+size_t trace_probe(const tracer *t, const probe *p, weft_hit *hits, size_t capacity);
+
+#endif

@@ -1,0 +1,348 @@
+/* The ray kernel, compiled once for each simd_level. Whoever includes it first defines:
+ *
+ *   tickets          a node's eight, in any form. One that is missed or used is beyond every limit.
+ *   tickets_none     gives eight such.
+ *   tickets_issue    tests a node's boxes.
+ *   tickets_least    gives the nearest.
+ *   tickets_use      marks a slot's as used.
+ *
+ * One ray at a time is slow for two reasons: each step waits for memory, and no branch predictor can guess
+ * whether a node, a circle or a polygon comes next. So a batch's rays advance by turns. A turn ends by
+ * fetching the ray's next child and sorting the ray by that child's kind; then one loop serves all the rays
+ * of a kind, with next to no branch in it, and the processor overlaps their turns.
+ *
+ * Children are visited nearest first, but never sorted: a ray's stack keeps each open node's tickets as they
+ * are, and takes the least. Most nodes give a ray one or two. */
+#ifndef WEFT_QUERY_TRACE_KERNEL_H
+#define WEFT_QUERY_TRACE_KERNEL_H
+
+#include "query/child_key.h"
+
+/* A node with children that are still to be visited. */
+typedef struct frame {
+    tickets tickets;
+    const tree_child *children;
+    ticket least;
+} frame;
+
+enum { LANE_SIZE = 256 }; /* A power of two, which makes a lane quick to find from its index. */
+
+/* One ray's progress. */
+typedef union lane {
+    struct {
+        slabs slabs;
+        frame *top;        /* The bottom frame leads to CHILD_END, and is within every limit. */
+        ticket limit;      /* The last that is worth a visit. */
+        ticket limit_mask; /* For the limit after a hit: 0 if any hit will do. */
+        tree_child next;
+        const collider *leader;
+        cpFloat alpha;
+        facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
+        cpFloat sink;
+        const weft_ray *ray;
+        const weft_object *asker;
+        weft_hit *hit;
+        tree_child second_root;
+        course course;
+    };
+    unsigned char room[LANE_SIZE];
+} lane;
+
+_Static_assert(sizeof(lane) == LANE_SIZE, "a lane fits its room");
+
+#define DESCRIBED UINT32_MAX
+
+enum {
+    MOST_LANES = 32,
+    FRAME_ROOM = 12288 / sizeof(frame), /* Scripts' stacks are small. Tall trees get fewer lanes. */
+    FRAMES_BELOW_ROOT = 2,
+};
+
+_Static_assert(FRAME_ROOM > FRAMES_BELOW_ROOT + TREE_MAX_LEVEL, "any tree leaves room for a lane");
+
+/* A bit for each lane. */
+typedef uint32_t lane_set;
+
+/* The two bits of each lane's next child_kind: the low one at its index, the high one 32 above. */
+typedef uint64_t lane_kinds;
+
+/* The frame, or the one below if its least is beyond the limit. Compilers turn a comparison into a branch. */
+KERNEL_STEP frame *unless_spent(frame *f, ticket least, ticket limit) {
+    return f + (((int64_t)limit - (int64_t)least) >> 63);
+}
+
+KERNEL_STEP tree_child take_next(lane *l, frame *f, ticket limit) {
+    while (__builtin_expect(f->least > limit, 0))
+        f--;
+    unsigned slot = f->least & TICKET_SLOT;
+    tree_child next = f->children[slot];
+    tickets_use(&f->tickets, slot);
+    ticket least = f->least = tickets_least(&f->tickets);
+    l->top = unless_spent(f, least, limit);
+    return next;
+}
+
+/* Three cache lines hold what a ray reads of a node, of a circle with its motion, or of a still box. */
+KERNEL_STEP void fetch(tree_child child) {
+    enum { STRIDE = 55 };
+    static const uint8_t starts[CHILD_KINDS] = {
+        [CHILD_NODE] = offsetof(tree_node, sides) + CACHE_LINE - 2 * STRIDE,
+        [CHILD_CIRCLE] = offsetof(collider, vertices) + sizeof(cpVect) - 2 * STRIDE - 1 - CHILD_CIRCLE,
+        [CHILD_OUTLINE] = offsetof(collider, vertices) + 3 * sizeof(cpVect) - 2 * STRIDE,
+    };
+    const unsigned char *start = child.tagged + starts[kind_of(child)];
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + STRIDE);
+    __builtin_prefetch(start + 2 * STRIDE);
+}
+
+KERNEL_STEP lane_kinds kind_bits(tree_child child) {
+    static const lane_kinds spread[CHILD_KINDS] = {0, 1, (lane_kinds)1 << 32, ((lane_kinds)1 << 32) + 1};
+    return spread[kind_of(child)];
+}
+
+KERNEL_STEP frame *open_node(lane *l, const tree_node *node) {
+    frame *f = l->top + 1;
+    tickets_issue(&f->tickets, &l->slabs, node);
+    ticket least = tickets_least(&f->tickets);
+    f->children = node->children;
+    f->least = least;
+    return f;
+}
+
+KERNEL_STEP ticket limit_after_hit(const lane *l, cpFloat alpha) {
+    return ticket_for(limit_at(alpha), TICKET_SLOT) & l->limit_mask;
+}
+
+/* The whole test, for what a glance leaves open. */
+static void offer(lane *l, const collider *c) {
+    strike s;
+    if (!scope_admits(&l->ray->scope, l->asker, c) || !course_strike(&l->course, c, &s) || s.alpha > l->alpha)
+        return;
+    if (s.alpha == l->alpha && l->leader) {
+        cpFloat sink = l->facet.from == DESCRIBED ? l->sink : 0;
+        if (s.sink > sink || (s.sink == sink && !wins_tie(c, l->leader)))
+            return;
+    }
+    l->limit = limit_after_hit(l, s.alpha);
+    l->leader = c;
+    l->alpha = s.alpha;
+    l->sink = s.sink;
+    l->facet.from = DESCRIBED;
+    l->hit->point = s.point;
+    l->hit->normal = s.normal;
+}
+
+/* Copies 8 bytes if mask is all ones, and not if it is 0. */
+KERNEL_STEP void copy_masked(void *to, const void *from, uint64_t mask) {
+    uint64_t old;
+    uint64_t new;
+    memcpy(&old, to, sizeof old);
+    memcpy(&new, from, sizeof new);
+    old ^= (old ^ new) & mask;
+    memcpy(to, &old, sizeof old);
+}
+
+KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
+    const collider *c = (const collider *)(child.tagged - kind);
+    const weft_scope *scope = &l->ray->scope;
+    glance g = {.unsure = true};
+    if (!scope_may_bar(scope, l->asker, c))
+        g = glance_at(&l->course, c, kind == CHILD_CIRCLE);
+    if (__builtin_expect(g.unsure || g.alpha == l->alpha, 0)) {
+        offer(l, c);
+        return;
+    }
+    weft_filter filter = scope_filter(scope);
+    unsigned wins = g.crosses & (g.alpha < l->alpha) & ((filter.categories & ~c->filter.ignores) != 0) &
+                    ((c->filter.categories & ~filter.ignores) != 0);
+    /* A branch here would be wrong half the time, and find out late. */
+    uint64_t mask = -(uint64_t)wins;
+    l->limit ^= (l->limit ^ limit_after_hit(l, g.alpha)) & (ticket)mask;
+    copy_masked(&l->leader, &c, mask);
+    copy_masked(&l->alpha, &g.alpha, mask);
+    copy_masked(&l->facet, &g.facet, mask);
+}
+
+KERNEL_STEP void push_only(frame *f, const tree_child *child, ticket least) {
+    tickets_none(&f->tickets);
+    f->children = child;
+    f->least = least;
+}
+
+/* What all the rays that ask the same tick start from. */
+typedef struct outset {
+    int ticks_ago;
+    unsigned frames; /* That each may need. */
+    tree_child first;
+    tree_node *second_root;
+} outset;
+
+static _Alignas(CHILD_KINDS) unsigned char no_child[sizeof(tree_node)]; /* Only its address is used. */
+static const tree_child END = {no_child + CHILD_END};
+
+KERNEL_STEP outset outset_of(const tracer *t, int ticks_ago) {
+    const tree *still = &t->views[ticks_ago].still;
+    const tree *moving = &t->views[ticks_ago].moving;
+    unsigned frames = FRAMES_BELOW_ROOT + (still->level > moving->level ? still->level : moving->level);
+    if (still->root)
+        return (outset){ticks_ago, frames, node_child(still->root), moving->root};
+    return (outset){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL};
+}
+
+/* The ray's hit is a miss from now until it is known to be otherwise. */
+KERNEL_STEP void lane_begin(lane *l, frame *stack, const outset *from, const tracer *t, const weft_ray *ray,
+                            ray_asker asker, weft_hit *hit) {
+    course k = course_of(t, ray);
+    l->slabs = slabs_of(&k, quad_of((float)k.radius));
+    l->course = k;
+    l->limit = ticket_for(limit_at(1), TICKET_SLOT);
+    l->limit_mask = (ticket)asker.any - 1;
+    l->leader = NULL;
+    l->alpha = 1;
+    l->ray = ray;
+    l->asker = asker.object;
+    l->hit = hit;
+    hit_miss(hit, ray->to, k.length);
+
+    push_only(stack, &END, 0);
+    if (from->second_root) {
+        l->second_root = node_child(from->second_root);
+        push_only(++stack, &l->second_root, ticket_for(EARLIEST_ALPHA, 0));
+    }
+    l->top = stack;
+    l->next = from->first;
+}
+
+/* For a lane that has a leader. */
+KERNEL_STEP void lane_finish(const lane *l) {
+    weft_hit *hit = l->hit;
+    if (!l->limit_mask) {
+        /* Which shape ended the search for any depends on the tree, so it is not told. */
+        hit_miss(hit, l->ray->to, l->course.length);
+        hit->hit = true;
+        return;
+    }
+    if (l->facet.from != DESCRIBED) {
+        strike s = strike_on(&l->course, l->leader, l->facet, l->alpha);
+        hit->point = s.point;
+        hit->normal = s.normal;
+    }
+    hit_name(hit, l->leader);
+    hit->alpha = l->alpha;
+    hit->distance = l->alpha * l->course.length;
+}
+
+KERNEL_STEP size_t first_lane(lane_set set) {
+    return (size_t)__builtin_ctzll(set);
+}
+
+KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
+    for (; due; due &= due - 1) {
+        lane *l = &lanes[first_lane(due)];
+        if (kind == CHILD_NODE) {
+            frame *f = open_node(l, as_node(l->next));
+            l->top = unless_spent(f, f->least, l->limit);
+        } else {
+            visit_leaf(l, l->next, kind);
+        }
+    }
+}
+
+/* A loop of its own, because the processor overlaps short turns better than long ones. */
+KERNEL_STEP lane_kinds advance_each(lane *lanes, lane_set due) {
+    lane_kinds kinds = 0;
+    for (; due; due &= due - 1) {
+        size_t index = first_lane(due);
+        lane *l = &lanes[index];
+        tree_child next = take_next(l, l->top, l->limit);
+        l->next = next;
+        fetch(next);
+        kinds |= kind_bits(next) << index;
+    }
+    return kinds;
+}
+
+KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds) {
+    for (;;) {
+        lane_set low = (lane_set)kinds;
+        lane_set high = (lane_set)(kinds >> 32);
+        active &= ~(low & high);
+        if (!active)
+            return;
+        lane_set nodes = active & ~(low | high);
+        visit_each(lanes, nodes, CHILD_NODE);
+        kinds = advance_each(lanes, nodes);
+        visit_each(lanes, low & ~high, CHILD_CIRCLE);
+        visit_each(lanes, high & ~low, CHILD_OUTLINE);
+        kinds |= advance_each(lanes, low ^ high);
+    }
+}
+
+/* With no other ray to take a turn, the processor's guesses at branches are the only overlap to be had. */
+static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ray *ray, ray_asker asker,
+                                                  weft_hit *hit) {
+    lane l;
+    frame frames[1 + FRAMES_BELOW_ROOT + TREE_MAX_LEVEL];
+    outset from = outset_of(t, ray->scope.ticks_ago);
+    lane_begin(&l, frames + 1, &from, t, ray, asker, hit);
+    tree_child child = l.next;
+    for (;; fetch(child)) {
+        if (kind_of(child) == CHILD_NODE) {
+            frame *f = open_node(&l, as_node(child));
+            if (f->least <= l.limit) {
+                child = take_next(&l, f, l.limit);
+                fetch(f->children[f->least & TICKET_SLOT]); /* The one after, or any if there is none. */
+                continue;
+            }
+        } else if (kind_of(child) == CHILD_END) {
+            break;
+        } else {
+            visit_leaf(&l, child, kind_of(child));
+        }
+        child = take_next(&l, l.top, l.limit);
+    }
+    if (l.leader)
+        lane_finish(&l);
+}
+
+static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft_ray *rays,
+                                                     const ray_asker *askers, weft_hit *hits, size_t count) {
+    lane lanes[MOST_LANES];
+    frame frames[FRAME_ROOM];
+    outset from = {.ticks_ago = -1};
+    for (size_t first = 0; first < count;) {
+        size_t frames_used = 1; /* A finished lane points below its stack. */
+        unsigned used = 0;
+        lane_kinds kinds = 0;
+        for (; used < MOST_LANES && first + used < count; used++) {
+            const weft_ray *ray = &rays[first + used];
+            if (ray->scope.ticks_ago != from.ticks_ago)
+                from = outset_of(t, ray->scope.ticks_ago);
+            frame *stack = frames + frames_used;
+            frames_used += from.frames;
+            if (frames_used > FRAME_ROOM)
+                break;
+            ray_asker asker = askers ? askers[first + used] : (ray_asker){0};
+            lane_begin(&lanes[used], stack, &from, t, ray, asker, &hits[first + used]);
+            kinds |= kind_bits(from.first) << used;
+        }
+        run_lanes(lanes, (lane_set)(((uint64_t)1 << used) - 1), kinds);
+        lane_set struck = 0;
+        for (unsigned i = used; i-- > 0;)
+            struck = 2 * struck + (lanes[i].leader != NULL);
+        for (; struck; struck &= struck - 1)
+            lane_finish(&lanes[first_lane(struck)]);
+        first += used;
+    }
+}
+
+KERNEL_STEP void trace_batch(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
+                             size_t count) {
+    if (count == 1)
+        trace_alone(t, rays, askers ? *askers : (ray_asker){0}, hits);
+    else
+        trace_by_turns(t, rays, askers, hits, count);
+}
+
+#endif

@@ -1,0 +1,68 @@
+#include "saving/framing.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <inttypes.h>
+
+/* A transfer that takes the save for text changes the high bit or the line end. */
+static const unsigned char signature[] = {0x89, 'W', 'E', 'F', 'T', '\r', '\n', 0x1a};
+
+enum {
+    VERSION_AT = sizeof signature,
+    VERSION_BYTES = 4,
+    SIZE_AT = VERSION_AT + VERSION_BYTES,
+    SIZE_BYTES = 8
+};
+
+static void store(unsigned char *at, uint64_t value, size_t size) {
+    value = htole64(value);
+    memcpy(at, &value, size);
+}
+
+static uint64_t fetch(const unsigned char *at, size_t size) {
+    uint64_t value = 0;
+    memcpy(&value, at, size);
+    return le64toh(value);
+}
+
+static uint64_t checksum_of(const unsigned char *save, size_t size) {
+    return hash_bytes(save, size - ENVELOPE_TAIL, 0);
+}
+
+void envelope_seal(unsigned char *save, size_t size) {
+    memcpy(save, signature, sizeof signature);
+    store(save + VERSION_AT, SAVE_VERSION, VERSION_BYTES);
+    store(save + SIZE_AT, size, SIZE_BYTES);
+    store(save + size - ENVELOPE_TAIL, checksum_of(save, size), ENVELOPE_TAIL);
+}
+
+weft_status envelope_check_head(const unsigned char *head, size_t size) {
+    if (size == 0)
+        return error_set(WEFT_ERR_FORMAT, "the save is empty");
+    if (memcmp(head, signature, size < sizeof signature ? size : sizeof signature) != 0)
+        return error_set(WEFT_ERR_FORMAT, "this is not a Weft save");
+    if (size < ENVELOPE_HEAD + ENVELOPE_TAIL)
+        return error_set(WEFT_ERR_FORMAT, "the save is cut short: it has only %zu bytes", size);
+    uint64_t format = fetch(head + VERSION_AT, VERSION_BYTES), whole = fetch(head + SIZE_AT, SIZE_BYTES);
+    if (format == 0)
+        return error_set(WEFT_ERR_FORMAT, "the save is damaged: its format version is 0");
+    if (format > SAVE_VERSION)
+        return error_set(WEFT_ERR_FORMAT,
+                         "the save has the newer format version %" PRIu64 "; Weft %s reads up to version %d",
+                         format, WEFT_VERSION, SAVE_VERSION);
+    if (whole != size)
+        return error_set(WEFT_ERR_FORMAT, "the save is %s: it has %zu bytes, and should have %" PRIu64,
+                         size < whole ? "cut short" : "too long", size, whole);
+    return WEFT_OK;
+}
+
+weft_status envelope_open(const unsigned char *save, size_t size, reader *contents) {
+    weft_status status = envelope_check_head(save, size);
+    if (status)
+        return status;
+    if (fetch(save + size - ENVELOPE_TAIL, ENVELOPE_TAIL) != checksum_of(save, size))
+        return error_set(WEFT_ERR_FORMAT, "the save is damaged: its checksum is wrong");
+    *contents = (reader){.at = save + ENVELOPE_HEAD, .end = save + size - ENVELOPE_TAIL};
+    return WEFT_OK;
+}

@@ -1,0 +1,18 @@
+/* What surrounds a save's contents: its signature, version and size before, and its checksum after. */
+#ifndef WEFT_SAVING_FRAMING_H
+#define WEFT_SAVING_FRAMING_H
+
+#include "saving/wire.h"
+
+enum { SAVE_VERSION = 1, ENVELOPE_HEAD = 20, ENVELOPE_TAIL = 8 };
+
+/* Fills in both ends of size bytes whose middle is the contents. */
+void envelope_seal(unsigned char *save, size_t size);
+
+/* These two refuse through error_set. */
+
+/* For a save of size bytes, of which it reads ENVELOPE_HEAD at most. */
+weft_status envelope_check_head(const unsigned char *head, size_t size);
+weft_status envelope_open(const unsigned char *save, size_t size, reader *contents);
+
+#endif

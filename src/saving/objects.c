@@ -1,0 +1,196 @@
+/* Objects: first a directory, so that a reference may point forwards, then the record of each. */
+#include "saving/records.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <limits.h>
+
+/* An object's record starts with its activity, and these bits for the parts that it has. */
+enum {
+    ACTIVITY_BITS = 7,
+    HAS_TIMER = 8,
+    HAS_MAIL = 16,
+    HAS_WATCHERS = 32,
+    HAS_BODY = 64,
+    HAS_JOINT = 128,
+    ALL_PARTS = 255
+};
+enum { SHORTEST_OBJECT = 3, SHORTEST_LETTER = 8 };
+
+_Static_assert(ACTIVITY_NEW == 1 && ACTIVITY_SLEEPING == 2 && ACTIVITY_WAITING == 3 &&
+                   ACTIVITY_WALKING == 4 && ACTIVITY_PUSHING == 5,
+               "saves hold activities by these numbers");
+
+static void name_object(const version *v) {
+    error_prefix("%s %" PRIu64 ": ", type_name(v->type), v->id);
+}
+
+static void save_mail(saver *s, const version *v) {
+    put_unsigned(&s->out, mailbox_count(v));
+    for (size_t i = 0; i < mailbox_count(v); i++) {
+        const letter *l = &mailbox_letters(v)[i];
+        put_unsigned(&s->out, l->kind);
+        save_identity(s, (identity){l->other_id, l->other});
+        put_number(&s->out, l->time);
+        put_signed(&s->out, l->message.code);
+        put_number(&s->out, l->message.value);
+        put_vector(&s->out, l->message.vector);
+        save_reference(s, l->message.object);
+    }
+}
+
+static letter load_letter(loader *l) {
+    letter read = {.kind = (weft_event_kind)get_between(&l->in, "a letter's kind", WEFT_ARRIVED, WEFT_GONE)};
+    reader_expect(&l->in, read.kind < WEFT_BUMP || read.kind > WEFT_LEAVE, "a contact is in a mailbox");
+    identity sender = load_identity(l);
+    reader_expect(&l->in, sender.id < WEFT_HOST_ID, "a letter is from a shape");
+    read.other = sender.reference;
+    read.other_id = sender.id;
+    read.time = get_number(&l->in, "a letter's time", DBL_MAX);
+    int64_t code = get_signed(&l->in);
+    reader_expect(&l->in, code >= INT_MIN && code <= INT_MAX, "a message's code is no int");
+    read.message.code = (int)code;
+    read.message.value = get_number(&l->in, "a message's value", DBL_MAX);
+    read.message.vector = get_vector(&l->in, "a message's vector", DBL_MAX);
+    read.message.object = load_reference(l);
+    return read;
+}
+
+static void load_mail(loader *l, version *v) {
+    size_t count = get_count(&l->in, "letters", SHORTEST_LETTER);
+    if (!reader_expect(&l->in, count > 0, "a mailbox is listed, but empty"))
+        return;
+    v->mailbox = blob_make(l->heap, count * sizeof(letter));
+    reader_got(&l->in, v->mailbox);
+    for (size_t i = 0; !l->in.status && i < count; i++)
+        blob_items(v->mailbox, letter)[i] = load_letter(l);
+}
+
+static void save_watchers(saver *s, const version *v, size_t living) {
+    put_unsigned(&s->out, living);
+    uint64_t previous = 0;
+    sorted_walk walk = {.set = roster_watchers(&s->state->roster, v->id)};
+    for (const version *watcher; (watcher = roster_next_watcher(&s->state->roster, &walk));) {
+        put_unsigned(&s->out, watcher->id - previous);
+        previous = watcher->id;
+    }
+}
+
+static void load_watchers(loader *l, const version *v) {
+    roster *r = &l->state.roster;
+    uint64_t id = 0;
+    for (size_t left = get_count(&l->in, "watchers", 1); left && !l->in.status; left--) {
+        id = load_next_id(l, id);
+        const version *watcher = version_find(&r->versions, id);
+        if (reader_expect(&l->in, watcher && watcher != v, "a watcher is no other living object") &&
+            behaviour_of(watcher->type) != BEHAVIOUR_NONE)
+            reader_got(&l->in, roster_watch(l->heap, r, id, v->id));
+    }
+}
+
+static void save_object(saver *s, const version *v) {
+    size_t living = roster_count_watchers(&s->state->roster, v->id);
+    const body *b = body_find(&s->state->motion.current.bodies, v->id);
+    unsigned parts = (v->timer != WEFT_FOREVER ? HAS_TIMER : 0U) | (mailbox_count(v) ? HAS_MAIL : 0U) |
+                     (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
+                     (rigid_joint_find(&s->state->rigid, v->id) ? HAS_JOINT : 0U);
+    put_unsigned(&s->out, v->activity | parts);
+    save_members(s, v);
+    if (parts & HAS_TIMER)
+        put_unsigned(&s->out, (uint64_t)v->timer);
+    if (parts & HAS_MAIL)
+        save_mail(s, v);
+    if (parts & HAS_WATCHERS)
+        save_watchers(s, v, living);
+    if (b)
+        save_body(s, b);
+    if (parts & HAS_JOINT)
+        save_joint(s, v->id);
+}
+
+static bool suits(behaviour saved, uint64_t parts) {
+    uint64_t doing = parts & ACTIVITY_BITS;
+    if (saved == BEHAVIOUR_NONE)
+        return doing == ACTIVITY_NONE && !(parts & (HAS_TIMER | HAS_MAIL));
+    if (saved == BEHAVIOUR_THINK)
+        return doing == ACTIVITY_NEW || doing == ACTIVITY_WAITING;
+    return doing >= ACTIVITY_NEW && doing <= ACTIVITY_PUSHING;
+}
+
+/* A think function cannot tell what a script was waiting for, so it gets its STARTED. A script that was a
+ * think function is restarted like any other. */
+static void follow_change_of_behaviour(heap *h, version *v, behaviour saved) {
+    behaviour now = behaviour_of(v->type);
+    if (now == saved || (now == BEHAVIOUR_SCRIPT && saved == BEHAVIOUR_THINK))
+        return;
+    v->activity = now == BEHAVIOUR_NONE ? ACTIVITY_NONE : ACTIVITY_NEW;
+    v->timer = WEFT_FOREVER;
+    if (now == BEHAVIOUR_NONE)
+        blob_release(h, &v->mailbox);
+}
+
+static void load_object(loader *l, version *v, const saved_type *type) {
+    uint64_t parts = get_between(&l->in, "the list of an object's parts", 0, ALL_PARTS);
+    reader_expect(&l->in, suits(type->behaviour, parts), "an activity does not suit its type");
+    v->activity = parts & ACTIVITY_BITS;
+    load_members(l, v, type);
+    if (parts & HAS_TIMER)
+        v->timer = (weft_tick)get_between(&l->in, "a timer", 0, WEFT_FOREVER - 1);
+    if (parts & HAS_MAIL)
+        load_mail(l, v);
+    if (parts & HAS_WATCHERS)
+        load_watchers(l, v);
+    if (parts & HAS_BODY)
+        load_body(l, v);
+    if (parts & HAS_JOINT)
+        load_joint(l, v);
+    if (!reader_got(&l->in, heap_ready(l->heap)))
+        return;
+    follow_change_of_behaviour(l->heap, v, type->behaviour);
+    roster_file(l->heap, &l->state.roster, v, state_now(&l->state));
+    if (v->checked)
+        version_audit(v);
+}
+
+void save_objects(saver *s) {
+    const table *versions = &s->state->roster.versions;
+    uint64_t previous = 0;
+    put_unsigned(&s->out, versions->count);
+    for (uint64_t id = 0; !s->out.status && table_seek(versions, &id); previous = id++) {
+        put_unsigned(&s->out, id - previous);
+        save_type(s, version_find(versions, id)->type);
+        if (s->out.status == WEFT_ERR_ARGUMENT)
+            error_prefix("object %" PRIu64 ": ", id);
+    }
+    save_check_types(s);
+    for (uint64_t id = 0; !s->out.status && table_seek(versions, &id); id++)
+        save_object(s, version_find(versions, id));
+}
+
+static void load_directory(loader *l) {
+    size_t count = get_count(&l->in, "objects", SHORTEST_OBJECT);
+    if (!reader_got(&l->in, list_reserve(l->heap, &l->objects, count)))
+        return;
+    for (uint64_t id = 0; l->objects.count < count;) {
+        id = load_next_id(l, id);
+        size_t type = load_type(l);
+        if (l->in.status || !reader_got(&l->in, roster_admit(l->heap, &l->state.roster, id)))
+            return;
+        version *v = version_make(l->heap, &l->world->chunks, id, l->types.items[type].now,
+                                  l->world->def.check_writes);
+        if (!reader_got(&l->in, v))
+            return;
+        roster_add(l->heap, &l->state.roster, v);
+        l->objects.items[l->objects.count++] = (loaded_object){v, type};
+    }
+}
+
+void load_objects(loader *l) {
+    load_directory(l);
+    for (size_t i = 0; !l->in.status && i < l->objects.count; i++) {
+        loaded_object object = l->objects.items[i];
+        load_object(l, object.version, &l->types.items[object.type]);
+        if (l->in.status == WEFT_ERR_FORMAT)
+            name_object(object.version);
+    }
+}

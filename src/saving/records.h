@@ -1,0 +1,137 @@
+/* The records of a save. Each file of this folder both writes and reads its own.
+ *
+ * A loader trusts nothing: anyone can make a checksum right. It refuses every value that a running world
+ * could not have come to and that a step could stumble on. */
+#ifndef WEFT_SAVING_RECORDS_H
+#define WEFT_SAVING_RECORDS_H
+
+#include "saving/repeats.h"
+#include "world/world.h"
+
+/* Far beyond what a world can count to, and far enough below overflow for any sum that a step makes. */
+#define MAX_SAVED_TICK ((uint64_t)1 << 52)
+#define MAX_SAVED_ID ((uint64_t)1 << 62)
+
+typedef LIST(const weft_type *) type_list;
+
+typedef struct saver {
+    writer out;
+    const weft_world *world;
+    const layer_state *state;
+    type_list types;
+    key_map type_numbers, dead_numbers; /* By address; from 1, in order of first use. */
+    written_pieces shapes, arrays, reference_arrays;
+} saver;
+
+typedef enum behaviour { BEHAVIOUR_NONE, BEHAVIOUR_SCRIPT, BEHAVIOUR_THINK } behaviour;
+
+typedef struct saved_member {
+    weft_member_kind kind;
+    size_t size, count;
+    const weft_member *now; /* NULL: the type has lost it. */
+} saved_member;
+
+typedef struct saved_type {
+    const weft_type *now;
+    behaviour behaviour;
+    size_t first_member, member_count; /* In the loader's members. */
+} saved_type;
+
+typedef struct loaded_object {
+    version *version;
+    size_t type; /* In the loader's types. */
+} loaded_object;
+
+typedef struct loader {
+    reader in;
+    weft_world *world;
+    heap *heap;
+    layer_state state;
+    type_list offered;      /* In order of name. */
+    key_map taken;          /* The addresses of the types and members that the save has named. */
+    LIST(saved_type) types; /* The first is that of objects without one. */
+    LIST(saved_member) members;
+    LIST(loaded_object) objects;
+    LIST(weft_object *) dead; /* Each has a hold. */
+    read_pieces shapes, arrays, reference_arrays;
+    LIST(weft_shape) shape_scratch;
+    LIST(cpVect) vertex_scratch;
+} loader;
+
+/* contents.c. These two refuse through error_set. */
+
+/* Appends the base layer. */
+weft_status save_contents(const weft_world *w, writer *out);
+/* Makes a state that has neither caches nor the host's shapes. Changes nothing else that a user can see. */
+weft_status load_contents(weft_world *w, reader in, const weft_type *const *types, size_t type_count,
+                          layer_state *out);
+
+/* references.c */
+
+/* An object by its id and its reference, as letters, links and contacts keep it. */
+typedef struct identity {
+    uint64_t id;
+    weft_object *reference;
+} identity;
+
+void save_reference(saver *s, const weft_object *reference);
+weft_object *load_reference(loader *l);
+/* The id of an object, living or not, or of a shape of the host's, or 0. */
+void save_id(saver *s, uint64_t id);
+uint64_t load_id(loader *l);
+void save_identity(saver *s, identity who);
+identity load_identity(loader *l);
+/* One id of a rising series, as its distance from the one before. */
+uint64_t load_next_id(loader *l, uint64_t previous);
+
+/* types.c */
+
+behaviour behaviour_of(const weft_type *type);
+/* Its number, and on its first use what it is. */
+void save_type(saver *s, const weft_type *type);
+/* Refuses two of one name. Call it after the last save_type. */
+void save_check_types(saver *s);
+weft_status load_offer_types(loader *l, const weft_type *const *types, size_t count);
+/* Returns its place in the loader's types. */
+size_t load_type(loader *l);
+
+/* members.c */
+
+void save_members(saver *s, const version *v);
+void load_members(loader *l, version *v, const saved_type *type);
+
+/* objects.c */
+
+void save_objects(saver *s);
+void load_objects(loader *l);
+
+/* bodies.c */
+
+void save_body(saver *s, const body *b);
+void load_body(loader *l, const version *v);
+
+/* shapes.c */
+
+void save_shapes(saver *s, const body *b);
+/* Sets the draft's shape_count, and its shapes, with a count that the caller releases. */
+void load_shapes(loader *l, body *draft);
+
+/* rigid.c */
+
+void save_rigid_body(saver *s, uint64_t id);
+void load_rigid_body(loader *l, uint64_t id);
+void save_joint(saver *s, uint64_t id);
+void load_joint(loader *l, const version *v);
+void save_roused_islands(saver *s);
+void load_roused_islands(loader *l);
+/* Judges all that the other three have read, and indexes it. */
+void load_rigid_indexes(loader *l);
+
+/* pairs.c */
+
+void save_links(saver *s);
+void load_links(loader *l);
+void save_contacts(saver *s);
+void load_contacts(loader *l);
+
+#endif

@@ -1,0 +1,158 @@
+/* Types as a save describes them, and matching those to the program's. */
+#include "saving/records.h"
+
+static const char *const kind_names[] = {
+    [WEFT_MEMBER_INT] = "INT",     [WEFT_MEMBER_UINT] = "UINT",           [WEFT_MEMBER_FLOAT] = "FLOAT",
+    [WEFT_MEMBER_VECT] = "VECT",   [WEFT_MEMBER_BYTES] = "BYTES",         [WEFT_MEMBER_REF] = "REF",
+    [WEFT_MEMBER_ARRAY] = "ARRAY", [WEFT_MEMBER_REF_ARRAY] = "REF_ARRAY",
+};
+
+behaviour behaviour_of(const weft_type *type) {
+    return !type          ? BEHAVIOUR_NONE
+           : type->script ? BEHAVIOUR_SCRIPT
+           : type->think  ? BEHAVIOUR_THINK
+                          : BEHAVIOUR_NONE;
+}
+
+static weft_status check_declared(const weft_type *type) {
+    if (type->size == 0 || type->member_count > 0)
+        return WEFT_OK;
+    return error_set(WEFT_ERR_ARGUMENT,
+                     "type %s has %zu bytes of data and no members; declare what is to be saved", type->name,
+                     type->size);
+}
+
+static bool named_before(const void *a, const void *b) {
+    return strcmp((*(const weft_type *const *)a)->name, (*(const weft_type *const *)b)->name) < 0;
+}
+
+static weft_status sort_by_name(type_list *types) {
+    list_sort(types, named_before);
+    for (size_t i = 1; i < types->count; i++)
+        if (types->items[i] != types->items[i - 1] && !named_before(&types->items[i - 1], &types->items[i]))
+            return error_set(WEFT_ERR_ARGUMENT, "two types are named %s; a save tells types by their names",
+                             types->items[i]->name);
+    return WEFT_OK;
+}
+
+static void describe(writer *out, const weft_type *type) {
+    put_name(out, type->name);
+    put_unsigned(out, behaviour_of(type));
+    put_unsigned(out, type->member_count);
+    for (size_t i = 0; i < type->member_count; i++) {
+        put_name(out, type->members[i].name);
+        put_unsigned(out, type->members[i].kind);
+        put_unsigned(out, type->members[i].size);
+        put_unsigned(out, type->members[i].count);
+    }
+}
+
+void save_type(saver *s, const weft_type *type) {
+    uint64_t number = type ? key_map_get(&s->type_numbers, (uintptr_t)type) : 0;
+    if (number || !type) {
+        put_unsigned(&s->out, number);
+        return;
+    }
+    if (!s->out.status)
+        s->out.status = type->name ? check_declared(type)
+                                   : error_set(WEFT_ERR_ARGUMENT,
+                                               "its type has no name; a save tells types by their names");
+    if (s->out.status ||
+        !writer_got(&s->out, list_push(s->out.heap, &s->types, type) &&
+                                 key_map_put(s->out.heap, &s->type_numbers, (uintptr_t)type, s->types.count)))
+        return;
+    put_unsigned(&s->out, s->types.count);
+    describe(&s->out, type);
+}
+
+void save_check_types(saver *s) {
+    if (!s->out.status)
+        s->out.status = sort_by_name(&s->types);
+}
+
+weft_status load_offer_types(loader *l, const weft_type *const *types, size_t count) {
+    if (!types && count)
+        return error_set(WEFT_ERR_ARGUMENT, "types is NULL, but type_count is %zu", count);
+    for (size_t i = 0; i < count; i++) {
+        if (!types[i])
+            return error_set(WEFT_ERR_ARGUMENT, "types[%zu] is NULL", i);
+        if (!types[i]->name)
+            return error_set(WEFT_ERR_ARGUMENT, "types[%zu] has no name; a save tells types by their names",
+                             i);
+        if (type_check(&l->world->types, types[i]))
+            return weft_last_status();
+        if (!list_push(l->heap, &l->offered, types[i]))
+            return error_no_memory();
+    }
+    return list_push(l->heap, &l->types, (saved_type){0}) ? sort_by_name(&l->offered) : error_no_memory();
+}
+
+static const weft_type *offered_type(const loader *l, saved_name name) {
+    for (size_t low = 0, high = l->offered.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = name_compare(name, l->offered.items[middle]->name);
+        if (order == 0)
+            return l->offered.items[middle];
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return NULL;
+}
+
+/* Types may share their members, so each is taken on behalf of the type being read. */
+static bool take_once(loader *l, uintptr_t address) {
+    return reader_expect(&l->in, key_map_get(&l->taken, address) != l->types.count,
+                         "a type has two members of one name") &&
+           reader_got(&l->in, key_map_put(l->heap, &l->taken, address, l->types.count));
+}
+
+static void read_member(loader *l, const weft_type *type) {
+    saved_name name = get_name(&l->in);
+    saved_member member = {0};
+    member.kind =
+        (weft_member_kind)get_between(&l->in, "a member's kind", WEFT_MEMBER_INT, WEFT_MEMBER_REF_ARRAY);
+    member.size = get_between(&l->in, "a member's size", 1, WEFT_MAX_OBJECT_SIZE);
+    if (!reader_expect(&l->in, member_size_suits_kind(member.kind, member.size),
+                       "a member's size does not suit its kind"))
+        return;
+    member.count = get_between(&l->in, "a member's count", 1, WEFT_MAX_OBJECT_SIZE / member.size);
+    for (size_t i = 0; !member.now && i < type->member_count; i++)
+        if (name_compare(name, type->members[i].name) == 0)
+            member.now = &type->members[i];
+    if (member.now && member.now->kind != member.kind)
+        reader_refuse(&l->in, "member %s of type %s was saved as WEFT_MEMBER_%s, and is now WEFT_MEMBER_%s",
+                      member.now->name, type->name, kind_names[member.kind], kind_names[member.now->kind]);
+    else if (!member.now || take_once(l, (uintptr_t)member.now))
+        reader_got(&l->in, list_push(l->heap, &l->members, member));
+}
+
+static void read_description(loader *l) {
+    saved_name name = get_name(&l->in);
+    saved_type type = {.now = offered_type(l, name), .first_member = l->members.count};
+    if (!type.now) {
+        reader_refuse(&l->in, "the save holds the type %s, which is not among types",
+                      name_for_message(name).text);
+        return;
+    }
+    if (!reader_expect(&l->in, !key_map_get(&l->taken, (uintptr_t)type.now), "two types have one name") ||
+        !take_once(l, (uintptr_t)type.now))
+        return;
+    if (check_declared(type.now)) {
+        reader_stop(&l->in, weft_last_status());
+        return;
+    }
+    type.behaviour = (behaviour)get_between(&l->in, "a type's behaviour", 0, BEHAVIOUR_THINK);
+    type.member_count = get_between(&l->in, "a type's count of members", 0, WEFT_MAX_OBJECT_SIZE);
+    for (size_t i = 0; !l->in.status && i < type.member_count; i++)
+        read_member(l, type.now);
+    reader_got(&l->in, list_push(l->heap, &l->types, type));
+}
+
+size_t load_type(loader *l) {
+    size_t number = get_between(&l->in, "the number of a type", 0, l->types.count);
+    if (number == l->types.count)
+        read_description(l);
+    return l->in.status ? 0 : number;
+}

@@ -1,0 +1,142 @@
+/* The values that a save is made of, as docs/saving.md lists them.
+ *
+ * Failure is sticky: a writer that has run out of memory drops what follows, and a reader that has refused
+ * gives zeros. So a record is handled straight through, and the status is looked at before it is used. */
+#ifndef WEFT_SAVING_WIRE_H
+#define WEFT_SAVING_WIRE_H
+
+#include "base/list.h"
+
+#include <endian.h>
+#include <string.h>
+
+enum { LONGEST_VALUE = 10 };
+
+typedef struct writer {
+    heap *heap;
+    weft_status status;
+    LIST(unsigned char) bytes;
+} writer;
+
+typedef struct reader {
+    const unsigned char *at, *end;
+    weft_status status;
+} reader;
+
+static inline uint64_t bits_of(cpFloat number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static inline cpFloat number_of(uint64_t bits) {
+    cpFloat number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+/* Notes a lack of memory unless the allocation succeeded, and returns succeeded. */
+bool writer_got(writer *out, bool succeeded);
+bool writer_grow(writer *out, size_t size);
+
+static inline bool writer_has_room(writer *out, size_t size) {
+    return size <= out->bytes.capacity - out->bytes.count || writer_grow(out, size);
+}
+
+static inline void put_unsigned(writer *out, uint64_t value) {
+    if (!writer_has_room(out, LONGEST_VALUE))
+        return;
+    unsigned char *first = out->bytes.items + out->bytes.count, *at = first;
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (unsigned char)(value | 0x80);
+    *at++ = (unsigned char)value;
+    out->bytes.count += (size_t)(at - first);
+}
+
+static inline void put_signed(writer *out, int64_t value) {
+    put_unsigned(out, value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1);
+}
+
+/* Leaves out the low bytes that are zero, as they are in a round number. */
+static inline void put_bits(writer *out, uint64_t bits) {
+    if (!writer_has_room(out, LONGEST_VALUE))
+        return;
+    unsigned dropped = bits ? (unsigned)__builtin_ctzll(bits) / 8 : 8;
+    uint64_t kept = htole64(bits >> dropped % 8 * 8);
+    unsigned char *at = out->bytes.items + out->bytes.count;
+    *at = (unsigned char)(8 - dropped);
+    memcpy(at + 1, &kept, sizeof kept);
+    out->bytes.count += 9 - dropped;
+}
+
+static inline void put_number(writer *out, cpFloat number) {
+    put_bits(out, bits_of(number));
+}
+
+static inline void put_vector(writer *out, cpVect vector) {
+    put_number(out, vector.x);
+    put_number(out, vector.y);
+}
+
+void put_bytes(writer *out, const void *bytes, size_t size);
+void put_name(writer *out, const char *name);
+
+/* For an error that has just been set. */
+void reader_stop(reader *in, weft_status status);
+
+/* These three keep the first refusal. Each returns whether the reader is still sound. */
+
+/* With WEFT_ERR_FORMAT. */
+bool reader_refuse(reader *in, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
+/* Refuses for want of memory unless the allocation succeeded. */
+bool reader_got(reader *in, bool succeeded);
+
+/* cause completes "the save is damaged: ". */
+static inline bool reader_expect(reader *in, bool holds, const char *cause) {
+    return holds ? !in->status : reader_refuse(in, "the save is damaged: %s", cause);
+}
+
+/* Refuses with an error that another module has just set, as a fault of the save's. */
+void reader_adopt_error(reader *in);
+
+uint64_t get_long_unsigned(reader *in);
+
+static inline uint64_t get_unsigned(reader *in) {
+    return in->at < in->end && *in->at < 0x80 ? *in->at++ : get_long_unsigned(in);
+}
+
+static inline int64_t get_signed(reader *in) {
+    uint64_t folded = get_unsigned(in);
+    return (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
+}
+
+uint64_t get_bits(reader *in);
+/* NULL if there are not so many. */
+const unsigned char *get_bytes(reader *in, size_t size);
+
+/* In what follows, `what` names the value in a refusal. */
+
+uint64_t get_between(reader *in, const char *what, uint64_t least, uint64_t most);
+/* How many items follow, of at least item_size bytes each. So it bounds what is allocated for them. */
+size_t get_count(reader *in, const char *what, size_t item_size);
+/* Of at most this magnitude, and so no NaN. */
+cpFloat get_number(reader *in, const char *what, cpFloat most);
+cpVect get_vector(reader *in, const char *what, cpFloat most);
+
+/* Within the save, and not terminated. */
+typedef struct saved_name {
+    const char *text;
+    size_t length;
+} saved_name;
+
+typedef struct printable_name {
+    char text[128];
+} printable_name;
+
+saved_name get_name(reader *in);
+/* As strcmp. */
+int name_compare(saved_name name, const char *other);
+/* Cut short if need be, and without control characters. */
+printable_name name_for_message(saved_name name);
+
+#endif

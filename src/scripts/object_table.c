@@ -1,0 +1,125 @@
+#include "scripts/object_table.h"
+
+static int compare_ids(const void *a, const void *b) {
+    const uint64_t *x = a, *y = b;
+    return *x < *y ? -1 : *x > *y;
+}
+
+static const sorted_kind set_of_ids = {sizeof(uint64_t), compare_ids};
+
+roster roster_empty(void) {
+    return (roster){table_empty(&table_of_versions), table_empty(&table_of_words),
+                    table_empty(&table_of_ticks), table_empty(&table_of_sorted_sets), census_empty()};
+}
+
+roster roster_retain(const roster *r) {
+    return (roster){table_retain(r->versions), table_retain(r->listed), table_retain(r->timers),
+                    table_retain(r->watches), census_retain(&r->census)};
+}
+
+void roster_release(heap *h, roster *r) {
+    table_release(h, &r->versions);
+    table_release(h, &r->listed);
+    table_release(h, &r->timers);
+    table_release(h, &r->watches);
+    census_release(h, &r->census);
+}
+
+void roster_list(heap *h, roster *r, version *v) {
+    if (!v->listed)
+        table_set(h, &r->listed, v->id, 1);
+    v->listed = true;
+}
+
+void roster_file(heap *h, roster *r, version *v, weft_tick next_tick) {
+    bool listed = version_is_due(v, next_tick), timed = !listed && v->timer != WEFT_FOREVER;
+    if (listed != v->listed)
+        table_set(h, &r->listed, v->id, listed);
+    if (timed ? table_word(&r->timers, v->id) != (uint64_t)v->timer : v->timed)
+        table_set(h, &r->timers, v->id, timed ? (uint64_t)v->timer : 0);
+    v->listed = listed;
+    v->timed = timed;
+}
+
+void roster_add(heap *h, roster *r, version *v) {
+    table_put(h, &r->versions, v->id, &v->count);
+}
+
+void roster_remove(heap *h, roster *r, const version *v) {
+    uint64_t id = v->id;
+    if (v->listed)
+        table_set(h, &r->listed, id, 0);
+    if (v->timed)
+        table_set(h, &r->timers, id, 0);
+    table_put(h, &r->watches, id, NULL);
+    census_remove(h, &r->census, v);
+    table_put(h, &r->versions, id, NULL);
+}
+
+size_t roster_count_watchers(const roster *r, uint64_t id) {
+    size_t count = 0;
+    for (sorted_walk walk = {.set = roster_watchers(r, id)}; roster_next_watcher(r, &walk);)
+        count++;
+    return count;
+}
+
+static bool drop_dead_watchers(heap *h, roster *r, uint64_t watched) {
+    uint64_t id = 0;
+    for (const uint64_t *next; (next = sorted_seek(&set_of_ids, roster_watchers(r, watched), &id)); id++) {
+        id = *next;
+        if (version_find(&r->versions, id))
+            continue;
+        if (!heap_ready(h))
+            return false;
+        sorted_remove_at(h, &set_of_ids, &r->watches, watched, &id);
+    }
+    return true;
+}
+
+/* The dead are counted only when a set has doubled, and dropped only if they are half of it, so the watches
+ * that made it grow pay for both. */
+bool roster_watch(heap *h, roster *r, uint64_t watcher, uint64_t watched) {
+    const sorted_set *watchers = roster_watchers(r, watched);
+    if (sorted_find(&set_of_ids, watchers, &watcher))
+        return true;
+    size_t count = sorted_count(watchers);
+    bool doubled = count && !(count & (count - 1));
+    if (doubled && roster_count_watchers(r, watched) <= count / 2 && !drop_dead_watchers(h, r, watched))
+        return false;
+    if (!heap_ready(h))
+        return false;
+    sorted_put_at(h, &set_of_ids, &r->watches, watched, &watcher);
+    return true;
+}
+
+static const char *version_fault(const roster *r, const version *v, weft_tick now) {
+    if (anchor_last_id(v->reference) != v->id || anchor_of(v->reference)->holds == 0)
+        return "a version has lost its anchor";
+    if (v->queued || v->dead)
+        return "a version is still marked as in the FIFO";
+    if (v->listed != (table_word(&r->listed, v->id) != 0) || v->timed != (table_word(&r->timers, v->id) != 0))
+        return "a version's marks differ from the fields";
+    if (!v->listed && (version_is_due(v, now - 1) ||
+                       table_word(&r->timers, v->id) != (v->timer == WEFT_FOREVER ? 0 : (uint64_t)v->timer)))
+        return "an object would never wake";
+    return NULL;
+}
+
+const char *roster_fault(const roster *r, weft_tick now) {
+    const table *tables[] = {&r->versions, &r->listed, &r->timers, &r->watches};
+    for (size_t i = 0; i < sizeof tables / sizeof(table *); i++) {
+        const char *fault = table_fault(tables[i]);
+        for (uint64_t id = 0; !fault && table_seek(tables[i], &id); id++) {
+            const version *v = version_find(&r->versions, id);
+            fault = !v ? "a dead object has left an entry" : i == 0 ? version_fault(r, v, now) : NULL;
+        }
+        if (fault)
+            return fault;
+    }
+    TABLE_EACH (&r->watches, id) {
+        const char *fault = sorted_fault(&set_of_ids, roster_watchers(r, id));
+        if (fault)
+            return fault;
+    }
+    return census_fault(&r->census, &r->versions);
+}

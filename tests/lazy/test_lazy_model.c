@@ -1,0 +1,367 @@
+/* Random crowds, against a model that tries all pairs, and against what must always hold. */
+#include "geometry/impact.h"
+#include "suite.h"
+#include "support/crowd.h"
+#include "world/testing.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ONLY_BOUNCE = 1U << WEFT_BOUNCE,
+    NO_PUSH = 1U << WEFT_STOP | 1U << WEFT_BOUNCE | 1U << WEFT_SLIDE | 1U << WEFT_PASS,
+    ALL_RESPONSES = NO_PUSH | 1U << WEFT_PUSH
+};
+
+/* A speed that rounding may leave of a slide. Whether it gives a bump is not compared. */
+#define CREEP 1e-7
+
+static bool on_grid(int frame) {
+    return frame % 5 < 2;
+}
+
+static void assert_sound(weft_world *w) {
+    const char *fault = world_fault(w);
+    if (fault)
+        ck_abort_msg("%s, at tick %d", fault, (int)weft_now(w));
+}
+
+/* The model: no tree, no horizon, no prediction kept. It starts each tick from the world's own positions,
+ * because a crowd is chaotic and would magnify rounding without end. */
+typedef struct model {
+    crowd c;
+    bool overlapping[CROWD_MOST][CROWD_MOST];
+    /* In this tick. */
+    int blocks[CROWD_MOST];
+    cpFloat last_bump[CROWD_MOST][CROWD_MOST]; /* As the time that was left. */
+} model;
+
+typedef struct model_event {
+    weft_event_kind kind;
+    cpFloat delay;
+    int first, second;
+    cpVect normal;
+    cpFloat lag;
+} model_event;
+
+static hull hull_of(const crowd_member *m) {
+    return (hull){m->outline.vertices, (uint32_t)m->outline.count, m->outline.radius};
+}
+
+static model_event next_of_pair(const model *m, int first, int second) {
+    const crowd_member *a = &m->c.members[first], *b = &m->c.members[second];
+    cpVect shift = cpvsub(a->position, b->position), velocity = cpvsub(a->velocity, b->velocity);
+    const cpFloat tolerance = TOLERANCE_IN_METERS;
+    model_event e = {WEFT_BUMP, INFINITY, first, second};
+    bool solid = crowd_is_solid(a) && crowd_is_solid(b);
+    impact hit;
+    time_span span;
+    if (m->overlapping[first][second]) {
+        e.kind = WEFT_LEAVE;
+        bool near = hull_span(hull_of(a), shift, velocity, hull_of(b), tolerance, 0, &span);
+        e.delay = near && span.enter < 1e-6 ? cpfmax(span.leave, 0) : 0;
+    } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit) &&
+               (!solid || -cpvdot(velocity, hit.normal) > CREEP)) {
+        e.kind = solid ? WEFT_BUMP : WEFT_ENTER;
+        e.delay = hit.time;
+        e.normal = hit.normal;
+        e.lag = hit.sink_time - hit.time;
+    }
+    return e;
+}
+
+static model_event next_event(const model *m) {
+    model_event next = {.delay = INFINITY};
+    for (int i = 0; i < m->c.count; i++)
+        for (int j = 0; j < i && !m->c.members[i].scenery; j++) {
+            /* Corner to corner, the second's face counts: the scenery's, or else the later body's. */
+            model_event e = m->c.members[j].scenery ? next_of_pair(m, i, j) : next_of_pair(m, j, i);
+            if (e.delay < next.delay || (e.delay == next.delay && e.lag < next.lag))
+                next = e;
+        }
+    return next;
+}
+
+static bool is_wall(const model *m, int index) {
+    return m->c.members[index].scenery || m->blocks[index] > WEFT_MAX_BLOCKS;
+}
+
+/* The manual's table of responses. normal points from other to self. */
+static cpVect velocity_after(const model *m, int self, int other, cpVect normal) {
+    const crowd_member *a = &m->c.members[self], *b = &m->c.members[other];
+    cpFloat own = cpvdot(a->velocity, normal), theirs = cpvdot(b->velocity, normal), wanted;
+    if (is_wall(m, self) || a->response == WEFT_STOP)
+        return cpvzero;
+    if (a->response == WEFT_SLIDE)
+        wanted = cpfmax(own, b->response == WEFT_STOP ? 0 : cpfmin(theirs, 0));
+    else if (b->response == WEFT_BOUNCE && !is_wall(m, other))
+        wanted = own + 2 * (theirs - own) * b->mass / (a->mass + b->mass);
+    else
+        wanted = 2 * theirs - own;
+    return cpvadd(a->velocity, cpvmult(normal, wanted - own));
+}
+
+static void redirect(model *m, int index, cpVect velocity) {
+    m->blocks[index] += !cpveql(velocity, m->c.members[index].velocity);
+    m->c.members[index].velocity = is_wall(m, index) ? cpvzero : velocity;
+}
+
+static void respond(model *m, model_event e) {
+    cpVect first = velocity_after(m, e.first, e.second, e.normal);
+    cpVect second = velocity_after(m, e.second, e.first, cpvneg(e.normal));
+    redirect(m, e.first, first);
+    redirect(m, e.second, second);
+}
+
+static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, cpFloat time) {
+    for (int i = 0; i < s->event_count; i++) {
+        weft_event *e = &s->events[i];
+        bool same_pair = e->other_id == (one > other ? one : other) &&
+                         e->object == weft_find(s->w, one > other ? other : one);
+        if (e->kind == kind && same_pair && fabs(e->time - time) < 1e3 * s->slack) {
+            *e = s->events[--s->event_count];
+            return;
+        }
+    }
+    ck_abort_msg("no event of kind %d for %d and %d at %.9f", (int)kind, (int)one, (int)other, time);
+}
+
+static int follow_one_tick(model *m) {
+    stage *s = m->c.s;
+    cpFloat end = (cpFloat)weft_now(s->w) * weft_dt(s->w), left = weft_dt(s->w);
+    memset(m->blocks, 0, sizeof m->blocks);
+    memset(m->last_bump, 0, sizeof m->last_bump);
+    for (int events = 0;; events++) {
+        model_event e = next_event(m);
+        for (int i = 0; i < m->c.count; i++) {
+            crowd_member *member = &m->c.members[i];
+            member->position = cpvadd(member->position, cpvmult(member->velocity, cpfmin(e.delay, left)));
+        }
+        if (e.delay >= left)
+            return events;
+        left -= e.delay;
+        crowd_member *a = &m->c.members[e.first], *b = &m->c.members[e.second];
+        /* A wedged body meets each side again and again in one instant, and is told once. */
+        cpFloat *last_bump = &m->last_bump[e.first][e.second];
+        if (e.kind != WEFT_BUMP || !(fabs(*last_bump - left) < 1e-7))
+            claim(s, e.kind, a->id, b->id, end - left);
+        if (e.kind == WEFT_BUMP) {
+            *last_bump = left;
+            respond(m, e);
+        }
+        m->overlapping[e.first][e.second] = e.kind == WEFT_ENTER;
+    }
+}
+
+static void compare_with_the_model(int frame, unsigned responses) {
+    static model m;
+    memset(&m, 0, sizeof m);
+    stage *s = stage_open(frame, (weft_world_def){0});
+    crowd_fill(&m.c, s, (crowd_def){30, 9, 8, responses, true}, (uint64_t)frame);
+    int events = 0;
+    for (int tick = 0; tick < 240; tick++) {
+        const crowd_member *changed = &m.c.members[m.c.count - 1 - dice_below(&m.c.d, 30)];
+        if (tick % 3 == 0)
+            stage_set_velocity(s, weft_find(s->w, changed->id), dice_point(&m.c.d, tick % 2 ? 20 : 1));
+        if (tick % 7 == 0 && !crowd_is_solid(changed))
+            assert_ok(
+                weft_teleport(s->w, weft_find(s->w, changed->id), stage_point(s, dice_point(&m.c.d, 9)), 0));
+        crowd_read(&m.c);
+        stage_step(s, 1);
+        events += follow_one_tick(&m);
+        for (; s->event_count; s->event_count--)
+            assert_that(s->events[s->event_count - 1].kind == WEFT_BUMP &&
+                        s->events[s->event_count - 1].speed <= CREEP);
+        for (int i = m.c.count - 30; i < m.c.count; i++)
+            assert_vect_near(stage_position(s, weft_find(s->w, m.c.members[i].id)), m.c.members[i].position,
+                             1e3 * s->slack);
+    }
+    ck_assert_int_gt(events, 100);
+    stage_close(s);
+}
+
+START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
+    compare_with_the_model(_i, _i % 3 ? NO_PUSH : ONLY_BOUNCE);
+}
+END_TEST
+
+START_TEST(solid_bodies_never_come_to_overlap) {
+    static crowd c;
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd_fill(&c, s, (crowd_def){60, 7, 10, _i % 3 ? ALL_RESPONSES : NO_PUSH, true, on_grid(_i)},
+               100 + (uint64_t)_i);
+    for (int tick = 0; tick < 200; tick++) {
+        for (int i = 0; i < 4; i++)
+            crowd_stir(&c, true);
+        stage_step(s, 1);
+        crowd_assert_apart(&c);
+        assert_sound(s->w);
+    }
+    ck_assert_int_gt(s->event_count, 300);
+    stage_close(s);
+}
+END_TEST
+
+static cpFloat energy_of(crowd *c) {
+    cpFloat energy = 0;
+    crowd_read(c);
+    for (int i = 0; i < c->count; i++)
+        energy += c->members[i].mass * cpvlengthsq(c->members[i].velocity) / 2;
+    return energy;
+}
+
+START_TEST(a_bouncing_gas_keeps_its_energy) {
+    static crowd c;
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd_fill(&c, s, (crowd_def){80, 14, 4, ONLY_BOUNCE}, 200 + (uint64_t)_i);
+    cpFloat energy = energy_of(&c);
+    stage_step(s, 900);
+    assert_near(energy_of(&c) / energy, 1, 1e-11);
+    crowd_assert_apart(&c);
+    ck_assert_int_gt(s->event_count, 500);
+    stage_close(s);
+}
+END_TEST
+
+static int index_of(const crowd *c, uint64_t id) {
+    for (int i = 0; i < c->count; i++)
+        if (c->members[i].id == id)
+            return i;
+    return -1;
+}
+
+static void tally(model *m, weft_event e) {
+    int one = index_of(&m->c, weft_id(m->c.s->w, e.object)), other = index_of(&m->c, e.other_id);
+    if (e.kind == WEFT_BUMP || one < 0 || other < 0)
+        return;
+    assert_that(m->overlapping[one][other] == (e.kind == WEFT_LEAVE));
+    m->overlapping[one][other] = m->overlapping[other][one] = e.kind == WEFT_ENTER;
+}
+
+START_TEST(enters_and_leaves_tell_who_overlaps) {
+    static model m;
+    memset(&m, 0, sizeof m);
+    stage *s = stage_open(_i, (weft_world_def){0});
+    crowd *c = &m.c;
+    crowd_fill(c, s, (crowd_def){40, 7, 10, ALL_RESPONSES, true, on_grid(_i)}, 300 + (uint64_t)_i);
+    int entered = 0, left = 0;
+    for (int tick = 0; tick < 200; tick++) {
+        uint64_t newest = 0;
+        for (int i = 0; i < c->count; i++)
+            newest = !c->members[i].scenery && c->members[i].id > newest ? c->members[i].id : newest;
+        crowd_stir(c, true);
+        for (int i = 0, reborn = index_of(c, newest + 1); reborn >= 0 && i < c->count; i++)
+            m.overlapping[reborn][i] = m.overlapping[i][reborn] = false;
+        stage_forget(s);
+        stage_step(s, 1);
+        entered += stage_count(s, WEFT_ENTER);
+        left += stage_count(s, WEFT_LEAVE);
+        for (int i = 0; i < s->event_count; i++)
+            tally(&m, s->events[i]);
+        crowd_read(c);
+        for (int i = 0; i < c->count; i++)
+            for (int j = 0; j < i && !c->members[i].scenery; j++) {
+                const crowd_member *a = &c->members[i], *b = &c->members[j];
+                cpFloat distance = crowd_is_solid(a) && crowd_is_solid(b) ? 1 : crowd_distance(a, b);
+                assert_that(fabs(distance) < 1e-5 || m.overlapping[i][j] == (distance < 0));
+            }
+    }
+    stage_forget(s);
+    for (int i = c->count - 40; i < c->count; i++)
+        assert_ok(weft_destroy(s->w, weft_find(s->w, c->members[i].id)));
+    stage_step(s, 1);
+    ck_assert_int_gt(entered, 50);
+    ck_assert_int_eq(left + stage_count(s, WEFT_LEAVE), entered);
+    stage_close(s);
+}
+END_TEST
+
+static uint64_t stir_and_step(crowd *c) {
+    crowd_stir(c, true);
+    crowd_stir(c, true);
+    stage_step(c->s, 1);
+    return weft_hash(c->s->w);
+}
+
+START_TEST(rebuilding_the_caches_changes_no_hash) {
+    static crowd plain, rebuilt;
+    crowd_def def = {50, _i % 3 ? 7 : 20, 8, ALL_RESPONSES, true, on_grid(_i)};
+    crowd_fill(&plain, stage_open(_i, (weft_world_def){0}), def, 400 + (uint64_t)_i);
+    crowd_fill(&rebuilt, stage_open(_i, (weft_world_def){0}), def, 400 + (uint64_t)_i);
+    for (int tick = 0; tick < 240; tick++) {
+        if (tick % (1 + _i % 5 * 4) == 0)
+            assert_ok(world_rebuild_caches(rebuilt.s->w));
+        assert_that(stir_and_step(&plain) == stir_and_step(&rebuilt));
+    }
+    assert_sound(rebuilt.s->w);
+    stage_close(plain.s);
+    stage_close(rebuilt.s);
+}
+END_TEST
+
+/* A round pusher lets go of a ball and meets it again many times, and the wall changes its course between. */
+START_TEST(a_squeezed_ball_is_let_go_alike_with_fresh_caches) {
+    stage *runs[] = {stage_open(_i, (weft_world_def){0}), stage_open(_i, (weft_world_def){0})};
+    for (uint64_t round = 0; round < 12; round++) {
+        weft_object *made[2][3];
+        for (int i = 0; i < 2; i++) {
+            dice d = {round * STAGE_COUNT + (uint64_t)_i};
+            cpVect post = cpv(dice_between(&d, 1.5, 3), dice_between(&d, -2, 2));
+            made[i][0] = stage_mover(runs[i], figure_circle(cpvzero, 1), post, cpvzero, WEFT_PUSH);
+            made[i][1] =
+                stage_mover(runs[i], BALL, cpvzero, cpvzero, dice_one_in(&d, 2) ? WEFT_STOP : WEFT_SLIDE);
+            made[i][2] = stage_mover(runs[i], figure_circle(cpvzero, 2), cpv(-2.6, dice_between(&d, -1, 1)),
+                                     cpv(9, 0), WEFT_PUSH);
+        }
+        for (int tick = 0; tick < 30; tick++) {
+            assert_ok(world_rebuild_caches(runs[1]->w));
+            stage_step(runs[0], 1);
+            stage_step(runs[1], 1);
+            assert_that(weft_hash(runs[0]->w) == weft_hash(runs[1]->w));
+        }
+        for (int i = 0; i < 6; i++)
+            assert_ok(weft_destroy(runs[i / 3]->w, made[i / 3][i % 3]));
+    }
+    stage_close(runs[0]);
+    stage_close(runs[1]);
+}
+END_TEST
+
+START_TEST(forks_and_rollbacks_meet_the_same_contacts) {
+    enum { TICKS = 60, BACK = 20 };
+    static crowd c, at_fork, at_rollback;
+    stage *s = stage_open(_i, (weft_world_def){.history = BACK});
+    crowd_fill(&c, s, (crowd_def){50, 7, 8, ALL_RESPONSES, true, on_grid(_i)}, 500 + (uint64_t)_i);
+    for (int tick = 0; tick < 30; tick++)
+        stir_and_step(&c);
+    at_fork = c;
+    weft_layer *fork = weft_fork(s->w);
+    uint64_t hashes[TICKS];
+    for (int tick = 0; tick < TICKS; tick++) {
+        if (tick == TICKS - BACK)
+            at_rollback = c;
+        hashes[tick] = stir_and_step(&c);
+    }
+    weft_layer *past = weft_past(s->w, BACK);
+    weft_enter(s->w, fork);
+    for (int tick = 0; tick < TICKS; tick++)
+        assert_that(stir_and_step(&at_fork) == hashes[tick]);
+    weft_enter(s->w, past);
+    for (int tick = TICKS - BACK; tick < TICKS; tick++)
+        assert_that(stir_and_step(&at_rollback) == hashes[tick]);
+    assert_ok(weft_promote(s->w, past));
+    assert_sound(s->w);
+    stage_close(s);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    const TTest *const tests[] = {contacts_equal_those_of_a_model_that_tries_all_pairs,
+                                  solid_bodies_never_come_to_overlap,
+                                  a_bouncing_gas_keeps_its_energy,
+                                  enters_and_leaves_tell_who_overlaps,
+                                  rebuilding_the_caches_changes_no_hash,
+                                  a_squeezed_ball_is_let_go_alike_with_fresh_caches,
+                                  forks_and_rollbacks_meet_the_same_contacts};
+    return stage_suite("lazy model", tests, COUNT_OF(tests));
+}

@@ -1,0 +1,193 @@
+/* Saves that are damaged, by accident or by design. */
+#include "suite.h"
+#include "support/actors.h"
+
+#include "saving/framing.h"
+#include "support/forgery.h"
+#include "support/showcase.h"
+
+#include <stdlib.h>
+
+static weft_world *open_target(void) {
+    weft_world *w = fixture_open((weft_world_def){.dt = 1});
+    weft_spawn(w, &inert, NULL);
+    return w;
+}
+
+START_TEST(every_flipped_bit_and_every_cut_is_noticed) {
+    weft_world *w = open_target();
+    save s = save_of(w);
+    for (size_t bit = 0; bit < 8 * s.size; bit++) {
+        size_t at = bit / 8;
+        s.bytes[at] ^= (unsigned char)(1 << bit % 8);
+        assert_load_refused(w, s, TYPES(&inert), WEFT_ERR_FORMAT,
+                            at < 8    ? "not a Weft save"
+                            : at < 12 ? "format version"
+                            : at < 20 ? "and should have"
+                                      : "checksum");
+        s.bytes[at] ^= (unsigned char)(1 << bit % 8);
+    }
+    for (size_t size = 1; size < s.size; size++)
+        assert_load_refused(w, (save){s.bytes, size}, TYPES(&inert), WEFT_ERR_FORMAT, "cut short");
+    s.bytes[8] = 200;
+    assert_load_refused(w, s, TYPES(&inert), WEFT_ERR_FORMAT, "the newer format version 200");
+    free(s.bytes);
+    fixture_close(w);
+}
+END_TEST
+
+/* Contents that are spelt out from docs/saving.md. */
+#define ONE 2, 0xf0, 0x3f
+#define MINUS_ONE 2, 0xf0, 0xbf
+#define TWO 1, 0x40
+#define VAST 1, 0x7f
+#define NOT_A_NUMBER 2, 0xf8, 0x7f
+#define MANY 0xff, 0xff, 0xff, 0x7f
+#define ALL_ONES 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1
+#define WORLD ONE, ONE, 5, 9, 0 /* At tick 5, with 9 as the next id. */
+#define THINKER 1, 't', 2, 0
+#define WITH_MEMBER(kind, size) WORLD, 1, 1, 1, 1, 't', 0, 1, 1, 'x', kind, size, 1, 0
+#define WITH_LETTER WORLD, 1, 1, 1, THINKER, 3 + 16, 1
+#define WITH_BODY WORLD, 1, 1, 0, 64
+#define AT_REST 0, 0, 0, 0
+#define WITH_SHAPE WITH_BODY, 0, 0, 0, AT_REST, 1, 0
+#define WITH_RIGID_BODY WITH_BODY, 0, WEFT_RIGID, 0, AT_REST, 0
+#define SOUND_RECORD 0x80, 0x80, 2, ONE /* It has only a skin. */
+#define PLAIN_SURFACE 0, 0, 0, 0, 0, 0, 0, 0
+#define THREE_OBJECTS WORLD, 3, 1, 0, 1, 0, 1, 0, 0, 0, 0
+#define PAIR(a, b) 2 * (a), 0, 2 * (b), 0
+#define NO_MORE 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+
+typedef struct forgery {
+    const char *cause;
+    const unsigned char *contents;
+    size_t size;
+} forgery;
+
+#define FORGERY(cause, ...)                                       \
+    {                                                             \
+        cause, (const unsigned char[]){__VA_ARGS__, NO_MORE},     \
+            sizeof((const unsigned char[]){__VA_ARGS__, NO_MORE}) \
+    }
+
+static const forgery forgeries[] = {
+    FORGERY("bytes follow its last record", WORLD),
+    FORGERY("dt is nan", NOT_A_NUMBER),
+    FORGERY("more than 8 bytes", 9),
+    FORGERY("more than 64 bits", ONE, ONE, 0xff, ALL_ONES),
+    FORGERY("the tick is", ONE, ONE, ALL_ONES),
+    FORGERY("the next id is 0", ONE, ONE, 0, 0),
+    FORGERY("the next id is", ONE, ONE, 0, ALL_ONES),
+    FORGERY("claims 268435455 objects", WORLD, MANY),
+    FORGERY("listed twice", WORLD, 2, 1, 0, 0, 0),
+    FORGERY("yet to be given", WORLD, 1, 9, 0),
+    FORGERY("yet to be given", WORLD, 2, 2, 0, ALL_ONES, 0),
+
+    FORGERY("the number of a type is 2", WORLD, 1, 1, 2),
+    FORGERY("bytes of a name", WORLD, 1, 1, 1, MANY),
+    FORGERY("the type ?[2J,", WORLD, 1, 1, 1, 4, 27, '[', '2', 'J'),
+    FORGERY("zero byte", WORLD, 1, 1, 1, 2, 't', 0),
+    FORGERY("two types have one name", WORLD, 2, 1, 1, THINKER, 1, 2, THINKER),
+    FORGERY("two members of one name", WORLD, 1, 1, 1, 1, 't', 0, 2, 1, 'n', 1, 4, 1, 1, 'n', 1, 4, 1),
+    FORGERY("a member's count", WORLD, 1, 1, 1, 1, 't', 0, 1, 1, 'x', 5, 2, MANY),
+    FORGERY("a member's kind", WITH_MEMBER(9, 8)),
+    FORGERY("does not suit its kind", WITH_MEMBER(WEFT_MEMBER_INT, 3)),
+    FORGERY("ends in the middle", WITH_MEMBER(WEFT_MEMBER_BYTES, 100)),
+    FORGERY("not there", WITH_MEMBER(WEFT_MEMBER_REF, 8), 4),
+    FORGERY("out of turn", WITH_MEMBER(WEFT_MEMBER_REF, 8), MANY),
+    FORGERY("longer than the save", WITH_MEMBER(WEFT_MEMBER_ARRAY, 8), MANY, 0),
+    FORGERY("an array's length", WITH_MEMBER(WEFT_MEMBER_REF_ARRAY, 8), MANY, 0),
+    FORGERY("an earlier piece", WITH_MEMBER(WEFT_MEMBER_ARRAY, 8), 32, 1),
+
+    FORGERY("does not suit its type", WORLD, 1, 1, 0, 3),
+    FORGERY("does not suit its type", WORLD, 1, 1, 1, THINKER, 2),
+    FORGERY("a timer", WORLD, 1, 1, 1, THINKER, 3 + 8, ALL_ONES),
+    FORGERY("letters", WORLD, 1, 1, 1, THINKER, 3 + 16, MANY),
+    FORGERY("a contact is in a mailbox", WITH_LETTER, WEFT_BUMP),
+    FORGERY("from a shape", WITH_LETTER, WEFT_MESSAGE, 1),
+    FORGERY("is not dead", WITH_LETTER, WEFT_MESSAGE, 4, 2),
+    FORGERY("a message's value is nan", WITH_LETTER, WEFT_MESSAGE, 0, 0, 0, NOT_A_NUMBER),
+    FORGERY("a watcher", WORLD, 1, 1, 1, THINKER, 3 + 32, 1, 1),
+    FORGERY("a watcher", WORLD, 1, 1, 1, THINKER, 3 + 32, 1, 2),
+
+    FORGERY("a body's kind", WITH_BODY, 0, 3),
+    FORGERY("origin is nan", WITH_BODY, 0, 0, 0, NOT_A_NUMBER),
+    FORGERY("origin is", WITH_BODY, 0, 0, 0, VAST),
+    FORGERY("a plan's age is 6", WITH_BODY, 0, 0, 0, 0, 0, 6),
+    FORGERY("starts outside the past", WITH_BODY, 0, 0, 0, 0, 0, 0, ONE),
+    FORGERY("velocity is", WITH_BODY, 1, 0, 0, AT_REST, VAST),
+    FORGERY("a static body moves", WITH_BODY, 1, WEFT_STATIC, 0, AT_REST, ONE),
+    FORGERY("not lazy makes a move", WITH_BODY, 2, WEFT_STATIC, 0, AT_REST, ONE),
+    FORGERY("ends in the past", WITH_BODY, 2, 0, 0, 0, 0, 3, 0, TWO),
+    FORGERY("ends in the past", WITH_BODY, 2, 0, 0, AT_REST, MINUS_ONE),
+    FORGERY("pushed by no other", WITH_BODY, 8, 0, 0, AT_REST, 2),
+    FORGERY("a push's normal", WITH_BODY, 8, 0, 0, AT_REST, 4, 0, 0, TWO),
+    FORGERY("has no mass", WITH_BODY, 32, 0, 0, AT_REST, 0),
+    FORGERY("count of shapes", WITH_BODY, 0, 0, 0, AT_REST, MANY),
+    FORGERY("a shape's kind", WITH_BODY, 0, WEFT_STATIC, 0, AT_REST, MANY),
+    FORGERY("shapes[0].radius is -1", WITH_SHAPE, WEFT_CIRCLE, 0, 0, 0, 0, MINUS_ONE, PLAIN_SURFACE),
+    FORGERY("count of vertices", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, MANY),
+    FORGERY("enclose no area", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, 3),
+
+    FORGERY("a record's fields", WITH_RIGID_BODY, MANY),
+    FORGERY("a centre of mass", WITH_RIGID_BODY, 0x80, 0x90, 2, 1, 0x48, ONE),
+    FORGERY("rigid contacts", WITH_RIGID_BODY, SOUND_RECORD, MANY),
+    FORGERY("holds a number that is out of range", WITH_RIGID_BODY, 0, 0),
+    FORGERY("contacts are out of order", WITH_RIGID_BODY, SOUND_RECORD, 2, 1, 6, 1, 4),
+    FORGERY("a joint has a type", WORLD, 1, 1, 1, THINKER, 0x83, 1),
+    FORGERY("ends are not two bodies", WORLD, 1, 1, 0, 0x80, 1, 3, WEFT_PIN_JOINT, 4),
+    FORGERY("yet to be given", THREE_OBJECTS, 0, 0, 1, 9),
+
+    FORGERY("lists of links", THREE_OBJECTS, MANY),
+    FORGERY("is empty", THREE_OBJECTS, 1, 1, 0),
+    FORGERY("sides are out of order", THREE_OBJECTS, 1, 1, 1, PAIR(2, 1)),
+    FORGERY("under neither side", THREE_OBJECTS, 1, 3, 1, PAIR(1, 2)),
+    FORGERY("a link's age", THREE_OBJECTS, 1, 1, 1, PAIR(1, 2), 0, 6),
+    FORGERY("links are out of order", THREE_OBJECTS, 1, 1, 2, PAIR(1, 3), 0, 0, PAIR(1, 2)),
+    FORGERY("links are out of order", THREE_OBJECTS, 1, 1, 2, PAIR(1, 2), 0, 0, PAIR(1, 2)),
+    FORGERY("two sides of a link differ", THREE_OBJECTS, 2, 1, 1, PAIR(1, 2), 0, 0, 1, 1, PAIR(1, 2), 1),
+    FORGERY("contacts", THREE_OBJECTS, 0, MANY),
+    FORGERY("a contact's kind", THREE_OBJECTS, 0, 1, WEFT_GONE),
+    FORGERY("sides are out of order", THREE_OBJECTS, 0, 1, WEFT_BUMP, PAIR(0, 1)),
+};
+
+START_TEST(forged_contents_are_refused_with_their_cause_and_take_no_memory) {
+    const weft_member member = {"n", WEFT_MEMBER_INT, 0, 4, 1};
+    const weft_type type = {"t", 4, .members = &member, .member_count = 1};
+    weft_world *w = open_target();
+    ledger *book = &fixture_of(w)->memory;
+    size_t bytes = book->bytes, in_use = weft_get_stats(w).bytes;
+    for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
+        save s = forge_save(forgeries[i].contents, forgeries[i].size);
+        assert_load_refused(w, s, TYPES(&type), WEFT_ERR_FORMAT, forgeries[i].cause);
+        assert_that(book->bytes == bytes && weft_get_stats(w).bytes == in_use);
+        free(s.bytes);
+    }
+    fixture_close(w);
+}
+END_TEST
+
+START_TEST(whatever_is_changed_behind_the_checksum_is_refused_or_harmless) {
+    dice d = {1};
+    for (showcase_part part = 0; part < SHOWCASE_PARTS; part++) {
+        save s = showcase_save(1U << part);
+        assert_that(try_save(s).loaded);
+        for (size_t at = ENVELOPE_HEAD; at < s.size - ENVELOPE_TAIL; at++) {
+            unsigned char kept = s.bytes[at];
+            s.bytes[at] ^= (unsigned char)(1 << dice_below(&d, 8));
+            envelope_seal(s.bytes, s.size);
+            const char *fault = try_save(s).fault;
+            if (fault)
+                ck_abort_msg("part %d, with byte %zu as %d: %s", part, at, s.bytes[at], fault);
+            s.bytes[at] = kept;
+        }
+        free(s.bytes);
+    }
+}
+END_TEST
+
+Suite *test_suite(void) {
+    return SUITE_OF("saving damage", every_flipped_bit_and_every_cut_is_noticed,
+                    forged_contents_are_refused_with_their_cause_and_take_no_memory,
+                    whatever_is_changed_behind_the_checksum_is_refused_or_harmless);
+}
