@@ -181,8 +181,8 @@ static void stop(pool *p) {
     sem_destroy(&p->awaited_done);
     if (p->queue)
         queue_close(p->queue);
-    heap_return(p->memory, p->queue, sizeof *p->queue);
-    heap_return(p->memory, p, p->bytes);
+    system_free(p->memory, p->queue, sizeof *p->queue);
+    system_free(p->memory, p, p->bytes);
 }
 
 /* Returns how many started. They leave signals to the host's threads, but for those that a fault raises. */
@@ -237,7 +237,7 @@ static void hear_of_fork(fork_listener *listener, fork_stage stage) {
 }
 
 static weft_status open_workers(pool *p) {
-    p->queue = heap_borrow(p->memory, sizeof *p->queue, CACHE_LINE);
+    p->queue = system_alloc(p->memory, sizeof *p->queue, CACHE_LINE);
     if (!p->queue)
         return error_no_memory();
     queue_open(p->queue);
@@ -250,7 +250,7 @@ static weft_status open_workers(pool *p) {
 
 weft_status pool_create(heap *h, int workers, pool **out) {
     size_t bytes = sizeof(pool) + (size_t)workers * sizeof(pthread_t);
-    pool *p = heap_borrow(h, bytes, CACHE_LINE);
+    pool *p = system_alloc(h, bytes, CACHE_LINE);
     if (!p)
         return error_no_memory();
     *p = (pool){.listener.hear = hear_of_fork,

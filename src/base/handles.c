@@ -8,7 +8,7 @@
 #define GENERATION ((uintptr_t)1 << HANDLE_SLOT_BITS)
 
 /* Two sets differ in where or in when they were opened. */
-static uintptr_t first_generation(const handle_slot *slots) {
+static uintptr_t first_generation(const handle_entry *slots) {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     uint64_t words[] = {(uintptr_t)slots, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
@@ -16,21 +16,21 @@ static uintptr_t first_generation(const handle_slot *slots) {
 }
 
 bool handles_open(heap *h, handles *set, size_t capacity) {
-    handle_slot *slots = heap_borrow(h, capacity * sizeof *slots, CACHE_LINE);
+    handle_entry *slots = system_alloc(h, capacity * sizeof *slots, CACHE_LINE);
     if (!slots)
         return false;
     *set = (handles){.slots = slots, .capacity = capacity, .first = first_generation(slots)};
     for (size_t i = 0; i < capacity; i++)
-        slots[i] = (handle_slot){.handle = set->first + i + 1};
+        slots[i] = (handle_entry){.handle = set->first + i + 1};
     return true;
 }
 
 void handles_close(heap *h, handles *set) {
-    heap_return(h, set->slots, set->capacity * sizeof *set->slots);
+    system_free(h, set->slots, set->capacity * sizeof *set->slots);
 }
 
-handle_slot *handles_add(handles *set, void *item) {
-    handle_slot *slot;
+handle_entry *handles_add(handles *set, void *item) {
+    handle_entry *slot;
     do {
         slot = &set->slots[set->next];
         set->next = set->next + 1 < set->capacity ? set->next + 1 : 0;
@@ -40,13 +40,13 @@ handle_slot *handles_add(handles *set, void *item) {
     return slot;
 }
 
-void handles_remove(handles *set, handle_slot *slot) {
+void handles_remove(handles *set, handle_entry *slot) {
     slot->item = NULL;
     slot->handle += GENERATION;
     set->count--;
 }
 
-handle_slot *handles_find(const handles *set, const void *handle, const char *name) {
+handle_entry *handles_find(const handles *set, const void *handle, const char *name) {
     size_t index = (uintptr_t)handle % GENERATION - 1;
     if (!handle)
         error_set(WEFT_ERR_ARGUMENT, "%s is NULL", name);

@@ -9,13 +9,13 @@
 
 enum { HANDLE_SLOT_BITS = 13, HANDLES_MOST = (1 << HANDLE_SLOT_BITS) - 1 };
 
-typedef struct handle_slot {
+typedef struct handle_entry {
     void *item; /* NULL: free. */
     uintptr_t handle;
-} handle_slot;
+} handle_entry;
 
 typedef struct handles {
-    handle_slot *slots;
+    handle_entry *slots;
     size_t count, capacity;
     size_t next;     /* Where the search for a free slot starts. */
     uintptr_t first; /* The generation that every slot starts with. */
@@ -26,12 +26,12 @@ bool handles_open(heap *h, handles *set, size_t capacity);
 void handles_close(heap *h, handles *set);
 
 /* There must be room. */
-handle_slot *handles_add(handles *set, void *item);
-void handles_remove(handles *set, handle_slot *slot);
+handle_entry *handles_add(handles *set, void *item);
+void handles_remove(handles *set, handle_entry *slot);
 /* NULL, with an error set that calls the argument name, if the handle is not a living one of this set. */
-handle_slot *handles_find(const handles *set, const void *handle, const char *name);
+handle_entry *handles_find(const handles *set, const void *handle, const char *name);
 
-static inline void *handle_of(const handle_slot *slot) {
+static inline void *handle_of(const handle_entry *slot) {
     return (void *)slot->handle; /* NOLINT(performance-no-int-to-ptr) */
 }
 

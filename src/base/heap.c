@@ -22,11 +22,11 @@ void heap_open(heap *h, weft_allocator allocator) {
     *h = (heap){.allocator = allocator.allocate ? allocator : os_allocator()};
 }
 
-void *heap_borrow(heap *h, size_t size, size_t alignment) {
+void *system_alloc(heap *h, size_t size, size_t alignment) {
     return h->allocator.allocate(h->allocator.user, size, alignment);
 }
 
-void heap_return(heap *h, void *memory, size_t size) {
+void system_free(heap *h, void *memory, size_t size) {
     if (!memory)
         return;
     heap_unpoison(memory, size);
@@ -37,13 +37,13 @@ void heap_close(heap *h) {
     while (h->slabs) {
         heap_slab *slab = h->slabs;
         h->slabs = slab->next;
-        heap_return(h, slab, slab->size);
+        system_free(h, slab, slab->size);
     }
     for (size_t i = 0; i < HEAP_LARGE_CLASSES; i++) {
         while (h->large[i]) {
             heap_large *block = h->large[i];
             h->large[i] = block->next;
-            heap_return(h, block, block->size);
+            system_free(h, block, block->size);
         }
     }
 }
@@ -58,8 +58,8 @@ static bool probe(heap *h) {
     if (h->taken > h->most_taken)
         h->most_taken = h->taken;
     h->taken = 0;
-    void *memory = heap_borrow(h, HEAP_GRAIN, HEAP_GRAIN);
-    heap_return(h, memory, HEAP_GRAIN);
+    void *memory = system_alloc(h, HEAP_GRAIN, HEAP_GRAIN);
+    system_free(h, memory, HEAP_GRAIN);
     return memory != NULL;
 }
 
@@ -68,7 +68,7 @@ bool heap_restock(heap *h) {
         return false;
     if (!h->spare) {
         size_t size = h->slab_bytes < OS_HUGE_PAGE ? SLAB_MIN : OS_HUGE_PAGE;
-        heap_slab *slab = heap_borrow(h, size, CACHE_LINE);
+        heap_slab *slab = system_alloc(h, size, CACHE_LINE);
         if (!slab)
             return false;
         *slab = (heap_slab){.next = h->slabs, .size = size};
@@ -119,7 +119,7 @@ static size_t large_class(size_t *size) {
     return shift * 4 + quarters - 5;
 }
 
-void *heap_try_large(heap *h, size_t size) {
+void *try_alloc_large(heap *h, size_t size) {
     if (size > (size_t)1 << 46)
         return NULL;
     size_t rounded = size;
@@ -130,18 +130,18 @@ void *heap_try_large(heap *h, size_t size) {
         h->idle_large_bytes -= rounded;
         heap_unpoison(block, size);
     } else {
-        block = heap_borrow(h, rounded, CACHE_LINE);
+        block = system_alloc(h, rounded, CACHE_LINE);
     }
     if (block)
         h->bytes += rounded;
     return block;
 }
 
-void heap_give_large(heap *h, void *memory, size_t size) {
+void heap_free_large(heap *h, void *memory, size_t size) {
     heap_large **idle = &h->large[large_class(&size)];
     h->bytes -= size;
     if (h->idle_large_bytes + size > IDLE_LARGE_MIN + h->bytes) {
-        heap_return(h, memory, size);
+        system_free(h, memory, size);
         return;
     }
     heap_large *block = memory;

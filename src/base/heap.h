@@ -2,7 +2,7 @@
  *
  * Any write to a copy-on-write structure may allocate, so checking each allocation would put a failure
  * path in the middle of every change. The heap keeps a reserve instead. Work is done in bounded units:
- * heap_ready, which can fail and changes nothing, then any number of heap_take calls that add up to
+ * heap_ready, which can fail and changes nothing, then any number of alloc_reserved calls that add up to
  * less than HEAP_RESERVE, which cannot. A loop over users' data calls heap_ready on each turn. */
 #ifndef WEFT_BASE_HEAP_H
 #define WEFT_BASE_HEAP_H
@@ -46,7 +46,7 @@ typedef struct heap_large heap_large;
 
 typedef struct heap {
     bool stocked; /* The reserve is whole. */
-    size_t bytes; /* In use through heap_take and heap_try. */
+    size_t bytes; /* In use through alloc_reserved and try_alloc. */
     heap_block *small[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
     heap_run runs[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
     unsigned char *low, *high; /* What is left of the open slab. */
@@ -68,13 +68,13 @@ void heap_close(heap *h);
 void heap_start_probing(heap *h);
 
 /* Straight from the allocator, for scratch space and what lasts as long as the world. NULL on failure. */
-void *heap_borrow(heap *h, size_t size, size_t alignment);
-void heap_return(heap *h, void *memory, size_t size);
+void *system_alloc(heap *h, size_t size, size_t alignment);
+void system_free(heap *h, void *memory, size_t size);
 
 bool heap_restock(heap *h);
 void *heap_carve(heap *h, size_t size);
-void *heap_try_large(heap *h, size_t size);
-void heap_give_large(heap *h, void *memory, size_t size);
+void *try_alloc_large(heap *h, size_t size);
+void heap_free_large(heap *h, void *memory, size_t size);
 
 /* memory may be any address. */
 static inline void prefetch_lines(const void *memory, size_t lines) {
@@ -92,7 +92,7 @@ static inline size_t heap_rounded(size_t size) {
 }
 
 /* Cannot fail; size is from 1 to HEAP_SMALL_MAX. A multiple of CACHE_LINE is aligned to one. */
-static inline void *heap_take(heap *h, size_t size) {
+static inline void *alloc_reserved(heap *h, size_t size) {
     size = heap_rounded(size);
     heap_block *block = h->small[size / HEAP_GRAIN];
     h->bytes += size;
@@ -105,16 +105,16 @@ static inline void *heap_take(heap *h, size_t size) {
 }
 
 /* Any size above 0. NULL on failure. Success counts as a heap_ready. */
-static inline void *heap_try(heap *h, size_t size) {
+static inline void *try_alloc(heap *h, size_t size) {
     if (!heap_ready(h))
         return NULL;
-    return size <= HEAP_SMALL_MAX ? heap_take(h, size) : heap_try_large(h, size);
+    return size <= HEAP_SMALL_MAX ? alloc_reserved(h, size) : try_alloc_large(h, size);
 }
 
-/* Gives back what heap_take or heap_try gave for this size. */
-static inline void heap_give(heap *h, void *memory, size_t size) {
+/* Gives back what alloc_reserved or try_alloc gave for this size. */
+static inline void heap_free(heap *h, void *memory, size_t size) {
     if (size > HEAP_SMALL_MAX) {
-        heap_give_large(h, memory, size);
+        heap_free_large(h, memory, size);
         return;
     }
     size = heap_rounded(size);

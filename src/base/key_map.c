@@ -4,7 +4,7 @@
 
 static bool grow(heap *h, key_map *m) {
     key_map grown = {.count = m->count, .capacity = m->capacity ? 2 * m->capacity : 16};
-    grown.entries = heap_borrow(h, grown.capacity * sizeof *grown.entries, CACHE_LINE);
+    grown.entries = system_alloc(h, grown.capacity * sizeof *grown.entries, CACHE_LINE);
     if (!grown.entries)
         return false;
     memset(grown.entries, 0, grown.capacity * sizeof *grown.entries);
@@ -41,6 +41,6 @@ void key_map_remove(key_map *m, uint64_t key) {
 }
 
 void key_map_free(heap *h, key_map *m) {
-    heap_return(h, m->entries, m->capacity * sizeof *m->entries);
+    system_free(h, m->entries, m->capacity * sizeof *m->entries);
     *m = (key_map){0};
 }

@@ -8,12 +8,12 @@ void *list_grown(heap *h, void *items, size_t *capacity, size_t wanted, size_t i
     size_t grown = *capacity ? *capacity * 2 : FIRST_CAPACITY;
     if (grown < wanted)
         grown = wanted;
-    void *moved = grown <= SIZE_MAX / 2 / item_size ? heap_borrow(h, grown * item_size, CACHE_LINE) : NULL;
+    void *moved = grown <= SIZE_MAX / 2 / item_size ? system_alloc(h, grown * item_size, CACHE_LINE) : NULL;
     if (!moved)
         return items;
     if (items)
         memcpy(moved, items, *capacity * item_size);
-    heap_return(h, items, *capacity * item_size);
+    system_free(h, items, *capacity * item_size);
     *capacity = grown;
     return moved;
 }

@@ -19,7 +19,7 @@
 #define list_push(h, list, ...) \
     (list_reserve(h, list, (list)->count + 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
 
-#define list_free(h, list) heap_return(h, (list)->items, (list)->capacity * sizeof *(list)->items)
+#define list_free(h, list) system_free(h, (list)->items, (list)->capacity * sizeof *(list)->items)
 #define list_sort(list, before) sort_items((list)->items, (list)->count, sizeof *(list)->items, before)
 /* NOLINTEND(bugprone-sizeof-expression) */
 

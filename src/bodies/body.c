@@ -5,14 +5,14 @@
 #include <string.h>
 
 static size_t body_size(uint32_t shape_count) {
-    return sizeof(body) + shape_count * sizeof(collider *);
+    return sizeof(body) + shape_count * sizeof(proxy *);
 }
 
-static void discard(heap *h, body *b, uint32_t colliders_made) {
-    for (uint32_t i = 0; i < colliders_made; i++)
-        collider_release(h, b->colliders[i]);
+static void discard(heap *h, body *b, uint32_t proxies_made) {
+    for (uint32_t i = 0; i < proxies_made; i++)
+        proxy_release(h, b->proxies[i]);
     blob_release(h, &b->shapes);
-    heap_give(h, b, body_size(b->shape_count));
+    heap_free(h, b, body_size(b->shape_count));
 }
 
 static void destroy_body(heap *h, counted *item) {
@@ -54,15 +54,15 @@ static cpVect direction_of(cpVect v) {
     return cpvnormalize(cpv(v.x / longest, v.y / longest));
 }
 
-static collider *make_collider(body_maker *m, const body *b, uint32_t index, cpVect rotation) {
+static proxy *make_proxy(body_maker *m, const body *b, uint32_t index, cpVect rotation) {
     const weft_shape *shape = &body_shapes(b)[index];
     cpVect vertices[WEFT_MAX_VERTICES];
     hull placed = shape_place(shape, b->plan.origin, rotation, vertices);
-    collider *c = heap_try(m->heap, collider_size(placed.count));
+    proxy *c = try_alloc(m->heap, proxy_size(placed.count));
     if (!c)
         return NULL;
     bool one_way = !cpveql(shape->one_way, cpvzero);
-    *c = (collider){
+    *c = (proxy){
         .count = {1},
         .kind = b->kind,
         .response = b->response,
@@ -78,9 +78,9 @@ static collider *make_collider(body_maker *m, const body *b, uint32_t index, cpV
         .owner.object = b->object,
         .filter = shape->filter,
         .shape_index = (int32_t)index,
-        .flags = ((shape->sensor ? COLLIDER_SENSOR : 0U) | (one_way ? COLLIDER_ONE_WAY : 0U) |
-                  (cpveql(b->plan.velocity, cpvzero) ? 0U : COLLIDER_MOVING) |
-                  (b->kind == WEFT_STATIC ? COLLIDER_NEVER_MOVES : 0U)),
+        .flags = ((shape->sensor ? PROXY_SENSOR : 0U) | (one_way ? PROXY_ONE_WAY : 0U) |
+                  (cpveql(b->plan.velocity, cpvzero) ? 0U : PROXY_MOVING) |
+                  (b->kind == WEFT_STATIC ? PROXY_NEVER_MOVES : 0U)),
         .vertex_count = (uint16_t)placed.count,
         .radius = placed.radius,
     };
@@ -91,7 +91,7 @@ static collider *make_collider(body_maker *m, const body *b, uint32_t index, cpV
 }
 
 body *body_remake(body_maker *m, const body *draft, const body *old) {
-    body *b = heap_try(m->heap, body_size(draft->shape_count));
+    body *b = try_alloc(m->heap, body_size(draft->shape_count));
     if (!b)
         return NULL;
     *b = *draft;
@@ -99,18 +99,18 @@ body *body_remake(body_maker *m, const body *draft, const body *old) {
     blob_retain(b->shapes);
     cpVect rotation = b->angle == 0 ? cpv(1, 0) : cpvforangle(b->angle);
     for (uint32_t i = 0; i < b->shape_count; i++) {
-        b->colliders[i] = make_collider(m, b, i, rotation);
-        if (!b->colliders[i]) {
+        b->proxies[i] = make_proxy(m, b, i, rotation);
+        if (!b->proxies[i]) {
             discard(m->heap, b, i);
             return NULL;
         }
         if (old)
-            b->colliders[i]->pace = old->colliders[i]->pace;
+            b->proxies[i]->pace = old->proxies[i]->pace;
     }
     return b;
 }
 
-body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def, moment now) {
+body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def, instant now) {
     body draft = {
         .kind = (uint8_t)def->kind,
         .response = (uint8_t)def->on_bump,
@@ -138,19 +138,19 @@ void body_draft_jump(body *draft, weft_pose to) {
 void body_set_travel(body *b, cpVect velocity) {
     b->plan.velocity = velocity;
     for (uint32_t i = 0; !cpveql(velocity, cpvzero) && i < b->shape_count; i++) {
-        b->colliders[i]->velocity = velocity;
-        b->colliders[i]->flags |= COLLIDER_MOVING;
+        b->proxies[i]->velocity = velocity;
+        b->proxies[i]->flags |= PROXY_MOVING;
     }
 }
 
 weft_pose body_pose_at_tick(const body *b, weft_tick tick, cpFloat dt) {
-    moment start = b->plan.start;
+    instant start = b->plan.start;
     if (tick < start.tick || (tick == start.tick && start.offset > 0))
         return b->before;
-    return (weft_pose){plan_position(&b->plan, (moment){tick, 0}, dt), b->angle};
+    return (weft_pose){plan_position(&b->plan, (instant){tick, 0}, dt), b->angle};
 }
 
-body body_draft(const body *old, cpVect velocity, moment now, cpFloat dt) {
+body body_draft(const body *old, cpVect velocity, instant now, cpFloat dt) {
     body draft = *old;
     draft.plan = plan_from(plan_position(&old->plan, now, dt), velocity, now);
     draft.before = body_pose_at_tick(old, now.offset > 0 ? now.tick : now.tick - 1, dt);

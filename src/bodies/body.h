@@ -9,7 +9,7 @@
 /* Position as a closed form of time. Only a change of motion makes a new one, so rounding never builds up. */
 typedef struct plan {
     cpVect origin, velocity;
-    moment start;
+    instant start;
     cpFloat duration; /* Until it arrives at target, or INFINITY. */
     cpVect target;
 } plan;
@@ -36,7 +36,7 @@ typedef struct body {
     carry carry;
     weft_pose before; /* At the last tick's start before its plan's, for drawing. Not state. */
     blob *shapes;     /* Its weft_shapes as they were given, then their vertices. */
-    collider *colliders[];
+    proxy *proxies[];
 } body;
 
 /* What making a body takes. */
@@ -56,11 +56,11 @@ static inline const weft_shape *body_shapes(const body *b) {
     return blob_items(b->shapes, const weft_shape);
 }
 
-static inline plan plan_from(cpVect origin, cpVect velocity, moment start) {
+static inline plan plan_from(cpVect origin, cpVect velocity, instant start) {
     return (plan){.origin = origin, .velocity = velocity, .start = start, .duration = INFINITY};
 }
 
-static inline cpVect plan_position(const plan *p, moment at, cpFloat dt) {
+static inline cpVect plan_position(const plan *p, instant at, cpFloat dt) {
     return cpvadd(p->origin, cpvmult(p->velocity, seconds_between(p->start, at, dt)));
 }
 
@@ -79,17 +79,17 @@ blob *body_copy_shapes(heap *h, const weft_shape *shapes, uint32_t count);
 /* These return a body with a count of 1, or NULL when memory runs out. */
 
 /* From a checked def, with its plan starting now. */
-body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def, moment now);
-/* From draft, an edited copy of the struct of old, with colliders placed anew. old may be NULL. */
+body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def, instant now);
+/* From draft, an edited copy of the struct of old, with proxies placed anew. old may be NULL. */
 body *body_remake(body_maker *m, const body *draft, const body *old);
 
 void body_release(heap *h, body *b);
 
 /* A draft of old that goes on from where it is at now with another velocity, and is not carried. */
-body body_draft(const body *old, cpVect velocity, moment now, cpFloat dt);
+body body_draft(const body *old, cpVect velocity, instant now, cpFloat dt);
 /* Moves a draft elsewhere, with nothing to blend from. */
 void body_draft_jump(body *draft, weft_pose to);
-/* Gives a rigid body that was made standing still, and is not yet published, its velocity for one tick. */
+/* Gives a rigid body that was made standing still, and is not yet in the trees, its velocity for one tick. */
 void body_set_travel(body *b, cpVect velocity);
 /* Where it was when a tick began that is at most one before its plan's start. */
 weft_pose body_pose_at_tick(const body *b, weft_tick tick, cpFloat dt);

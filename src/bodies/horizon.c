@@ -22,26 +22,26 @@ enum {
  * holds a whole crowd. */
 #define REGION_IN_HORIZONS 4.0
 
-cpVect horizon_point(const measures *scale, const collider *c, moment now) {
-    return cpvadd(c->vertices[0], collider_shift(c, now, scale->dt));
+cpVect horizon_point(const world_scale *scale, const proxy *c, instant now) {
+    return cpvadd(c->vertices[0], proxy_shift(c, now, scale->dt));
 }
 
-static cpBB padded(const measures *scale, cpBB box) {
+static cpBB padded(const world_scale *scale, cpBB box) {
     cpFloat magnitude = cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
     cpFloat pad = 4 * scale->tolerance + 8 * DBL_EPSILON * magnitude;
     return cpBBNew(box.l - pad, box.b - pad, box.r + pad, box.t + pad);
 }
 
-cpBB horizon_bounds(const measures *scale, const collider *c, moment now) {
-    return padded(scale, cpBBOffset(hull_bounds(collider_hull(c)), collider_shift(c, now, scale->dt)));
+cpBB horizon_bounds(const world_scale *scale, const proxy *c, instant now) {
+    return padded(scale, cpBBOffset(hull_bounds(proxy_hull(c)), proxy_shift(c, now, scale->dt)));
 }
 
-static cpFloat reach_of(const measures *scale, unsigned pace) {
+static cpFloat reach_of(const world_scale *scale, unsigned pace) {
     return (cpFloat)(1 << pace / 2) * (pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
 }
 
 /* A power of two, so that bodies of different speeds still renew together. */
-static weft_tick period_of(const measures *scale, const collider *c, cpBB box) {
+static weft_tick period_of(const world_scale *scale, const proxy *c, cpBB box) {
     cpFloat step = cpvlength(c->velocity) * scale->dt, ticks = reach_of(scale, c->pace) / step;
     if (ticks * scale->queries_per_mover > QUERIES_PER_RENEWAL)
         ticks = cpfmin(ticks,
@@ -53,7 +53,7 @@ static weft_tick period_of(const measures *scale, const collider *c, cpBB box) {
 }
 
 /* A power of two in metres, so that neighbours mostly agree on it. */
-static cpFloat region_of(const measures *scale, const collider *c, cpBB box) {
+static cpFloat region_of(const world_scale *scale, const proxy *c, cpBB box) {
     cpFloat travel =
         cpfmin(reach_of(scale, c->pace), cpvlength(c->velocity) * scale->dt * (cpFloat)MAX_PERIOD);
     cpFloat wanted = REGION_IN_HORIZONS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
@@ -70,10 +70,10 @@ static uint64_t phase_of(cpFloat side, cpBB box) {
     return (column * 0xc13fa9a902a6328fU + row * 0x91e10da5c79e7b1cU) >> 40;
 }
 
-tree_entry horizon_entry(const measures *scale, collider *c, moment now) {
-    cpBB still = hull_bounds(collider_hull(c));
-    cpBB box = cpBBOffset(still, collider_shift(c, now, scale->dt));
-    if (!(c->flags & COLLIDER_MOVING))
+tree_entry horizon_entry(const world_scale *scale, proxy *c, instant now) {
+    cpBB still = hull_bounds(proxy_hull(c));
+    cpBB box = cpBBOffset(still, proxy_shift(c, now, scale->dt));
+    if (!(c->flags & PROXY_MOVING))
         return (tree_entry){c, padded(scale, box), WEFT_FOREVER};
     if (c->kind == WEFT_RIGID)
         return (tree_entry){
@@ -82,7 +82,7 @@ tree_entry horizon_entry(const measures *scale, collider *c, moment now) {
     weft_tick period = period_of(scale, c, box), soonest = now.tick + 1 + period / 4;
     weft_tick phase = (weft_tick)(phase_of(region_of(scale, c, box), box) * (uint64_t)period >> 24);
     weft_tick expiry = soonest + ((phase - soonest) & (period - 1));
-    cpFloat seconds = seconds_between(c->start, (moment){expiry, 0}, scale->dt);
+    cpFloat seconds = seconds_between(c->start, (instant){expiry, 0}, scale->dt);
     if (c->duration <= seconds) {
         seconds = c->duration;
         expiry = WEFT_FOREVER;
@@ -91,8 +91,8 @@ tree_entry horizon_entry(const measures *scale, collider *c, moment now) {
     return (tree_entry){c, padded(scale, box), expiry};
 }
 
-void horizon_learn(collider *c, size_t neighbours) {
-    if (!(c->flags & COLLIDER_MOVING))
+void horizon_learn(proxy *c, size_t neighbours) {
+    if (!(c->flags & PROXY_MOVING))
         return;
     if (neighbours <= FEW_NEIGHBOURS && c->pace < MAX_PACE)
         c->pace++;
@@ -100,12 +100,12 @@ void horizon_learn(collider *c, size_t neighbours) {
         c->pace--;
 }
 
-void horizon_note_queries(measures *scale, size_t queries, size_t movers) {
+void horizon_note_queries(world_scale *scale, size_t queries, size_t movers) {
     cpFloat latest = (cpFloat)queries / (cpFloat)(movers + 1);
     scale->queries_per_mover = cpfmax(cpflerp(scale->queries_per_mover, latest, 1.0 / 16), 1e-9);
 }
 
-void horizon_seed(const measures *scale, tree_entry_list *entries, moment now) {
+void horizon_seed(const world_scale *scale, tree_entry_list *entries, instant now) {
     if (entries->count < FEWEST_TO_SEED)
         return;
     cpBB bounds = horizon_bounds(scale, entries->items[0].leaf, now);

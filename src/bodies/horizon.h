@@ -1,5 +1,5 @@
 /* How far ahead a plan enters the tree: far enough that renewals are rare, near enough that few others lie in
- * its box. Each collider finds its own distance, from how many neighbours it met last time. Nothing here
+ * its box. Each proxy finds its own distance, from how many neighbours it met last time. Nothing here
  * affects a result. */
 #ifndef WEFT_BODIES_HORIZON_H
 #define WEFT_BODIES_HORIZON_H
@@ -7,26 +7,26 @@
 #include "broadphase/tree.h"
 
 enum {
-    HORIZON_MAX_TICKS = 2048, /* Every moving collider is looked at again within this many. */
+    HORIZON_MAX_TICKS = 2048, /* Every moving proxy is looked at again within this many. */
     HORIZON_FIRST_PACE = 26,  /* A pace is a distance, in half doublings from a 1024th of a metre. */
 };
 
 /* A world's scales. */
-typedef struct measures {
+typedef struct world_scale {
     cpFloat dt, units_per_meter, tolerance;
     cpFloat queries_per_mover; /* In a tick, of late. A hint for choosing horizons. */
-} measures;
+} world_scale;
 
 /* The entry that holds c from now until it is to be renewed. */
-tree_entry horizon_entry(const measures *scale, collider *c, moment now);
+tree_entry horizon_entry(const world_scale *scale, proxy *c, instant now);
 /* A point of the box that c has in its tree at now. */
-cpVect horizon_point(const measures *scale, const collider *c, moment now);
+cpVect horizon_point(const world_scale *scale, const proxy *c, instant now);
 /* Where c is at now, with room for all that touches it. */
-cpBB horizon_bounds(const measures *scale, const collider *c, moment now);
-void horizon_learn(collider *c, size_t neighbours);
+cpBB horizon_bounds(const world_scale *scale, const proxy *c, instant now);
+void horizon_learn(proxy *c, size_t neighbours);
 /* Long boxes slow every query that crosses them, so horizons draw in while many are asked. */
-void horizon_note_queries(measures *scale, size_t queries, size_t movers);
+void horizon_note_queries(world_scale *scale, size_t queries, size_t movers);
 /* For many new entries: guesses their horizons from how close together they are, and remakes them. */
-void horizon_seed(const measures *scale, tree_entry_list *entries, moment now);
+void horizon_seed(const world_scale *scale, tree_entry_list *entries, instant now);
 
 #endif

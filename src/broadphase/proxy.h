@@ -11,25 +11,25 @@
 #include <weft/queries.h>
 
 /* An instant. Kept in two parts so that an old world is as exact as a new one. */
-typedef struct moment {
+typedef struct instant {
     weft_tick tick;
     cpFloat offset; /* Seconds into that tick. */
-} moment;
+} instant;
 
-static inline cpFloat seconds_between(moment from, moment to, cpFloat dt) {
+static inline cpFloat seconds_between(instant from, instant to, cpFloat dt) {
     return (cpFloat)(to.tick - from.tick) * dt + (to.offset - from.offset);
 }
 
-typedef enum collider_flag {
-    COLLIDER_SENSOR = 1,
-    COLLIDER_ONE_WAY = 2,
-    COLLIDER_MOVING = 4,      /* velocity is not zero. */
-    COLLIDER_HOST = 8,        /* A shape of the host's space. */
-    COLLIDER_NEVER_MOVES = 16 /* Of a static body: it lives in the still tree. */
-} collider_flag;
+typedef enum proxy_flag {
+    PROXY_SENSOR = 1,
+    PROXY_ONE_WAY = 2,
+    PROXY_MOVING = 4,      /* velocity is not zero. */
+    PROXY_HOST = 8,        /* A shape of the host's space. */
+    PROXY_NEVER_MOVES = 16 /* Of a static body: it lives in the still tree. */
+} proxy_flag;
 
 /* What a ray reads of every candidate comes last, next to the vertices. */
-typedef struct collider {
+typedef struct proxy {
     counted count;
     uint8_t kind;     /* weft_body_kind; the host's shapes are WEFT_STATIC. */
     uint8_t response; /* weft_response. */
@@ -38,7 +38,7 @@ typedef struct collider {
     cpFloat friction, elasticity;
     cpVect one_way;
     cpFloat duration; /* From start until the plan arrives, or INFINITY. A rigid body's is one tick. */
-    moment start;     /* When the vertices were where they are. */
+    instant start;    /* When the vertices were where they are. */
     cpVect velocity;
 
     cpShape *shape; /* The host's. Never dereferenced: it may have been freed. */
@@ -52,24 +52,24 @@ typedef struct collider {
     uint32_t flags : 8, vertex_count : 24;
     cpFloat radius;
     cpVect vertices[];
-} collider;
+} proxy;
 
-static inline size_t collider_size(uint32_t vertex_count) {
-    return sizeof(collider) + vertex_count * sizeof(cpVect);
+static inline size_t proxy_size(uint32_t vertex_count) {
+    return sizeof(proxy) + vertex_count * sizeof(cpVect);
 }
 
-static inline void collider_release(heap *h, collider *c) {
+static inline void proxy_release(heap *h, proxy *c) {
     if (--c->count.refs == 0)
-        heap_give(h, c, collider_size(c->vertex_count));
+        heap_free(h, c, proxy_size(c->vertex_count));
 }
 
-static inline hull collider_hull(const collider *c) {
+static inline hull proxy_hull(const proxy *c) {
     return (hull){c->vertices, c->vertex_count, c->radius};
 }
 
 /* How far it has come from its vertices. */
-static inline cpVect collider_shift(const collider *c, moment at, cpFloat dt) {
-    return c->flags & COLLIDER_MOVING ? cpvmult(c->velocity, seconds_between(c->start, at, dt)) : cpvzero;
+static inline cpVect proxy_shift(const proxy *c, instant at, cpFloat dt) {
+    return c->flags & PROXY_MOVING ? cpvmult(c->velocity, seconds_between(c->start, at, dt)) : cpvzero;
 }
 
 static inline bool filters_meet(weft_filter a, weft_filter b) {
@@ -78,8 +78,8 @@ static inline bool filters_meet(weft_filter a, weft_filter b) {
 
 /* Whether a surface met with this outward normal is solid. One-way shapes are not, at 84 degrees or more
  * from their side, which must be a unit vector; nor to what starts inside them. */
-static inline bool collider_blocks(const collider *c, cpVect normal, bool inside) {
-    return !(c->flags & COLLIDER_ONE_WAY) || (!inside && cpvdot(normal, c->one_way) > 0.1);
+static inline bool proxy_blocks(const proxy *c, cpVect normal, bool inside) {
+    return !(c->flags & PROXY_ONE_WAY) || (!inside && cpvdot(normal, c->one_way) > 0.1);
 }
 
 #endif

@@ -29,7 +29,7 @@ static const float LODGING_GROWTH = 2;
 static tree_node *exclusive(heap *h, tree_node *node) {
     if (node->cow.count.refs == 1)
         return node;
-    tree_node *copy = heap_take(h, sizeof *copy);
+    tree_node *copy = alloc_reserved(h, sizeof *copy);
     memcpy(copy, node, sizeof *copy);
     cow_copied(&copy->cow, &node->cow, node->cow.present);
     return copy;
@@ -51,21 +51,22 @@ static void make_path_exclusive(heap *h, tree *t, tree_path *path) {
 
 static void free_emptied(heap *h, tree_node *node) {
     cow_retire(&node->cow);
-    heap_give(h, node, sizeof *node);
+    heap_free(h, node, sizeof *node);
 }
 
 static tree_item paired(heap *h, tree_item a, tree_item b, unsigned level) {
     tree_node *node = node_new(h);
     slot_fill(node, 0, a);
     slot_fill(node, 1, b);
-    return (tree_item){quad_min(a.box, b.box), node_child(node), earlier(a.expiry, b.expiry), (uint8_t)level};
+    return (tree_item){f32x4_min(a.box, b.box), node_child(node), earlier(a.expiry, b.expiry),
+                       (uint8_t)level};
 }
 
 /* Brings a slot up to date with the node in it. False if it was already. */
 static bool refit_slot(tree_node *node, unsigned slot) {
     tree_item item = node_item(as_node(node->children[slot]), 0);
-    quad_int moved = item.box != slot_box(node, slot);
-    if (!quad_bits(moved, moved) && item.expiry == node->expiries[slot])
+    i32x4 moved = item.box != slot_box(node, slot);
+    if (!f32x4_bits(moved, moved) && item.expiry == node->expiries[slot])
         return false;
     slot_set_box(node, slot, item.box);
     node->expiries[slot] = item.expiry;
@@ -77,28 +78,30 @@ static void refit_above(const tree_path *path, unsigned depth) {
         depth--;
 }
 
-/* The slot where a box adds least to the tree's girth. A leaf costs the whole girth of the pair. A node costs
- * its growth and a little of its size, so that a few huge leaves do not draw in everything that they cover.
+/* The slot where a box adds least to the tree's half perimeter. A leaf costs the whole half perimeter of the
+ * pair. A node costs its growth and a little of its size, so that a few huge leaves do not draw in everything
+ * that they cover.
  */
-static unsigned cheapest_slot(const tree_node *node, quad box) {
-    quad costs[2];
+static unsigned cheapest_slot(const tree_node *node, f32x4 box) {
+    f32x4 costs[2];
 #pragma GCC unroll 2
     for (size_t half = 0; half < 2; half++) {
-        quad growths[4];
-        quad sides[4];
+        f32x4 growths[4];
+        f32x4 sides[4];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            sides[i] = node->side_quads[i][half];
-            growths[i] = quad_max(sides[i] - box[i], quad_of(0));
+            sides[i] = node->side_lanes[i][half];
+            growths[i] = f32x4_max(sides[i] - box[i], f32x4_of(0));
         }
-        quad minus_girth = (sides[0] + sides[2]) + (sides[1] + sides[3]);
-        quad share = (quad)quad_pick(quad_of_bytes(&node->levels[4 * half]) == 0, (quad_int)quad_of(1),
-                                     (quad_int)quad_of(0.005F));
+        f32x4 minus_half_perimeter = (sides[0] + sides[2]) + (sides[1] + sides[3]);
+        f32x4 share = (f32x4)f32x4_pick(f32x4_of_bytes(&node->levels[4 * half]) == 0, (i32x4)f32x4_of(1),
+                                        (i32x4)f32x4_of(0.005F));
         /* An empty slot's growth is infinite. */
-        costs[half] = ((growths[0] + growths[1]) + (growths[2] + growths[3])) + quad_abs(minus_girth) * share;
+        costs[half] =
+            ((growths[0] + growths[1]) + (growths[2] + growths[3])) + f32x4_abs(minus_half_perimeter) * share;
     }
-    quad least = quad_least(quad_min(costs[0], costs[1]));
-    return lowest_bit(quad_bits(costs[0] == least, costs[1] == least));
+    f32x4 least = f32x4_least(f32x4_min(costs[0], costs[1]));
+    return lowest_bit(f32x4_bits(costs[0] == least, costs[1] == least));
 }
 
 static unsigned level_at(const tree *t, const tree_path *path, unsigned depth) {
@@ -141,7 +144,7 @@ static void insert_item(heap *h, tree *t, tree_item item) {
         if (level == item.level + 1U || !node->cow.present)
             break;
         /* Near the root, one child nearly always holds the box already. */
-        unsigned holders = level > 2 ? slots_meeting(node, item.box) : 0;
+        unsigned holders = level > 2 ? slots_overlapping(node, item.box) : 0;
         unsigned slot = lowest_bit(holders | 1U << (TREE_WIDTH - 1));
         if (holders != 1U << slot || node->levels[slot] != level - 1) {
             slot = cheapest_slot(node, item.box);
@@ -149,9 +152,9 @@ static void insert_item(heap *h, tree *t, tree_item item) {
                 path.slots[path.depth] = (uint8_t)slot;
                 break;
             }
-            quad box = slot_box(node, slot);
-            quad grown = quad_min(box, item.box);
-            if (box_girth(grown) > LODGING_GROWTH * box_girth(box) && t->level < TALL_LEVEL)
+            f32x4 box = slot_box(node, slot);
+            f32x4 grown = f32x4_min(box, item.box);
+            if (box_half_perimeter(grown) > LODGING_GROWTH * box_half_perimeter(box) && t->level < TALL_LEVEL)
                 break;
             slot_set_box(node, slot, grown);
         }
@@ -222,14 +225,14 @@ void tree_insert(heap *h, tree *t, tree_entry entry) {
 }
 
 /* Leaves the leaf's slot empty, at the end of an exclusive path, and returns the box that it had. */
-static quad drop_leaf(heap *h, tree *t, tree_path *path) {
+static f32x4 drop_leaf(heap *h, tree *t, tree_path *path) {
     make_path_exclusive(h, t, path);
     tree_item item = slot_take(path->nodes[path->depth], path->slots[path->depth]);
-    collider_release(h, as_leaf(item.child));
+    proxy_release(h, as_leaf(item.child));
     return item.box;
 }
 
-void tree_remove(heap *h, tree *t, const collider *leaf, cpVect within) {
+void tree_remove(heap *h, tree *t, const proxy *leaf, cpVect within) {
     tree_path path;
     if (!tree_locate(t, leaf, within, &path))
         return;
@@ -240,16 +243,16 @@ void tree_remove(heap *h, tree *t, const collider *leaf, cpVect within) {
 
 /* Whether each side stays in its cell of a grid about as coarse as the box is large. Unlike a limit on each
  * step, this notices a box that creeps. */
-static bool barely_moved(quad before, quad after) {
-    quad cell = (quad)((quad_int)quad_of(box_girth(before) + 1e-9F) & 0x7F800000);
+static bool barely_moved(f32x4 before, f32x4 after) {
+    f32x4 cell = (f32x4)((i32x4)f32x4_of(box_half_perimeter(before) + 1e-9F) & 0x7F800000);
     /* Adding this rounds to a multiple of half the cell. The odd part keeps round numbers off the lines. */
-    quad rounder = cell * 0x1.8p22F;
-    quad offset = cell * 0.1F;
-    quad_int moved = (before + offset) + rounder != (after + offset) + rounder;
-    return !quad_bits(moved, moved);
+    f32x4 rounder = cell * 0x1.8p22F;
+    f32x4 offset = cell * 0.1F;
+    i32x4 moved = (before + offset) + rounder != (after + offset) + rounder;
+    return !f32x4_bits(moved, moved);
 }
 
-void tree_replace(heap *h, tree *t, const collider *old, cpVect within, tree_entry entry) {
+void tree_replace(heap *h, tree *t, const proxy *old, cpVect within, tree_entry entry) {
     tree_path path;
     if (!tree_locate(t, old, within, &path)) {
         tree_insert(h, t, entry);

@@ -1,4 +1,4 @@
-/* A wide tree of boxes over colliders, copy-on-write: a copy is one tree_retain, and workers may read one
+/* A wide tree of boxes over proxies, copy-on-write: a copy is one tree_retain, and workers may read one
  * copy while the logic thread changes another. No result depends on its shape.
  *
  * Calls that return nothing are one unit of work for the heap: call heap_ready first. The others return
@@ -19,13 +19,13 @@ typedef struct tree {
 } tree;
 
 typedef struct tree_entry {
-    collider *leaf;
+    proxy *leaf;
     cpBB box;         /* Holds the leaf until the tick expiry begins. Stored as floats, rounded outward. */
     weft_tick expiry; /* WEFT_FOREVER, or less than 2^20 ticks from now. */
 } tree_entry;
 
 typedef LIST(tree_entry) tree_entry_list;
-typedef LIST(collider *) collider_list;
+typedef LIST(proxy *) proxy_list;
 
 tree tree_retain(tree t);
 void tree_release(heap *h, tree *t);
@@ -33,21 +33,21 @@ void tree_release(heap *h, tree *t);
 /* The tree holds a count on each leaf. It has no map from leaves to nodes: within is any point of the box
  * that the leaf was entered with. */
 void tree_insert(heap *h, tree *t, tree_entry entry);
-void tree_remove(heap *h, tree *t, const collider *leaf, cpVect within);
+void tree_remove(heap *h, tree *t, const proxy *leaf, cpVect within);
 /* Removes old and inserts entry, whose leaf may be old itself; quicker if it has not gone far. */
-void tree_replace(heap *h, tree *t, const collider *old, cpVect within, tree_entry entry);
+void tree_replace(heap *h, tree *t, const proxy *old, cpVect within, tree_entry entry);
 /* Inserts them all. Builds the whole tree anew, and better, when they are many. */
 bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count);
 
 /* The entry of a leaf that is in the tree; its box is the rounded one. Zero if it is not there. */
-tree_entry tree_find(const tree *t, const collider *leaf, cpVect within, weft_tick now);
+tree_entry tree_find(const tree *t, const proxy *leaf, cpVect within, weft_tick now);
 /* Appends the leaves whose boxes meet box. */
-bool tree_collect(heap *h, const tree *t, cpBB box, collider_list *out);
+bool tree_collect(heap *h, const tree *t, cpBB box, proxy_list *out);
 /* Appends the leaves whose expiry is now or earlier, neighbours together, and visits no others. They keep
  * their expiry until the caller replaces them, which it must do within 2^20 ticks. */
-bool tree_collect_expired(heap *h, const tree *t, weft_tick now, collider_list *out);
+bool tree_collect_expired(heap *h, const tree *t, weft_tick now, proxy_list *out);
 
 /* For tests: NULL, or what is wrong with its boxes, counts or expiries. */
-const char *tree_fault(const tree *t, weft_tick now);
+const char *tree_validate(const tree *t, weft_tick now);
 
 #endif

@@ -3,7 +3,7 @@
  * First a binary tree, top down, by the surface area heuristic over bins. Then the choice of which of its
  * forks become wide nodes. Opening the largest child until a node is full leaves many nodes of two or three
  * leaves at the bottom, so the choice is made exactly instead, bottom up: for each fork, the least total
- * girth of the nodes below it if it may use up to 1, 2, ... 7 slots of the node above. */
+ * half perimeter of the nodes below it if it may use up to 1, 2, ... 7 slots of the node above. */
 #include "broadphase/tree_node.h"
 
 enum {
@@ -29,7 +29,7 @@ typedef struct range {
 } range;
 
 typedef struct bin {
-    quad box;
+    f32x4 box;
     uint32_t count;
 } bin;
 
@@ -43,8 +43,8 @@ typedef struct cut {
 } cut;
 
 typedef struct bounds {
-    quad box, middles;
-    float most_girth;
+    f32x4 box, middles;
+    float most_half_perimeter;
 } bounds;
 
 static range left_of(range r) {
@@ -58,16 +58,16 @@ static range right_of(range r) {
 
 static bounds bounds_of(range r) {
     bounds b = {empty_box(), empty_box(), 0};
-    quad minus_girths = quad_of(0);
+    f32x4 minus_half_perimeters = f32x4_of(0);
     for (uint32_t i = 0; i < r.count; i++) {
-        quad box = r.items[i].box;
-        quad extents = box + quad_swap_halves(box);
-        b.box = quad_min(b.box, box);
-        b.middles = quad_min(b.middles, box_middle(box));
-        minus_girths =
-            quad_min(minus_girths, extents + __builtin_shufflevector(extents, extents, 1, 0, 3, 2));
+        f32x4 box = r.items[i].box;
+        f32x4 extents = box + f32x4_swap_halves(box);
+        b.box = f32x4_min(b.box, box);
+        b.middles = f32x4_min(b.middles, box_middle(box));
+        minus_half_perimeters =
+            f32x4_min(minus_half_perimeters, extents + __builtin_shufflevector(extents, extents, 1, 0, 3, 2));
     }
-    b.most_girth = -minus_girths[0];
+    b.most_half_perimeter = -minus_half_perimeters[0];
     return b;
 }
 
@@ -76,15 +76,15 @@ static void try_bins(const bin *bins, int count, cut first, float width, cut *be
     float costs_from[MOST_BINS];
     bin side = {empty_box(), 0};
     for (int i = count - 1; i > 0; i--) {
-        side = (bin){quad_min(side.box, bins[i].box), side.count + bins[i].count};
-        costs_from[i] = side.count ? box_girth(side.box) * (float)side.count : INFINITY;
+        side = (bin){f32x4_min(side.box, bins[i].box), side.count + bins[i].count};
+        costs_from[i] = side.count ? box_half_perimeter(side.box) * (float)side.count : INFINITY;
     }
     side = (bin){empty_box(), 0};
     float least = INFINITY;
     int at = 0;
     for (int i = 1; i < count; i++) {
-        side = (bin){quad_min(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
-        float cost = side.count ? box_girth(side.box) * (float)side.count + costs_from[i] : INFINITY;
+        side = (bin){f32x4_min(side.box, bins[i - 1].box), side.count + bins[i - 1].count};
+        float cost = side.count ? box_half_perimeter(side.box) * (float)side.count + costs_from[i] : INFINITY;
         at ^= (at ^ i) & -(cost < least);
         least = cost < least ? cost : least;
     }
@@ -92,14 +92,14 @@ static void try_bins(const bin *bins, int count, cut first, float width, cut *be
         *best = (cut){least, first.kind, first.edge + (float)at * width};
 }
 
-static inline void bin_add(bin *b, quad box) {
-    b->box = quad_min(b->box, box);
+static inline void bin_add(bin *b, f32x4 box) {
+    b->box = f32x4_min(b->box, box);
     b->count++;
 }
 
 /* Not inlined, to keep the bins off the recursion's stack. */
 static __attribute__((noinline)) cut choose_cut(range r, const bounds *b) {
-    quad spread = quad_max(-(b->middles + quad_swap_halves(b->middles)), quad_of(1e-20F));
+    f32x4 spread = f32x4_max(-(b->middles + f32x4_swap_halves(b->middles)), f32x4_of(1e-20F));
     cut_kind longer = spread[CUT_Y] > spread[CUT_X] ? CUT_Y : CUT_X;
     cut best = {INFINITY, longer, b->middles[longer] + spread[longer] / 2};
     if (r.count <= MOST_TO_HALVE)
@@ -109,22 +109,22 @@ static __attribute__((noinline)) cut choose_cut(range r, const bounds *b) {
     for (int i = 0; i < MOST_BINS; i++)
         bins[CUT_X][i] = bins[CUT_Y][i] = bins[CUT_SIZE][i] = (bin){empty_box(), 0};
     /* Cuts by centre alone would never set a huge box apart, and a sample could miss it. */
-    float large_girth = 0.4F * box_girth(b->box);
-    bool has_large = b->most_girth >= large_girth;
+    float large_half_perimeter = 0.4F * box_half_perimeter(b->box);
+    bool has_large = b->most_half_perimeter >= large_half_perimeter;
     size_t stride = has_large ? 1 : (r.count / MOST_SAMPLES) | 1;
-    quad scale = ((float)count - 0.01F) / spread;
+    f32x4 scale = ((float)count - 0.01F) / spread;
     for (size_t i = 0; i < r.count; i += stride) {
-        quad box = r.items[i].box;
-        quad_int places = __builtin_convertvector((box_middle(box) - b->middles) * scale, quad_int);
+        f32x4 box = r.items[i].box;
+        i32x4 places = __builtin_convertvector((box_middle(box) - b->middles) * scale, i32x4);
         bin_add(&bins[CUT_X][places[CUT_X]], box);
         bin_add(&bins[CUT_Y][places[CUT_Y]], box);
         if (has_large)
-            bin_add(&bins[CUT_SIZE][box_girth(box) >= large_girth], box);
+            bin_add(&bins[CUT_SIZE][box_half_perimeter(box) >= large_half_perimeter], box);
     }
     for (cut_kind kind = CUT_X; kind <= CUT_Y; kind++)
         try_bins(bins[kind], count, (cut){0, kind, b->middles[kind]}, 1 / scale[kind], &best);
     if (has_large)
-        try_bins(bins[CUT_SIZE], 2, (cut){0, CUT_SIZE, 0}, large_girth, &best);
+        try_bins(bins[CUT_SIZE], 2, (cut){0, CUT_SIZE, 0}, large_half_perimeter, &best);
     return best;
 }
 
@@ -133,8 +133,8 @@ static uint32_t apply_cut(range r, cut c) {
     uint32_t left = 0;
     for (uint32_t i = 0; i < r.count; i++) {
         tree_item item = r.items[i];
-        const quad *box = &r.items[i].box;
-        float key = c.kind == CUT_SIZE ? box_girth(*box) : (*box)[c.kind] - (*box)[c.kind + 2];
+        const f32x4 *box = &r.items[i].box;
+        float key = c.kind == CUT_SIZE ? box_half_perimeter(*box) : (*box)[c.kind] - (*box)[c.kind + 2];
         r.items[i] = r.items[left];
         r.items[left] = item;
         left += key < c.edge;
@@ -182,9 +182,10 @@ static void plan(range r, unsigned depth) {
         r.count > 2 && depth < DEEPEST_CHOSEN_CUT ? apply_cut(r, choose_cut(r, &b)) : r.count / 2;
     plan(left_of(r), depth + 1);
     plan(right_of(r), depth + 1);
-    /* Long rays meet a node in proportion to its girth, and short ones to its area, which is about the girth
-     * times the root of the count, in units of the leaves' spacing. Even a node of points has a price. */
-    share_slots(r, box_girth(b.box) * (2 + sqrtf((float)r.count)) + 1e-20F);
+    /* Long rays meet a node in proportion to its half perimeter, and short ones to its area, which is about
+     * the half perimeter times the root of the count, in units of the leaves' spacing. Even a node of points
+     * has a price. */
+    share_slots(r, box_half_perimeter(b.box) * (2 + sqrtf((float)r.count)) + 1e-20F);
 }
 
 /* Puts a range in up to that many slots of into's root. On failure, into holds what was made so far. */
@@ -227,7 +228,7 @@ static tree_item *gather(const tree_node *node, tree_item *out) {
 static bool build(heap *h, const tree *old, const tree_entry *entries, size_t count, tree *built) {
     size_t total = old->count + count;
     size_t size = total * (sizeof(tree_item) + sizeof(binary_fork));
-    tree_item *items = total <= UINT32_MAX ? heap_borrow(h, size, CACHE_LINE) : NULL;
+    tree_item *items = total <= UINT32_MAX ? system_alloc(h, size, CACHE_LINE) : NULL;
     if (!items)
         return false;
     tree_item *next = old->root ? gather(old->root, items) : items;
@@ -243,7 +244,7 @@ static bool build(heap *h, const tree *old, const tree_entry *entries, size_t co
         *built = (tree){.root = node_new(h), .count = total};
         done = emit(h, all, TREE_WIDTH, built);
     }
-    heap_return(h, items, size);
+    system_free(h, items, size);
     return done;
 }
 

@@ -1,6 +1,6 @@
 /* The trees' node: eight slots in four cache lines, of which a query reads three.
  *
- * A box is the quad (left, bottom, -right, -top). So a union is one minimum, every side rounds the same way,
+ * A box is the f32x4 (left, bottom, -right, -top). So a union is one minimum, every side rounds the same way,
  * and a box of infinities is empty: it meets nothing, and a query need not ask which slots are in use.
  *
  * A slot holds a leaf or a node. It keeps its place for as long as it is in the node, and the node keeps no
@@ -36,12 +36,12 @@ struct tree_node {
     uint8_t levels[TREE_WIDTH]; /* 0 for a leaf. A node's is above those of its children, by one or more. */
     union {
         short_tick expiries[TREE_WIDTH]; /* The earliest in each slot. */
-        quad_word expiry_quads[2];
+        u32x4 expiry_lanes[2];
     };
     tree_child children[TREE_WIDTH];
     union {
         float sides[4][TREE_WIDTH];
-        quad side_quads[4][2];
+        f32x4 side_lanes[4][2];
     };
 };
 
@@ -49,7 +49,7 @@ _Static_assert(sizeof(tree_node) == (size_t)4 * CACHE_LINE, "a node is whole cac
 
 /* What a slot holds, while it is out of a node. */
 typedef struct tree_item {
-    quad box;
+    f32x4 box;
     tree_child child;
     short_tick expiry;
     uint8_t level;
@@ -70,8 +70,8 @@ static inline tree_node *as_node(tree_child child) {
     return (tree_node *)child.tagged;
 }
 
-static inline collider *as_leaf(tree_child child) {
-    return (collider *)(child.tagged - kind_of(child));
+static inline proxy *as_leaf(tree_child child) {
+    return (proxy *)(child.tagged - kind_of(child));
 }
 
 static inline counted *count_of(tree_child child) {
@@ -82,50 +82,51 @@ static inline tree_child node_child(tree_node *node) {
     return (tree_child){(unsigned char *)node};
 }
 
-static inline child_kind leaf_kind(const collider *leaf) {
+static inline child_kind leaf_kind(const proxy *leaf) {
     return leaf->vertex_count == 1 ? CHILD_CIRCLE : CHILD_OUTLINE;
 }
 
-static inline quad empty_box(void) {
-    return quad_of(INFINITY);
+static inline f32x4 empty_box(void) {
+    return f32x4_of(INFINITY);
 }
 
 /* Half the perimeter: in the plane, a line's chance of crossing the box is in proportion to it. */
-static inline float box_girth(quad box) {
-    quad extents = box + quad_swap_halves(box);
+static inline float box_half_perimeter(f32x4 box) {
+    f32x4 extents = box + f32x4_swap_halves(box);
     return -(extents[0] + extents[1]);
 }
 
 /* Twice the centre, in lanes 0 and 1. */
-static inline quad box_middle(quad box) {
-    return box - quad_swap_halves(box);
+static inline f32x4 box_middle(f32x4 box) {
+    return box - f32x4_swap_halves(box);
 }
 
 /* Far beyond any coordinate, yet sums of sides stay finite. */
-static inline quad box_clamped(quad box) {
-    return quad_max(quad_min(box, quad_of(1e25F)), quad_of(-1e25F));
+static inline f32x4 box_clamped(f32x4 box) {
+    return f32x4_max(f32x4_min(box, f32x4_of(1e25F)), f32x4_of(-1e25F));
 }
 
-/* The limits, for slots_meeting, on the sides of a box that meets bb. Rounding keeps order, so any will do.
+/* The limits, for slots_overlapping, on the sides of a box that meets bb. Rounding keeps order, so any will
+ * do.
  */
-static inline quad box_limits(cpBB bb) {
-    return box_clamped((quad){(float)bb.r, (float)bb.t, (float)-bb.l, (float)-bb.b});
+static inline f32x4 box_limits(cpBB bb) {
+    return box_clamped((f32x4){(float)bb.r, (float)bb.t, (float)-bb.l, (float)-bb.b});
 }
 
-static inline unsigned slots_meeting(const tree_node *node, quad limits) {
-    quad_int met[2];
+static inline unsigned slots_overlapping(const tree_node *node, f32x4 limits) {
+    i32x4 met[2];
     for (int half = 0; half < 2; half++) {
-        met[half] = (node->side_quads[0][half] <= limits[0]) & (node->side_quads[1][half] <= limits[1]) &
-                    (node->side_quads[2][half] <= limits[2]) & (node->side_quads[3][half] <= limits[3]);
+        met[half] = (node->side_lanes[0][half] <= limits[0]) & (node->side_lanes[1][half] <= limits[1]) &
+                    (node->side_lanes[2][half] <= limits[2]) & (node->side_lanes[3][half] <= limits[3]);
     }
-    return quad_bits(met[0], met[1]);
+    return f32x4_bits(met[0], met[1]);
 }
 
-static inline quad slot_box(const tree_node *node, unsigned slot) {
-    return (quad){node->sides[0][slot], node->sides[1][slot], node->sides[2][slot], node->sides[3][slot]};
+static inline f32x4 slot_box(const tree_node *node, unsigned slot) {
+    return (f32x4){node->sides[0][slot], node->sides[1][slot], node->sides[2][slot], node->sides[3][slot]};
 }
 
-static inline void slot_set_box(tree_node *node, unsigned slot, quad box) {
+static inline void slot_set_box(tree_node *node, unsigned slot, f32x4 box) {
     node->sides[0][slot] = box[0];
     node->sides[1][slot] = box[1];
     node->sides[2][slot] = box[2];
@@ -173,10 +174,10 @@ static inline short_tick earlier(short_tick a, short_tick b) {
     return a ^ ((a ^ b) & -take_b);
 }
 
-static inline quad node_box(const tree_node *node) {
-    const quad(*sides)[2] = node->side_quads;
-    return quad_least_of_each(quad_min(sides[0][0], sides[0][1]), quad_min(sides[1][0], sides[1][1]),
-                              quad_min(sides[2][0], sides[2][1]), quad_min(sides[3][0], sides[3][1]));
+static inline f32x4 node_box(const tree_node *node) {
+    const f32x4(*sides)[2] = node->side_lanes;
+    return f32x4_least_of_each(f32x4_min(sides[0][0], sides[0][1]), f32x4_min(sides[1][0], sides[1][1]),
+                               f32x4_min(sides[2][0], sides[2][1]), f32x4_min(sides[3][0], sides[3][1]));
 }
 
 /* With no slot in use, and one count for the caller. */
@@ -189,6 +190,6 @@ tree_node *node_split(heap *h, tree_node *node, tree_item extra);
 /* Takes no count on the leaf. */
 tree_item entry_item(tree_entry entry);
 /* False if the leaf is not in the tree with a box that holds within. */
-bool tree_locate(const tree *t, const collider *leaf, cpVect within, tree_path *path);
+bool tree_locate(const tree *t, const proxy *leaf, cpVect within, tree_path *path);
 
 #endif

@@ -3,14 +3,14 @@
 
 enum { MOST_PENDING = (TREE_WIDTH - 1) * TREE_MAX_LEVEL + 1 };
 
-bool tree_locate(const tree *t, const collider *leaf, cpVect within, tree_path *path) {
+bool tree_locate(const tree *t, const proxy *leaf, cpVect within, tree_path *path) {
     if (!t->root)
         return false;
-    quad limits = box_limits((cpBB){within.x, within.y, within.x, within.y});
+    f32x4 limits = box_limits((cpBB){within.x, within.y, within.x, within.y});
     uint8_t untried[TREE_MAX_LEVEL];
     unsigned depth = 0;
     path->nodes[0] = t->root;
-    unsigned slots = slots_meeting(t->root, limits);
+    unsigned slots = slots_overlapping(t->root, limits);
     for (;;) {
         while (!slots) {
             if (depth == 0)
@@ -24,7 +24,7 @@ bool tree_locate(const tree *t, const collider *leaf, cpVect within, tree_path *
         if (kind_of(child) == CHILD_NODE) {
             untried[depth++] = (uint8_t)slots;
             path->nodes[depth] = as_node(child);
-            slots = slots_meeting(as_node(child), limits);
+            slots = slots_overlapping(as_node(child), limits);
         } else if (as_leaf(child) == leaf) {
             path->depth = depth;
             return true;
@@ -32,7 +32,7 @@ bool tree_locate(const tree *t, const collider *leaf, cpVect within, tree_path *
     }
 }
 
-tree_entry tree_find(const tree *t, const collider *leaf, cpVect within, weft_tick now) {
+tree_entry tree_find(const tree *t, const proxy *leaf, cpVect within, weft_tick now) {
     tree_path path;
     if (!tree_locate(t, leaf, within, &path))
         return (tree_entry){0};
@@ -44,20 +44,20 @@ tree_entry tree_find(const tree *t, const collider *leaf, cpVect within, weft_ti
     };
 }
 
-typedef struct sieve {
+typedef struct leaf_filter {
     bool by_expiry;
     short_tick now;
-    quad limits;
-} sieve;
+    f32x4 limits;
+} leaf_filter;
 
 static inline unsigned slots_expired(const tree_node *node, short_tick now) {
-    const quad_word *expiries = node->expiry_quads;
-    return quad_bits((expiries[0] != NEVER) & ((quad_int)(expiries[0] - now) <= 0),
-                     (expiries[1] != NEVER) & ((quad_int)(expiries[1] - now) <= 0));
+    const u32x4 *expiries = node->expiry_lanes;
+    return f32x4_bits((expiries[0] != NEVER) & ((i32x4)(expiries[0] - now) <= 0),
+                      (expiries[1] != NEVER) & ((i32x4)(expiries[1] - now) <= 0));
 }
 
-static inline __attribute__((always_inline)) bool collect(heap *h, const tree *t, sieve s,
-                                                          collider_list *out) {
+static inline __attribute__((always_inline)) bool collect(heap *h, const tree *t, leaf_filter s,
+                                                          proxy_list *out) {
     if (!t->root)
         return true;
     const tree_node *pending[MOST_PENDING + 1];
@@ -67,7 +67,7 @@ static inline __attribute__((always_inline)) bool collect(heap *h, const tree *t
         if (!list_reserve(h, out, out->count + TREE_WIDTH))
             return false;
         size_t found = out->count;
-        unsigned slots = s.by_expiry ? slots_expired(node, s.now) : slots_meeting(node, s.limits);
+        unsigned slots = s.by_expiry ? slots_expired(node, s.now) : slots_overlapping(node, s.limits);
         for (; slots; slots &= slots - 1) {
             /* Written to both lists and kept in one, since no branch predictor can tell which. */
             tree_child child = node->children[lowest_bit(slots)];
@@ -84,33 +84,33 @@ static inline __attribute__((always_inline)) bool collect(heap *h, const tree *t
     return true;
 }
 
-bool tree_collect(heap *h, const tree *t, cpBB box, collider_list *out) {
-    return collect(h, t, (sieve){.limits = box_limits(box)}, out);
+bool tree_collect(heap *h, const tree *t, cpBB box, proxy_list *out) {
+    return collect(h, t, (leaf_filter){.limits = box_limits(box)}, out);
 }
 
-bool tree_collect_expired(heap *h, const tree *t, weft_tick now, collider_list *out) {
-    return collect(h, t, (sieve){.by_expiry = true, .now = shortened(now)}, out);
+bool tree_collect_expired(heap *h, const tree *t, weft_tick now, proxy_list *out) {
+    return collect(h, t, (leaf_filter){.by_expiry = true, .now = shortened(now)}, out);
 }
 
-static const char *slot_fault(tree_item item, short_tick now, size_t *leaves);
+static const char *slot_validate(tree_item item, short_tick now, size_t *leaves);
 
-static const char *node_fault(const tree_node *node, unsigned level, short_tick now, size_t *leaves) {
+static const char *node_validate(const tree_node *node, unsigned level, short_tick now, size_t *leaves) {
     if (!node->cow.present || (node->cow.borrowed & ~node->cow.present))
         return "a node is empty, or borrows an empty slot";
-    if (node->cow.borrowed && (!node->cow.elder || node->cow.elder->heir != &node->cow))
+    if (node->cow.borrowed && (!node->cow.older || node->cow.older->newer != &node->cow))
         return "a node borrows from no elder";
     const char *fault = NULL;
     for (unsigned slot = 0; slot < TREE_WIDTH && !fault; slot++) {
         tree_item item = slot_item(node, slot);
         if (node->cow.present >> slot & 1)
-            fault = item.level < level ? slot_fault(item, now, leaves) : "a child is not below its parent";
-        else if (item.expiry != NEVER || box_girth(item.box) != -INFINITY)
+            fault = item.level < level ? slot_validate(item, now, leaves) : "a child is not below its parent";
+        else if (item.expiry != NEVER || box_half_perimeter(item.box) != -INFINITY)
             fault = "an empty slot has a box or an expiry";
     }
     return fault;
 }
 
-static const char *slot_fault(tree_item item, short_tick now, size_t *leaves) {
+static const char *slot_validate(tree_item item, short_tick now, size_t *leaves) {
     if (!count_of(item.child)->refs)
         return "a child has no count";
     if (kind_of(item.child) != (item.level ? CHILD_NODE : leaf_kind(as_leaf(item.child))))
@@ -119,19 +119,19 @@ static const char *slot_fault(tree_item item, short_tick now, size_t *leaves) {
         ++*leaves;
         if (item.expiry != NEVER && ticks_after(item.expiry, now) > 1 << 20)
             return "an expiry is too far ahead";
-        return box_girth(item.box) >= 0 ? NULL : "a leaf's box is inside out";
+        return box_half_perimeter(item.box) >= 0 ? NULL : "a leaf's box is inside out";
     }
     tree_item truth = node_item(as_node(item.child), item.level);
-    quad_int differs = truth.box != item.box;
-    if (quad_bits(differs, differs))
+    i32x4 differs = truth.box != item.box;
+    if (f32x4_bits(differs, differs))
         return "a box is not the union of those below it";
     if (truth.expiry != item.expiry)
         return "an expiry is not the earliest of those below it";
-    return node_fault(as_node(item.child), item.level, now, leaves);
+    return node_validate(as_node(item.child), item.level, now, leaves);
 }
 
-const char *tree_fault(const tree *t, weft_tick now) {
+const char *tree_validate(const tree *t, weft_tick now) {
     size_t leaves = 0;
-    const char *fault = t->root ? node_fault(t->root, t->level, shortened(now), &leaves) : NULL;
+    const char *fault = t->root ? node_validate(t->root, t->level, shortened(now), &leaves) : NULL;
     return fault || leaves == t->count ? fault : "the count is not the number of leaves";
 }

@@ -10,9 +10,9 @@ typedef struct cut {
 
 /* Equal keys keep their order. */
 static void order_by(const float *keys, uint8_t *order) {
-    quad halves[2] = {{keys[0], keys[1], keys[2], keys[3]}, {keys[4], keys[5], keys[6], keys[7]}};
-    quad_int ranks[2] = {{0}};
-    const quad_int places[2] = {{0, 1, 2, 3}, {4, 5, 6, 7}};
+    f32x4 halves[2] = {{keys[0], keys[1], keys[2], keys[3]}, {keys[4], keys[5], keys[6], keys[7]}};
+    i32x4 ranks[2] = {{0}};
+    const i32x4 places[2] = {{0, 1, 2, 3}, {4, 5, 6, 7}};
     for (int i = 0; i < ITEMS; i++) {
 #pragma GCC unroll 2
         for (int half = 0; half < 2; half++)
@@ -25,24 +25,24 @@ static void order_by(const float *keys, uint8_t *order) {
         order[ranks[i / 4][i % 4]] = (uint8_t)i;
 }
 
-static cpFloat price_of(quad box, unsigned count) {
-    cpFloat girth = (cpFloat)box_girth(box);
-    return girth * girth * count;
+static cpFloat price_of(f32x4 box, unsigned count) {
+    cpFloat half_perimeter = (cpFloat)box_half_perimeter(box);
+    return half_perimeter * half_perimeter * count;
 }
 
-static cut best_cut(const quad *boxes, const float *keys, cut best) {
+static cut best_cut(const f32x4 *boxes, const float *keys, cut best) {
     uint8_t order[ITEMS];
     order_by(keys, order);
-    quad rests[ITEMS];
-    quad box = empty_box();
+    f32x4 rests[ITEMS];
+    f32x4 box = empty_box();
 #pragma GCC unroll 9
     for (unsigned i = ITEMS; i-- > FEWEST;)
-        rests[i] = box = quad_min(box, boxes[order[i]]);
+        rests[i] = box = f32x4_min(box, boxes[order[i]]);
     box = empty_box();
     unsigned side = 0;
 #pragma GCC unroll 9
     for (unsigned size = 1; size <= ITEMS - FEWEST; size++) {
-        box = quad_min(box, boxes[order[size - 1]]);
+        box = f32x4_min(box, boxes[order[size - 1]]);
         side |= 1U << order[size - 1];
         if (size < FEWEST)
             continue;
@@ -54,14 +54,14 @@ static cut best_cut(const quad *boxes, const float *keys, cut best) {
 }
 
 tree_node *node_split(heap *h, tree_node *node, tree_item extra) {
-    quad boxes[ITEMS];
+    f32x4 boxes[ITEMS];
     float keys[3][ITEMS];
     for (unsigned i = 0; i < ITEMS; i++) {
         boxes[i] = i < TREE_WIDTH ? slot_box(node, i) : extra.box;
-        quad middle = box_middle(boxes[i]);
+        f32x4 middle = box_middle(boxes[i]);
         keys[0][i] = middle[0];
         keys[1][i] = middle[1];
-        keys[2][i] = box_girth(boxes[i]);
+        keys[2][i] = box_half_perimeter(boxes[i]);
     }
     cut best = {INFINITY, 0};
     for (int key = 0; key < 3; key++)

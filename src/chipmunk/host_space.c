@@ -7,14 +7,14 @@
 
 enum { MAX_HOST_VERTICES = (1 << 24) - 1, SLEEPER_LOOKAHEAD = 8 };
 
-static void destroy_collider(heap *h, counted *item) {
-    heap_give(h, item, collider_size(((collider *)item)->vertex_count));
+static void destroy_proxy(heap *h, counted *item) {
+    heap_free(h, item, proxy_size(((proxy *)item)->vertex_count));
 }
 
-const table_kind table_of_colliders = {.destroy = destroy_collider};
+const table_kind table_of_proxies = {.destroy = destroy_proxy};
 
 void host_space_open(host_space *hs, heap *h, cpSpace *space) {
-    *hs = (host_space){.heap = h, .space = space, .shapes = table_empty(&table_of_colliders)};
+    *hs = (host_space){.heap = h, .space = space, .shapes = table_empty(&table_of_proxies)};
 }
 
 void host_space_close(host_space *hs) {
@@ -26,12 +26,12 @@ void host_space_close(host_space *hs) {
     list_free(hs->heap, &hs->outline);
 }
 
-static const collider *copy_of(const host_space *hs, uint64_t hashid) {
-    return (const collider *)table_item(&hs->shapes, hashid);
+static const proxy *copy_of(const host_space *hs, uint64_t hashid) {
+    return (const proxy *)table_item(&hs->shapes, hashid);
 }
 
 cpShape *host_space_shape(const host_space *hs, uint64_t id) {
-    const collider *copy = copy_of(hs, id - WEFT_HOST_ID);
+    const proxy *copy = copy_of(hs, id - WEFT_HOST_ID);
     return copy ? copy->shape : NULL;
 }
 
@@ -86,7 +86,7 @@ static bool within_limits(hull outline) {
     return sound;
 }
 
-static bool same_collider(const collider *a, const collider *b, const cpVect *b_vertices) {
+static bool same_proxy(const proxy *a, const proxy *b, const cpVect *b_vertices) {
     return a->vertex_count == b->vertex_count && a->flags == b->flags && a->radius == b->radius &&
            a->owner.host_body == b->owner.host_body && a->filter.group == b->filter.group &&
            a->filter.categories == b->filter.categories && a->filter.ignores == b->filter.ignores &&
@@ -95,7 +95,7 @@ static bool same_collider(const collider *a, const collider *b, const cpVect *b_
 }
 
 static void forget(host_space *hs, uint64_t hashid) {
-    const collider *copy = copy_of(hs, hashid);
+    const proxy *copy = copy_of(hs, hashid);
     if (!heap_ready(hs->heap)) {
         run_out(hs);
         return;
@@ -107,13 +107,13 @@ static void forget(host_space *hs, uint64_t hashid) {
     hs->removals++;
 }
 
-static void store(host_space *hs, const collider *header, const cpVect *vertices) {
+static void store(host_space *hs, const proxy *header, const cpVect *vertices) {
     uint64_t hashid = header->id - WEFT_HOST_ID;
-    size_t size = collider_size(header->vertex_count);
-    collider *copy = heap_try(hs->heap, size);
+    size_t size = proxy_size(header->vertex_count);
+    proxy *copy = try_alloc(hs->heap, size);
     if (!copy || !key_map_put(hs->heap, &hs->places, (uintptr_t)header->shape, hashid + 1)) {
         if (copy)
-            heap_give(hs->heap, copy, size);
+            heap_free(hs->heap, copy, size);
         run_out(hs);
         return;
     }
@@ -135,7 +135,7 @@ static void take_in(host_space *hs, cpShape *shape) {
         sound ? hull_from_outline(hs->outline.items, outline.count, outline.radius) : (hull){&origin, 1, 0};
     bool fixed = cpBodyGetType(shape->body) == CP_BODY_TYPE_STATIC;
     hs->rogue_bodies |= shape->body->space != hs->space;
-    collider header = {
+    proxy header = {
         .count = {1},
         .kind = WEFT_STATIC,
         .friction = shape->u,
@@ -147,13 +147,12 @@ static void take_in(host_space *hs, cpShape *shape) {
         /* One that cannot be used stays, to keep the counts right, as a point that meets nothing. */
         .filter = sound ? (weft_filter){shape->filter.group, shape->filter.categories, ~shape->filter.mask}
                         : (weft_filter){0},
-        .flags =
-            (COLLIDER_HOST | (shape->sensor ? COLLIDER_SENSOR : 0U) | (fixed ? COLLIDER_NEVER_MOVES : 0U)),
+        .flags = (PROXY_HOST | (shape->sensor ? PROXY_SENSOR : 0U) | (fixed ? PROXY_NEVER_MOVES : 0U)),
         .vertex_count = outline.count & MAX_HOST_VERTICES,
         .radius = outline.radius,
     };
-    const collider *old = copy_of(hs, shape->hashid);
-    if (old && same_collider(old, &header, outline.vertices))
+    const proxy *old = copy_of(hs, shape->hashid);
+    if (old && same_proxy(old, &header, outline.vertices))
         return;
     if (!sound)
         hs->status =

@@ -1,5 +1,5 @@
 /* The world's copy of the host's cpSpace. Workers cannot share that space, since Chipmunk's queries write to
- * it, and layers need it as it was. So each shape becomes a collider in a table that layers adopt whole. */
+ * it, and layers need it as it was. So each shape becomes a proxy in a table that layers adopt whole. */
 #ifndef WEFT_CHIPMUNK_HOST_SPACE_H
 #define WEFT_CHIPMUNK_HOST_SPACE_H
 
@@ -7,12 +7,12 @@
 #include "broadphase/proxy.h"
 #include "memory/table.h"
 
-extern const table_kind table_of_colliders;
+extern const table_kind table_of_proxies;
 
 typedef struct host_space {
     heap *heap;
     cpSpace *space; /* NULL: there is none, and every call does nothing. */
-    table shapes;   /* Colliders, by hashid. Addresses are used again; hashids are not. */
+    table shapes;   /* Proxies, by hashid. Addresses are used again; hashids are not. */
     key_map places; /* From a cpShape's address to its hashid plus 1, which a removed shape has lost. */
     key_list awake, was_awake; /* The hashids in the dynamic index, at the last two looks. */
     key_map sleepers;          /* From a cpBody's address to a digest of where it was last seen asleep. */

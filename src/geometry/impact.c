@@ -150,15 +150,15 @@ static inline feature feature_toward(hull h, cpVect normal) {
                      lies_flat(cpvsub(after, v[best]), normal) ? after : v[best]};
 }
 
-typedef struct meeting {
+typedef struct contact_point {
     cpVect point;
     cpFloat hold; /* How far a would have to slide along the surface to come off it. */
-} meeting;
+} contact_point;
 
-static inline meeting meeting_at(hull a, cpVect shift, hull b, cpVect normal) {
+static inline contact_point contact_point_at(hull a, cpVect shift, hull b, cpVect normal) {
     cpVect skin = cpvmult(normal, b.radius);
     if (a.count == 1 && b.count == 1)
-        return (meeting){cpvadd(b.vertices[0], skin), 0};
+        return (contact_point){cpvadd(b.vertices[0], skin), 0};
     feature of_a = feature_toward(a, cpvneg(normal)), of_b = feature_toward(b, normal);
     cpVect edge = cpvsub(of_b.to, of_b.from);
     cpFloat length = cpvcross(normal, edge);
@@ -166,18 +166,18 @@ static inline meeting meeting_at(hull a, cpVect shift, hull b, cpVect normal) {
     cpFloat high = cpvcross(normal, cpvadd(cpvsub(of_a.from, of_b.from), shift));
     cpFloat middle = (cpfclamp(low, 0, length) + cpfclamp(high, 0, length)) / 2;
     cpVect along = length > 0 ? cpvmult(divided(edge, length), middle) : cpvzero;
-    return (meeting){cpvadd(of_b.from, cpvadd(along, skin)), cpfmin(high, length - low)};
+    return (contact_point){cpvadd(of_b.from, cpvadd(along, skin)), cpfmin(high, length - low)};
 }
 
-gap hull_gap(hull a, cpVect shift, hull b) {
+separation hull_distance(hull a, cpVect shift, hull b) {
     cpFloat rounding = rounding_of(a, shift, b);
     difference d = difference_begin(a, shift, b);
     nearest n = nearest_begin(d.corner);
     for (face f; difference_next(&d, &f);)
         nearest_add(&n, f, cpvzero, rounding);
-    gap g;
+    separation g;
     g.distance = nearest_finish(&n, cpvzero, rounding, &g.normal) - (a.radius + b.radius);
-    g.point = meeting_at(a, shift, b, g.normal).point;
+    g.point = contact_point_at(a, shift, b, g.normal).point;
     return g;
 }
 
@@ -234,17 +234,17 @@ static inline __attribute__((always_inline)) bool surely_misses(hull a, cpVect s
 }
 
 /* One pass over the difference finds all that a sweep needs. */
-typedef struct survey {
+typedef struct sweep_scan {
     cpFloat speed, rounding;
     cpVect heading;
     cpFloat distance; /* At the start, between the true surfaces. */
     cpVect normal;
     entry touch, sink;
-} survey;
+} sweep_scan;
 
-static inline survey survey_path(hull a, cpVect shift, cpVect velocity, hull b, cpFloat radius,
-                                 cpFloat tolerance) {
-    survey s;
+static inline sweep_scan scan_path(hull a, cpVect shift, cpVect velocity, hull b, cpFloat radius,
+                                   cpFloat tolerance) {
+    sweep_scan s;
     s.speed = cpvlength(velocity);
     s.heading = s.speed > SHORTEST_LENGTH ? divided(velocity, s.speed) : cpvzero;
     s.rounding = rounding_of(a, shift, b);
@@ -289,10 +289,11 @@ static cpVect face_of_b(hull a, cpVect shift, hull b, cpVect normal, cpVect head
 static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance,
                           impact *out) {
     cpFloat growth = growth_of(a, b, tolerance);
-    survey s = survey_path(a, shift, velocity, b, a.radius + b.radius + growth, tolerance);
+    sweep_scan s = scan_path(a, shift, velocity, b, a.radius + b.radius + growth, tolerance);
     bool inward = cpvdot(s.normal, s.heading) < -LEAST_APPROACH;
     if (s.distance < -tolerance) {
-        *out = (impact){0, 0, meeting_at(a, shift, b, s.normal).point, s.normal, -s.distance, true, inward};
+        *out = (impact){0,    0,     contact_point_at(a, shift, b, s.normal).point, s.normal, -s.distance,
+                        true, inward};
         return true;
     }
     if (s.speed <= SHORTEST_LENGTH || !entry_found(&s.sink))
@@ -315,7 +316,7 @@ static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, 
         return false;
 
     shift = cpvadd(shift, cpvmult(s.heading, touching ? 0 : touch));
-    meeting m = meeting_at(a, shift, b, normal);
+    contact_point m = contact_point_at(a, shift, b, normal);
     if (through_face && m.hold < 2 * tolerance) {
         cpFloat delay = cpfmin(4 * (s.rounding + DBL_EPSILON * sink) / approach, (sink - touch) / 4);
         touch = start <= cpfmin(s.rounding, tolerance) ? 0 : touch + delay;
@@ -342,7 +343,7 @@ bool hull_span(hull a, cpVect shift, cpVect velocity, hull b, cpFloat tolerance,
     cpFloat growth = growth_of(a, b, tolerance), speed = cpvlength(velocity);
     *out = (time_span){-INFINITY, INFINITY};
     if (speed <= SHORTEST_LENGTH)
-        return hull_gap(a, shift, b).distance - growth < margin;
+        return hull_distance(a, shift, b).distance - growth < margin;
     cpFloat radius = a.radius + b.radius + growth + margin;
     if (surely_misses(a, shift, velocity, b, cpfmax(radius, 0) + tolerance, *out))
         return false;

@@ -10,13 +10,13 @@
 
 #include "geometry/hull.h"
 
-typedef struct gap {
+typedef struct separation {
     cpFloat distance; /* Negative: the depth of the overlap, and normal is a's shortest way out. */
     cpVect point, normal;
-} gap;
+} separation;
 
 /* The normal is a unit vector even for coincident shapes. */
-gap hull_gap(hull a, cpVect shift, hull b);
+separation hull_distance(hull a, cpVect shift, hull b);
 
 typedef struct impact {
     cpFloat time;      /* Of first touch; 0 if they start within the tolerance, or overlap. */

@@ -33,8 +33,9 @@ static edge seen_from(edge e, cpVect origin, cpVect normal) {
 }
 
 /* Both sides are relative to base. */
-static inline __attribute__((always_inline)) bool
-clip_sides(cpVect base, edge of_a, cpFloat radius_a, edge of_b, cpFloat radius_b, cpFloat keep, patch *out) {
+static inline __attribute__((always_inline)) bool clip_sides(cpVect base, edge of_a, cpFloat radius_a,
+                                                             edge of_b, cpFloat radius_b, cpFloat keep,
+                                                             manifold *out) {
     cpVect origin = of_b.from, normal = out->normal;
     of_a = seen_from(of_a, origin, normal);
     of_b = seen_from(of_b, origin, normal);
@@ -51,7 +52,7 @@ clip_sides(cpVect base, edge of_a, cpFloat radius_a, edge of_b, cpFloat radius_b
     return out->used[0] || out->used[1];
 }
 
-static bool clip_hulls(hull a, cpVect shift, hull b, cpFloat keep, patch *out) {
+static bool clip_hulls(hull a, cpVect shift, hull b, cpFloat keep, manifold *out) {
     edge of_a = edge_facing(a, cpvneg(out->normal));
     return clip_sides(cpvzero, (edge){cpvadd(of_a.from, shift), cpvadd(of_a.to, shift)}, a.radius,
                       edge_facing(b, out->normal), b.radius, keep, out);
@@ -61,7 +62,7 @@ static bool clip_hulls(hull a, cpVect shift, hull b, cpFloat keep, patch *out) {
  * them. */
 typedef struct outline {
     cpVect corners[5]; /* Side i goes from corner i to the next. */
-    duo normal_x[2], normal_y[2], reach[2];
+    f64x2 normal_x[2], normal_y[2], reach[2];
 } outline;
 
 static inline void outline_of(const hull *h, cpVect shift, outline *out) {
@@ -73,9 +74,9 @@ static inline void outline_of(const hull *h, cpVect shift, outline *out) {
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++) {
         const cpVect *v = out->corners + 2 * half;
-        duo x = {v[0].x, v[1].x}, y = {v[0].y, v[1].y};
-        duo back_x = x - (duo){v[1].x, v[2].x}, along_y = (duo){v[1].y, v[2].y} - y;
-        duo squared = back_x * back_x + along_y * along_y, length = {sqrt(squared[0]), sqrt(squared[1])};
+        f64x2 x = {v[0].x, v[1].x}, y = {v[0].y, v[1].y};
+        f64x2 back_x = x - (f64x2){v[1].x, v[2].x}, along_y = (f64x2){v[1].y, v[2].y} - y;
+        f64x2 squared = back_x * back_x + along_y * along_y, length = {sqrt(squared[0]), sqrt(squared[1])};
         out->normal_x[half] = along_y / length;
         out->normal_y[half] = back_x / length;
         out->reach[half] = out->normal_x[half] * x + out->normal_y[half] * y;
@@ -88,23 +89,24 @@ typedef struct choice {
 } choice;
 
 /* Without a branch, since none could be predicted. */
-static inline choice greatest(duo low, duo high) {
+static inline choice greatest(f64x2 low, f64x2 high) {
     cpFloat most = cpfmax(cpfmax(low[0], low[1]), cpfmax(high[0], high[1]));
-    return (choice){most, (unsigned)__builtin_ctz(duo_bits(low == most) | duo_bits(high == most) << 2 | 8)};
+    return (choice){most,
+                    (unsigned)__builtin_ctz(f64x2_bits(low == most) | f64x2_bits(high == most) << 2 | 8)};
 }
 
 /* The side of own that other lies farthest beyond. */
 static inline choice parting_side(const outline *own, const outline *other) {
-    duo beyond[2];
+    f64x2 beyond[2];
 #pragma GCC unroll 2
     for (int half = 0; half < 2; half++) {
-        duo heights[4];
+        f64x2 heights[4];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
             heights[i] =
                 own->normal_x[half] * other->corners[i].x + own->normal_y[half] * other->corners[i].y;
-        beyond[half] =
-            duo_min(duo_min(heights[0], heights[1]), duo_min(heights[2], heights[3])) - own->reach[half];
+        beyond[half] = f64x2_min(f64x2_min(heights[0], heights[1]), f64x2_min(heights[2], heights[3])) -
+                       own->reach[half];
     }
     return greatest(beyond[0], beyond[1]);
 }
@@ -121,7 +123,7 @@ typedef enum verdict { APART, TOUCHING, UNSURE } verdict;
 /* Most pairs are boxes that lie side to side, or far apart, and their sides alone tell. The most that a side
  * parts them by is their distance if they overlap, and else no more than it. */
 static verdict try_sides(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep,
-                         patch *out) {
+                         manifold *out) {
     cpVect base = cpvadd(a->vertices[0], shift);
     outline both[2];
     outline_of(a, cpvneg(a->vertices[0]), &both[0]);
@@ -142,19 +144,19 @@ static verdict try_sides(const hull *a, cpVect shift, const hull *b, cpFloat wit
                : UNSURE;
 }
 
-bool patch_find(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep, patch *out) {
+bool manifold_find(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep, manifold *out) {
     bool sided = a->count > 1 && b->count > 1;
     if (sided && a->count <= 4 && b->count <= 4 && a->count + b->count > 4) {
         verdict by_sides = try_sides(a, shift, b, within, keep, out);
         if (by_sides != UNSURE)
             return by_sides == TOUCHING;
     }
-    gap nearest = hull_gap(*a, shift, *b);
+    separation nearest = hull_distance(*a, shift, *b);
     if (!(nearest.distance <= within))
         return false;
     out->normal = nearest.normal;
     out->distance = nearest.distance;
     if (!sided || !clip_hulls(*a, shift, *b, keep, out))
-        *out = (patch){nearest.normal, nearest.distance, {nearest.point}, {nearest.distance}, {true}};
+        *out = (manifold){nearest.normal, nearest.distance, {nearest.point}, {nearest.distance}, {true}};
     return true;
 }

@@ -2,31 +2,31 @@
 
 #define MAX_TICKS_AHEAD 1e15
 
-typedef struct agenda_cell {
+typedef struct event_queue_cell {
     counted count;
-    struct agenda_cell *next;
+    struct event_queue_cell *next;
     prediction prediction;
-} agenda_cell;
+} event_queue_cell;
 
 static void destroy_cells(heap *h, counted *item) {
-    for (agenda_cell *cell = (agenda_cell *)item, *next; cell; cell = next) {
+    for (event_queue_cell *cell = (event_queue_cell *)item, *next; cell; cell = next) {
         next = cell->next && --cell->next->count.refs == 0 ? cell->next : NULL;
-        heap_give(h, cell, sizeof *cell);
+        heap_free(h, cell, sizeof *cell);
     }
 }
 
-const table_kind table_of_agendas = {.destroy = destroy_cells};
+const table_kind table_of_event_queues = {.destroy = destroy_cells};
 
-moment moment_after(moment from, cpFloat seconds, cpFloat dt) {
+instant instant_after(instant from, cpFloat seconds, cpFloat dt) {
     cpFloat offset = from.offset + seconds, ticks = cpffloor(offset / dt);
     if (!(ticks < MAX_TICKS_AHEAD))
-        return (moment){WEFT_FOREVER, 0};
-    return (moment){from.tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
+        return (instant){WEFT_FOREVER, 0};
+    return (instant){from.tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
 }
 
 int prediction_compare(const prediction *x, const prediction *y) {
     if (x->when.tick != y->when.tick || x->when.offset != y->when.offset)
-        return moment_before(x->when, y->when) ? -1 : 1;
+        return instant_before(x->when, y->when) ? -1 : 1;
     if (x->kind != y->kind)
         return x->kind < y->kind ? -1 : 1;
     if (x->lag != y->lag)
@@ -44,7 +44,7 @@ static bool enqueue(heap *h, prediction_queue *due, const prediction *p) {
     return true;
 }
 
-bool agenda_take(prediction_queue *due, prediction *out) {
+bool event_queue_take(prediction_queue *due, prediction *out) {
     if (!due->count)
         return false;
     *out = due->items[0];
@@ -61,22 +61,23 @@ bool agenda_take(prediction_queue *due, prediction *out) {
     return true;
 }
 
-bool agenda_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p) {
+bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p) {
     if (p->when.tick <= now)
         return enqueue(h, due, p);
-    agenda_cell *cell = heap_try(h, sizeof *cell);
+    event_queue_cell *cell = try_alloc(h, sizeof *cell);
     if (!cell)
         return false;
-    *cell = (agenda_cell){{1}, (agenda_cell *)table_item(later, (uint64_t)p->when.tick), *p};
+    *cell = (event_queue_cell){{1}, (event_queue_cell *)table_item(later, (uint64_t)p->when.tick), *p};
     if (cell->next)
         cell->next->count.refs++;
     table_put(h, later, (uint64_t)p->when.tick, &cell->count);
     return true;
 }
 
-bool agenda_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now) {
+bool event_queue_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now) {
     due->count = 0;
-    for (const agenda_cell *cell = (agenda_cell *)table_item(later, (uint64_t)now); cell; cell = cell->next)
+    for (const event_queue_cell *cell = (event_queue_cell *)table_item(later, (uint64_t)now); cell;
+         cell = cell->next)
         if (!enqueue(h, due, &cell->prediction))
             return false;
     if (!heap_ready(h))

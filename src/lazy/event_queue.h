@@ -8,20 +8,20 @@
 
 /* In the order they are taken at one moment. */
 typedef enum prediction_kind {
-    PREDICT_FURTHER, /* No event: a plan or a link has lasted to the end of its sight. */
-    PREDICT_UNLINK,
+    PREDICT_FURTHER, /* No event: a plan or a persistent pair has lasted to the end of its sight. */
+    PREDICT_SEPARATION,
     PREDICT_ARRIVAL,
     PREDICT_BUMP,
     PREDICT_ENTER
 } prediction_kind;
 
 typedef struct prediction {
-    moment when;
+    instant when;
     cpFloat lag; /* From touching to sinking in. At a seam, the true surface has the shorter one. */
     pair pair;   /* Of an arrival, or the end of a body's sight, only a's id. */
-    /* Not 0 if this is only the first of a collider's bumps: that collider's stamp. If the collider is still
-     * there afterwards, its next must be found. The end of a sight has a mark of the plan or link that it is
-     * for. */
+    /* Not 0 if this is only the first of a proxy's bumps: that proxy's stamp. If the proxy is still
+     * there afterwards, its next must be found. The end of a sight has a mark of the plan or persistent pair
+     * that it is for. */
     uint64_t stamp;
     prediction_kind kind;
 } prediction;
@@ -29,24 +29,24 @@ typedef struct prediction {
 typedef LIST(prediction) prediction_queue;
 
 /* For the table of later ticks. */
-extern const table_kind table_of_agendas;
+extern const table_kind table_of_event_queues;
 
 /* Negative, zero or positive. A total order that depends on nothing but the predictions. */
 int prediction_compare(const prediction *x, const prediction *y);
 
-static inline bool moment_before(moment x, moment y) {
+static inline bool instant_before(instant x, instant y) {
     return x.tick != y.tick ? x.tick < y.tick : x.offset < y.offset;
 }
 
 /* seconds, 0 or more, after from. Too far to tell is the tick WEFT_FOREVER. */
-moment moment_after(moment from, cpFloat seconds, cpFloat dt);
+instant instant_after(instant from, cpFloat seconds, cpFloat dt);
 
 /* These return false when memory runs out. */
-bool agenda_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p);
+bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p);
 /* Moves a tick's predictions into the queue, in place of what it had. */
-bool agenda_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now);
+bool event_queue_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now);
 
 /* False if there is none. */
-bool agenda_take(prediction_queue *due, prediction *out);
+bool event_queue_take(prediction_queue *due, prediction *out);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-void motion_open(motion *m, heap *h, cpFloat dt, cpFloat units_per_meter) {
+void lazy_open(motion *m, heap *h, cpFloat dt, cpFloat units_per_meter) {
     *m = (motion){
         .heap = h,
         .scale = {dt, units_per_meter, TOLERANCE_IN_METERS * units_per_meter},
@@ -13,7 +13,7 @@ void motion_open(motion *m, heap *h, cpFloat dt, cpFloat units_per_meter) {
     };
 }
 
-void motion_close(motion *m) {
+void lazy_close(motion *m) {
     list_free(m->heap, &m->contacts);
     list_free(m->heap, &m->arrivals);
     list_free(m->heap, &m->due);
@@ -46,96 +46,97 @@ bool shape_tables_compare(heap *h, const shape_tables *a, const shape_tables *b,
            table_collect_changed(h, &a->host, &b->host, WEFT_HOST_ID, ids);
 }
 
-collider *shape_tables_collider(const shape_tables *t, uint64_t id, int32_t shape_index) {
+proxy *shape_tables_proxy(const shape_tables *t, uint64_t id, int32_t shape_index) {
     if (id >= WEFT_HOST_ID)
-        return shape_index == 0 ? (collider *)table_item(&t->host, id - WEFT_HOST_ID) : NULL;
+        return shape_index == 0 ? (proxy *)table_item(&t->host, id - WEFT_HOST_ID) : NULL;
     const body *b = body_find(&t->bodies, id);
-    return b && (uint32_t)shape_index < b->shape_count ? b->colliders[shape_index] : NULL;
+    return b && (uint32_t)shape_index < b->shape_count ? b->proxies[shape_index] : NULL;
 }
 
-motion_state motion_state_empty(weft_tick now) {
-    shape_tables none = {table_empty(&table_of_bodies), table_empty(&table_of_colliders)};
-    return (motion_state){
+lazy_state lazy_state_empty(weft_tick now) {
+    shape_tables none = {table_empty(&table_of_bodies), table_empty(&table_of_proxies)};
+    return (lazy_state){
         .current = none,
-        .links = table_empty(&table_of_sorted_sets),
-        .published = none,
+        .persistent_pairs = table_empty(&table_of_sorted_sets),
+        .in_trees = none,
         .predicted = none,
-        .scenery.tick = now,
-        .agenda = table_empty(&table_of_agendas),
+        .broadphase.tick = now,
+        .event_queue = table_empty(&table_of_event_queues),
         .arrivals = table_empty(&table_of_ticks),
     };
 }
 
-motion_state motion_state_retain(const motion_state *s) {
-    return (motion_state){
+lazy_state lazy_state_retain(const lazy_state *s) {
+    return (lazy_state){
         .current = shape_tables_retain(&s->current),
-        .links = table_retain(s->links),
+        .persistent_pairs = table_retain(s->persistent_pairs),
         .contacts = blob_retain(s->contacts),
-        .published = shape_tables_retain(&s->published),
+        .in_trees = shape_tables_retain(&s->in_trees),
         .predicted = shape_tables_retain(&s->predicted),
-        .scenery = scenery_retain(s->scenery),
-        .agenda = table_retain(s->agenda),
+        .broadphase = broadphase_retain(s->broadphase),
+        .event_queue = table_retain(s->event_queue),
         .arrivals = table_retain(s->arrivals),
     };
 }
 
-void motion_state_drop_caches(heap *h, motion_state *s) {
-    shape_tables_release(h, &s->published);
+void lazy_state_drop_caches(heap *h, lazy_state *s) {
+    shape_tables_release(h, &s->in_trees);
     shape_tables_release(h, &s->predicted);
-    scenery_release(h, &s->scenery);
-    s->scenery = (scenery){.tick = s->scenery.tick};
-    table_release(h, &s->agenda);
+    broadphase_release(h, &s->broadphase);
+    s->broadphase = (broadphase){.tick = s->broadphase.tick};
+    table_release(h, &s->event_queue);
     table_release(h, &s->arrivals);
 }
 
-void motion_state_release(heap *h, motion_state *s) {
-    motion_state_drop_caches(h, s);
+void lazy_state_release(heap *h, lazy_state *s) {
+    lazy_state_drop_caches(h, s);
     shape_tables_release(h, &s->current);
-    table_release(h, &s->links);
+    table_release(h, &s->persistent_pairs);
     blob_release(h, &s->contacts);
 }
 
-bool motion_keep_contacts(motion *m, motion_state *s) {
+bool lazy_keep_contacts(motion *m, lazy_state *s) {
     blob_release(m->heap, &s->contacts);
     if (!m->contacts.count)
         return true;
-    s->contacts = blob_make(m->heap, m->contacts.count * sizeof(contact));
+    s->contacts = blob_make(m->heap, m->contacts.count * sizeof(contact_event));
     if (s->contacts)
         memcpy(s->contacts->bytes, m->contacts.items, s->contacts->size);
     return s->contacts != NULL;
 }
 
-static const char *placement_fault(const motion *m, const motion_state *s, uint64_t id, size_t *count) {
-    moment now = {s->scenery.tick, 0};
-    const collider *c;
-    for (int32_t i = 0; (c = shape_tables_collider(&s->published, id, i)); i++, ++*count) {
-        const tree *home = c->flags & COLLIDER_NEVER_MOVES ? &s->scenery.still : &s->scenery.moving;
+static const char *placement_validate(const motion *m, const lazy_state *s, uint64_t id, size_t *count) {
+    instant now = {s->broadphase.tick, 0};
+    const proxy *c;
+    for (int32_t i = 0; (c = shape_tables_proxy(&s->in_trees, id, i)); i++, ++*count) {
+        const tree *home = c->flags & PROXY_NEVER_MOVES ? &s->broadphase.still : &s->broadphase.moving;
         tree_entry entry = tree_find(home, c, horizon_point(&m->scale, c, now), now.tick);
-        cpBB bounds = cpBBOffset(hull_bounds(collider_hull(c)), collider_shift(c, now, m->scale.dt));
+        cpBB bounds = cpBBOffset(hull_bounds(proxy_hull(c)), proxy_shift(c, now, m->scale.dt));
         if (entry.leaf != c || !cpBBContainsBB(entry.box, bounds) || entry.expiry < now.tick)
             return "a collider is outside its box in the tree";
     }
     return NULL;
 }
 
-const char *motion_fault(const motion *m, const motion_state *s) {
-    const table *tables[] = {&s->current.bodies, &s->current.host, &s->links, &s->agenda, &s->arrivals};
-    const char *fault = tree_fault(&s->scenery.still, s->scenery.tick);
+const char *lazy_validate(const motion *m, const lazy_state *s) {
+    const table *tables[] = {&s->current.bodies, &s->current.host, &s->persistent_pairs, &s->event_queue,
+                             &s->arrivals};
+    const char *fault = tree_validate(&s->broadphase.still, s->broadphase.tick);
     if (!fault)
-        fault = tree_fault(&s->scenery.moving, s->scenery.tick);
+        fault = tree_validate(&s->broadphase.moving, s->broadphase.tick);
     for (size_t i = 0; !fault && i < sizeof tables / sizeof(table *); i++)
-        fault = table_fault(tables[i]);
-    for (uint64_t id = 0; !fault && table_seek(&s->links, &id); id++)
-        fault = sorted_fault(&set_of_links, sorted_at(&s->links, id));
+        fault = table_validate(tables[i]);
+    for (uint64_t id = 0; !fault && table_seek(&s->persistent_pairs, &id); id++)
+        fault = sorted_validate(&set_of_persistent_pairs, sorted_at(&s->persistent_pairs, id));
     size_t count = 0;
-    for (uint64_t id = 0; !fault && table_seek(&s->published.bodies, &id); id++)
-        fault = placement_fault(m, s, id, &count);
-    for (uint64_t hashid = 0; !fault && table_seek(&s->published.host, &hashid); hashid++)
-        fault = placement_fault(m, s, WEFT_HOST_ID + hashid, &count);
-    if (!fault && count != s->scenery.still.count + s->scenery.moving.count)
+    for (uint64_t id = 0; !fault && table_seek(&s->in_trees.bodies, &id); id++)
+        fault = placement_validate(m, s, id, &count);
+    for (uint64_t hashid = 0; !fault && table_seek(&s->in_trees.host, &hashid); hashid++)
+        fault = placement_validate(m, s, WEFT_HOST_ID + hashid, &count);
+    if (!fault && count != s->broadphase.still.count + s->broadphase.moving.count)
         fault = "the trees hold colliders that no body has";
     uint64_t first = 0;
-    if (!fault && table_seek(&s->agenda, &first) && (weft_tick)first < s->scenery.tick)
+    if (!fault && table_seek(&s->event_queue, &first) && (weft_tick)first < s->broadphase.tick)
         fault = "a prediction was never taken";
     return fault;
 }

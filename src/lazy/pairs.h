@@ -11,47 +11,48 @@
 typedef enum relation { RELATION_NONE, RELATION_SENSING, RELATION_SOLID } relation;
 
 /* Where and how a pair meets, as its a sees it. */
-typedef struct meeting {
+typedef struct contact_geometry {
     cpVect point, normal;
     cpFloat speed;
     bool sinking; /* Of a bump: they only touch, but have used up most of the tolerance. */
-} meeting;
+} contact_geometry;
 
-static inline bool collider_does(const collider *c, weft_response response) {
+static inline bool proxy_does(const proxy *c, weft_response response) {
     return c->kind == WEFT_LAZY && c->response == response;
 }
 
-static inline bool collider_gives_way(const collider *c) {
+static inline bool proxy_gives_way(const proxy *c) {
     return c->kind == WEFT_LAZY && c->response != WEFT_PUSH;
 }
 
 /* Whether its own motion takes it along direction, by more than the tilt of a resting rigid body explains. */
-static inline bool collider_heads_into(const collider *c, cpVect direction) {
+static inline bool proxy_heads_into(const proxy *c, cpVect direction) {
     cpFloat speed = cpvdot(c->velocity, direction);
     return speed > 0 && speed * speed > 0.005 * 0.005 * cpvlengthsq(c->velocity);
 }
 
-static inline bool rides_on(const carry *c, side rider, side pusher) {
+static inline bool rides_on(const carry *c, shape_ref rider, shape_ref pusher) {
     return c->pusher == pusher.id && c->shape_index == rider.shape_index &&
            c->pusher_shape_index == pusher.shape_index;
 }
 
-static inline relation relation_between(const collider *x, const collider *y) {
+static inline relation relation_between(const proxy *x, const proxy *y) {
     if (x->id == y->id || (x->kind == WEFT_STATIC && y->kind == WEFT_STATIC) ||
         !filters_meet(x->filter, y->filter))
         return RELATION_NONE;
-    bool passing = collider_does(x, WEFT_PASS) || collider_does(y, WEFT_PASS);
-    return passing || ((x->flags | y->flags) & COLLIDER_SENSOR) ? RELATION_SENSING : RELATION_SOLID;
+    bool passing = proxy_does(x, WEFT_PASS) || proxy_does(y, WEFT_PASS);
+    return passing || ((x->flags | y->flags) & PROXY_SENSOR) ? RELATION_SENSING : RELATION_SOLID;
 }
 
-/* For two colliders with no link, a having the lower id. False if nothing is to come. where is set for a
- * bump. */
-bool pair_predict(const measures *scale, const collider *a, const collider *b, moment now, prediction *out,
-                  meeting *where);
-/* When a link ends. False if it never does. */
-bool pair_predict_unlink(const measures *scale, const motion_state *s, const pair_link *link, moment now,
-                         prediction *out);
+/* For two proxies with no persistent pair, a having the lower id. False if nothing is to come. where is set
+ * for a bump. */
+bool pair_predict(const world_scale *scale, const proxy *a, const proxy *b, instant now, prediction *out,
+                  contact_geometry *where);
+/* When a persistent pair ends. False if it never does. */
+bool pair_predict_separation(const world_scale *scale, const lazy_state *s, const persistent_pair *persistent,
+                             instant now, prediction *out);
 /* Their closest points at now, and their distance. */
-cpFloat pair_measure(const measures *scale, const collider *a, const collider *b, moment now, meeting *out);
+cpFloat pair_measure(const world_scale *scale, const proxy *a, const proxy *b, instant now,
+                     contact_geometry *out);
 
 #endif

@@ -9,40 +9,41 @@ int pair_compare(const pair *x, const pair *y) {
                                                 : x->b.shape_index - y->b.shape_index;
 }
 
-static int compare_links(const void *a, const void *b) {
+static int compare_persistent_pairs(const void *a, const void *b) {
     return pair_compare(a, b);
 }
 
-const sorted_kind set_of_links = {sizeof(pair_link), compare_links};
+const sorted_kind set_of_persistent_pairs = {sizeof(persistent_pair), compare_persistent_pairs};
 
-const pair_link *links_find_under(const table *links, uint64_t id, const pair *p) {
-    return sorted_find(&set_of_links, sorted_at(links, id), p);
+const persistent_pair *persistent_pairs_find_under(const table *persistent_pairs, uint64_t id,
+                                                   const pair *p) {
+    return sorted_find(&set_of_persistent_pairs, sorted_at(persistent_pairs, id), p);
 }
 
-const pair_link *links_find(const table *links, const pair *p) {
-    if (!links->count)
+const persistent_pair *persistent_pairs_find(const table *persistent_pairs, const pair *p) {
+    if (!persistent_pairs->count)
         return NULL;
-    const pair_link *link = links_find_under(links, p->a.id, p);
-    return link ? link : links_find_under(links, p->b.id, p);
+    const persistent_pair *persistent = persistent_pairs_find_under(persistent_pairs, p->a.id, p);
+    return persistent ? persistent : persistent_pairs_find_under(persistent_pairs, p->b.id, p);
 }
 
-bool links_add(heap *h, table *links, uint64_t id, pair_link link) {
+bool persistent_pairs_add(heap *h, table *persistent_pairs, uint64_t id, persistent_pair persistent) {
     if (!heap_ready(h))
         return false;
-    sorted_put_at(h, &set_of_links, links, id, &link);
+    sorted_put_at(h, &set_of_persistent_pairs, persistent_pairs, id, &persistent);
     return true;
 }
 
-bool links_remove(heap *h, table *links, pair p) {
+bool persistent_pairs_remove(heap *h, table *persistent_pairs, pair p) {
     if (!heap_ready(h))
         return false;
-    sorted_remove_at(h, &set_of_links, links, p.a.id, &p);
-    sorted_remove_at(h, &set_of_links, links, p.b.id, &p);
+    sorted_remove_at(h, &set_of_persistent_pairs, persistent_pairs, p.a.id, &p);
+    sorted_remove_at(h, &set_of_persistent_pairs, persistent_pairs, p.b.id, &p);
     return true;
 }
 
-weft_event contact_event(const contact *c, bool as_b, const host_space *host) {
-    side self = as_b ? c->pair.b : c->pair.a, other = as_b ? c->pair.a : c->pair.b;
+weft_event contact_as_event(const contact_event *c, bool as_b, const host_space *host) {
+    shape_ref self = as_b ? c->pair.b : c->pair.a, other = as_b ? c->pair.a : c->pair.b;
     bool of_host = other.id >= WEFT_HOST_ID;
     return (weft_event){
         .kind = c->kind,

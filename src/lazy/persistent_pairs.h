@@ -6,60 +6,62 @@
 #include "memory/blob.h"
 #include "memory/sorted.h"
 
-typedef struct side {
-    uint64_t id;         /* As a collider's. */
+typedef struct shape_ref {
+    uint64_t id;         /* As a proxy's. */
     weft_object *object; /* NULL for the host's shape. It may have died. */
     int32_t shape_index;
-} side;
+} shape_ref;
 
 /* a has the lower id, so it is never the host's. */
 typedef struct pair {
-    side a, b;
+    shape_ref a, b;
 } pair;
 
-typedef enum link_kind {
-    LINK_SENSING, /* They have heard ENTER, and are owed LEAVE. */
-    LINK_SUNK,    /* One is a PUSH that goes through the other. They have heard their one BUMP. */
-    LINK_CARRYING /* One pushes the other along. */
-} link_kind;
+typedef enum persistence {
+    PAIR_SENSING, /* They have heard ENTER, and are owed LEAVE. */
+    PAIR_SUNK,    /* One is a PUSH that goes through the other. They have heard their one BUMP. */
+    PAIR_CARRYING /* One pushes the other along. */
+} persistence;
 
-typedef struct pair_link {
+typedef struct persistent_pair {
     pair pair;
     weft_tick since;
-    link_kind kind;
-} pair_link;
+    persistence kind;
+} persistent_pair;
 
 /* BUMP, ENTER or LEAVE, as a hears it. */
-typedef struct contact {
+typedef struct contact_event {
     weft_event_kind kind;
     pair pair;
     cpVect point, normal;
     cpFloat speed, time;
-} contact;
+} contact_event;
 
-static inline side side_of(const collider *c) {
-    return (side){c->id, c->flags & COLLIDER_HOST ? NULL : c->owner.object, c->shape_index};
+static inline shape_ref shape_ref_of(const proxy *c) {
+    return (shape_ref){c->id, c->flags & PROXY_HOST ? NULL : c->owner.object, c->shape_index};
 }
 
-static inline pair pair_of(const collider *x, const collider *y) {
-    return x->id < y->id ? (pair){side_of(x), side_of(y)} : (pair){side_of(y), side_of(x)};
+static inline pair pair_of(const proxy *x, const proxy *y) {
+    return x->id < y->id ? (pair){shape_ref_of(x), shape_ref_of(y)}
+                         : (pair){shape_ref_of(y), shape_ref_of(x)};
 }
 
 /* Negative, zero or positive, by ids and then by shapes. */
 int pair_compare(const pair *x, const pair *y);
 
 /* In the order of their pairs. */
-extern const sorted_kind set_of_links;
+extern const sorted_kind set_of_persistent_pairs;
 
-/* links is a table_of_sorted_sets: by a body's id, its links. A link is listed under each side that was not
- * static when it was made, so that a level-wide sensor has no set to keep. */
-const pair_link *links_find(const table *links, const pair *p);
-const pair_link *links_find_under(const table *links, uint64_t id, const pair *p);
+/* persistent pairs is a table_of_sorted_sets: by a body's id, its persistent pairs. A persistent pair is
+ * listed under each side that was not static when it was made, so that a level-wide sensor has no set to
+ * keep. */
+const persistent_pair *persistent_pairs_find(const table *persistent_pairs, const pair *p);
+const persistent_pair *persistent_pairs_find_under(const table *persistent_pairs, uint64_t id, const pair *p);
 /* These return false when memory runs out. */
-bool links_add(heap *h, table *links, uint64_t id, pair_link link);
-bool links_remove(heap *h, table *links, pair p);
+bool persistent_pairs_add(heap *h, table *persistent_pairs, uint64_t id, persistent_pair persistent);
+bool persistent_pairs_remove(heap *h, table *persistent_pairs, pair p);
 
 /* The contact as its a hears it, or as its b does. */
-weft_event contact_event(const contact *c, bool as_b, const host_space *host);
+weft_event contact_as_event(const contact_event *c, bool as_b, const host_space *host);
 
 #endif

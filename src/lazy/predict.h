@@ -1,6 +1,6 @@
-/* Filling the agenda, at m->now, for m->state. Each returns false when memory runs out.
+/* Filling the event queue, at m->now, for m->state. Each returns false when memory runs out.
  *
- * Two colliders that will meet both lie in their boxes at that moment, and whichever entered the tree later
+ * Two proxies that will meet both lie in their boxes at that moment, and whichever entered the tree later
  * looked at the other then. So a pair needs looking at only when one of its boxes is new.
  *
  * No prediction is ever cancelled, so a body that is steered in every tick would pile up all that each of its
@@ -11,20 +11,20 @@
 
 #include "lazy/lazy.h"
 
-/* For m->new_plans, whose colliders' entries are in m->new_moving, in the same order. */
+/* For m->new_plans, whose proxies' entries are in m->new_moving, in the same order. */
 bool predict_for_new_plans(motion *m);
 /* At the end of a sight. */
 bool predict_further(motion *m, const prediction *end);
-/* For a collider whose first bump has passed without changing it. */
-bool predict_next_bump(motion *m, collider *c);
-/* The end of a link that has just been made. */
-bool predict_for_new_link(motion *m, const pair_link *link);
-/* Opens this tick's agenda, and renews the boxes that end now. */
+/* For a proxy whose first bump has passed without changing it. */
+bool predict_next_bump(motion *m, proxy *c);
+/* The end of a persistent pair that has just been made. */
+bool predict_for_new_link(motion *m, const persistent_pair *persistent);
+/* Opens this tick's event queue, and renews the boxes that end now. */
 bool predict_for_renewals(motion *m);
 /* Predicts for all that changed since the last tick's motion. */
 bool predict_for_tick(motion *m);
 
 /* The moment that a plan arrives at; one that ends with a tick arrives in that tick. */
-moment arrival_moment(const plan *p, cpFloat dt);
+instant arrival_instant(const plan *p, cpFloat dt);
 
 #endif

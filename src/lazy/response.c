@@ -7,20 +7,20 @@
 /* What is left of a velocity by rounding alone. */
 #define ROUNDING 1e-12
 
-static bool does(const party *x, weft_response response) {
-    return x->collider->response == response;
+static bool does(const response_body *x, weft_response response) {
+    return x->proxy->response == response;
 }
 
-static bool yields(const party *x) {
-    return x->collider->kind == WEFT_LAZY && !does(x, WEFT_PUSH) && x->blocks <= WEFT_MAX_BLOCKS;
+static bool yields(const response_body *x) {
+    return x->proxy->kind == WEFT_LAZY && !does(x, WEFT_PUSH) && x->blocks <= WEFT_MAX_BLOCKS;
 }
 
-static bool drives(const party *x, cpVect toward) {
+static bool drives(const response_body *x, cpVect toward) {
     return x->carry.pusher && cpvdot(x->carry.normal, toward) > LEAST_DRIVE &&
            cpvdot(x->velocity, toward) > 0;
 }
 
-static void jam(party *x) {
+static void jam(response_body *x) {
     x->velocity = cpvzero;
     x->carry = (carry){0};
     x->blocks = WEFT_MAX_BLOCKS + 1;
@@ -33,7 +33,7 @@ static cpVect along_surface(cpVect velocity, cpVect normal) {
 }
 
 /* A body that is pushed from behind and has met a second surface must keep clear of both. */
-static void keep_clear_of_pusher(party *x, carry pushed, cpVect normal, cpFloat surface_speed) {
+static void keep_clear_of_pusher(response_body *x, carry pushed, cpVect normal, cpFloat surface_speed) {
     cpFloat lack = pushed.speed - cpvdot(x->velocity, pushed.normal), sine = cpvcross(pushed.normal, normal);
     if (lack <= ROUNDING * pushed.speed)
         return;
@@ -50,7 +50,7 @@ static void keep_clear_of_pusher(party *x, carry pushed, cpVect normal, cpFloat 
 }
 
 /* x meets a surface of other's that goes on at surface_speed along normal, which points to x. */
-static void give_way(party *x, const party *other, cpVect normal, cpFloat surface_speed) {
+static void give_way(response_body *x, const response_body *other, cpVect normal, cpFloat surface_speed) {
     if (does(x, WEFT_BOUNCE)) {
         x->velocity = cpvadd(x->velocity, cpvmult(normal, 2 * (surface_speed - cpvdot(x->velocity, normal))));
         return;
@@ -58,29 +58,25 @@ static void give_way(party *x, const party *other, cpVect normal, cpFloat surfac
     carry pushed = x->carry;
     cpVect own =
         does(x, WEFT_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
-    if (surface_speed < 0 ? does(x, WEFT_STOP) : other->collider->kind == WEFT_RIGID)
+    if (surface_speed < 0 ? does(x, WEFT_STOP) : other->proxy->kind == WEFT_RIGID)
         surface_speed = 0;
     x->velocity = cpvadd(own, cpvmult(normal, surface_speed));
     x->carry = (carry){0};
     if (surface_speed > 0)
-        x->carry = (carry){other->collider->id,
-                           x->collider->shape_index,
-                           other->collider->shape_index,
-                           normal,
-                           surface_speed,
-                           own};
+        x->carry = (carry){other->proxy->id, x->proxy->shape_index, other->proxy->shape_index,
+                           normal,           surface_speed,         own};
     if (pushed.pusher)
         keep_clear_of_pusher(x, pushed, normal, surface_speed);
 }
 
-static void bounce_by_mass(party *a, party *b, cpVect normal) {
+static void bounce_by_mass(response_body *a, response_body *b, cpVect normal) {
     cpFloat change = -2 * cpvdot(cpvsub(a->velocity, b->velocity), normal) / (a->mass + b->mass);
     a->velocity = cpvadd(a->velocity, cpvmult(normal, change * b->mass));
     b->velocity = cpvsub(b->velocity, cpvmult(normal, change * a->mass));
 }
 
 /* Neither pushes: a STOP or SLIDE body gives up only its own part of the approach. */
-static void yield_to_equal(party *x, const party *other, cpVect normal) {
+static void yield_to_equal(response_body *x, const response_body *other, cpVect normal) {
     cpFloat other_speed = cpvdot(other->velocity, normal);
     cpFloat left = does(other, WEFT_STOP) ? 0 : cpfmin(other_speed, 0);
     if (does(x, WEFT_BOUNCE))
@@ -89,17 +85,17 @@ static void yield_to_equal(party *x, const party *other, cpVect normal) {
         give_way(x, other, normal, left);
 }
 
-static bool was_changed(const party *x, const party *before) {
+static bool was_changed(const response_body *x, const response_body *before) {
     return !cpveql(x->velocity, before->velocity) || x->blocks != before->blocks;
 }
 
-static void count_block(party *x) {
+static void count_block(response_body *x) {
     if (++x->blocks > WEFT_MAX_BLOCKS || !(cpvlength(x->velocity) <= 2 * WEFT_MAX_COORDINATE))
         jam(x);
 }
 
-bool respond(party *a, party *b, cpVect normal) {
-    const party a_before = *a, b_before = *b;
+bool respond(response_body *a, response_body *b, cpVect normal) {
+    const response_body a_before = *a, b_before = *b;
     bool a_gives = yields(a), b_gives = yields(b);
     if (!a_gives && !b_gives)
         return false;

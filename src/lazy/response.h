@@ -5,16 +5,16 @@
 #include "bodies/body.h"
 
 /* One side of a bump. respond changes the last three members. */
-typedef struct party {
-    const collider *collider;
+typedef struct response_body {
+    const proxy *proxy;
     cpFloat mass;
     cpVect velocity;
     carry carry;
     unsigned blocks; /* In this tick. Past WEFT_MAX_BLOCKS it is jammed: it stands still, as a wall. */
-} party;
+} response_body;
 
 /* normal points from b to a, and they approach along it. Returns false if neither gives way, so that one
  * must go through the other. Otherwise at least one has been blocked once more. */
-bool respond(party *a, party *b, cpVect normal);
+bool respond(response_body *a, response_body *b, cpVect normal);
 
 #endif

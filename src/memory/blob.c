@@ -5,7 +5,7 @@
 #define MAX_CAPACITY ((size_t)UINT32_MAX - HEAP_GRAIN)
 
 static void destroy_blob(heap *h, counted *item) {
-    heap_give(h, item, sizeof(blob) + ((blob *)item)->capacity);
+    heap_free(h, item, sizeof(blob) + ((blob *)item)->capacity);
 }
 
 const table_kind table_of_blobs = {.destroy = destroy_blob};
@@ -19,7 +19,7 @@ bool blob_belongs(const heap *h, const blob *b) {
 }
 
 blob *blob_make(heap *h, size_t size) {
-    blob *b = size <= MAX_CAPACITY ? heap_try(h, sizeof(blob) + heap_rounded(size)) : NULL;
+    blob *b = size <= MAX_CAPACITY ? try_alloc(h, sizeof(blob) + heap_rounded(size)) : NULL;
     if (b)
         *b = (blob){{1}, (uint32_t)size, (uint32_t)heap_rounded(size), tag_of(h)};
     return b;

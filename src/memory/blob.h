@@ -33,7 +33,7 @@ static inline blob *blob_retain(blob *b) {
 
 static inline void blob_release(heap *h, blob **b) {
     if (*b && --(*b)->count.refs == 0)
-        heap_give(h, *b, sizeof(blob) + (*b)->capacity);
+        heap_free(h, *b, sizeof(blob) + (*b)->capacity);
     *b = NULL;
 }
 

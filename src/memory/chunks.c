@@ -5,13 +5,13 @@
 #include <string.h>
 
 enum {
-    CHUNK_ANCHORS = CHUNK_SIZE / sizeof(anchor), /* The first is the chunk's header. */
+    CHUNK_HANDLE_SLOTS = CHUNK_SIZE / sizeof(handle_slot), /* The first is the chunk's header. */
     CHUNKS_A_PAGE = OS_HUGE_PAGE / CHUNK_SIZE,
-    MAX_CHUNKS = UINT32_MAX / CHUNK_ANCHORS,
-    LOW_BITS = 5, /* Spare, since anchors are aligned to their size. */
+    MAX_CHUNKS = UINT32_MAX / CHUNK_HANDLE_SLOTS,
+    LOW_BITS = 5, /* Spare, since handle slots are aligned to their size. */
     LAST_GENERATION = (1 << (64 - ADDRESS_BITS + LOW_BITS)) - 1,
-    /* Free anchors wait in a queue at least this long, so that a loop can go on from the object it has just
-     * destroyed, and generations wear slowly. */
+    /* Free handle slots wait in a queue at least this long, so that a loop can go on from the object it has
+     * just destroyed, and generations wear slowly. */
     QUARANTINE = 1024,
 };
 
@@ -21,15 +21,15 @@ struct chunk {
             chunks *owner;
             uint32_t number;
         } header;
-        anchor anchors[CHUNK_ANCHORS];
+        handle_slot handle_slots[CHUNK_HANDLE_SLOTS];
     };
 };
 
-static anchor *anchor_at(const chunks *c, uint32_t place) {
-    return &c->all.items[place / CHUNK_ANCHORS]->anchors[place % CHUNK_ANCHORS];
+static handle_slot *handle_slot_at(const chunks *c, uint32_t place) {
+    return &c->all.items[place / CHUNK_HANDLE_SLOTS]->handle_slots[place % CHUNK_HANDLE_SLOTS];
 }
 
-static weft_object *reference_to(const anchor *a) {
+static weft_object *reference_to(const handle_slot *a) {
     uintptr_t generation = a->generation;
     uintptr_t bits = (uintptr_t)a | generation % (1 << LOW_BITS) | generation >> LOW_BITS << ADDRESS_BITS;
     return (weft_object *)bits; /* NOLINT(performance-no-int-to-ptr) */
@@ -44,11 +44,11 @@ static bool add_chunk(heap *h, chunks *c) {
     size_t number = c->all.count, size = chunks_allocated_with(number) * CHUNK_SIZE;
     if (number == MAX_CHUNKS || !list_reserve(h, &c->all, number + 1))
         return false;
-    chunk *added = size ? heap_borrow(h, size, CHUNK_SIZE) : c->all.items[number - 1] + 1;
+    chunk *added = size ? system_alloc(h, size, CHUNK_SIZE) : c->all.items[number - 1] + 1;
     uintptr_t address = (uintptr_t)added;
     if (!added || address % CHUNK_SIZE || address >> ADDRESS_BITS ||
         !key_map_put(h, &c->addresses, address / CHUNK_SIZE, 1)) {
-        heap_return(h, size ? added : NULL, size);
+        system_free(h, size ? added : NULL, size);
         return false;
     }
     memset(added, 0, CHUNK_SIZE);
@@ -60,60 +60,60 @@ static bool add_chunk(heap *h, chunks *c) {
 }
 
 weft_object *chunks_add(heap *h, chunks *c, uint64_t id) {
-    anchor *a;
+    handle_slot *a;
     if (c->free_count > QUARANTINE) {
-        a = anchor_at(c, c->first_free);
+        a = handle_slot_at(c, c->first_free);
         c->first_free = a->next_free;
         c->free_count--;
         a->generation++;
-    } else if (c->fresh % CHUNK_ANCHORS != 0 || add_chunk(h, c)) {
-        a = anchor_at(c, c->fresh++);
+    } else if (c->fresh % CHUNK_HANDLE_SLOTS != 0 || add_chunk(h, c)) {
+        a = handle_slot_at(c, c->fresh++);
     } else {
         return NULL;
     }
     a->id = id;
     a->holds = 0;
-    c->anchors++;
+    c->handle_slots++;
     return reference_to(a);
 }
 
-void anchor_hold(weft_object *reference) {
-    anchor *a = anchor_of(reference);
+void handle_slot_hold(weft_object *reference) {
+    handle_slot *a = handle_slot_of(reference);
     a->holds++;
     chunk_of(a)->header.owner->holds++;
 }
 
-void anchor_let_go(weft_object *reference) {
-    anchor *a = anchor_of(reference);
+void handle_slot_release(weft_object *reference) {
+    handle_slot *a = handle_slot_of(reference);
     chunk *home = chunk_of(a);
     chunks *c = home->header.owner;
     c->holds--;
     if (--a->holds > 0)
         return;
-    c->anchors--;
+    c->handle_slots--;
     if (a->generation == LAST_GENERATION)
         return;
-    uint32_t place = home->header.number * CHUNK_ANCHORS + (uint32_t)(a - home->anchors);
+    uint32_t place = home->header.number * CHUNK_HANDLE_SLOTS + (uint32_t)(a - home->handle_slots);
     if (c->free_count++)
-        anchor_at(c, c->last_free)->next_free = place;
+        handle_slot_at(c, c->last_free)->next_free = place;
     else
         c->first_free = place;
     c->last_free = place;
 }
 
 const chunks *chunks_of(const weft_object *reference) {
-    return chunk_of(anchor_of(reference))->header.owner;
+    return chunk_of(handle_slot_of(reference))->header.owner;
 }
 
-uint64_t anchor_last_id(const weft_object *reference) {
-    const anchor *a = anchor_of(reference);
+uint64_t handle_slot_last_id(const weft_object *reference) {
+    const handle_slot *a = handle_slot_of(reference);
     return reference_to(a) == reference ? a->id : 0;
 }
 
 void chunks_close(heap *h, chunks *c) {
     for (size_t i = 0; i < c->all.count; i++)
         if (chunks_allocated_with(i))
-            heap_return(h, c->all.items[i], chunks_allocated_with(i) * CHUNK_SIZE);
+            system_free(h, c->all.items[i], chunks_allocated_with(i) * CHUNK_SIZE);
     list_free(h, &c->all);
     key_map_free(h, &c->addresses);
 }

@@ -1,7 +1,8 @@
-/* What a reference points to. An anchor is an object's identity, the same in every layer; its versions hang
- * from each layer's own table, by id. Anchors live in chunks that are aligned to their size and stay until
- * the world ends, so masking a reference finds its chunk, and a stale one is always safe to look at. The
- * reference's spare bits hold the anchor's generation; an anchor that has used them all up is retired. */
+/* What a reference points to. A handle slot is an object's identity, the same in every layer; its versions
+ * hang from each layer's own table, by id. Handle slots live in chunks that are aligned to their size and
+ * stay until the world ends, so masking a reference finds its chunk, and a stale one is always safe to look
+ * at. The reference's spare bits hold the handle slot's generation; a handle slot that has used them all up
+ * is retired. */
 #ifndef WEFT_MEMORY_CHUNKS_H
 #define WEFT_MEMORY_CHUNKS_H
 
@@ -10,17 +11,17 @@
 
 enum { CHUNK_SIZE = 128 * 1024, ADDRESS_BITS = 48 };
 
-typedef struct anchor {
-    uint64_t id; /* Outlasts the object, until the anchor is used again. */
+typedef struct handle_slot {
+    uint64_t id; /* Outlasts the object, until the handle slot is used again. */
     uint32_t generation;
     union {
         uint32_t holds;     /* Versions, in all layers. */
-        uint32_t next_free; /* A place: the chunk's number, then the anchor's within it. */
+        uint32_t next_free; /* A place: the chunk's number, then the handle slot's within it. */
     };
     /* Where a version, and the table's leaf above it, last lay. Only ever prefetched: in a large world each
      * is a miss of the cache, and this lets them overlap the walk down the table. */
     const void *last_version, *last_leaf;
-} anchor;
+} handle_slot;
 
 typedef struct chunk chunk;
 
@@ -30,33 +31,33 @@ typedef struct chunks {
     LIST(chunk *) all;
     uint32_t fresh, first_free, last_free; /* Places. */
     size_t free_count;
-    size_t anchors, holds; /* In use. */
+    size_t handle_slots, holds; /* In use. */
 } chunks;
 
 void chunks_close(heap *h, chunks *c);
 /* A new reference, with no hold yet. NULL when memory runs out. */
 weft_object *chunks_add(heap *h, chunks *c, uint64_t id);
-void anchor_hold(weft_object *reference);
-/* The last hold frees the anchor. */
-void anchor_let_go(weft_object *reference);
+void handle_slot_hold(weft_object *reference);
+/* The last hold frees the handle slot. */
+void handle_slot_release(weft_object *reference);
 
-static inline anchor *anchor_of(const weft_object *reference) {
-    uintptr_t address = (uintptr_t)reference & (((uintptr_t)1 << ADDRESS_BITS) - sizeof(anchor));
-    return (anchor *)address; /* NOLINT(performance-no-int-to-ptr) */
+static inline handle_slot *handle_slot_of(const weft_object *reference) {
+    uintptr_t address = (uintptr_t)reference & (((uintptr_t)1 << ADDRESS_BITS) - sizeof(handle_slot));
+    return (handle_slot *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static inline chunk *chunk_of(anchor *a) {
+static inline chunk *chunk_of(handle_slot *a) {
     return (chunk *)(a - (uintptr_t)a % CHUNK_SIZE / sizeof *a);
 }
 
 /* Whether this world made the reference, be it stale or not. */
 static inline bool chunks_own(const chunks *c, const weft_object *reference) {
-    return key_map_get(&c->addresses, (uintptr_t)anchor_of(reference) / CHUNK_SIZE) != 0;
+    return key_map_get(&c->addresses, (uintptr_t)handle_slot_of(reference) / CHUNK_SIZE) != 0;
 }
 
 /* The set that made a reference, which must be a living world's. */
 const chunks *chunks_of(const weft_object *reference);
-/* The id of an own reference, dead or not; 0 once its anchor has been used again. */
-uint64_t anchor_last_id(const weft_object *reference);
+/* The id of an own reference, dead or not; 0 once its handle slot has been used again. */
+uint64_t handle_slot_last_id(const weft_object *reference);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * Copying a node should add one to the count of each child, but those lie in cold memory and most copies
  * are dropped before they change a second child. So a copy borrows its children from the node it was
- * copied from, its elder, and a count is paid only for a child that one of the two goes on to change.
- * The versions of a node form a chain, and a dying node leaves its children to its heir.
+ * copied from, its older node, and a count is paid only for a child that one of the two goes on to change.
+ * The versions of a node form a chain, and a dying node leaves its children to its newer node.
  *
  * To change a child, or what is below it: make the node exclusive (refs == 1, else copy it and call
  * cow_copied), then cow_claim the slot. The child's own count is true from then on. */
@@ -21,8 +21,8 @@ typedef struct counted {
 typedef struct cow_node {
     counted count;
     uint16_t present;  /* A bit for each slot in use. */
-    uint16_t borrowed; /* Slots whose child is the elder's too, and is not counted for this node. */
-    struct cow_node *elder, *heir;
+    uint16_t borrowed; /* Slots whose child is the older node's too, and is not counted for this node. */
+    struct cow_node *older, *newer;
 } cow_node;
 
 static inline unsigned lowest_bit(unsigned bits) {
@@ -36,10 +36,10 @@ static inline void cow_copied(cow_node *copy, cow_node *source, unsigned childre
     copy->borrowed = (uint16_t)children;
     if (!children)
         return;
-    copy->elder = source;
-    source->heir = copy;
-    if (copy->heir)
-        copy->heir->elder = copy;
+    copy->older = source;
+    source->newer = copy;
+    if (copy->newer)
+        copy->newer->older = copy;
 }
 
 /* Call it on an exclusive node before writing below a slot, or replacing, moving or removing its child. */
@@ -49,8 +49,8 @@ static inline void cow_claim(cow_node *node, unsigned slot, counted *child) {
         node->borrowed &= (uint16_t)~bit;
         child->refs++;
     }
-    if (node->heir && (node->heir->borrowed & bit)) {
-        node->heir->borrowed &= (uint16_t)~bit;
+    if (node->newer && (node->newer->borrowed & bit)) {
+        node->newer->borrowed &= (uint16_t)~bit;
         child->refs++;
     }
 }
@@ -58,12 +58,12 @@ static inline void cow_claim(cow_node *node, unsigned slot, counted *child) {
 /* For a node whose count has reached zero. Returns the slots whose children the caller must release. */
 static inline unsigned cow_retire(cow_node *node) {
     unsigned owned = node->present & ~(unsigned)node->borrowed;
-    if (node->elder)
-        node->elder->heir = node->heir;
-    if (node->heir) {
-        unsigned left = owned & node->heir->borrowed;
-        node->heir->borrowed &= (uint16_t)~left;
-        node->heir->elder = node->elder;
+    if (node->older)
+        node->older->newer = node->newer;
+    if (node->newer) {
+        unsigned left = owned & node->newer->borrowed;
+        node->newer->borrowed &= (uint16_t)~left;
+        node->newer->older = node->older;
         owned &= ~left;
     }
     return owned;

@@ -25,7 +25,7 @@ static sorted_set *new_node(heap *h, unsigned height, size_t stride, unsigned ro
     unsigned capacity = 1;
     while (capacity < room)
         capacity *= 2;
-    sorted_set *node = heap_take(h, node_size(capacity, stride));
+    sorted_set *node = alloc_reserved(h, node_size(capacity, stride));
     *node = (sorted_set){
         .count = {1}, .height = (uint8_t)height, .capacity = (uint8_t)capacity, .stride = (uint8_t)stride};
     return node;
@@ -35,7 +35,7 @@ static void destroy_node(heap *h, counted *item) {
     sorted_set *node = (sorted_set *)item;
     for (unsigned i = 0; node->height && i < node->used; i++)
         sorted_release(h, child_at(node, i));
-    heap_give(h, node, node_size(node->capacity, node->stride));
+    heap_free(h, node, node_size(node->capacity, node->stride));
 }
 
 const table_kind table_of_sorted_sets = {.destroy = destroy_node};
@@ -231,7 +231,7 @@ const void *sorted_next(sorted_walk *walk) {
 }
 
 /* last is the record before the node's first, or NULL, and becomes its last. */
-static const char *node_fault(const sorted_kind *kind, const sorted_set *node, const void **last) {
+static const char *node_validate(const sorted_kind *kind, const sorted_set *node, const void **last) {
     if (!node->count.refs || !node->used || node->used > node->capacity)
         return "a sorted set keeps a node that is empty, overfull or has no holder";
     size_t total = 0;
@@ -247,7 +247,7 @@ static const char *node_fault(const sorted_kind *kind, const sorted_set *node, c
         if (child->height + 1 != node->height ||
             memcmp(child->entries, entry_at(node, i), kind->record_size) != 0)
             return "a sorted set's branch differs from its child";
-        const char *fault = node_fault(kind, child, last);
+        const char *fault = node_validate(kind, child, last);
         if (fault)
             return fault;
         total += child->total;
@@ -255,9 +255,9 @@ static const char *node_fault(const sorted_kind *kind, const sorted_set *node, c
     return total == node->total ? NULL : "a sorted set's count is wrong";
 }
 
-const char *sorted_fault(const sorted_kind *kind, const sorted_set *set) {
+const char *sorted_validate(const sorted_kind *kind, const sorted_set *set) {
     const void *last = NULL;
-    return set ? node_fault(kind, set, &last) : NULL;
+    return set ? node_validate(kind, set, &last) : NULL;
 }
 
 void sorted_put_at(heap *h, const sorted_kind *kind, table *t, uint64_t id, const void *record) {

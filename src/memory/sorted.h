@@ -64,7 +64,7 @@ typedef struct sorted_walk {
 const void *sorted_next(sorted_walk *walk);
 
 /* For the validator: NULL, or what is wrong with its order or its counts. */
-const char *sorted_fault(const sorted_kind *kind, const sorted_set *set);
+const char *sorted_validate(const sorted_kind *kind, const sorted_set *set);
 
 /* Sets as the items of a table, which has none that is empty. */
 extern const table_kind table_of_sorted_sets;

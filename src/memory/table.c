@@ -7,7 +7,7 @@ enum { MAX_DEPTH = 64 / TABLE_BITS };
 static void destroy_nested(heap *h, counted *item) {
     nested_table *nested = (nested_table *)item;
     table_release(h, &nested->table);
-    heap_give(h, nested, sizeof *nested);
+    heap_free(h, nested, sizeof *nested);
 }
 
 const table_kind table_of_words = {0};
@@ -15,7 +15,7 @@ const table_kind table_of_ticks = {.minima = true};
 const table_kind table_of_tables = {.destroy = destroy_nested};
 
 nested_table *nested_table_make(heap *h, table contents) {
-    nested_table *nested = heap_take(h, sizeof *nested);
+    nested_table *nested = alloc_reserved(h, sizeof *nested);
     *nested = (nested_table){.count = {1}, .table = contents};
     return nested;
 }
@@ -46,7 +46,7 @@ static void release_node(heap *h, const table_kind *kind, table_node *node, unsi
         else
             release_item(h, kind, node->slots[lowest_bit(owned)].item);
     }
-    heap_give(h, node, node_size(kind, shift));
+    heap_free(h, node, node_size(kind, shift));
 }
 
 void table_release(heap *h, table *t) {
@@ -62,7 +62,7 @@ void table_assign(heap *h, table *t, table from) {
 }
 
 static table_node *new_node(heap *h, const table_kind *kind, unsigned shift) {
-    table_node *node = heap_take(h, node_size(kind, shift));
+    table_node *node = alloc_reserved(h, node_size(kind, shift));
     *node = (table_node){.cow.count = {1}};
     if (kind->minima && shift)
         memset(node->least, 0xff, TABLE_WIDTH * sizeof *node->least);
@@ -70,7 +70,7 @@ static table_node *new_node(heap *h, const table_kind *kind, unsigned shift) {
 }
 
 static table_node *copied_node(heap *h, const table_kind *kind, table_node *node, unsigned shift) {
-    table_node *copy = heap_take(h, node_size(kind, shift));
+    table_node *copy = alloc_reserved(h, node_size(kind, shift));
     *copy = *node;
     if (kind->minima && shift)
         memcpy(copy->least, node->least, TABLE_WIDTH * sizeof *node->least);

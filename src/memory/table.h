@@ -93,7 +93,7 @@ bool table_collect_due(heap *h, const table *t, uint64_t limit, key_list *out);
 bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t offset, key_list *out);
 
 /* For the validator: NULL, or what is wrong with its masks, counts or minima. */
-const char *table_fault(const table *t);
+const char *table_validate(const table *t);
 
 /* A table as an item of another. */
 typedef struct nested_table {

@@ -91,24 +91,24 @@ bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t off
                                                  taller->root, taller->shift, lower->root, lower->shift, 0);
 }
 
-static const char *node_fault(const table *t, const table_node *node, unsigned shift, size_t *count,
-                              uint64_t *least) {
-    const table_node *elder = (const table_node *)node->cow.elder;
+static const char *node_validate(const table *t, const table_node *node, unsigned shift, size_t *count,
+                                 uint64_t *least) {
+    const table_node *older = (const table_node *)node->cow.older;
     if (!node->cow.count.refs || !node->cow.present)
         return "a table keeps a node that is empty or has no holder";
-    if (elder && elder->cow.heir != &node->cow)
+    if (older && older->cow.newer != &node->cow)
         return "a table's node is not its elder's heir";
     for (unsigned digit = 0; digit < TABLE_WIDTH; digit++) {
         uint64_t word = node->slots[digit].word;
         if ((word != 0) != (node->cow.present >> digit & 1))
             return "a table's mask differs from its slots";
-        if ((node->cow.borrowed >> digit & 1) && (!elder || elder->slots[digit].word != word))
+        if ((node->cow.borrowed >> digit & 1) && (!older || older->slots[digit].word != word))
             return "a table's node borrows what its elder lacks";
         if (!word)
             continue;
         if (shift) {
             word = UINT64_MAX;
-            const char *fault = node_fault(t, child_of(node, digit), shift - TABLE_BITS, count, &word);
+            const char *fault = node_validate(t, child_of(node, digit), shift - TABLE_BITS, count, &word);
             if (fault)
                 return fault;
             if (t->kind->minima && node->least[digit] != word)
@@ -121,9 +121,9 @@ static const char *node_fault(const table *t, const table_node *node, unsigned s
     return NULL;
 }
 
-const char *table_fault(const table *t) {
+const char *table_validate(const table *t) {
     size_t count = 0;
     uint64_t least = UINT64_MAX;
-    const char *fault = t->root ? node_fault(t, t->root, t->shift, &count, &least) : NULL;
+    const char *fault = t->root ? node_validate(t, t->root, t->shift, &count, &least) : NULL;
     return fault ? fault : count != t->count ? "a table's count is wrong" : NULL;
 }

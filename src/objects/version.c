@@ -21,8 +21,8 @@ static void destroy_version(heap *h, counted *item) {
     }
     blob_release(h, &v->stack);
     blob_release(h, &v->mailbox);
-    anchor_let_go(v->reference);
-    heap_give(h, v, size_for(v->type, v->checked));
+    handle_slot_release(v->reference);
+    heap_free(h, v, size_for(v->type, v->checked));
 }
 
 const table_kind table_of_versions = {.destroy = destroy_version};
@@ -34,11 +34,11 @@ void version_release(heap *h, version *v) {
 
 version *version_make(heap *h, chunks *c, uint64_t id, const weft_type *type, bool checked) {
     size_t size = size_for(type, checked);
-    version *v = heap_try(h, size);
+    version *v = try_alloc(h, size);
     weft_object *reference = v ? chunks_add(h, c, id) : NULL;
     if (!reference) {
         if (v)
-            heap_give(h, v, size);
+            heap_free(h, v, size);
         return NULL;
     }
     memset(v, 0, size);
@@ -50,7 +50,7 @@ version *version_make(heap *h, chunks *c, uint64_t id, const weft_type *type, bo
     v->timer = WEFT_FOREVER;
     v->id = id;
     v->reference = reference;
-    anchor_hold(reference);
+    handle_slot_hold(reference);
     return v;
 }
 
@@ -67,7 +67,7 @@ void version_fill(version *v, const void *data) {
 version *version_clone_into(heap *h, counted **slot) {
     version *shared = (version *)*slot;
     size_t size = size_for(shared->type, shared->checked);
-    version *clone = heap_try(h, size);
+    version *clone = try_alloc(h, size);
     if (!clone)
         return NULL;
     memcpy(clone, shared, size);
@@ -75,7 +75,7 @@ version *version_clone_into(heap *h, counted **slot) {
     share_arrays(clone);
     blob_retain(clone->stack);
     blob_retain(clone->mailbox);
-    anchor_hold(clone->reference);
+    handle_slot_hold(clone->reference);
     shared->count.refs--;
     *slot = &clone->count;
     return clone;

@@ -54,7 +54,7 @@ static inline const version *version_find(const table *versions, uint64_t id) {
 
 /* NULL if the reference, which must be this world's, is dead in that table. */
 static inline const version *version_of(const table *versions, const weft_object *reference) {
-    anchor *a = anchor_of(reference);
+    handle_slot *a = handle_slot_of(reference);
     prefetch_lines(chunk_of(a), 1);
     prefetch_lines(a->last_version, 2);
     prefetch_lines(a->last_leaf, 3);

@@ -10,21 +10,21 @@
 #define KERNEL_STEP static inline __attribute__((always_inline))
 
 /* A child that a ray has yet to visit: the top bits of the float alpha at which it enters the box, then the
- * slot. Tickets compare as their alphas do, so the least of a node's eight says both where to go next and
+ * slot. Child keys compare as their alphas do, so the least of a node's eight says both where to go next and
  * when. */
-typedef uint32_t ticket;
+typedef uint32_t child_key;
 
-enum { TICKET_SLOT = TREE_WIDTH - 1 };
+enum { CHILD_KEY_SLOT = TREE_WIDTH - 1 };
 
-KERNEL_STEP ticket ticket_for(float alpha, unsigned slot) {
-    ticket bits;
+KERNEL_STEP child_key child_key_for(float alpha, unsigned slot) {
+    child_key bits;
     memcpy(&bits, &alpha, sizeof bits);
-    return (bits & ~(ticket)TICKET_SLOT) | slot;
+    return (bits & ~(child_key)CHILD_KEY_SLOT) | slot;
 }
 
 /* trace_rays for each simd_level. */
 typedef void ray_kernel(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
                         size_t count);
-ray_kernel trace_rays_scalar, trace_rays_quad, trace_rays_avx2;
+ray_kernel trace_rays_scalar, trace_rays_f32x4, trace_rays_avx2;
 
 #endif

@@ -1,26 +1,26 @@
 #include "geometry/impact.h"
 #include "query/thin_ray.h"
 
-static bool sweep_strike(const course *k, const collider *c, strike *out) {
-    duo shift = course_shift(k, c);
+static bool sweep_hit(const query_path *k, const proxy *c, path_hit *out) {
+    f64x2 shift = query_path_shift(k, c);
     hull shape = k->shape ? *k->shape : (hull){&cpvzero, 1, k->radius};
     impact met;
-    if (!hull_sweep(shape, duo_vect(k->from - shift), duo_vect(k->step), 1, collider_hull(c),
+    if (!hull_sweep(shape, f64x2_vect(k->from - shift), f64x2_vect(k->step), 1, proxy_hull(c),
                     k->tracer->tolerance, &met))
         return false;
-    duo point = met.inside ? k->from : duo_load(&met.point) + shift;
-    *out = (strike){met.time, met.sink_time, duo_vect(point), met.normal};
-    return collider_blocks(c, met.normal, met.inside);
+    f64x2 point = met.inside ? k->from : f64x2_load(&met.point) + shift;
+    *out = (path_hit){met.time, met.sink_time, f64x2_vect(point), met.normal};
+    return proxy_blocks(c, met.normal, met.inside);
 }
 
-bool course_strike(const course *k, const collider *c, strike *out) {
+bool query_path_hit(const query_path *k, const proxy *c, path_hit *out) {
     if (k->shape || k->radius > 0)
-        return sweep_strike(k, c, out);
-    glance g = glance_at(k, c, c->vertex_count == 1);
+        return sweep_hit(k, c, out);
+    fast_hit g = fast_hit_on(k, c, c->vertex_count == 1);
     if (g.unsure)
-        return thin_ray_strike(k, c, out);
+        return thin_ray_hit(k, c, out);
     if (!g.crosses || g.alpha > 1)
         return false;
-    *out = strike_on(k, c, g.facet, g.alpha);
+    *out = hit_on_facet(k, c, g.facet, g.alpha);
     return true;
 }

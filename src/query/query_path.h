@@ -10,8 +10,8 @@
 /* A few roundings of a double, as a share of its magnitude. */
 #define ROUNDING 0x1p-50
 
-typedef struct course {
-    duo from, step;
+typedef struct query_path {
+    f64x2 from, step;
     cpFloat length;
     cpFloat blur; /* How far rounding may have put a point of the path from where it was meant to be. */
     cpFloat skin; /* A thin ray that starts this close to a surface, rounding aside, starts on it. */
@@ -19,21 +19,21 @@ typedef struct course {
     const hull *shape; /* What a cast moves, relative to from, in place of a radius. NULL for a ray. */
     weft_tick tick;
     const tracer *tracer;
-} course;
+} query_path;
 
-/* Where a course meets a collider. */
-typedef struct strike {
+/* Where a path meets a proxy. */
+typedef struct path_hit {
     cpFloat alpha;
-    cpFloat sink; /* Orders strikes of equal alpha, so that a cast meets a floor before the seam in it. */
+    cpFloat sink; /* Orders hits of equal alpha, so that a cast meets a floor before the seam in it. */
     cpVect point, normal;
-} strike;
+} path_hit;
 
-/* Whether the scope could leave the collider out for a reason other than its categories. */
-static inline bool scope_may_bar(const weft_scope *scope, const weft_object *asker, const collider *c) {
+/* Whether the scope could leave the proxy out for a reason other than its categories. */
+static inline bool scope_may_bar(const weft_scope *scope, const weft_object *asker, const proxy *c) {
     /* An object and a body of the host's never share an address. */
     return c->owner.object == asker || c->owner.object == scope->ignore ||
            c->owner.host_body == scope->ignore_body ||
-           (c->filter.group && c->filter.group == scope->filter.group) || (c->flags & COLLIDER_SENSOR);
+           (c->filter.group && c->filter.group == scope->filter.group) || (c->flags & PROXY_SENSOR);
 }
 
 static inline weft_filter scope_filter(const weft_scope *scope) {
@@ -42,47 +42,47 @@ static inline weft_filter scope_filter(const weft_scope *scope) {
     return filter;
 }
 
-static inline bool scope_admits(const weft_scope *scope, const weft_object *asker, const collider *c) {
+static inline bool scope_admits(const weft_scope *scope, const weft_object *asker, const proxy *c) {
     const weft_object *owner = c->owner.object;
     if (owner && (owner == asker || owner == scope->ignore || c->owner.host_body == scope->ignore_body))
         return false;
-    return filters_meet(scope_filter(scope), c->filter) && (scope->sensors || !(c->flags & COLLIDER_SENSOR));
+    return filters_meet(scope_filter(scope), c->filter) && (scope->sensors || !(c->flags & PROXY_SENSOR));
 }
 
-static inline course course_of(const tracer *t, const weft_ray *ray) {
-    duo from = duo_load(&ray->from);
-    duo step = duo_load(&ray->to) - from;
-    duo roundings = duo_sums(duo_abs(from), duo_abs(step)) * ROUNDING;
-    duo squares = step * step;
-    return (course){from,
-                    step,
-                    sqrt(squares[0] + squares[1]),
-                    roundings[0] + roundings[1],
-                    1e-3 * t->tolerance + roundings[0],
-                    ray->radius,
-                    NULL,
-                    t->views[ray->scope.ticks_ago].tick,
-                    t};
+static inline query_path query_path_of(const tracer *t, const weft_ray *ray) {
+    f64x2 from = f64x2_load(&ray->from);
+    f64x2 step = f64x2_load(&ray->to) - from;
+    f64x2 roundings = f64x2_sums(f64x2_abs(from), f64x2_abs(step)) * ROUNDING;
+    f64x2 squares = step * step;
+    return (query_path){from,
+                        step,
+                        sqrt(squares[0] + squares[1]),
+                        roundings[0] + roundings[1],
+                        1e-3 * t->tolerance + roundings[0],
+                        ray->radius,
+                        NULL,
+                        t->views[ray->scope.ticks_ago].tick,
+                        t};
 }
 
-static inline duo course_shift(const course *k, const collider *c) {
-    if (!(c->flags & COLLIDER_MOVING))
-        return (duo){0, 0};
-    cpVect shift = collider_shift(c, (moment){k->tick, 0}, k->tracer->dt);
-    return (duo){shift.x, shift.y};
+static inline f64x2 query_path_shift(const query_path *k, const proxy *c) {
+    if (!(c->flags & PROXY_MOVING))
+        return (f64x2){0, 0};
+    cpVect shift = proxy_shift(c, (instant){k->tick, 0}, k->tracer->dt);
+    return (f64x2){shift.x, shift.y};
 }
 
-/* The whole test of any course against any collider, filters aside. */
-bool course_strike(const course *k, const collider *c, strike *out);
+/* The whole test of any path against any proxy, filters aside. */
+bool query_path_hit(const query_path *k, const proxy *c, path_hit *out);
 
-static inline bool wins_tie(const collider *c, const collider *other) {
+static inline bool wins_tie(const proxy *c, const proxy *other) {
     return c->id != other->id ? c->id < other->id : c->shape_index < other->shape_index;
 }
 
-static inline void hit_name(weft_hit *hit, const collider *c) {
+static inline void hit_name(weft_hit *hit, const proxy *c) {
     hit->hit = true;
     hit->shape_index = c->shape_index;
-    hit->object = c->flags & COLLIDER_HOST ? NULL : c->owner.object;
+    hit->object = c->flags & PROXY_HOST ? NULL : c->owner.object;
     hit->shape = c->shape;
     hit->id = c->id;
 }

@@ -6,14 +6,14 @@
 #include <float.h>
 
 typedef struct search {
-    const probe *probe;
-    course course;
+    const shape_query *query;
+    query_path path;
     slabs slabs;
     float limit; /* An alpha for paths, and a squared distance from the area for the others. */
-    quad area;   /* As limits on a box's sides. */
+    f32x4 area;  /* As limits on a box's sides. */
     bool is_path, only_first;
 
-    /* The best so far, as a heap with the worst on top. Along a path, distance holds the strike's sink. */
+    /* The best so far, as a heap with the worst on top. Along a path, distance holds the hit's sink. */
     weft_hit *hits;
     size_t capacity, found;
 } search;
@@ -52,27 +52,27 @@ static float limit_within(cpFloat distance) {
                            : FLT_MAX;
 }
 
-static bool test_path(const search *s, const collider *c, weft_hit *hit) {
-    strike met;
-    if (!course_strike(&s->course, c, &met))
+static bool test_path(const search *s, const proxy *c, weft_hit *hit) {
+    path_hit met;
+    if (!query_path_hit(&s->path, c, &met))
         return false;
     *hit = (weft_hit){.point = met.point, .normal = met.normal, .alpha = met.alpha, .distance = met.sink};
     return true;
 }
 
-static bool test_place(const search *s, const collider *c, weft_hit *hit) {
-    cpVect shift = duo_vect(course_shift(&s->course, c));
-    cpVect from = cpvsub(s->probe->path.from, shift);
-    gap between = {0};
-    if (s->probe->kind == PROBE_OVERLAP) {
-        between = hull_gap(s->probe->shape, from, collider_hull(c));
-        if (between.distance >= -s->course.tracer->tolerance)
+static bool test_place(const search *s, const proxy *c, weft_hit *hit) {
+    cpVect shift = f64x2_vect(query_path_shift(&s->path, c));
+    cpVect from = cpvsub(s->query->path.from, shift);
+    separation between = {0};
+    if (s->query->kind == QUERY_OVERLAP) {
+        between = hull_distance(s->query->shape, from, proxy_hull(c));
+        if (between.distance >= -s->path.tracer->tolerance)
             return false;
     }
-    gap from_point = hull_gap((hull){&from, 1, 0}, cpvzero, collider_hull(c));
-    if (s->probe->kind == PROBE_NEAREST) {
+    separation from_point = hull_distance((hull){&from, 1, 0}, cpvzero, proxy_hull(c));
+    if (s->query->kind == QUERY_NEAREST) {
         between = from_point;
-        if (between.distance > s->probe->path.radius)
+        if (between.distance > s->query->path.radius)
             return false;
     }
     *hit = (weft_hit){
@@ -80,9 +80,9 @@ static bool test_place(const search *s, const collider *c, weft_hit *hit) {
     return true;
 }
 
-static __attribute__((noinline)) void visit_leaf(search *s, const collider *c) {
+static __attribute__((noinline)) void visit_leaf(search *s, const proxy *c) {
     weft_hit hit;
-    if (!scope_admits(&s->probe->path.scope, s->probe->asker, c) ||
+    if (!scope_admits(&s->query->path.scope, s->query->asker, c) ||
         !(s->is_path ? test_path(s, c, &hit) : test_place(s, c, &hit)))
         return;
     hit_name(&hit, c);
@@ -91,12 +91,12 @@ static __attribute__((noinline)) void visit_leaf(search *s, const collider *c) {
         s->limit = s->is_path ? limit_at(s->hits[0].alpha) : limit_within(s->hits[0].distance);
 }
 
-static quad squared_distances(quad area, const tree_node *node, int half) {
-    quad squares = quad_of(0);
+static f32x4 squared_distances(f32x4 area, const tree_node *node, int half) {
+    f32x4 squares = f32x4_of(0);
     for (int axis = 0; axis < 2; axis++) {
-        quad apart = quad_max(node->side_quads[axis][half] - area[axis],
-                              node->side_quads[axis + 2][half] - area[axis + 2]);
-        apart = quad_max(apart, quad_of(0));
+        f32x4 apart = f32x4_max(node->side_lanes[axis][half] - area[axis],
+                                node->side_lanes[axis + 2][half] - area[axis + 2]);
+        apart = f32x4_max(apart, f32x4_of(0));
         squares += apart * apart;
     }
     return squares;
@@ -104,13 +104,13 @@ static quad squared_distances(quad area, const tree_node *node, int half) {
 
 static void visit_node(search *s, const tree_node *node) {
     union {
-        quad quads[2];
+        f32x4 halves[2];
         float each[TREE_WIDTH];
     } keys;
     for (int half = 0; half < 2; half++)
-        keys.quads[half] =
+        keys.halves[half] =
             s->is_path ? entry_alphas(&s->slabs, node, half) : squared_distances(s->area, node, half);
-    unsigned slots = quad_bits(keys.quads[0] <= s->limit, keys.quads[1] <= s->limit);
+    unsigned slots = f32x4_bits(keys.halves[0] <= s->limit, keys.halves[1] <= s->limit);
     while (slots) {
         unsigned slot = lowest_bit(slots);
         for (unsigned rest = slots & (slots - 1); rest && s->only_first; rest &= rest - 1)
@@ -126,32 +126,32 @@ static void visit_node(search *s, const tree_node *node) {
     }
 }
 
-static void search_begin(search *s, const tracer *t, const probe *p) {
+static void search_begin(search *s, const tracer *t, const shape_query *p) {
     weft_ray path = p->path;
     if (!s->is_path)
         path.to = path.from;
-    s->course = course_of(t, &path);
-    quad extents = quad_of(p->kind == PROBE_RAY_ALL ? (float)path.radius : 0);
-    if (p->kind == PROBE_CAST || p->kind == PROBE_OVERLAP) {
-        s->course.shape = &p->shape;
+    s->path = query_path_of(t, &path);
+    f32x4 extents = f32x4_of(p->kind == QUERY_RAY_ALL ? (float)path.radius : 0);
+    if (p->kind == QUERY_CAST || p->kind == QUERY_OVERLAP) {
+        s->path.shape = &p->shape;
         extents = box_limits(hull_bounds(p->shape));
     }
-    s->slabs = slabs_of(&s->course, extents);
-    s->area = start_limits(&s->course, extents);
-    s->limit = s->is_path ? limit_at(1) : limit_within(p->kind == PROBE_NEAREST ? path.radius : 0);
+    s->slabs = slabs_of(&s->path, extents);
+    s->area = start_limits(&s->path, extents);
+    s->limit = s->is_path ? limit_at(1) : limit_within(p->kind == QUERY_NEAREST ? path.radius : 0);
 }
 
-size_t trace_probe(const tracer *t, const probe *p, weft_hit *hits, size_t capacity) {
+size_t trace_shape_query(const tracer *t, const shape_query *p, weft_hit *hits, size_t capacity) {
     weft_hit first;
-    search s = {.probe = p, .hits = hits, .capacity = capacity};
-    s.is_path = p->kind == PROBE_RAY_ALL || p->kind == PROBE_CAST;
-    s.only_first = p->kind == PROBE_CAST || p->kind == PROBE_NEAREST;
+    search s = {.query = p, .hits = hits, .capacity = capacity};
+    s.is_path = p->kind == QUERY_RAY_ALL || p->kind == QUERY_CAST;
+    s.only_first = p->kind == QUERY_CAST || p->kind == QUERY_NEAREST;
     if (s.only_first) {
         s.hits = capacity ? hits : &first;
         s.capacity = 1;
     }
     search_begin(&s, t, p);
-    const scenery *view = &t->views[p->path.scope.ticks_ago];
+    const broadphase *view = &t->views[p->path.scope.ticks_ago];
     if (view->still.root)
         visit_node(&s, view->still.root);
     if (view->moving.root)
@@ -161,8 +161,8 @@ size_t trace_probe(const tracer *t, const probe *p, weft_hit *hits, size_t capac
     if (stored > 1)
         sort_items(s.hits, stored, sizeof *s.hits, hit_before);
     for (size_t i = 0; i < stored && s.is_path; i++)
-        s.hits[i].distance = s.hits[i].alpha * s.course.length;
+        s.hits[i].distance = s.hits[i].alpha * s.path.length;
     if (s.only_first && !stored)
-        hit_miss(s.hits, s.is_path ? p->path.to : p->path.from, s.course.length);
+        hit_miss(s.hits, s.is_path ? p->path.to : p->path.from, s.path.length);
     return s.only_first ? stored : s.found;
 }

@@ -1,16 +1,16 @@
-/* The cases of a thin ray that a glance leaves open. */
+/* The cases of a thin ray that a fast test leaves open. */
 #include "query/thin_ray.h"
 
 #include "geometry/impact.h"
 
-/* A ray in the frame of a collider's vertices. */
-typedef struct approach {
-    const course *course;
+/* A ray in the frame of a proxy's vertices. */
+typedef struct local_ray {
+    const query_path *path;
     hull shape;
     cpVect from, step;
     cpFloat rounding; /* Of from. */
     cpFloat skin;
-} approach;
+} local_ray;
 
 typedef struct crossing {
     cpFloat alpha; /* INFINITY if the line misses. */
@@ -26,7 +26,7 @@ static cpVect edge_of(hull h, facet f) {
 }
 
 /* A quick proof, which may fail to come, that the start is off the surface and outside. */
-static bool starts_clear(const approach *a) {
+static bool starts_clear(const local_ray *a) {
     cpFloat clear = a->shape.radius + a->skin;
     for (uint32_t i = 0; i < a->shape.count; i++) {
         cpVect edge = edge_of(a->shape, face_from(i, a->shape.count));
@@ -40,8 +40,8 @@ static bool starts_clear(const approach *a) {
 /* For a start on the surface, with the normal there: whether the ray goes in, and through which face. From a
  * corner, along one face and into the other, it does: or else a ray that starts on a seam would go down it.
  */
-static bool heads_in(const approach *a, cpVect *normal) {
-    const course *k = a->course;
+static bool heads_in(const local_ray *a, cpVect *normal) {
+    const query_path *k = a->path;
     cpFloat meters = k->length * (TOLERANCE_IN_METERS / k->tracer->tolerance);
     cpFloat drift = k->skin * (1 + meters); /* What rounding may leave of a path along a face. */
     if (a->shape.radius > a->skin)
@@ -65,15 +65,15 @@ static bool heads_in(const approach *a, cpVect *normal) {
 }
 
 /* A vertex as the ray sees it, in lengths of its step. */
-typedef struct sighting {
+typedef struct vertex_offset {
     cpFloat ahead, aside, blur;
-} sighting;
+} vertex_offset;
 
-static sighting sight(const approach *a, uint32_t vertex) {
-    const course *k = a->course;
+static vertex_offset offset_of_vertex(const local_ray *a, uint32_t vertex) {
+    const query_path *k = a->path;
     cpVect offset = cpvsub(a->shape.vertices[vertex], a->from);
-    sighting s = {cpvdot(a->step, offset), cpvcross(a->step, offset),
-                  (a->rounding + ROUNDING * span_of(offset)) * k->length};
+    vertex_offset s = {cpvdot(a->step, offset), cpvcross(a->step, offset),
+                       (a->rounding + ROUNDING * span_of(offset)) * k->length};
     if (fabs(s.aside) <= s.blur)
         s.aside = 0;
     return s;
@@ -81,7 +81,7 @@ static sighting sight(const approach *a, uint32_t vertex) {
 
 /* Where the line crosses a face that is moved out by the radius. The quotient is mostly rounding if the line
  * all but follows the face, so it is kept between the face's ends. */
-static cpFloat face_alpha(const approach *a, facet f, cpFloat lift, cpFloat one_end, cpFloat other_end) {
+static cpFloat face_alpha(const local_ray *a, facet f, cpFloat lift, cpFloat one_end, cpFloat other_end) {
     cpVect edge = edge_of(a->shape, f);
     cpFloat height = cpvcross(edge, cpvsub(a->shape.vertices[f.from], a->from)) - lift;
     cpFloat rate = cpvcross(edge, a->step);
@@ -90,14 +90,14 @@ static cpFloat face_alpha(const approach *a, facet f, cpFloat lift, cpFloat one_
     return rate > 0 ? cpfclamp(height / rate, first, cpfmax(one_end, other_end) / squared) : first;
 }
 
-static crossing enter_sharp(const approach *a) {
+static crossing enter_sharp(const local_ray *a) {
     crossing best = {INFINITY, {0, 0}};
     cpFloat best_slope = 0;
-    sighting to = sight(a, 0);
+    vertex_offset to = offset_of_vertex(a, 0);
     for (uint32_t i = 0; i < a->shape.count; i++) {
         facet f = face_from(i, a->shape.count);
-        sighting from = to;
-        to = sight(a, f.to);
+        vertex_offset from = to;
+        to = offset_of_vertex(a, f.to);
         if (from.aside < 0 || to.aside > 0)
             continue;
         /* At a vertex alpha comes from that vertex alone, so all the shapes that share it tie. */
@@ -121,16 +121,16 @@ static crossing enter_sharp(const approach *a) {
 }
 
 /* The earliest of the discs round the vertices and the faces between them. The discs cover the joins. */
-static crossing enter_rounded(const approach *a) {
-    const course *k = a->course;
+static crossing enter_rounded(const local_ray *a) {
+    const query_path *k = a->path;
     cpFloat radius = a->shape.radius;
     cpFloat reach = radius * k->length;
     crossing best = {INFINITY, {0, 0}};
-    sighting to = sight(a, 0);
+    vertex_offset to = offset_of_vertex(a, 0);
     for (uint32_t i = 0; i < a->shape.count; i++) {
         facet f = face_from(i, a->shape.count);
-        sighting from = to;
-        to = sight(a, f.to);
+        vertex_offset from = to;
+        to = offset_of_vertex(a, f.to);
         if (fabs(from.aside) <= reach + from.blur) {
             cpFloat half_chord = sqrt(cpfmax((reach - from.aside) * (reach + from.aside), 0));
             cpFloat alpha = (from.ahead - half_chord) / cpvlengthsq(a->step);
@@ -153,29 +153,29 @@ static crossing enter_rounded(const approach *a) {
     return best;
 }
 
-bool thin_ray_strike(const course *k, const collider *c, strike *out) {
-    cpVect shift = duo_vect(course_shift(k, c));
-    cpVect from = duo_vect(k->from);
-    approach a = {k,
-                  collider_hull(c),
-                  cpvsub(from, shift),
-                  duo_vect(k->step),
-                  ROUNDING * (span_of(from) + span_of(shift)),
-                  0};
+bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
+    cpVect shift = f64x2_vect(query_path_shift(k, c));
+    cpVect from = f64x2_vect(k->from);
+    local_ray a = {k,
+                   proxy_hull(c),
+                   cpvsub(from, shift),
+                   f64x2_vect(k->step),
+                   ROUNDING * (span_of(from) + span_of(shift)),
+                   0};
     cpFloat extent = 0;
     for (uint32_t i = 0; i < a.shape.count; i++)
         extent = cpfmax(extent, span_of(cpvsub(a.shape.vertices[i], a.from)));
     a.skin = k->skin + ROUNDING * (extent + span_of(shift));
 
     if (!starts_clear(&a)) {
-        gap start = hull_gap((hull){&a.from, 1, 0}, cpvzero, a.shape);
+        separation start = hull_distance((hull){&a.from, 1, 0}, cpvzero, a.shape);
         bool inside = start.distance < -a.skin;
         if (!inside && start.distance <= a.skin && !heads_in(&a, &start.normal))
             return false;
         /* A vast shape's skin may be thicker than the margin of the box tests, so it decides only misses. */
         if (start.distance <= k->skin) {
-            *out = (strike){.point = from, .normal = start.normal};
-            return collider_blocks(c, start.normal, inside);
+            *out = (path_hit){.point = from, .normal = start.normal};
+            return proxy_blocks(c, start.normal, inside);
         }
     }
     if (cpvlengthsq(a.step) < 1e-200)
@@ -183,6 +183,6 @@ bool thin_ray_strike(const course *k, const collider *c, strike *out) {
     crossing entry = a.shape.radius > 0 ? enter_rounded(&a) : enter_sharp(&a);
     if (entry.alpha < 0 || entry.alpha > 1)
         return false;
-    *out = strike_on(k, c, entry.facet, entry.alpha);
-    return collider_blocks(c, out->normal, false);
+    *out = hit_on_facet(k, c, entry.facet, entry.alpha);
+    return proxy_blocks(c, out->normal, false);
 }

@@ -3,9 +3,9 @@
  * Nothing leaks, because a hit is decided by which side of the ray's line each vertex is on, and a vertex
  * gets the same side in every shape that has it. A vertex within rounding of the line counts as on it.
  *
- * The glances here settle the plain cases with hardly a branch, and find no normal, since most of their hits
- * lose to a nearer one. They leave the rest to thin_ray_strike: a start near or inside the shape, a graze, a
- * rounded or one-way shape. Which of the two answers depends on the ray and the shape alone. */
+ * The fast tests here settle the plain cases with hardly a branch, and find no normal, since most of their
+ * hits lose to a nearer one. They leave the rest to thin_ray_hit: a start near or inside the shape, a graze,
+ * a rounded or one-way shape. Which of the two answers depends on the ray and the shape alone. */
 #ifndef WEFT_QUERY_THIN_RAY_H
 #define WEFT_QUERY_THIN_RAY_H
 
@@ -16,65 +16,65 @@ typedef struct facet {
     uint32_t from, to;
 } facet;
 
-typedef struct glance {
+typedef struct fast_hit {
     bool unsure;      /* The other members mean nothing. */
     unsigned crosses; /* 1 if the line enters ahead of the start, even past the end; else 0. */
     facet facet;
     cpFloat alpha;
-} glance;
+} fast_hit;
 
-enum { MOST_GLANCED_VERTICES = 32 };
+enum { MOST_FAST_VERTICES = 32 };
 
-#define GLANCE static inline __attribute__((always_inline))
+#define FAST_TEST static inline __attribute__((always_inline))
 
-/* In all of these, from is the ray's start less the collider's shift. */
+/* In all of these, from is the ray's start less the proxy's shift. */
 
-GLANCE glance glance_at_circle(const course *k, duo from, const collider *c) {
-    duo centre = duo_load(c->vertices) - from;
-    duo products = duo_sums(k->step * centre, k->step * k->step);
-    duo sizes = duo_sums(centre * centre, duo_abs(centre));
+FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, f64x2 from, const proxy *c) {
+    f64x2 centre = f64x2_load(c->vertices) - from;
+    f64x2 products = f64x2_sums(k->step * centre, k->step * k->step);
+    f64x2 sizes = f64x2_sums(centre * centre, f64x2_abs(centre));
     cpFloat ahead = products[0];
-    cpFloat aside = fabs(duo_crosses(k->step, centre, centre)[0]);
+    cpFloat aside = fabs(f64x2_crosses(k->step, centre, centre)[0]);
     cpFloat reach = c->radius * k->length;
     cpFloat clear = c->radius + k->skin + ROUNDING * sizes[1];
     cpFloat half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
     if (sizes[0] <= clear * clear || fabs(reach - aside) <= k->blur * k->length)
-        return (glance){.unsure = true};
-    return (glance){.crosses = (unsigned)(aside < reach) & (unsigned)(ahead > half_chord),
-                    .alpha = (ahead - half_chord) / products[1]};
+        return (fast_hit){.unsure = true};
+    return (fast_hit){.crosses = (unsigned)(aside < reach) & (unsigned)(ahead > half_chord),
+                      .alpha = (ahead - half_chord) / products[1]};
 }
 
 typedef struct sides {
     uint32_t left; /* A bit for each vertex to the left of the line. */
-    duo_int near;  /* Not zero if any is within rounding of it. */
+    i64x2 near;    /* Not zero if any is within rounding of it. */
 } sides;
 
-GLANCE void add_two_sides(sides *s, const course *k, duo from, const collider *c, uint32_t first) {
+FAST_TEST void add_two_sides(sides *s, const query_path *k, f64x2 from, const proxy *c, uint32_t first) {
     const cpVect *v = c->vertices + first;
-    duo asides = duo_crosses(k->step, duo_load(v) - from, duo_load(v + 1) - from);
-    s->left |= duo_bits(asides > 0) << first;
-    s->near |= duo_abs(asides) <= k->blur * k->length;
+    f64x2 asides = f64x2_crosses(k->step, f64x2_load(v) - from, f64x2_load(v + 1) - from);
+    s->left |= f64x2_bits(asides > 0) << first;
+    s->near |= f64x2_abs(asides) <= k->blur * k->length;
 }
 
-GLANCE facet face_from(uint32_t vertex, uint32_t count) {
+FAST_TEST facet face_from(uint32_t vertex, uint32_t count) {
     return (facet){vertex, (vertex + 1) & -(uint32_t)(vertex + 1 != count)};
 }
 
 /* Whether the start is clearly outside a face. *alpha is where the line crosses it. */
-GLANCE bool is_before_face(const course *k, duo from, const collider *c, facet f, cpFloat *alpha) {
-    duo corner = duo_load(&c->vertices[f.from]) - from;
-    duo edge = duo_load(&c->vertices[f.to]) - duo_load(&c->vertices[f.from]);
-    duo height_and_rate = duo_crosses(edge, corner, k->step);
-    duo sizes = duo_sums(duo_abs(edge), duo_abs(edge) + duo_abs(corner));
+FAST_TEST bool is_before_face(const query_path *k, f64x2 from, const proxy *c, facet f, cpFloat *alpha) {
+    f64x2 corner = f64x2_load(&c->vertices[f.from]) - from;
+    f64x2 edge = f64x2_load(&c->vertices[f.to]) - f64x2_load(&c->vertices[f.from]);
+    f64x2 height_and_rate = f64x2_crosses(edge, corner, k->step);
+    f64x2 sizes = f64x2_sums(f64x2_abs(edge), f64x2_abs(edge) + f64x2_abs(corner));
     *alpha = height_and_rate[0] / height_and_rate[1];
     return height_and_rate[0] > (k->skin + ROUNDING * sizes[1]) * sizes[0];
 }
 
 /* A segment is a polygon of two faces. */
-GLANCE glance glance_at_outline(const course *k, duo from, const collider *c) {
+FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, f64x2 from, const proxy *c) {
     uint32_t count = c->vertex_count;
-    if (c->radius > 0 || count > MOST_GLANCED_VERTICES)
-        return (glance){.unsure = true};
+    if (c->radius > 0 || count > MOST_FAST_VERTICES)
+        return (fast_hit){.unsure = true};
     /* The first two and the last two, even if they are the same: segments, triangles and boxes take one path.
      */
     sides s = {0};
@@ -82,12 +82,12 @@ GLANCE glance glance_at_outline(const course *k, duo from, const collider *c) {
     add_two_sides(&s, k, from, c, count - 2);
     for (uint32_t i = 2; i + 2 < count; i += 2)
         add_two_sides(&s, k, from, c, i);
-    if (duo_bits(s.near))
-        return (glance){.unsure = true};
+    if (f64x2_bits(s.near))
+        return (fast_hit){.unsure = true};
 
     uint32_t next_left = s.left >> 1 | (s.left & 1) << (count - 1);
     uint32_t entries = s.left & ~next_left;
-    glance g = {.facet = face_from(lowest_bit(entries | 1U << (count - 1)), count)};
+    fast_hit g = {.facet = face_from(lowest_bit(entries | 1U << (count - 1)), count)};
     g.crosses = (unsigned)is_before_face(k, from, c, g.facet, &g.alpha) & (entries != 0);
     if (__builtin_expect(g.crosses != (entries != 0), 0)) {
         facet exit = face_from(lowest_bit(~s.left & next_left), count);
@@ -96,37 +96,38 @@ GLANCE glance glance_at_outline(const course *k, duo from, const collider *c) {
     return g;
 }
 
-GLANCE glance glance_at(const course *k, const collider *c, bool is_circle) {
-    if (k->radius > 0 || (c->flags & COLLIDER_ONE_WAY))
-        return (glance){.unsure = true};
-    duo from = k->from;
-    if (c->flags & COLLIDER_MOVING)
-        from -= course_shift(k, c);
-    return is_circle ? glance_at_circle(k, from, c) : glance_at_outline(k, from, c);
+FAST_TEST fast_hit fast_hit_on(const query_path *k, const proxy *c, bool is_circle) {
+    if (k->radius > 0 || (c->flags & PROXY_ONE_WAY))
+        return (fast_hit){.unsure = true};
+    f64x2 from = k->from;
+    if (c->flags & PROXY_MOVING)
+        from -= query_path_shift(k, c);
+    return is_circle ? fast_hit_on_circle(k, from, c) : fast_hit_on_outline(k, from, c);
 }
 
-/* The point and normal of a strike. The point is moved onto the surface, so that its error is that of the
+/* The point and normal of a hit. The point is moved onto the surface, so that its error is that of the
  * shape's coordinates however far the ray came, and a ray may start from it. */
-GLANCE strike strike_on(const course *k, const collider *c, facet f, cpFloat alpha) {
-    duo shift = course_shift(k, c);
-    duo corner = duo_load(&c->vertices[f.from]);
-    duo edge = duo_load(&c->vertices[f.to]) - corner;
-    duo offset = k->from - shift + k->step * alpha - corner;
+FAST_TEST path_hit hit_on_facet(const query_path *k, const proxy *c, facet f, cpFloat alpha) {
+    f64x2 shift = query_path_shift(k, c);
+    f64x2 corner = f64x2_load(&c->vertices[f.from]);
+    f64x2 edge = f64x2_load(&c->vertices[f.to]) - corner;
+    f64x2 offset = k->from - shift + k->step * alpha - corner;
     /* An arc has no edge, and faces along the offset. */
-    duo outward = duo_swapped(edge) * (duo){1, -1} + (duo)((duo_int)offset & -(int64_t)(f.from == f.to));
-    duo products = duo_sums(outward * outward, offset * edge);
+    f64x2 outward =
+        f64x2_swapped(edge) * (f64x2){1, -1} + (f64x2)((i64x2)offset & -(int64_t)(f.from == f.to));
+    f64x2 products = f64x2_sums(outward * outward, offset * edge);
     cpFloat size = sqrt(products[0]);
     if (size <= k->skin + ROUNDING * k->length * alpha && f.from == f.to) {
         /* A point, or a segment met end on. */
-        return (strike){alpha, 0, duo_vect(corner + shift), duo_vect(-k->step / k->length)};
+        return (path_hit){alpha, 0, f64x2_vect(corner + shift), f64x2_vect(-k->step / k->length)};
     }
-    duo normal = outward / size;
+    f64x2 normal = outward / size;
     cpFloat along = cpfclamp(products[1] / size, 0, size);
-    duo point = corner + (duo_swapped(normal) * (duo){-along, along} + normal * c->radius) + shift;
-    return (strike){alpha, 0, duo_vect(point), duo_vect(normal)};
+    f64x2 point = corner + (f64x2_swapped(normal) * (f64x2){-along, along} + normal * c->radius) + shift;
+    return (path_hit){alpha, 0, f64x2_vect(point), f64x2_vect(normal)};
 }
 
-/* Any thin ray against any collider. */
-bool thin_ray_strike(const course *k, const collider *c, strike *out);
+/* Any thin ray against any proxy. */
+bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out);
 
 #endif

@@ -5,10 +5,10 @@
 #include "broadphase/tree.h"
 
 /* The geometry at the start of one tick. */
-typedef struct scenery {
+typedef struct broadphase {
     tree still, moving;
     weft_tick tick;
-} scenery;
+} broadphase;
 
 typedef enum simd_level { SIMD_SCALAR, SIMD_SSE2, SIMD_AVX2, SIMD_NEON, SIMD_LEVEL_COUNT } simd_level;
 
@@ -17,7 +17,7 @@ simd_level simd_best(void);
 
 /* Every level gives the same bits. */
 typedef struct tracer {
-    const scenery *views; /* By a query's ticks_ago. */
+    const broadphase *views; /* By a query's ticks_ago. */
     cpFloat dt, tolerance;
     simd_level simd;
 } tracer;
@@ -33,17 +33,17 @@ typedef struct ray_asker {
 /* Any number of rays, advanced by turns to hide cache misses. askers may be NULL. */
 void trace_rays(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits, size_t count);
 
-typedef enum probe_kind { PROBE_RAY_ALL, PROBE_CAST, PROBE_NEAREST, PROBE_OVERLAP } probe_kind;
+typedef enum shape_query_kind { QUERY_RAY_ALL, QUERY_CAST, QUERY_NEAREST, QUERY_OVERLAP } shape_query_kind;
 
-typedef struct probe {
-    probe_kind kind;
+typedef struct shape_query {
+    shape_query_kind kind;
     weft_ray path; /* NEAREST and OVERLAP stand at from. NEAREST's radius is its reach, maybe INFINITY. */
     hull shape;    /* CAST and OVERLAP: turned, relative to from, and with the path's radius added. */
     const weft_object *asker;
-} probe;
+} shape_query;
 
 /* Returns how many it found, and stores the first capacity. CAST and NEAREST find at most one, and store a
  * miss if they find none. */
-size_t trace_probe(const tracer *t, const probe *p, weft_hit *hits, size_t capacity);
+size_t trace_shape_query(const tracer *t, const shape_query *p, weft_hit *hits, size_t capacity);
 
 #endif

@@ -5,9 +5,9 @@
 #include <immintrin.h>
 
 /* The top 16 bits of each alpha, because one instruction finds the least of eight such, and its place. */
-typedef __m128i tickets;
+typedef __m128i child_keys;
 
-KERNEL_STEP void tickets_none(tickets *all) {
+KERNEL_STEP void child_keys_none(child_keys *all) {
     *all = _mm_set1_epi16(-1);
 }
 
@@ -16,7 +16,7 @@ KERNEL_STEP __m256 side_alphas(const slabs *s, const tree_node *node, int i) {
                            _mm256_set1_ps(s->offsets[i]));
 }
 
-KERNEL_STEP void tickets_issue(tickets *all, const slabs *s, const tree_node *node) {
+KERNEL_STEP void child_keys_test(child_keys *all, const slabs *s, const tree_node *node) {
     __m256 enter = _mm256_max_ps(side_alphas(s, node, 0), side_alphas(s, node, 1));
     __m256 leave = _mm256_min_ps(side_alphas(s, node, 2), side_alphas(s, node, 3));
     enter = _mm256_max_ps(enter, _mm256_set1_ps(EARLIEST_ALPHA));
@@ -25,15 +25,15 @@ KERNEL_STEP void tickets_issue(tickets *all, const slabs *s, const tree_node *no
     *all = _mm_packs_epi32(_mm256_castsi256_si128(tops), _mm256_extracti128_si256(tops, 1));
 }
 
-KERNEL_STEP ticket tickets_least(const tickets *all) {
-    ticket slot_and_top = (ticket)_mm_cvtsi128_si32(_mm_minpos_epu16(*all));
+KERNEL_STEP child_key child_keys_least(const child_keys *all) {
+    child_key slot_and_top = (child_key)_mm_cvtsi128_si32(_mm_minpos_epu16(*all));
     return slot_and_top << 16 | slot_and_top >> 16;
 }
 
-KERNEL_STEP void tickets_use(tickets *all, unsigned slot) {
-    static const _Alignas(tickets) int16_t marks[TREE_WIDTH][TREE_WIDTH] = {
+KERNEL_STEP void child_keys_use(child_keys *all, unsigned slot) {
+    static const _Alignas(child_keys) int16_t marks[TREE_WIDTH][TREE_WIDTH] = {
         {-1}, {[1] = -1}, {[2] = -1}, {[3] = -1}, {[4] = -1}, {[5] = -1}, {[6] = -1}, {[7] = -1}};
-    *all = _mm_or_si128(*all, *(const tickets *)marks[slot]);
+    *all = _mm_or_si128(*all, *(const child_keys *)marks[slot]);
 }
 
 #include "query/trace_kernel.h"

@@ -1,18 +1,18 @@
 /* The ray kernel, compiled once for each simd_level. Whoever includes it first defines:
  *
- *   tickets          a node's eight, in any form. One that is missed or used is beyond every limit.
- *   tickets_none     gives eight such.
- *   tickets_issue    tests a node's boxes.
- *   tickets_least    gives the nearest.
- *   tickets_use      marks a slot's as used.
+ *   child keys          a node's eight, in any form. One that is missed or used is beyond every limit.
+ *   child_keys_none     gives eight such.
+ *   child_keys_test    tests a node's boxes.
+ *   child_keys_least    gives the nearest.
+ *   child_keys_use      marks a slot's as used.
  *
  * One ray at a time is slow for two reasons: each step waits for memory, and no branch predictor can guess
  * whether a node, a circle or a polygon comes next. So a batch's rays advance by turns. A turn ends by
  * fetching the ray's next child and sorting the ray by that child's kind; then one loop serves all the rays
  * of a kind, with next to no branch in it, and the processor overlaps their turns.
  *
- * Children are visited nearest first, but never sorted: a ray's stack keeps each open node's tickets as they
- * are, and takes the least. Most nodes give a ray one or two. */
+ * Children are visited nearest first, but never sorted: a ray's stack keeps each open node's child keys as
+ * they are, and takes the least. Most nodes give a ray one or two. */
 #ifndef WEFT_QUERY_TRACE_KERNEL_H
 #define WEFT_QUERY_TRACE_KERNEL_H
 
@@ -20,9 +20,9 @@
 
 /* A node with children that are still to be visited. */
 typedef struct frame {
-    tickets tickets;
+    child_keys keys;
     const tree_child *children;
-    ticket least;
+    child_key least;
 } frame;
 
 enum { LANE_SIZE = 256 }; /* A power of two, which makes a lane quick to find from its index. */
@@ -31,11 +31,11 @@ enum { LANE_SIZE = 256 }; /* A power of two, which makes a lane quick to find fr
 typedef union lane {
     struct {
         slabs slabs;
-        frame *top;        /* The bottom frame leads to CHILD_END, and is within every limit. */
-        ticket limit;      /* The last that is worth a visit. */
-        ticket limit_mask; /* For the limit after a hit: 0 if any hit will do. */
+        frame *top;           /* The bottom frame leads to CHILD_END, and is within every limit. */
+        child_key limit;      /* The last that is worth a visit. */
+        child_key limit_mask; /* For the limit after a hit: 0 if any hit will do. */
         tree_child next;
-        const collider *leader;
+        const proxy *closest;
         cpFloat alpha;
         facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
         cpFloat sink;
@@ -43,7 +43,7 @@ typedef union lane {
         const weft_object *asker;
         weft_hit *hit;
         tree_child second_root;
-        course course;
+        query_path path;
     };
     unsigned char room[LANE_SIZE];
 } lane;
@@ -67,17 +67,17 @@ typedef uint32_t lane_set;
 typedef uint64_t lane_kinds;
 
 /* The frame, or the one below if its least is beyond the limit. Compilers turn a comparison into a branch. */
-KERNEL_STEP frame *unless_spent(frame *f, ticket least, ticket limit) {
+KERNEL_STEP frame *unless_spent(frame *f, child_key least, child_key limit) {
     return f + (((int64_t)limit - (int64_t)least) >> 63);
 }
 
-KERNEL_STEP tree_child take_next(lane *l, frame *f, ticket limit) {
+KERNEL_STEP tree_child take_next(lane *l, frame *f, child_key limit) {
     while (__builtin_expect(f->least > limit, 0))
         f--;
-    unsigned slot = f->least & TICKET_SLOT;
+    unsigned slot = f->least & CHILD_KEY_SLOT;
     tree_child next = f->children[slot];
-    tickets_use(&f->tickets, slot);
-    ticket least = f->least = tickets_least(&f->tickets);
+    child_keys_use(&f->keys, slot);
+    child_key least = f->least = child_keys_least(&f->keys);
     l->top = unless_spent(f, least, limit);
     return next;
 }
@@ -87,8 +87,8 @@ KERNEL_STEP void fetch(tree_child child) {
     enum { STRIDE = 55 };
     static const uint8_t starts[CHILD_KINDS] = {
         [CHILD_NODE] = offsetof(tree_node, sides) + CACHE_LINE - 2 * STRIDE,
-        [CHILD_CIRCLE] = offsetof(collider, vertices) + sizeof(cpVect) - 2 * STRIDE - 1 - CHILD_CIRCLE,
-        [CHILD_OUTLINE] = offsetof(collider, vertices) + 3 * sizeof(cpVect) - 2 * STRIDE,
+        [CHILD_CIRCLE] = offsetof(proxy, vertices) + sizeof(cpVect) - 2 * STRIDE - 1 - CHILD_CIRCLE,
+        [CHILD_OUTLINE] = offsetof(proxy, vertices) + 3 * sizeof(cpVect) - 2 * STRIDE,
     };
     const unsigned char *start = child.tagged + starts[kind_of(child)];
     __builtin_prefetch(start);
@@ -103,29 +103,29 @@ KERNEL_STEP lane_kinds kind_bits(tree_child child) {
 
 KERNEL_STEP frame *open_node(lane *l, const tree_node *node) {
     frame *f = l->top + 1;
-    tickets_issue(&f->tickets, &l->slabs, node);
-    ticket least = tickets_least(&f->tickets);
+    child_keys_test(&f->keys, &l->slabs, node);
+    child_key least = child_keys_least(&f->keys);
     f->children = node->children;
     f->least = least;
     return f;
 }
 
-KERNEL_STEP ticket limit_after_hit(const lane *l, cpFloat alpha) {
-    return ticket_for(limit_at(alpha), TICKET_SLOT) & l->limit_mask;
+KERNEL_STEP child_key limit_after_hit(const lane *l, cpFloat alpha) {
+    return child_key_for(limit_at(alpha), CHILD_KEY_SLOT) & l->limit_mask;
 }
 
-/* The whole test, for what a glance leaves open. */
-static void offer(lane *l, const collider *c) {
-    strike s;
-    if (!scope_admits(&l->ray->scope, l->asker, c) || !course_strike(&l->course, c, &s) || s.alpha > l->alpha)
+/* The whole test, for what a fast test leaves open. */
+static void offer(lane *l, const proxy *c) {
+    path_hit s;
+    if (!scope_admits(&l->ray->scope, l->asker, c) || !query_path_hit(&l->path, c, &s) || s.alpha > l->alpha)
         return;
-    if (s.alpha == l->alpha && l->leader) {
+    if (s.alpha == l->alpha && l->closest) {
         cpFloat sink = l->facet.from == DESCRIBED ? l->sink : 0;
-        if (s.sink > sink || (s.sink == sink && !wins_tie(c, l->leader)))
+        if (s.sink > sink || (s.sink == sink && !wins_tie(c, l->closest)))
             return;
     }
     l->limit = limit_after_hit(l, s.alpha);
-    l->leader = c;
+    l->closest = c;
     l->alpha = s.alpha;
     l->sink = s.sink;
     l->facet.from = DESCRIBED;
@@ -144,11 +144,11 @@ KERNEL_STEP void copy_masked(void *to, const void *from, uint64_t mask) {
 }
 
 KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
-    const collider *c = (const collider *)(child.tagged - kind);
+    const proxy *c = (const proxy *)(child.tagged - kind);
     const weft_scope *scope = &l->ray->scope;
-    glance g = {.unsure = true};
+    fast_hit g = {.unsure = true};
     if (!scope_may_bar(scope, l->asker, c))
-        g = glance_at(&l->course, c, kind == CHILD_CIRCLE);
+        g = fast_hit_on(&l->path, c, kind == CHILD_CIRCLE);
     if (__builtin_expect(g.unsure || g.alpha == l->alpha, 0)) {
         offer(l, c);
         return;
@@ -158,47 +158,47 @@ KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
                     ((c->filter.categories & ~filter.ignores) != 0);
     /* A branch here would be wrong half the time, and find out late. */
     uint64_t mask = -(uint64_t)wins;
-    l->limit ^= (l->limit ^ limit_after_hit(l, g.alpha)) & (ticket)mask;
-    copy_masked(&l->leader, &c, mask);
+    l->limit ^= (l->limit ^ limit_after_hit(l, g.alpha)) & (child_key)mask;
+    copy_masked(&l->closest, &c, mask);
     copy_masked(&l->alpha, &g.alpha, mask);
     copy_masked(&l->facet, &g.facet, mask);
 }
 
-KERNEL_STEP void push_only(frame *f, const tree_child *child, ticket least) {
-    tickets_none(&f->tickets);
+KERNEL_STEP void push_only(frame *f, const tree_child *child, child_key least) {
+    child_keys_none(&f->keys);
     f->children = child;
     f->least = least;
 }
 
 /* What all the rays that ask the same tick start from. */
-typedef struct outset {
+typedef struct ray_start {
     int ticks_ago;
     unsigned frames; /* That each may need. */
     tree_child first;
     tree_node *second_root;
-} outset;
+} ray_start;
 
 static _Alignas(CHILD_KINDS) unsigned char no_child[sizeof(tree_node)]; /* Only its address is used. */
 static const tree_child END = {no_child + CHILD_END};
 
-KERNEL_STEP outset outset_of(const tracer *t, int ticks_ago) {
+KERNEL_STEP ray_start ray_start_of(const tracer *t, int ticks_ago) {
     const tree *still = &t->views[ticks_ago].still;
     const tree *moving = &t->views[ticks_ago].moving;
     unsigned frames = FRAMES_BELOW_ROOT + (still->level > moving->level ? still->level : moving->level);
     if (still->root)
-        return (outset){ticks_ago, frames, node_child(still->root), moving->root};
-    return (outset){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL};
+        return (ray_start){ticks_ago, frames, node_child(still->root), moving->root};
+    return (ray_start){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL};
 }
 
 /* The ray's hit is a miss from now until it is known to be otherwise. */
-KERNEL_STEP void lane_begin(lane *l, frame *stack, const outset *from, const tracer *t, const weft_ray *ray,
-                            ray_asker asker, weft_hit *hit) {
-    course k = course_of(t, ray);
-    l->slabs = slabs_of(&k, quad_of((float)k.radius));
-    l->course = k;
-    l->limit = ticket_for(limit_at(1), TICKET_SLOT);
-    l->limit_mask = (ticket)asker.any - 1;
-    l->leader = NULL;
+KERNEL_STEP void lane_begin(lane *l, frame *stack, const ray_start *from, const tracer *t,
+                            const weft_ray *ray, ray_asker asker, weft_hit *hit) {
+    query_path k = query_path_of(t, ray);
+    l->slabs = slabs_of(&k, f32x4_of((float)k.radius));
+    l->path = k;
+    l->limit = child_key_for(limit_at(1), CHILD_KEY_SLOT);
+    l->limit_mask = (child_key)asker.any - 1;
+    l->closest = NULL;
     l->alpha = 1;
     l->ray = ray;
     l->asker = asker.object;
@@ -208,7 +208,7 @@ KERNEL_STEP void lane_begin(lane *l, frame *stack, const outset *from, const tra
     push_only(stack, &END, 0);
     if (from->second_root) {
         l->second_root = node_child(from->second_root);
-        push_only(++stack, &l->second_root, ticket_for(EARLIEST_ALPHA, 0));
+        push_only(++stack, &l->second_root, child_key_for(EARLIEST_ALPHA, 0));
     }
     l->top = stack;
     l->next = from->first;
@@ -219,18 +219,18 @@ KERNEL_STEP void lane_finish(const lane *l) {
     weft_hit *hit = l->hit;
     if (!l->limit_mask) {
         /* Which shape ended the search for any depends on the tree, so it is not told. */
-        hit_miss(hit, l->ray->to, l->course.length);
+        hit_miss(hit, l->ray->to, l->path.length);
         hit->hit = true;
         return;
     }
     if (l->facet.from != DESCRIBED) {
-        strike s = strike_on(&l->course, l->leader, l->facet, l->alpha);
+        path_hit s = hit_on_facet(&l->path, l->closest, l->facet, l->alpha);
         hit->point = s.point;
         hit->normal = s.normal;
     }
-    hit_name(hit, l->leader);
+    hit_name(hit, l->closest);
     hit->alpha = l->alpha;
-    hit->distance = l->alpha * l->course.length;
+    hit->distance = l->alpha * l->path.length;
 }
 
 KERNEL_STEP size_t first_lane(lane_set set) {
@@ -284,7 +284,7 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
                                                   weft_hit *hit) {
     lane l;
     frame frames[1 + FRAMES_BELOW_ROOT + TREE_MAX_LEVEL];
-    outset from = outset_of(t, ray->scope.ticks_ago);
+    ray_start from = ray_start_of(t, ray->scope.ticks_ago);
     lane_begin(&l, frames + 1, &from, t, ray, asker, hit);
     tree_child child = l.next;
     for (;; fetch(child)) {
@@ -292,7 +292,7 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
             frame *f = open_node(&l, as_node(child));
             if (f->least <= l.limit) {
                 child = take_next(&l, f, l.limit);
-                fetch(f->children[f->least & TICKET_SLOT]); /* The one after, or any if there is none. */
+                fetch(f->children[f->least & CHILD_KEY_SLOT]); /* The one after, or any if there is none. */
                 continue;
             }
         } else if (kind_of(child) == CHILD_END) {
@@ -302,7 +302,7 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
         }
         child = take_next(&l, l.top, l.limit);
     }
-    if (l.leader)
+    if (l.closest)
         lane_finish(&l);
 }
 
@@ -310,7 +310,7 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
                                                      const ray_asker *askers, weft_hit *hits, size_t count) {
     lane lanes[MOST_LANES];
     frame frames[FRAME_ROOM];
-    outset from = {.ticks_ago = -1};
+    ray_start from = {.ticks_ago = -1};
     for (size_t first = 0; first < count;) {
         size_t frames_used = 1; /* A finished lane points below its stack. */
         unsigned used = 0;
@@ -318,7 +318,7 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
         for (; used < MOST_LANES && first + used < count; used++) {
             const weft_ray *ray = &rays[first + used];
             if (ray->scope.ticks_ago != from.ticks_ago)
-                from = outset_of(t, ray->scope.ticks_ago);
+                from = ray_start_of(t, ray->scope.ticks_ago);
             frame *stack = frames + frames_used;
             frames_used += from.frames;
             if (frames_used > FRAME_ROOM)
@@ -328,11 +328,11 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
             kinds |= kind_bits(from.first) << used;
         }
         run_lanes(lanes, (lane_set)(((uint64_t)1 << used) - 1), kinds);
-        lane_set struck = 0;
+        lane_set with_hits = 0;
         for (unsigned i = used; i-- > 0;)
-            struck = 2 * struck + (lanes[i].leader != NULL);
-        for (; struck; struck &= struck - 1)
-            lane_finish(&lanes[first_lane(struck)]);
+            with_hits = 2 * with_hits + (lanes[i].closest != NULL);
+        for (; with_hits; with_hits &= with_hits - 1)
+            lane_finish(&lanes[first_lane(with_hits)]);
         first += used;
     }
 }

@@ -4,12 +4,12 @@
 #include <chipmunk/chipmunk_private.h>
 
 void arbiter_load(const rigid *r, uint32_t at, cpBody *ground) {
-    const touch *t = &r->touches.items[r->order.items[at]];
-    const patch *p = &t->patch;
+    const contact *t = &r->touches.items[r->order.items[at]];
+    const manifold *p = &t->manifold;
     solver_contact *c = &r->solver_contacts.items[at];
     cpArbiter *arbiter = &c->arbiter;
-    cpBody *a = t->shapes.other_mover == NO_MOVER ? ground : solver_body(r, t->shapes.other_mover);
-    cpBody *b = solver_body(r, t->shapes.mover);
+    cpBody *a = t->shapes.other_awake_body == NOT_AWAKE ? ground : solver_body(r, t->shapes.other_awake_body);
+    cpBody *b = solver_body(r, t->shapes.awake_body);
     arbiter->body_a = a;
     arbiter->body_b = b;
     arbiter->n = p->normal;
@@ -29,7 +29,8 @@ void arbiter_load(const rigid *r, uint32_t at, cpBody *ground) {
         point->jtAcc = t->tangent_impulses[i];
     }
     cpFloat dt = r->rules.dt, elasticity = t->shapes.own->elasticity * t->shapes.other->elasticity;
-    cpArbiterPreStep(arbiter, dt, cpfmin(r->rules.slop, r->movers.items[t->shapes.mover].state->skin),
+    cpArbiterPreStep(arbiter, dt,
+                     cpfmin(r->rules.slop, r->awake_bodies.items[t->shapes.awake_body].state->skin),
                      r->rules.bias);
     struct cpContact *point = c->points;
     for (int i = 0; i < 2; i++) {
@@ -44,12 +45,12 @@ void arbiter_load(const rigid *r, uint32_t at, cpBody *ground) {
 }
 
 void arbiter_store(const rigid *r, uint32_t at) {
-    touch *t = &r->touches.items[r->order.items[at]];
+    contact *t = &r->touches.items[r->order.items[at]];
     const struct cpContact *point = r->solver_contacts.items[at].points;
     for (int i = 0; i < 2; i++) {
-        bool kept = t->patch.used[i] && point->jnAcc + fabs(point->jtAcc) < MAX_IMPULSE;
+        bool kept = t->manifold.used[i] && point->jnAcc + fabs(point->jtAcc) < MAX_IMPULSE;
         t->normal_impulses[i] = kept ? point->jnAcc : 0;
         t->tangent_impulses[i] = kept ? point->jtAcc : 0;
-        point += t->patch.used[i];
+        point += t->manifold.used[i];
     }
 }

@@ -13,7 +13,7 @@ enum { MOST_SLIDES = 4 };
 
 /* A change to a body's travel. */
 typedef struct obstacle {
-    const collider *own, *other; /* NULL for none. */
+    const proxy *own, *other; /* NULL for none. */
     cpFloat time;
     cpVect travel;
     bool met; /* It ends touching, and must not turn. Otherwise it touched already, and slides along. */
@@ -24,31 +24,30 @@ typedef struct path {
 } path;
 
 /* Its box in the tree goes no farther than its target, so one that arrives in this tick counts as there. */
-static path path_of(const rigid *r, const collider *c) {
+static path path_of(const rigid *r, const proxy *c) {
     cpFloat dt = r->rules.dt;
-    if ((c->flags & COLLIDER_MOVING) && c->duration - seconds_between(c->start, r->now, dt) < dt)
+    if ((c->flags & PROXY_MOVING) && c->duration - seconds_between(c->start, r->now, dt) < dt)
         return (path){cpvmult(c->velocity, c->duration), cpvzero};
-    return (path){collider_shift(c, r->now, dt), c->velocity};
+    return (path){proxy_shift(c, r->now, dt), c->velocity};
 }
 
 /* Of two that close in on each other, the one that does more of it stops. */
-static bool is_the_faster(const collider *own, cpVect travel, const collider *other, cpVect velocity,
+static bool is_the_faster(const proxy *own, cpVect travel, const proxy *other, cpVect velocity,
                           cpVect normal) {
     cpFloat lead = -cpvdot(cpvadd(travel, velocity), normal);
     return lead > 0 || (lead == 0 && (other->kind != WEFT_RIGID || own->id < other->id));
 }
 
-static bool is_blocked(const rigid *r, const collider *own, const collider *other, const impact *first) {
-    const manifold *m = first->inside ? manifold_between(r->state, own, other) : NULL;
+static bool is_blocked(const rigid *r, const proxy *own, const proxy *other, const impact *first) {
+    const contact_cache *m = first->inside ? contact_cache_between(r->state, own, other) : NULL;
     bool passing = first->inside && !(m && m->solid);
-    return collider_blocks(other, first->normal, passing) &&
-           collider_blocks(own, cpvneg(first->normal), passing);
+    return proxy_blocks(other, first->normal, passing) && proxy_blocks(own, cpvneg(first->normal), passing);
 }
 
-static bool find_obstacle(const rigid *r, const collider *own, cpFloat skin, cpVect travel,
-                          const collider *other, obstacle *out) {
+static bool find_obstacle(const rigid *r, const proxy *own, cpFloat skin, cpVect travel, const proxy *other,
+                          obstacle *out) {
     cpFloat dt = r->rules.dt;
-    hull a = collider_hull(own), b = collider_hull(other);
+    hull a = proxy_hull(own), b = proxy_hull(other);
     path theirs = path_of(r, other);
     cpVect shift = cpvneg(theirs.shift), relative = cpvsub(travel, theirs.velocity);
     impact deep, first;
@@ -78,24 +77,24 @@ static bool comes_before(const obstacle *x, const obstacle *y) {
 }
 
 /* Among what can move, or among what cannot. */
-static bool first_obstacle(rigid *r, const body *b, cpVect travel, bool movers, obstacle *first) {
+static bool first_obstacle(rigid *r, const body *b, cpVect travel, bool awake_bodies, obstacle *first) {
     *first = (obstacle){0};
     cpVect step = cpvmult(travel, r->rules.dt);
     for (uint32_t i = 0; i < b->shape_count; i++) {
-        const collider *own = b->colliders[i];
-        cpFloat skin = hull_skin(collider_hull(own), r->rules.tolerance);
+        const proxy *own = b->proxies[i];
+        cpFloat skin = hull_skin(proxy_hull(own), r->rules.tolerance);
         /* The solver has vouched for a slow travel, but not for one that was changed here. */
         bool slow = cpveql(travel, b->plan.velocity) &&
-                    cpvlength(step) <= (movers ? SKINS_INTO_MOVERS / 2.0 : 1) * skin;
-        if ((own->flags & COLLIDER_SENSOR) || slow)
+                    cpvlength(step) <= (awake_bodies ? SKINS_INTO_MOVERS / 2.0 : 1) * skin;
+        if ((own->flags & PROXY_SENSOR) || slow)
             continue;
-        cpBB box = box_grown(hull_bounds(collider_hull(own)), r->rules.slop);
+        cpBB box = box_grown(hull_bounds(proxy_hull(own)), r->rules.slop);
         if (!collect_neighbours(r, r->shapes, cpBBMerge(box, cpBBOffset(box, step))))
             return false;
         for (size_t k = 0; k < r->neighbours.count; k++) {
-            const collider *other = r->neighbours.items[k];
+            const proxy *other = r->neighbours.items[k];
             obstacle found;
-            if (can_move(other) == movers && colliders_collide(r->state, own, other) &&
+            if (can_move(other) == awake_bodies && proxies_collide(r->state, own, other) &&
                 find_obstacle(r, own, skin, travel, other, &found) && comes_before(&found, first))
                 *first = found;
         }
@@ -107,8 +106,8 @@ static bool replan(rigid *r, const body *old, cpVect travel, cpFloat turn) {
     rigid_body *b = rigid_body_edit(r->heap, r->state, old->id);
     if (!b)
         return false;
-    b->drift = cpvsub(travel, b->velocity);
-    b->spin_drift = turn / r->rules.dt - b->spin;
+    b->bias_velocity = cpvsub(travel, b->velocity);
+    b->bias_spin = turn / r->rules.dt - b->spin;
     body draft = body_draft(old, rigid_body_travel(b), r->now, r->rules.dt);
     body *fresh = body_remake(&r->motion->maker, &draft, old);
     if (fresh)
@@ -120,7 +119,7 @@ static bool replan(rigid *r, const body *old, cpVect travel, cpFloat turn) {
 bool stop_short(rigid *r, uint64_t id) {
     const rigid_body *state = rigid_body_find(r->state, id);
     cpVect planned = rigid_body_travel(state), travel = planned;
-    cpFloat dt = r->rules.dt, planned_turn = (state->spin + state->spin_drift) * dt, turn = planned_turn;
+    cpFloat dt = r->rules.dt, planned_turn = (state->spin + state->bias_spin) * dt, turn = planned_turn;
     if (cpvlengthsq(cpvmult(travel, dt)) <= state->skin * state->skin &&
         fabs(turn) * state->reach <= state->skin)
         return true;

@@ -2,7 +2,7 @@
 
 #include "rigid/mass.h"
 
-blob *rigid_record_make(heap *h, const measures *scale, const body *b, const weft_body_def *def) {
+blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const weft_body_def *def) {
     blob *record = blob_make(h, sizeof(rigid_body));
     if (!record)
         return NULL;
@@ -31,7 +31,7 @@ void rigid_put_record(heap *h, rigid_state *s, uint64_t id, blob *record) {
     if (!record && !rigid_body_find(s, id))
         return;
     rigid_rouse(h, s, id);
-    table_put(h, &s->manifolds, id, NULL);
+    table_put(h, &s->contact_caches, id, NULL);
     table_put(h, &s->bodies, id, record ? &record->count : NULL);
     table_set(h, &s->awake, id, record != NULL);
 }

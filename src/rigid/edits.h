@@ -6,7 +6,7 @@
 #include "rigid/state.h"
 
 /* The record for a body that was just made from def. NULL when memory runs out. */
-blob *rigid_record_make(heap *h, const measures *scale, const body *b, const weft_body_def *def);
+blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const weft_body_def *def);
 
 /* These two are part of a unit of work for the heap. */
 

@@ -1,7 +1,7 @@
 /* What a lazy body does to a rigid one that it bumps. */
 #include "rigid/work.h"
 
-static bool strike(rigid *r, const contact *c, const body *lazy, const body *struck) {
+static bool apply_lazy_impulse(rigid *r, const contact_event *c, const body *lazy, const body *struck) {
     const rigid_body *was = rigid_body_find(r->state, struck->id);
     if (was->island && !wake_island(r, was->island))
         return false;
@@ -23,31 +23,31 @@ static bool strike(rigid *r, const contact *c, const body *lazy, const body *str
     cpFloat missed = pushes ? elapsed / dt : 1;
     b->velocity = cpvadd(b->velocity, change);
     b->spin += spin_change;
-    b->drift = cpvsub(b->drift, cpvmult(change, missed));
-    b->spin_drift -= spin_change * missed;
+    b->bias_velocity = cpvsub(b->bias_velocity, cpvmult(change, missed));
+    b->bias_spin -= spin_change * missed;
     b->idle_ticks = 0;
     return true;
 }
 
 /* The solver has it already, and its BUMP has been told. */
 static bool is_carrying(const rigid *r, const pair *p, const body *lazy) {
-    const collider *a = shape_tables_collider(&r->shapes->current, p->a.id, p->a.shape_index);
-    const collider *b = shape_tables_collider(&r->shapes->current, p->b.id, p->b.shape_index);
-    const manifold *m = lazy->response == WEFT_PUSH ? manifold_between(r->state, a, b) : NULL;
+    const proxy *a = shape_tables_proxy(&r->shapes->current, p->a.id, p->a.shape_index);
+    const proxy *b = shape_tables_proxy(&r->shapes->current, p->b.id, p->b.shape_index);
+    const contact_cache *m = lazy->response == WEFT_PUSH ? contact_cache_between(r->state, a, b) : NULL;
     return m && m->solid;
 }
 
-bool take_strikes(rigid *r) {
+bool take_lazy_impulses(rigid *r) {
     const table *bodies = &r->shapes->current.bodies;
     size_t kept = 0;
     for (size_t i = 0; i < r->motion->contacts.count; i++) {
-        const contact *c = &r->motion->contacts.items[i];
+        const contact_event *c = &r->motion->contacts.items[i];
         const body *a = body_find(bodies, c->pair.a.id), *b = body_find(bodies, c->pair.b.id);
         if (c->kind == WEFT_BUMP && b && (a->kind == WEFT_RIGID || b->kind == WEFT_RIGID)) {
             const body *lazy = a->kind == WEFT_RIGID ? b : a;
             if (is_carrying(r, &c->pair, lazy))
                 continue;
-            if (!strike(r, c, lazy, lazy == a ? b : a))
+            if (!apply_lazy_impulse(r, c, lazy, lazy == a ? b : a))
                 return false;
         }
         r->motion->contacts.items[kept++] = *c;

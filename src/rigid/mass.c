@@ -69,7 +69,7 @@ static hull local_hull(const body *b, uint32_t index, cpVect *vertices) {
     return shape_place(&body_shapes(b)[index], cpvzero, cpv(1, 0), vertices);
 }
 
-void mass_measure(rigid_body *r, const body *b, const measures *scale) {
+void mass_measure(rigid_body *r, const body *b, const world_scale *scale) {
     cpVect vertices[WEFT_MAX_VERTICES];
     cpVect origin = b->shape_count ? local_hull(b, 0, vertices).vertices[0] : cpvzero;
     moments solids = {0}, sensors = {0};

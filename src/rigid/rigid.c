@@ -40,10 +40,10 @@ void rigid_close(rigid *r) {
     list_free(h, &r->diverged);
     list_free(h, &r->ids);
     list_free(h, &r->neighbours);
-    list_free(h, &r->movers);
+    list_free(h, &r->awake_bodies);
     list_free(h, &r->candidates);
     list_free(h, &r->touches);
-    list_free(h, &r->ties);
+    list_free(h, &r->awake_joints);
     list_free(h, &r->islands);
     list_free(h, &r->stripes);
     list_free(h, &r->order);
@@ -52,14 +52,14 @@ void rigid_close(rigid *r) {
     list_free(h, &r->solver_joints);
 }
 
-static void begin(rigid *r, rigid_state *s, motion_state *shapes) {
+static void begin(rigid *r, rigid_state *s, lazy_state *shapes) {
     r->state = s;
     r->shapes = shapes;
-    r->now = (moment){shapes->scenery.tick, 0};
+    r->now = (instant){shapes->broadphase.tick, 0};
     r->ids.count = r->diverged.count = 0;
 }
 
-bool rigid_prepare(rigid *r, rigid_state *s, motion_state *shapes) {
+bool rigid_prepare(rigid *r, rigid_state *s, lazy_state *shapes) {
     if (!s->awake.count && !s->roused.count)
         return true;
     begin(r, s, shapes);
@@ -73,18 +73,18 @@ bool rigid_prepare(rigid *r, rigid_state *s, motion_state *shapes) {
     for (size_t i = 0; i < r->ids.count; i++)
         if (!stop_short(r, r->ids.items[i]))
             return false;
-    return motion_publish(r->motion, shapes);
+    return broadphase_update(r->motion, shapes);
 }
 
 /* A lazy body that does the approaching tells of the bump itself, in this tick or in the next. */
-static bool is_told_by_motion(const rigid *r, const touch *t, const pair *p, size_t told) {
-    const collider *other = t->shapes.other;
+static bool is_told_by_motion(const rigid *r, const contact *t, const pair *p, size_t told) {
+    const proxy *other = t->shapes.other;
     if (other->kind != WEFT_LAZY)
         return false;
-    if (other->response != WEFT_PUSH && collider_heads_into(other, t->patch.normal) && t->speed > 0 &&
-        t->speed <= cpvdot(other->velocity, t->patch.normal))
+    if (other->response != WEFT_PUSH && proxy_heads_into(other, t->manifold.normal) && t->speed > 0 &&
+        t->speed <= cpvdot(other->velocity, t->manifold.normal))
         return true;
-    for (const contact *c = r->motion->contacts.items; told > 0; told--, c++)
+    for (const contact_event *c = r->motion->contacts.items; told > 0; told--, c++)
         if (c->kind == WEFT_BUMP && pair_compare(&c->pair, p) == 0)
             return true;
     return false;
@@ -94,40 +94,40 @@ static bool tell_of_bumps(rigid *r) {
     size_t told = r->motion->contacts.count;
     cpFloat time = (cpFloat)(r->now.tick - 1) * r->rules.dt + r->rules.dt;
     for (size_t i = 0; i < r->touches.count; i++) {
-        const touch *t = &r->touches.items[i];
+        const contact *t = &r->touches.items[i];
         if (!t->solid || t->was_solid)
             continue;
         pair p = pair_of(t->shapes.own, t->shapes.other);
-        cpVect normal = p.a.id == t->shapes.own->id ? t->patch.normal : cpvneg(t->patch.normal);
+        cpVect normal = p.a.id == t->shapes.own->id ? t->manifold.normal : cpvneg(t->manifold.normal);
         if (!is_told_by_motion(r, t, &p, told) &&
             !list_push(r->heap, &r->motion->contacts,
-                       (contact){WEFT_BUMP, p, patch_middle(&t->patch), normal, t->speed, time}))
+                       (contact_event){WEFT_BUMP, p, manifold_middle(&t->manifold), normal, t->speed, time}))
             return false;
     }
     return true;
 }
 
-static bool store_manifolds(rigid *r, const mover *m) {
+static bool store_contact_caches(rigid *r, const awake_body *m) {
     size_t size = 0;
     for (uint32_t i = 0; i < m->touches.count; i++)
-        size += r->touches.items[m->touches.first + i].touching ? sizeof(manifold) : 0;
+        size += r->touches.items[m->touches.first + i].touching ? sizeof(contact_cache) : 0;
     if (!size) {
         if (!heap_ready(r->heap))
             return false;
-        table_put(r->heap, &r->state->manifolds, m->id, NULL);
+        table_put(r->heap, &r->state->contact_caches, m->id, NULL);
         return true;
     }
-    blob *list = blob_reserve_at(r->heap, &r->state->manifolds, m->id, size);
+    blob *list = blob_reserve_at(r->heap, &r->state->contact_caches, m->id, size);
     if (!list)
         return false;
     list->size = (uint32_t)size;
-    manifold *out = blob_items(list, manifold);
+    contact_cache *out = blob_items(list, contact_cache);
     for (uint32_t i = 0; i < m->touches.count; i++) {
-        const touch *t = &r->touches.items[m->touches.first + i];
+        const contact *t = &r->touches.items[m->touches.first + i];
         if (!t->touching)
             continue;
-        *out = (manifold){t->shapes.other->id, (uint64_t)t->shapes.own->shape_index,
-                          (uint64_t)t->shapes.other->shape_index, t->solid};
+        *out = (contact_cache){t->shapes.other->id, (uint64_t)t->shapes.own->shape_index,
+                               (uint64_t)t->shapes.other->shape_index, t->solid};
         if (t->solid) {
             memcpy(out->normal_impulses, t->normal_impulses, sizeof t->normal_impulses);
             memcpy(out->tangent_impulses, t->tangent_impulses, sizeof t->tangent_impulses);
@@ -138,12 +138,13 @@ static bool store_manifolds(rigid *r, const mover *m) {
 }
 
 static bool store_results(rigid *r) {
-    for (size_t i = 0; i < r->ties.count; i++)
-        if (r->ties.items[i].diverged && !list_push(r->heap, &r->diverged, r->ties.items[i].id))
+    for (size_t i = 0; i < r->awake_joints.count; i++)
+        if (r->awake_joints.items[i].diverged &&
+            !list_push(r->heap, &r->diverged, r->awake_joints.items[i].id))
             return false;
-    for (size_t i = 0; i < r->movers.count; i++) {
-        const mover *m = &r->movers.items[i];
-        if (!store_manifolds(r, m) || (m->diverged && !list_push(r->heap, &r->diverged, m->id)))
+    for (size_t i = 0; i < r->awake_bodies.count; i++) {
+        const awake_body *m = &r->awake_bodies.items[i];
+        if (!store_contact_caches(r, m) || (m->diverged && !list_push(r->heap, &r->diverged, m->id)))
             return false;
     }
     for (size_t i = 0; i < r->islands.count; i++)
@@ -158,10 +159,11 @@ static bool spare_predictions(rigid *r) {
     table *predicted = &r->shapes->predicted.bodies, before = *predicted;
     *predicted = table_retain(r->shapes->current.bodies);
     bool ready = true;
-    for (size_t i = 0; ready && i < r->movers.count; i++) {
-        const mover *m = &r->movers.items[i];
+    for (size_t i = 0; ready && i < r->awake_bodies.count; i++) {
+        const awake_body *m = &r->awake_bodies.items[i];
         cpFloat stray = cpvdistsq(m->record->plan.velocity, m->expected) * r->rules.dt * r->rules.dt;
-        if (m->secluded && stray <= r->rules.slop * r->rules.slop && !table_item(&r->shapes->links, m->id))
+        if (m->no_lazy_neighbours && stray <= r->rules.slop * r->rules.slop &&
+            !table_item(&r->shapes->persistent_pairs, m->id))
             continue;
         if ((ready = heap_ready(r->heap))) {
             counted *old = table_item(&before, m->id);
@@ -176,16 +178,16 @@ static bool spare_predictions(rigid *r) {
 static bool move_and_solve(rigid *r, pool *workers) {
     if (!gather_movers(r))
         return false;
-    share_work(workers, (stretch){0, (uint32_t)r->movers.count}, MEASURING_GRAIN, measure_touches, r);
+    share_work(workers, (range){0, (uint32_t)r->awake_bodies.count}, MEASURING_GRAIN, measure_contacts, r);
     return tell_of_bumps(r) && find_islands(r) && solve_islands(r, workers) && store_results(r) &&
-           motion_publish(r->motion, r->shapes) && spare_predictions(r);
+           broadphase_update(r->motion, r->shapes) && spare_predictions(r);
 }
 
-bool rigid_advance(rigid *r, rigid_state *s, motion_state *shapes, pool *workers) {
+bool rigid_advance(rigid *r, rigid_state *s, lazy_state *shapes, pool *workers) {
     begin(r, s, shapes);
     if (!s->bodies.count && !s->seen.bodies.count)
         return true;
-    if (!wake_disturbed(r) || !take_strikes(r) || (s->awake.count && !move_and_solve(r, workers)))
+    if (!wake_disturbed(r) || !take_lazy_impulses(r) || (s->awake.count && !move_and_solve(r, workers)))
         return false;
     if (s->islands.count)
         shape_tables_assign(r->heap, &s->seen, &shapes->current);

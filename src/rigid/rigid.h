@@ -2,7 +2,7 @@
  *
  * Chipmunk moves bodies first and solves for their next velocities last. So between two steps a body's next
  * tick is a straight line, and src/motion takes it for a plan like any other: sensors hear it and lazy bodies
- * meet it at the right moment. A tick is motion_open_tick, rigid_prepare, motion_advance, rigid_advance.
+ * meet it at the right moment. A tick is lazy_open_tick, rigid_prepare, lazy_advance, rigid_advance.
  *
  * Bodies are taken in id order and contacts in the order of their manifolds, and work is split by its size
  * alone, so no result depends on a tree or on the workers. */
@@ -36,15 +36,15 @@ typedef struct rigid {
     key_list diverged; /* The ids of the joints and bodies that did so in the last rigid_advance. */
 
     rigid_state *state;
-    motion_state *shapes;
-    moment now;
+    lazy_state *shapes;
+    instant now;
     key_list ids;
     key_map places; /* From a mover's id to its place, plus 1. */
-    collider_list neighbours;
-    LIST(struct mover) movers;
+    proxy_list neighbours;
+    LIST(struct awake_body) awake_bodies;
     LIST(struct candidate) candidates;
-    LIST(struct touch) touches;
-    LIST(struct tie) ties;
+    LIST(struct contact) touches;
+    LIST(struct awake_joint) awake_joints;
     LIST(struct island) islands;
     LIST(struct stripe) stripes;
     LIST(uint32_t) order;
@@ -57,13 +57,13 @@ typedef struct rigid {
 void rigid_open(rigid *r, motion *m, const weft_world_def *def);
 void rigid_close(rigid *r);
 
-/* These return false when memory runs out. The first two take shapes published and leave them so. */
+/* These return false when memory runs out. The first two take shapes in the trees and leave them so. */
 
 /* Wakes what calls have roused, and stops fast bodies short of what they would go through. */
-bool rigid_prepare(rigid *r, rigid_state *s, motion_state *shapes);
-/* After motion_advance: ends the tick. Reads motion's contacts, and adds its own. */
-bool rigid_advance(rigid *r, rigid_state *s, motion_state *shapes, pool *workers);
-/* After motion_touching: corrects motion's touches by the manifolds. */
-bool rigid_touching(rigid *r, const rigid_state *s, const motion_state *shapes, const body *b);
+bool rigid_prepare(rigid *r, rigid_state *s, lazy_state *shapes);
+/* After lazy_advance: ends the tick. Reads motion's contacts, and adds its own. */
+bool rigid_advance(rigid *r, rigid_state *s, lazy_state *shapes, pool *workers);
+/* After lazy_touching: corrects motion's touches by the manifolds. */
+bool rigid_touching(rigid *r, const rigid_state *s, const lazy_state *shapes, const body *b);
 
 #endif

@@ -17,19 +17,19 @@ typedef struct helper {
 } helper;
 
 /* Empty once all are taken. */
-static stretch take(loop *l, bool from_back) {
+static range take(loop *l, bool from_back) {
     uint64_t left = atomic_load_explicit(&l->left, memory_order_relaxed);
     for (;;) {
         uint32_t first = (uint32_t)left, end = (uint32_t)(left >> 32);
         uint32_t count = end - first < l->grain ? end - first : l->grain;
         uint64_t rest = from_back ? left - ((uint64_t)count << 32) : left + count;
         if (!count || atomic_compare_exchange_weak(&l->left, &left, rest))
-            return (stretch){from_back ? end - count : first, count};
+            return (range){from_back ? end - count : first, count};
     }
 }
 
 static void take_turns(loop *l, bool from_back) {
-    for (stretch part = take(l, from_back); part.count; part = take(l, from_back))
+    for (range part = take(l, from_back); part.count; part = take(l, from_back))
         EACH_IN (part, item)
             l->run(l->rigid, item);
 }
@@ -38,7 +38,7 @@ static void help(pool_task *task) {
     take_turns(((helper *)task)->loop, true);
 }
 
-void share_work(pool *workers, stretch items, uint32_t grain, stage *run, const rigid *r) {
+void share_work(pool *workers, range items, uint32_t grain, stage *run, const rigid *r) {
     if (items.count <= grain || !workers || !pool_worker_count(workers)) {
         EACH_IN (items, item)
             run(r, item);

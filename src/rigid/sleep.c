@@ -6,20 +6,19 @@
 #include "base/hash.h"
 #include "rigid/work.h"
 
-static uint64_t digest_of_shape(const collider *c) {
+static uint64_t digest_of_shape(const proxy *c) {
     if (!c || c->kind == WEFT_RIGID)
         return 0;
     const cpFloat numbers[] = {c->radius,    c->friction,   c->one_way.x,
                                c->one_way.y, c->velocity.x, c->velocity.y};
     const uint64_t words[] = {c->filter.group, c->filter.categories, c->filter.ignores,
-                              (c->flags & COLLIDER_SENSOR) || collider_does(c, WEFT_PASS)};
+                              (c->flags & PROXY_SENSOR) || proxy_does(c, WEFT_PASS)};
     uint64_t digest = hash_bytes(words, sizeof words, hash_bytes(numbers, sizeof numbers, 0));
     return hash_bytes(c->vertices, c->vertex_count * sizeof(cpVect), digest) | 1;
 }
 
-static uint64_t digest_of_other(const rigid *r, const manifold *m) {
-    return digest_of_shape(
-        shape_tables_collider(&r->shapes->current, m->other, (int32_t)m->other_shape_index));
+static uint64_t digest_of_other(const rigid *r, const contact_cache *m) {
+    return digest_of_shape(shape_tables_proxy(&r->shapes->current, m->other, (int32_t)m->other_shape_index));
 }
 
 static uint64_t digest_of_end(const rigid *r, uint64_t id) {
@@ -37,28 +36,29 @@ static uint64_t digest_of_ends(const rigid *r, const rigid_joint *j) {
 
 bool put_to_sleep(rigid *r, const island *sleepy) {
     rigid_state *s = r->state;
-    const uint32_t *places = r->order.items + sleepy->movers.first;
-    blob *members = blob_make(r->heap, sleepy->movers.count * sizeof(uint64_t));
+    const uint32_t *places = r->order.items + sleepy->awake_bodies.first;
+    blob *members = blob_make(r->heap, sleepy->awake_bodies.count * sizeof(uint64_t));
     if (!members)
         return false;
-    key_list ids = {blob_items(members, uint64_t), sleepy->movers.count};
+    key_list ids = {blob_items(members, uint64_t), sleepy->awake_bodies.count};
     for (size_t i = 0; i < ids.count; i++)
-        ids.items[i] = r->movers.items[places[i]].id;
+        ids.items[i] = r->awake_bodies.items[places[i]].id;
     key_list_sort(&ids);
     uint64_t name = ids.items[0];
     table_put(r->heap, &s->islands, name, &members->count);
-    for (uint32_t i = 0; i < sleepy->movers.count; i++) {
-        const mover *m = &r->movers.items[places[i]];
+    for (uint32_t i = 0; i < sleepy->awake_bodies.count; i++) {
+        const awake_body *m = &r->awake_bodies.items[places[i]];
         m->state->island = name;
-        blob *list = (blob *)table_item(&s->manifolds, m->id);
-        for (size_t k = 0; k < blob_count(list, manifold); k++)
-            blob_items(list, manifold)[k].support = digest_of_other(r, blob_items(list, manifold) + k);
+        blob *list = (blob *)table_item(&s->contact_caches, m->id);
+        for (size_t k = 0; k < blob_count(list, contact_cache); k++)
+            blob_items(list, contact_cache)[k].support =
+                digest_of_other(r, blob_items(list, contact_cache) + k);
         if (!heap_ready(r->heap))
             return false;
         table_set(r->heap, &s->awake, m->id, 0);
     }
-    for (uint32_t i = 0; i < sleepy->ties.count; i++) {
-        rigid_joint *j = r->ties.items[r->order.items[sleepy->ties.first + i]].state;
+    for (uint32_t i = 0; i < sleepy->awake_joints.count; i++) {
+        rigid_joint *j = r->awake_joints.items[r->order.items[sleepy->awake_joints.first + i]].state;
         j->support = digest_of_ends(r, j);
     }
     return true;
@@ -83,14 +83,15 @@ bool wake_island(rigid *r, uint64_t name) {
     return true;
 }
 
-static bool stands_outside(const collider *c) {
+static bool stands_outside(const proxy *c) {
     return c && !can_move(c);
 }
 
 static bool supports_changed(const rigid *r, uint64_t id) {
-    blob *list = (blob *)table_item(&r->state->manifolds, id);
-    for (size_t i = 0; i < blob_count(list, manifold); i++)
-        if (blob_items(list, manifold)[i].support != digest_of_other(r, blob_items(list, manifold) + i))
+    blob *list = (blob *)table_item(&r->state->contact_caches, id);
+    for (size_t i = 0; i < blob_count(list, contact_cache); i++)
+        if (blob_items(list, contact_cache)[i].support !=
+            digest_of_other(r, blob_items(list, contact_cache) + i))
             return true;
     id_span joints = id_lists_get(&r->state->joined, id);
     for (size_t i = 0; i < joints.count; i++) {
@@ -102,10 +103,10 @@ static bool supports_changed(const rigid *r, uint64_t id) {
 }
 
 /* What moves into a sleeper bumps it. This is for what has appeared in it. */
-static bool intrudes(const rigid *r, const collider *own, const collider *other) {
-    return stands_outside(other) && colliders_collide(r->state, own, other) &&
-           !manifold_between(r->state, own, other) &&
-           hull_gap(collider_hull(own), cpvzero, collider_hull(other)).distance < -r->rules.tolerance;
+static bool intrudes(const rigid *r, const proxy *own, const proxy *other) {
+    return stands_outside(other) && proxies_collide(r->state, own, other) &&
+           !contact_cache_between(r->state, own, other) &&
+           hull_distance(proxy_hull(own), cpvzero, proxy_hull(other)).distance < -r->rules.tolerance;
 }
 
 static bool wake_if_disturbed(rigid *r, uint64_t id) {
@@ -115,20 +116,20 @@ static bool wake_if_disturbed(rigid *r, uint64_t id) {
     const body *b = body_find(&r->shapes->current.bodies, id);
     bool disturbed = supports_changed(r, id);
     for (uint32_t i = 0; !disturbed && i < b->shape_count; i++) {
-        if (!collect_neighbours(r, r->shapes, hull_bounds(collider_hull(b->colliders[i]))))
+        if (!collect_neighbours(r, r->shapes, hull_bounds(proxy_hull(b->proxies[i]))))
             return false;
         for (size_t k = 0; !disturbed && k < r->neighbours.count; k++)
-            disturbed = intrudes(r, b->colliders[i], r->neighbours.items[k]);
+            disturbed = intrudes(r, b->proxies[i], r->neighbours.items[k]);
     }
     return !disturbed || wake_island(r, sleeper->island);
 }
 
-static bool suspect_neighbours(rigid *r, const collider *c) {
+static bool suspect_neighbours(rigid *r, const proxy *c) {
     if (!stands_outside(c))
         return true;
     r->neighbours.count = 0;
-    if (!tree_collect(r->heap, &r->shapes->scenery.moving,
-                      box_grown(hull_bounds(collider_hull(c)), 2 * r->rules.slop), &r->neighbours))
+    if (!tree_collect(r->heap, &r->shapes->broadphase.moving,
+                      box_grown(hull_bounds(proxy_hull(c)), 2 * r->rules.slop), &r->neighbours))
         return false;
     for (size_t i = 0; i < r->neighbours.count; i++)
         if (r->neighbours.items[i]->kind == WEFT_RIGID &&
@@ -140,8 +141,8 @@ static bool suspect_neighbours(rigid *r, const collider *c) {
 /* Appends to ids the bodies that a change to this one, or to this shape of the host's, may have disturbed. */
 static bool suspect_around(rigid *r, uint64_t id) {
     for (int32_t shape = 0;; shape++) {
-        const collider *old = shape_tables_collider(&r->state->seen, id, shape);
-        const collider *fresh = shape_tables_collider(&r->shapes->current, id, shape);
+        const proxy *old = shape_tables_proxy(&r->state->seen, id, shape);
+        const proxy *fresh = shape_tables_proxy(&r->shapes->current, id, shape);
         if (old == fresh)
             break;
         if (!suspect_neighbours(r, old) || !suspect_neighbours(r, fresh))

@@ -18,7 +18,7 @@ static cpTransform transform_of(cpVect origin, cpFloat angle) {
 }
 
 static void load_body(const rigid *r, uint32_t place, bool jointed) {
-    const mover *m = &r->movers.items[place];
+    const awake_body *m = &r->awake_bodies.items[place];
     const rigid_body *b = m->state;
     cpBody *out = solver_body(r, place);
     out->m_inv = 1 / m->record->mass;
@@ -50,7 +50,7 @@ static solver_joint *joint_at(const rigid *r, uint32_t at) {
 }
 
 static cpBody *load_end(const rigid *r, uint32_t place, uint64_t id, cpBody *fixed) {
-    if (place != NO_MOVER)
+    if (place != NOT_AWAKE)
         return solver_body(r, place);
     const body *b = body_find(&r->shapes->current.bodies, id);
     *fixed = (cpBody){.transform = cpTransformIdentity};
@@ -66,7 +66,7 @@ static cpBody *load_end(const rigid *r, uint32_t place, uint64_t id, cpBody *fix
 /* A spring gives its whole impulse in the pre-step, so one that diverges is caught before it infects others.
  */
 static void load_joint(const rigid *r, uint32_t at) {
-    tie *t = &r->ties.items[r->order.items[at]];
+    awake_joint *t = &r->awake_joints.items[r->order.items[at]];
     solver_joint *j = joint_at(r, at);
     cpBody *a = load_end(r, t->a, t->state->a, &j->fixed_end),
            *b = load_end(r, t->b, t->state->b, &j->fixed_end);
@@ -85,7 +85,7 @@ static void load_joint(const rigid *r, uint32_t at) {
 
 /* Returns whether it has diverged. */
 static bool store_joint(const rigid *r, uint32_t at) {
-    tie *t = &r->ties.items[r->order.items[at]];
+    awake_joint *t = &r->awake_joints.items[r->order.items[at]];
     rigid_joint *j = t->state;
     j->impulse = cpvzero;
     j->support = 0;
@@ -100,7 +100,7 @@ static cpFloat decay(cpFloat rate, cpFloat dt) {
 }
 
 static void accelerate(const rigid *r, uint32_t place) {
-    mover *m = &r->movers.items[place];
+    awake_body *m = &r->awake_bodies.items[place];
     const rigid_body *b = m->state;
     cpBody *out = solver_body(r, place);
     cpFloat dt = r->rules.dt;
@@ -119,14 +119,14 @@ static bool leaves_the_world(const rigid *r, const cpBody *b) {
 }
 
 static bool end_was_flung(const rigid *r, uint32_t place) {
-    return place != NO_MOVER && !is_sound(r, solver_body(r, place));
+    return place != NOT_AWAKE && !is_sound(r, solver_body(r, place));
 }
 
 /* Of the joints of bodies that the solve has flung, the one that pulled hardest. NULL if they have none. */
-static tie *find_culprit(const rigid *r, const island *home) {
-    tie *culprit = NULL;
-    EACH_IN (home->ties, at) {
-        tie *t = &r->ties.items[r->order.items[at]];
+static awake_joint *find_culprit(const rigid *r, const island *home) {
+    awake_joint *culprit = NULL;
+    EACH_IN (home->awake_joints, at) {
+        awake_joint *t = &r->awake_joints.items[r->order.items[at]];
         if (t->diverged)
             return t;
         if ((end_was_flung(r, t->a) || end_was_flung(r, t->b)) &&
@@ -137,23 +137,23 @@ static tie *find_culprit(const rigid *r, const island *home) {
 }
 
 static void stop_body(rigid_body *b) {
-    b->velocity = b->drift = cpvzero;
-    b->spin = b->spin_drift = 0;
+    b->velocity = b->bias_velocity = cpvzero;
+    b->spin = b->bias_spin = 0;
 }
 
 /* The rest of the island is nearly as wild, and its impulses would start it again. So all of it stops. */
 static void quell(const rigid *r, const island *home) {
-    tie *culprit = find_culprit(r, home);
+    awake_joint *culprit = find_culprit(r, home);
     if (culprit)
         culprit->diverged = true;
-    EACH_IN (home->ties, at)
-        r->ties.items[r->order.items[at]].state->impulse = cpvzero;
-    EACH_IN (home->movers, at) {
-        mover *m = &r->movers.items[r->order.items[at]];
+    EACH_IN (home->awake_joints, at)
+        r->awake_joints.items[r->order.items[at]].state->impulse = cpvzero;
+    EACH_IN (home->awake_bodies, at) {
+        awake_body *m = &r->awake_bodies.items[r->order.items[at]];
         m->diverged |= !culprit && end_was_flung(r, r->order.items[at]);
         stop_body(m->state);
         EACH_IN (m->touches, i) {
-            touch *t = &r->touches.items[i];
+            contact *t = &r->touches.items[i];
             t->normal_impulses[0] = t->normal_impulses[1] = t->tangent_impulses[0] = t->tangent_impulses[1] =
                 0;
         }
@@ -162,7 +162,7 @@ static void quell(const rigid *r, const island *home) {
 
 /* Returns whether it has been still for long enough to sleep. */
 static bool store_body(const rigid *r, uint32_t place, cpFloat rest_speed) {
-    mover *m = &r->movers.items[place];
+    awake_body *m = &r->awake_bodies.items[place];
     cpBody *solved = solver_body(r, place);
     if (leaves_the_world(r, solved) && is_sound(r, solved)) {
         m->diverged = true;
@@ -172,13 +172,13 @@ static bool store_body(const rigid *r, uint32_t place, cpFloat rest_speed) {
     bool pushed = !cpveql(b->force, cpvzero) || b->torque != 0;
     b->velocity = solved->v;
     b->spin = solved->w;
-    b->drift = solved->v_bias;
-    b->spin_drift = solved->w_bias;
+    b->bias_velocity = solved->v_bias;
+    b->bias_spin = solved->w_bias;
     b->force = cpvzero;
     b->torque = 0;
     cpVect travel = rigid_body_travel(b);
     cpFloat speed = cpfmax(cpvlength(b->velocity) + fabs(b->spin) * b->reach,
-                           cpvlength(travel) + fabs(b->spin + b->spin_drift) * b->reach);
+                           cpvlength(travel) + fabs(b->spin + b->bias_spin) * b->reach);
     b->idle_ticks = pushed || speed > rest_speed ? 0 : b->idle_ticks + 1;
     return b->idle_ticks >= r->rules.rest_ticks;
 }
@@ -191,24 +191,24 @@ static void load_stripe(const rigid *r, uint32_t index) {
     const stripe *part = &r->stripes.items[index];
     cpBody *ground = &r->solver_bodies.items[part->ground];
     *ground = (cpBody){0};
-    EACH_IN (part->movers, at)
-        load_body(r, r->order.items[at], island_of(r, index)->ties.count > 0);
+    EACH_IN (part->awake_bodies, at)
+        load_body(r, r->order.items[at], island_of(r, index)->awake_joints.count > 0);
     EACH_IN (part->touches, at)
         arbiter_load(r, at, ground);
 }
 
-static void warm_up(const rigid *r, stretch touches) {
+static void warm_up(const rigid *r, range touches) {
     EACH_IN (touches, at)
         cpArbiterApplyCachedImpulse(&r->solver_contacts.items[at].arbiter, 1);
 }
 
 static void start_stripe(const rigid *r, uint32_t index) {
-    EACH_IN (r->stripes.items[index].movers, at)
+    EACH_IN (r->stripes.items[index].awake_bodies, at)
         accelerate(r, r->order.items[at]);
     warm_up(r, r->stripes.items[index].touches);
 }
 
-static void relax(const rigid *r, stretch touches) {
+static void relax(const rigid *r, range touches) {
     EACH_IN (touches, at)
         cpArbiterApplyImpulse(&r->solver_contacts.items[at].arbiter);
 }
@@ -216,24 +216,24 @@ static void relax(const rigid *r, stretch touches) {
 /* Neighbours in the order share a body, so each would wait for the last. A long stripe's halves take turns.
  */
 static void relax_stripe(const rigid *r, uint32_t index) {
-    stretch all = r->stripes.items[index].touches;
+    range all = r->stripes.items[index].touches;
     uint32_t half = island_of(r, index)->stripes.count > 1 ? all.count / 2 : 0;
     solver_contact *contacts = r->solver_contacts.items;
     for (uint32_t at = all.first; at < all.first + half; at++) {
         cpArbiterApplyImpulse(&contacts[at].arbiter);
         cpArbiterApplyImpulse(&contacts[at + half].arbiter);
     }
-    relax(r, (stretch){all.first + 2 * half, all.count - 2 * half});
+    relax(r, (range){all.first + 2 * half, all.count - 2 * half});
 }
 
 static void store_stripe(const rigid *r, uint32_t index) {
     stripe *part = &r->stripes.items[index];
     const island *home = island_of(r, index);
-    bool held = part->touches.count || home->movers.count > 1 || home->ties.count, still = true,
+    bool held = part->touches.count || home->awake_bodies.count > 1 || home->awake_joints.count, still = true,
          flung = false;
     EACH_IN (part->touches, at)
         arbiter_store(r, at);
-    EACH_IN (part->movers, at) {
+    EACH_IN (part->awake_bodies, at) {
         flung |= end_was_flung(r, r->order.items[at]);
         still &= store_body(r, r->order.items[at], r->rules.rest_speed * (held ? 1 : FREE_REST_SHARE));
     }
@@ -242,16 +242,16 @@ static void store_stripe(const rigid *r, uint32_t index) {
 }
 
 static void send_off_stripe(const rigid *r, uint32_t index) {
-    EACH_IN (r->stripes.items[index].movers, at) {
-        const mover *m = &r->movers.items[r->order.items[at]];
+    EACH_IN (r->stripes.items[index].awake_bodies, at) {
+        const awake_body *m = &r->awake_bodies.items[r->order.items[at]];
         if (island_of(r, index)->falls_asleep)
             stop_body(m->state);
         body_set_travel(m->record, rigid_body_travel(m->state));
     }
 }
 
-static void apply_joints(const rigid *r, stretch ties, bool cached) {
-    EACH_IN (ties, at) {
+static void apply_joints(const rigid *r, range awake_joints, bool cached) {
+    EACH_IN (awake_joints, at) {
         cpConstraint *c = &joint_at(r, at)->constraint.any;
         if (joint_at(r, at)->active && cached)
             c->klass->applyCachedImpulse(c, 1);
@@ -264,20 +264,20 @@ static void solve_island(const rigid *r, island *home, pool *workers) {
     share_work(workers, home->stripes, 1, load_stripe, r);
     EACH_IN (home->seam, at)
         arbiter_load(r, at, NULL);
-    EACH_IN (home->ties, at)
+    EACH_IN (home->awake_joints, at)
         load_joint(r, at);
     share_work(workers, home->stripes, 1, start_stripe, r);
     warm_up(r, home->seam);
-    apply_joints(r, home->ties, true);
+    apply_joints(r, home->awake_joints, true);
     for (int round = 0; round < r->rules.iterations; round++) {
         share_work(workers, home->stripes, 1, relax_stripe, r);
         relax(r, home->seam);
-        apply_joints(r, home->ties, false);
+        apply_joints(r, home->awake_joints, false);
     }
     EACH_IN (home->seam, at)
         arbiter_store(r, at);
     bool wild = false, still = true;
-    EACH_IN (home->ties, at)
+    EACH_IN (home->awake_joints, at)
         wild |= store_joint(r, at);
     share_work(workers, home->stripes, 1, store_stripe, r);
     EACH_IN (home->stripes, index) {
@@ -297,12 +297,13 @@ static void solve_if_small(const rigid *r, uint32_t index) {
 
 bool solve_islands(rigid *r, pool *workers) {
     size_t contacts = r->solver_contacts.count, islands = r->islands.count;
-    if (!list_reserve(r->heap, &r->solver_bodies, r->movers.count + r->stripes.count) ||
+    if (!list_reserve(r->heap, &r->solver_bodies, r->awake_bodies.count + r->stripes.count) ||
         !list_reserve(r->heap, &r->solver_contacts, contacts) ||
-        !list_reserve(r->heap, &r->solver_joints, r->ties.count))
+        !list_reserve(r->heap, &r->solver_joints, r->awake_joints.count))
         return false;
-    size_t grain = 1 + ISLAND_GRAIN_COST * islands / (r->movers.count + contacts + r->ties.count);
-    share_work(workers, (stretch){0, (uint32_t)islands}, (uint32_t)grain, solve_if_small, r);
+    size_t grain =
+        1 + ISLAND_GRAIN_COST * islands / (r->awake_bodies.count + contacts + r->awake_joints.count);
+    share_work(workers, (range){0, (uint32_t)islands}, (uint32_t)grain, solve_if_small, r);
     for (size_t i = 0; i < islands; i++)
         if (r->islands.items[i].stripes.count > 1)
             solve_island(r, &r->islands.items[i], workers);

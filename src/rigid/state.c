@@ -4,20 +4,20 @@ rigid_state rigid_state_empty(void) {
     table blobs = table_empty(&table_of_blobs), words = table_empty(&table_of_words);
     return (rigid_state){
         .bodies = blobs,
-        .manifolds = blobs,
+        .contact_caches = blobs,
         .joints = blobs,
         .roused = words,
         .awake = words,
         .islands = blobs,
         .joined = blobs,
-        .seen = {table_empty(&table_of_bodies), table_empty(&table_of_colliders)},
+        .seen = {table_empty(&table_of_bodies), table_empty(&table_of_proxies)},
     };
 }
 
 rigid_state rigid_state_retain(const rigid_state *s) {
     return (rigid_state){
         .bodies = table_retain(s->bodies),
-        .manifolds = table_retain(s->manifolds),
+        .contact_caches = table_retain(s->contact_caches),
         .joints = table_retain(s->joints),
         .roused = table_retain(s->roused),
         .awake = table_retain(s->awake),
@@ -29,7 +29,7 @@ rigid_state rigid_state_retain(const rigid_state *s) {
 
 void rigid_state_release(heap *h, rigid_state *s) {
     table_release(h, &s->bodies);
-    table_release(h, &s->manifolds);
+    table_release(h, &s->contact_caches);
     table_release(h, &s->joints);
     table_release(h, &s->roused);
     table_release(h, &s->awake);
@@ -63,23 +63,23 @@ bool rigid_state_index(heap *h, rigid_state *s) {
     return true;
 }
 
-const manifold *manifold_between(const rigid_state *s, const collider *x, const collider *y) {
-    const collider *own = owns_pair(x, y) ? x : y, *other = own == x ? y : x;
-    return manifold_in((blob *)table_item(&s->manifolds, own->id), own, other);
+const contact_cache *contact_cache_between(const rigid_state *s, const proxy *x, const proxy *y) {
+    const proxy *own = owns_pair(x, y) ? x : y, *other = own == x ? y : x;
+    return contact_cache_in((blob *)table_item(&s->contact_caches, own->id), own, other);
 }
 
-const manifold *manifold_in(blob *list, const collider *own, const collider *other) {
-    const manifold *items = blob_items(list, manifold);
-    const manifold wanted = {other->id, (uint64_t)own->shape_index, (uint64_t)other->shape_index};
-    size_t low = 0, count = blob_count(list, manifold);
+const contact_cache *contact_cache_in(blob *list, const proxy *own, const proxy *other) {
+    const contact_cache *items = blob_items(list, contact_cache);
+    const contact_cache wanted = {other->id, (uint64_t)own->shape_index, (uint64_t)other->shape_index};
+    size_t low = 0, count = blob_count(list, contact_cache);
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (manifold_before(&items[middle], &wanted))
+        if (contact_cache_before(&items[middle], &wanted))
             low = middle + 1;
         else
             high = middle;
     }
-    return low < count && !manifold_before(&wanted, &items[low]) ? &items[low] : NULL;
+    return low < count && !contact_cache_before(&wanted, &items[low]) ? &items[low] : NULL;
 }
 
 bool joints_part(const rigid_state *s, uint64_t id, uint64_t other) {

@@ -14,8 +14,9 @@
 typedef struct rigid_body {
     cpVect centre, velocity; /* Of mass. */
     cpFloat spin;
-    cpVect drift; /* Motion for one tick that carries no momentum: out of an overlap, or short of a wall. */
-    cpFloat spin_drift;
+    cpVect bias_velocity; /* Motion for one tick that carries no momentum: out of an overlap, or short of a
+                             wall. */
+    cpFloat bias_spin;
     cpVect force; /* For the coming tick. */
     cpFloat torque;
 
@@ -31,13 +32,13 @@ typedef struct rigid_body {
 } rigid_body;
 
 /* Two shapes that touch. The rigid body owns it; of two, the one with the lower id. */
-typedef struct manifold {
-    uint64_t other; /* As a collider's id. It may have gone. */
+typedef struct contact_cache {
+    uint64_t other; /* As a proxy's id. It may have gone. */
     uint64_t shape_index, other_shape_index;
     uint64_t solid; /* 1, or 0 for a one-way shape that is being passed, or the hidden side of a tile. */
     cpFloat normal_impulses[2], tangent_impulses[2]; /* At the two ends of what they share. */
     uint64_t support; /* Asleep, a digest of the other shape unless that is rigid. Else 0. */
-} manifold;
+} contact_cache;
 
 /* Members that do not apply to its kind are zero. */
 typedef struct rigid_joint {
@@ -54,10 +55,10 @@ typedef struct rigid_joint {
 } rigid_joint;
 
 typedef struct rigid_state {
-    table bodies;    /* By id, one rigid_body for each body of kind WEFT_RIGID. */
-    table manifolds; /* By the owner's id, one or more, in the order of other and then of the shapes. */
-    table joints;    /* By the joint's own id, one rigid_joint. */
-    table roused;    /* The word 1 for each island that a call has disturbed. The next step wakes them. */
+    table bodies;         /* By id, one rigid_body for each body of kind WEFT_RIGID. */
+    table contact_caches; /* By the owner's id, one or more, in the order of other and then of the shapes. */
+    table joints;         /* By the joint's own id, one rigid_joint. */
+    table roused; /* The word 1 for each island that a call has disturbed. The next step wakes them. */
 
     /* Indexes, which rigid_state_index makes from the above. */
     table awake;   /* The word 1 for each body whose island is 0. */
@@ -74,12 +75,12 @@ void rigid_state_release(heap *h, rigid_state *s);
 
 /* For a load. NULL, or what is wrong with the first four tables, whatever their records hold. It cannot tell
  * whether each joint's own id is a living object's. */
-const char *rigid_records_fault(const rigid_state *s, const motion_state *bodies, uint64_t next_id);
+const char *rigid_records_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id);
 /* Fills the empty indexes of a state whose records have no fault. False when memory runs out. */
 bool rigid_state_index(heap *h, rigid_state *s);
 
 /* For the validator: the same, and its indexes. */
-const char *rigid_state_fault(const rigid_state *s, const motion_state *bodies, uint64_t next_id);
+const char *rigid_state_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id);
 
 static inline const rigid_body *rigid_body_find(const rigid_state *s, uint64_t id) {
     return blob_items((blob *)table_item(&s->bodies, id), const rigid_body);
@@ -103,7 +104,7 @@ static inline bool rigid_body_rests(const rigid_state *s, const rigid_body *b) {
 }
 
 static inline cpVect rigid_body_travel(const rigid_body *b) {
-    return cpvadd(b->velocity, b->drift);
+    return cpvadd(b->velocity, b->bias_velocity);
 }
 
 /* An entry of islands or of joined. */
@@ -120,24 +121,24 @@ static inline id_span id_lists_get(const table *lists, uint64_t key) {
 /* False when memory runs out. */
 bool id_lists_append(heap *h, table *lists, uint64_t key, uint64_t id);
 
-static inline bool manifold_before(const manifold *x, const manifold *y) {
+static inline bool contact_cache_before(const contact_cache *x, const contact_cache *y) {
     return x->other != y->other               ? x->other < y->other
            : x->shape_index != y->shape_index ? x->shape_index < y->shape_index
                                               : x->other_shape_index < y->other_shape_index;
 }
 
-static inline bool owns_pair(const collider *x, const collider *y) {
+static inline bool owns_pair(const proxy *x, const proxy *y) {
     return x->kind == WEFT_RIGID && (y->kind != WEFT_RIGID || x->id < y->id);
 }
 
 /* These two give NULL if there is none. */
-const manifold *manifold_between(const rigid_state *s, const collider *x, const collider *y);
-const manifold *manifold_in(blob *list, const collider *own, const collider *other);
+const contact_cache *contact_cache_between(const rigid_state *s, const proxy *x, const proxy *y);
+const contact_cache *contact_cache_in(blob *list, const proxy *own, const proxy *other);
 
 /* Whether a joint keeps two bodies from colliding. */
 bool joints_part(const rigid_state *s, uint64_t id, uint64_t other);
 
-static inline bool colliders_collide(const rigid_state *s, const collider *x, const collider *y) {
+static inline bool proxies_collide(const rigid_state *s, const proxy *x, const proxy *y) {
     return relation_between(x, y) == RELATION_SOLID && !(s->joined.count && joints_part(s, x->id, y->id));
 }
 

@@ -14,32 +14,32 @@ static bool numbers_sound(const cpFloat *numbers, size_t count, cpFloat least) {
 #define ALL_SOUND(least, ...) \
     numbers_sound((const cpFloat[]){__VA_ARGS__}, sizeof((cpFloat[]){__VA_ARGS__}) / sizeof(cpFloat), least)
 
-static const char *body_fault(const rigid_state *s, const motion_state *bodies, uint64_t id,
-                              uint64_t next_id) {
+static const char *body_validate(const rigid_state *s, const lazy_state *bodies, uint64_t id,
+                                 uint64_t next_id) {
     const body *b = body_find(&bodies->current.bodies, id);
     if (!b || b->kind != WEFT_RIGID || blob_size((blob *)table_item(&s->bodies, id)) != sizeof(rigid_body))
         return "a rigid record has no rigid body";
     const rigid_body *r = rigid_body_find(s, id);
-    if (!ALL_SOUND(-LARGEST, r->centre.x, r->centre.y, r->velocity.x, r->velocity.y, r->spin, r->drift.x,
-                   r->drift.y, r->spin_drift, r->force.x, r->force.y, r->torque, r->local_centre.x,
-                   r->local_centre.y) ||
+    if (!ALL_SOUND(-LARGEST, r->centre.x, r->centre.y, r->velocity.x, r->velocity.y, r->spin,
+                   r->bias_velocity.x, r->bias_velocity.y, r->bias_spin, r->force.x, r->force.y, r->torque,
+                   r->local_centre.x, r->local_centre.y) ||
         !ALL_SOUND(0, r->inverse_moment, r->reach, r->skin, r->linear_damping, r->angular_damping) ||
         r->skin == 0 || r->weightless > 1 || r->island >= next_id)
         return "a rigid body holds a number that is out of range";
     bool still = cpveql(b->plan.velocity, cpvzero);
     if (!cpveql(b->plan.velocity, rigid_body_travel(r)) || plan_arrives(&b->plan) || b->carry.pusher ||
-        (!still && (rigid_body_rests(s, r) || b->plan.start.tick != bodies->scenery.tick)))
+        (!still && (rigid_body_rests(s, r) || b->plan.start.tick != bodies->broadphase.tick)))
         return "a rigid body's plan is not its next tick";
     return NULL;
 }
 
-static const char *manifolds_fault(const rigid_state *s, uint64_t id) {
-    blob *list = (blob *)table_item(&s->manifolds, id);
-    if (!rigid_body_find(s, id) || !list->size || list->size % sizeof(manifold))
+static const char *contact_caches_validate(const rigid_state *s, uint64_t id) {
+    blob *list = (blob *)table_item(&s->contact_caches, id);
+    if (!rigid_body_find(s, id) || !list->size || list->size % sizeof(contact_cache))
         return "a list of contacts has no rigid body, or is empty";
-    const manifold *items = blob_items(list, manifold);
-    for (const manifold *m = items; m < items + blob_count(list, manifold); m++) {
-        if (m > items && !manifold_before(m - 1, m))
+    const contact_cache *items = blob_items(list, contact_cache);
+    for (const contact_cache *m = items; m < items + blob_count(list, contact_cache); m++) {
+        if (m > items && !contact_cache_before(m - 1, m))
             return "a rigid body's contacts are out of order";
         if (m->solid > 1 || m->shape_index > INT32_MAX || m->other_shape_index > INT32_MAX ||
             !ALL_SOUND(-LARGEST, m->normal_impulses[0], m->normal_impulses[1], m->tangent_impulses[0],
@@ -49,7 +49,7 @@ static const char *manifolds_fault(const rigid_state *s, uint64_t id) {
     return NULL;
 }
 
-static const char *joint_fault(const rigid_state *s, const table *bodies, uint64_t id) {
+static const char *joint_validate(const rigid_state *s, const table *bodies, uint64_t id) {
     if (blob_size((blob *)table_item(&s->joints, id)) != sizeof(rigid_joint) || body_find(bodies, id))
         return "a joint has a body, or a record of the wrong size";
     const rigid_joint *j = rigid_joint_find(s, id);
@@ -61,18 +61,18 @@ static const char *joint_fault(const rigid_state *s, const table *bodies, uint64
     return NULL;
 }
 
-const char *rigid_records_fault(const rigid_state *s, const motion_state *bodies, uint64_t next_id) {
+const char *rigid_records_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id) {
     const table *all = &bodies->current.bodies;
     const char *fault = NULL;
     for (uint64_t id = 0; !fault && table_seek(all, &id); id++)
         if (body_find(all, id)->kind == WEFT_RIGID && !table_item(&s->bodies, id))
             fault = "a rigid body has no rigid record";
     for (uint64_t id = 0; !fault && table_seek(&s->bodies, &id); id++)
-        fault = body_fault(s, bodies, id, next_id);
-    for (uint64_t id = 0; !fault && table_seek(&s->manifolds, &id); id++)
-        fault = manifolds_fault(s, id);
+        fault = body_validate(s, bodies, id, next_id);
+    for (uint64_t id = 0; !fault && table_seek(&s->contact_caches, &id); id++)
+        fault = contact_caches_validate(s, id);
     for (uint64_t id = 0; !fault && table_seek(&s->joints, &id); id++)
-        fault = joint_fault(s, all, id);
+        fault = joint_validate(s, all, id);
     uint64_t beyond = next_id;
     if (!fault && table_seek(&s->roused, &beyond))
         fault = "an island that never was is to wake";
@@ -87,7 +87,7 @@ static bool lists(const table *by_key, uint64_t key, uint64_t id) {
     return false;
 }
 
-static const char *index_fault(const rigid_state *s) {
+static const char *index_validate(const rigid_state *s) {
     size_t awake = 0, ends = 0;
     TABLE_EACH (&s->bodies, id) {
         uint64_t island = rigid_body_find(s, id)->island;
@@ -107,13 +107,13 @@ static const char *index_fault(const rigid_state *s) {
     return awake != s->awake.count || ends ? "an index lists a body or a joint that has gone" : NULL;
 }
 
-const char *rigid_state_fault(const rigid_state *s, const motion_state *bodies, uint64_t next_id) {
-    const table *tables[] = {&s->bodies, &s->manifolds, &s->joints, &s->roused,
-                             &s->awake,  &s->islands,   &s->joined};
+const char *rigid_state_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id) {
+    const table *tables[] = {&s->bodies, &s->contact_caches, &s->joints, &s->roused,
+                             &s->awake,  &s->islands,        &s->joined};
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < sizeof tables / sizeof(table *); i++)
-        fault = table_fault(tables[i]);
+        fault = table_validate(tables[i]);
     if (!fault)
-        fault = rigid_records_fault(s, bodies, next_id);
-    return fault ? fault : index_fault(s);
+        fault = rigid_records_validate(s, bodies, next_id);
+    return fault ? fault : index_validate(s);
 }

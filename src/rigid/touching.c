@@ -2,34 +2,34 @@
  * its manifolds know which side of a one-way shape a body came from. */
 #include "rigid/work.h"
 
-static bool correct_touch(rigid *r, const collider *own, const collider *other, const manifold *known,
-                          moment now) {
+static bool correct_touch(rigid *r, const proxy *own, const proxy *other, const contact_cache *known,
+                          instant now) {
     motion *m = r->motion;
-    pair p = {side_of(own), side_of(other)};
+    pair p = {shape_ref_of(own), shape_ref_of(other)};
     for (size_t i = m->touches.count; i-- > 0;)
         if (pair_compare(&m->touches.items[i].pair, &p) == 0)
             m->touches.items[i] = m->touches.items[--m->touches.count];
-    meeting where;
+    contact_geometry where;
     return !known || !known->solid || pair_measure(&m->scale, own, other, now, &where) > r->rules.slop ||
            list_push(r->heap, &m->touches,
-                     (contact){WEFT_BUMP, p, where.point, where.normal, where.speed,
-                               (cpFloat)now.tick * r->rules.dt});
+                     (contact_event){WEFT_BUMP, p, where.point, where.normal, where.speed,
+                                     (cpFloat)now.tick * r->rules.dt});
 }
 
-bool rigid_touching(rigid *r, const rigid_state *s, const motion_state *shapes, const body *b) {
-    moment now = {shapes->scenery.tick, 0};
+bool rigid_touching(rigid *r, const rigid_state *s, const lazy_state *shapes, const body *b) {
+    instant now = {shapes->broadphase.tick, 0};
     for (uint32_t i = 0; s->bodies.count && i < b->shape_count; i++) {
-        const collider *own = b->colliders[i];
+        const proxy *own = b->proxies[i];
         if (!collect_neighbours(r, shapes,
                                 box_grown(horizon_bounds(&r->motion->scale, own, now), r->rules.slop)))
             return false;
         for (size_t k = 0; k < r->neighbours.count; k++) {
-            const collider *other = r->neighbours.items[k];
+            const proxy *other = r->neighbours.items[k];
             if ((own->kind != WEFT_RIGID && other->kind != WEFT_RIGID) ||
                 relation_between(own, other) != RELATION_SOLID)
                 continue;
             bool parted = joints_part(s, own->id, other->id);
-            const manifold *known = parted ? NULL : manifold_between(s, own, other);
+            const contact_cache *known = parted ? NULL : contact_cache_between(s, own, other);
             if ((parted || known) && !correct_touch(r, own, other, known, now))
                 return false;
         }

@@ -6,69 +6,70 @@
 #include "rigid/joint.h"
 #include "rigid/rigid.h"
 
-#define NO_MOVER UINT32_MAX
+#define NOT_AWAKE UINT32_MAX
 /* An impulse above this is of no use to the next tick. */
 #define MAX_IMPULSE 1e50
 
 /* Consecutive items of a list. */
-typedef struct stretch {
+typedef struct range {
     uint32_t first, count;
-} stretch;
+} range;
 
 /* A body that is awake. Both its records are the layer's alone, so a worker may write to them. */
-typedef struct mover {
+typedef struct awake_body {
     uint64_t id;
     rigid_body *state;
-    body *record;    /* At its new pose, and not yet published. */
-    blob *manifolds; /* The last tick's. */
+    body *record;         /* At its new pose, and not yet in the trees. */
+    blob *contact_caches; /* The last tick's. */
     /* How far its shapes may stray from the boxes that they have in the tree. Of two movers, the one with the
      * greater looks for the other. */
-    cpFloat swing;
-    stretch touches;
+    cpFloat aabb_margin;
+    range touches;
     uint32_t island, stripe;
-    uint32_t slot;   /* In solver_bodies. */
-    bool secluded;   /* It has no sensor, and saw none nor any lazy body within reach of its velocity. */
-    cpVect expected; /* That velocity. */
+    uint32_t slot;           /* In solver_bodies. */
+    bool no_lazy_neighbours; /* It has no sensor, and saw none nor any lazy body within reach of its velocity.
+                              */
+    cpVect expected;         /* That velocity. */
     bool diverged;
-} mover;
+} awake_body;
 
 /* Two shapes whose boxes meet. own owns the pair. */
 typedef struct candidate {
-    const collider *own, *other;
-    uint32_t mover, other_mover; /* The other may be NO_MOVER. */
+    const proxy *own, *other;
+    uint32_t awake_body, other_awake_body; /* The other may be NOT_AWAKE. */
 } candidate;
 
-typedef struct touch {
+typedef struct contact {
     candidate shapes;
     bool touching, solid, was_solid;
-    patch patch;
+    manifold manifold;
     cpVect surface_velocity; /* Of an other that is not rigid. */
     cpFloat speed;           /* Of approach, before the solve. */
     cpFloat normal_impulses[2], tangent_impulses[2];
-} touch;
+} contact;
 
 /* A joint of a mover. */
-typedef struct tie {
+typedef struct awake_joint {
     uint64_t id;
     rigid_joint *state;
-    uint32_t a, b; /* One may be NO_MOVER. */
+    uint32_t a, b; /* One may be NOT_AWAKE. */
     bool diverged;
-} tie;
+} awake_joint;
 
 /* Movers that touch or are tied. Its movers, seam and ties are stretches of the list order, which holds
  * places in the other lists. */
 typedef struct island {
-    stretch stripes; /* One, unless it is large. */
-    stretch movers;  /* Those of all its stripes. */
-    stretch seam;    /* The touches between two stripes. */
-    stretch ties;
+    range stripes;      /* One, unless it is large. */
+    range awake_bodies; /* Those of all its stripes. */
+    range seam;         /* The touches between two stripes. */
+    range awake_joints;
     bool restless; /* Something outside it moves it. */
     bool falls_asleep;
 } island;
 
 /* A part of an island that one thread can solve while others solve the rest. */
 typedef struct stripe {
-    stretch movers, touches; /* Of the list order. */
+    range awake_bodies, touches; /* Of the list order. */
     uint32_t island;
     uint32_t ground; /* A slot. Chipmunk writes even to what cannot move, so no two stripes share one. */
     bool still, flung;
@@ -92,11 +93,11 @@ bool wake_island(rigid *r, uint64_t island);
 /* Wakes the islands whose surroundings are not as they left them. */
 bool wake_disturbed(rigid *r);
 /* strikes.c: gives rigid bodies the impulses of the lazy ones that bumped them in this tick. */
-bool take_strikes(rigid *r);
+bool take_lazy_impulses(rigid *r);
 /* gather.c: moves all that is awake, wakes what that touches, and fills movers, touches and ties. */
 bool gather_movers(rigid *r);
 /* narrow.c: measures a mover's touches. For any thread. */
-void measure_touches(const rigid *r, uint32_t place);
+void measure_contacts(const rigid *r, uint32_t place);
 /* islands.c */
 bool find_islands(rigid *r);
 /* solve.c: gives every mover its next velocity. */
@@ -115,17 +116,17 @@ bool limit_turn(rigid *r, const body *b, cpVect from, cpVect to, cpFloat *turn);
 typedef void stage(const rigid *r, uint32_t item);
 /* Calls run for each item, on the workers too if there is more than one grain of them. workers may be NULL.
  */
-void share_work(pool *workers, stretch items, uint32_t grain, stage *run, const rigid *r);
+void share_work(pool *workers, range items, uint32_t grain, stage *run, const rigid *r);
 
 /* Fills neighbours from both trees. */
-static inline bool collect_neighbours(rigid *r, const motion_state *shapes, cpBB box) {
+static inline bool collect_neighbours(rigid *r, const lazy_state *shapes, cpBB box) {
     r->neighbours.count = 0;
-    return tree_collect(r->heap, &shapes->scenery.moving, box, &r->neighbours) &&
-           tree_collect(r->heap, &shapes->scenery.still, box, &r->neighbours);
+    return tree_collect(r->heap, &shapes->broadphase.moving, box, &r->neighbours) &&
+           tree_collect(r->heap, &shapes->broadphase.still, box, &r->neighbours);
 }
 
-static inline bool can_move(const collider *c) {
-    return c->kind == WEFT_RIGID || (c->flags & COLLIDER_MOVING);
+static inline bool can_move(const proxy *c) {
+    return c->kind == WEFT_RIGID || (c->flags & PROXY_MOVING);
 }
 
 static inline cpBB box_grown(cpBB box, cpFloat by) {
@@ -133,7 +134,7 @@ static inline cpBB box_grown(cpBB box, cpFloat by) {
 }
 
 static inline cpBody *solver_body(const rigid *r, uint32_t place) {
-    return &r->solver_bodies.items[r->movers.items[place].slot];
+    return &r->solver_bodies.items[r->awake_bodies.items[place].slot];
 }
 
 static inline cpVect point_velocity(const rigid_body *b, cpVect point) {

@@ -49,18 +49,18 @@ static bool lies_within(cpVect v, cpFloat most) {
 
 static plan load_plan(loader *l, uint64_t parts) {
     reader *in = &l->in;
-    moment now = {state_now(&l->state), 0};
+    instant now = {state_now(&l->state), 0};
     cpFloat dt = l->world->def.dt;
     plan p = plan_from(get_vector(in, "a plan's origin", MAX_PLACE), cpvzero, now);
     p.start.tick -= (weft_tick)get_between(in, "a plan's age", 0, (uint64_t)now.tick);
     p.start.offset = get_number(in, "a plan's start within its tick", dt);
-    reader_expect(in, p.start.offset >= 0 && !moment_before(now, p.start), "a plan starts outside the past");
+    reader_expect(in, p.start.offset >= 0 && !instant_before(now, p.start), "a plan starts outside the past");
     if (parts & HAS_VELOCITY)
         p.velocity = get_vector(in, "a plan's velocity", MAX_SPEED);
     if (parts & HAS_MOVE) {
         p.duration = get_number(in, "a move's duration", INFINITY);
         p.target = get_vector(in, "a move's target", WEFT_MAX_COORDINATE);
-        reader_expect(in, p.duration >= 0 && arrival_moment(&p, dt).tick >= now.tick,
+        reader_expect(in, p.duration >= 0 && arrival_instant(&p, dt).tick >= now.tick,
                       "a move ends in the past");
     }
     reader_expect(in, lies_within(plan_position(&p, now, dt), MAX_PLACE), "a plan has left all bounds");

@@ -19,14 +19,14 @@ static weft_status name_path(const char *path) {
 
 /* The caller frees the writer's bytes, whatever the status. */
 static weft_status write_save(weft_world *w, writer *out) {
-    static const unsigned char blank[ENVELOPE_HEAD];
+    static const unsigned char blank[FRAMING_HEAD];
     if (w->base->broken)
         return error_set(WEFT_ERR_STATE, "the base layer is broken, since memory ran out within a step");
-    put_bytes(out, blank, ENVELOPE_HEAD);
+    put_bytes(out, blank, FRAMING_HEAD);
     save_contents(w, out);
-    put_bytes(out, blank, ENVELOPE_TAIL);
+    put_bytes(out, blank, FRAMING_TAIL);
     if (!out->status)
-        envelope_seal(out->bytes.items, out->bytes.count);
+        framing_seal(out->bytes.items, out->bytes.count);
     return out->status;
 }
 
@@ -65,7 +65,7 @@ size_t weft_save_bytes(weft_world *w, void *bytes, size_t capacity) {
 static weft_status read_save(weft_world *w, const unsigned char *save, size_t size,
                              const weft_type *const *types, size_t type_count, layer_state *out) {
     reader contents;
-    weft_status status = envelope_open(save, size, &contents);
+    weft_status status = framing_open(save, size, &contents);
     return status ? status : load_contents(w, contents, types, type_count, out);
 }
 
@@ -96,7 +96,7 @@ weft_status weft_load(weft_world *w, const char *path, const weft_type *const *t
     weft_status status = file_read_save(&w->heap, path, &file);
     if (!status)
         status = read_save(w, file.bytes, file.size, types, type_count, &state);
-    heap_return(&w->heap, file.bytes, file.size);
+    system_free(&w->heap, file.bytes, file.size);
     if (!status)
         return replace_base(w, __func__, &state);
     name_path(path);

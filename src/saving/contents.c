@@ -11,7 +11,7 @@ weft_status save_contents(const weft_world *w, writer *out) {
     put_unsigned(&s.out, s.state->next_id);
     put_unsigned(&s.out, s.state->random);
     save_objects(&s);
-    save_links(&s);
+    save_persistent_pairs(&s);
     save_contacts(&s);
     save_roused_islands(&s);
 
@@ -38,7 +38,7 @@ static void read_state(loader *l) {
     l->state.next_id = get_between(&l->in, "the next id", 1, MAX_SAVED_ID);
     l->state.random = get_unsigned(&l->in);
     load_objects(l);
-    load_links(l);
+    load_persistent_pairs(l);
     load_contacts(l);
     load_roused_islands(l);
     load_rigid_indexes(l);
@@ -47,7 +47,7 @@ static void read_state(loader *l) {
 
 static void close_loader(loader *l) {
     for (size_t i = 0; i < l->dead.count; i++)
-        anchor_let_go(l->dead.items[i]);
+        handle_slot_release(l->dead.items[i]);
     list_free(l->heap, &l->dead);
     list_free(l->heap, &l->offered);
     key_map_free(l->heap, &l->taken);

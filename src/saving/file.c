@@ -45,14 +45,14 @@ static weft_status read_save(heap *h, int file, file_bytes *out) {
     if (fstat(file, &facts) != 0)
         return cannot("read it");
     size_t size = (size_t)facts.st_size;
-    unsigned char head[ENVELOPE_HEAD];
+    unsigned char head[FRAMING_HEAD];
     if (check_regular(facts.st_mode) || read_start(file, head, size < sizeof head ? size : sizeof head) ||
-        envelope_check_head(head, size))
+        framing_check_head(head, size))
         return weft_last_status();
-    unsigned char *bytes = heap_borrow(h, size, CACHE_LINE);
+    unsigned char *bytes = system_alloc(h, size, CACHE_LINE);
     weft_status status = bytes ? read_start(file, bytes, size) : error_no_memory();
     if (status)
-        heap_return(h, bytes, size);
+        system_free(h, bytes, size);
     else
         *out = (file_bytes){bytes, size};
     return status;

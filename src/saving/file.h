@@ -5,7 +5,7 @@
 #include "base/heap.h"
 
 typedef struct file_bytes {
-    unsigned char *bytes; /* From heap_borrow. */
+    unsigned char *bytes; /* From system_alloc. */
     size_t size;
 } file_bytes;
 

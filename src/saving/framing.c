@@ -27,22 +27,22 @@ static uint64_t fetch(const unsigned char *at, size_t size) {
 }
 
 static uint64_t checksum_of(const unsigned char *save, size_t size) {
-    return hash_bytes(save, size - ENVELOPE_TAIL, 0);
+    return hash_bytes(save, size - FRAMING_TAIL, 0);
 }
 
-void envelope_seal(unsigned char *save, size_t size) {
+void framing_seal(unsigned char *save, size_t size) {
     memcpy(save, signature, sizeof signature);
     store(save + VERSION_AT, SAVE_VERSION, VERSION_BYTES);
     store(save + SIZE_AT, size, SIZE_BYTES);
-    store(save + size - ENVELOPE_TAIL, checksum_of(save, size), ENVELOPE_TAIL);
+    store(save + size - FRAMING_TAIL, checksum_of(save, size), FRAMING_TAIL);
 }
 
-weft_status envelope_check_head(const unsigned char *head, size_t size) {
+weft_status framing_check_head(const unsigned char *head, size_t size) {
     if (size == 0)
         return error_set(WEFT_ERR_FORMAT, "the save is empty");
     if (memcmp(head, signature, size < sizeof signature ? size : sizeof signature) != 0)
         return error_set(WEFT_ERR_FORMAT, "this is not a Weft save");
-    if (size < ENVELOPE_HEAD + ENVELOPE_TAIL)
+    if (size < FRAMING_HEAD + FRAMING_TAIL)
         return error_set(WEFT_ERR_FORMAT, "the save is cut short: it has only %zu bytes", size);
     uint64_t format = fetch(head + VERSION_AT, VERSION_BYTES), whole = fetch(head + SIZE_AT, SIZE_BYTES);
     if (format == 0)
@@ -57,12 +57,12 @@ weft_status envelope_check_head(const unsigned char *head, size_t size) {
     return WEFT_OK;
 }
 
-weft_status envelope_open(const unsigned char *save, size_t size, reader *contents) {
-    weft_status status = envelope_check_head(save, size);
+weft_status framing_open(const unsigned char *save, size_t size, reader *contents) {
+    weft_status status = framing_check_head(save, size);
     if (status)
         return status;
-    if (fetch(save + size - ENVELOPE_TAIL, ENVELOPE_TAIL) != checksum_of(save, size))
+    if (fetch(save + size - FRAMING_TAIL, FRAMING_TAIL) != checksum_of(save, size))
         return error_set(WEFT_ERR_FORMAT, "the save is damaged: its checksum is wrong");
-    *contents = (reader){.at = save + ENVELOPE_HEAD, .end = save + size - ENVELOPE_TAIL};
+    *contents = (reader){.at = save + FRAMING_HEAD, .end = save + size - FRAMING_TAIL};
     return WEFT_OK;
 }

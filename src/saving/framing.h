@@ -4,15 +4,15 @@
 
 #include "saving/wire.h"
 
-enum { SAVE_VERSION = 1, ENVELOPE_HEAD = 20, ENVELOPE_TAIL = 8 };
+enum { SAVE_VERSION = 1, FRAMING_HEAD = 20, FRAMING_TAIL = 8 };
 
 /* Fills in both ends of size bytes whose middle is the contents. */
-void envelope_seal(unsigned char *save, size_t size);
+void framing_seal(unsigned char *save, size_t size);
 
 /* These two refuse through error_set. */
 
-/* For a save of size bytes, of which it reads ENVELOPE_HEAD at most. */
-weft_status envelope_check_head(const unsigned char *head, size_t size);
-weft_status envelope_open(const unsigned char *save, size_t size, reader *contents);
+/* For a save of size bytes, of which it reads FRAMING_HEAD at most. */
+weft_status framing_check_head(const unsigned char *head, size_t size);
+weft_status framing_open(const unsigned char *save, size_t size, reader *contents);
 
 #endif

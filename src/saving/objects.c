@@ -15,7 +15,7 @@ enum {
     HAS_JOINT = 128,
     ALL_PARTS = 255
 };
-enum { SHORTEST_OBJECT = 3, SHORTEST_LETTER = 8 };
+enum { SHORTEST_OBJECT = 3, SHORTEST_MAIL = 8 };
 
 _Static_assert(ACTIVITY_NEW == 1 && ACTIVITY_SLEEPING == 2 && ACTIVITY_WAITING == 3 &&
                    ACTIVITY_WALKING == 4 && ACTIVITY_PUSHING == 5,
@@ -25,10 +25,10 @@ static void name_object(const version *v) {
     error_prefix("%s %" PRIu64 ": ", type_name(v->type), v->id);
 }
 
-static void save_mail(saver *s, const version *v) {
+static void save_mailbox(saver *s, const version *v) {
     put_unsigned(&s->out, mailbox_count(v));
     for (size_t i = 0; i < mailbox_count(v); i++) {
-        const letter *l = &mailbox_letters(v)[i];
+        const mail *l = &mailbox_items(v)[i];
         put_unsigned(&s->out, l->kind);
         save_identity(s, (identity){l->other_id, l->other});
         put_number(&s->out, l->time);
@@ -39,8 +39,8 @@ static void save_mail(saver *s, const version *v) {
     }
 }
 
-static letter load_letter(loader *l) {
-    letter read = {.kind = (weft_event_kind)get_between(&l->in, "a letter's kind", WEFT_ARRIVED, WEFT_GONE)};
+static mail load_mail(loader *l) {
+    mail read = {.kind = (weft_event_kind)get_between(&l->in, "a letter's kind", WEFT_ARRIVED, WEFT_GONE)};
     reader_expect(&l->in, read.kind < WEFT_BUMP || read.kind > WEFT_LEAVE, "a contact is in a mailbox");
     identity sender = load_identity(l);
     reader_expect(&l->in, sender.id < WEFT_HOST_ID, "a letter is from a shape");
@@ -56,40 +56,40 @@ static letter load_letter(loader *l) {
     return read;
 }
 
-static void load_mail(loader *l, version *v) {
-    size_t count = get_count(&l->in, "letters", SHORTEST_LETTER);
+static void load_mailbox(loader *l, version *v) {
+    size_t count = get_count(&l->in, "letters", SHORTEST_MAIL);
     if (!reader_expect(&l->in, count > 0, "a mailbox is listed, but empty"))
         return;
-    v->mailbox = blob_make(l->heap, count * sizeof(letter));
+    v->mailbox = blob_make(l->heap, count * sizeof(mail));
     reader_got(&l->in, v->mailbox);
     for (size_t i = 0; !l->in.status && i < count; i++)
-        blob_items(v->mailbox, letter)[i] = load_letter(l);
+        blob_items(v->mailbox, mail)[i] = load_mail(l);
 }
 
 static void save_watchers(saver *s, const version *v, size_t living) {
     put_unsigned(&s->out, living);
     uint64_t previous = 0;
-    sorted_walk walk = {.set = roster_watchers(&s->state->roster, v->id)};
-    for (const version *watcher; (watcher = roster_next_watcher(&s->state->roster, &walk));) {
+    sorted_walk walk = {.set = object_table_watchers(&s->state->objects, v->id)};
+    for (const version *watcher; (watcher = object_table_next_watcher(&s->state->objects, &walk));) {
         put_unsigned(&s->out, watcher->id - previous);
         previous = watcher->id;
     }
 }
 
 static void load_watchers(loader *l, const version *v) {
-    roster *r = &l->state.roster;
+    object_table *r = &l->state.objects;
     uint64_t id = 0;
     for (size_t left = get_count(&l->in, "watchers", 1); left && !l->in.status; left--) {
         id = load_next_id(l, id);
         const version *watcher = version_find(&r->versions, id);
         if (reader_expect(&l->in, watcher && watcher != v, "a watcher is no other living object") &&
             behaviour_of(watcher->type) != BEHAVIOUR_NONE)
-            reader_got(&l->in, roster_watch(l->heap, r, id, v->id));
+            reader_got(&l->in, object_table_watch(l->heap, r, id, v->id));
     }
 }
 
 static void save_object(saver *s, const version *v) {
-    size_t living = roster_count_watchers(&s->state->roster, v->id);
+    size_t living = object_table_count_watchers(&s->state->objects, v->id);
     const body *b = body_find(&s->state->motion.current.bodies, v->id);
     unsigned parts = (v->timer != WEFT_FOREVER ? HAS_TIMER : 0U) | (mailbox_count(v) ? HAS_MAIL : 0U) |
                      (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
@@ -99,7 +99,7 @@ static void save_object(saver *s, const version *v) {
     if (parts & HAS_TIMER)
         put_unsigned(&s->out, (uint64_t)v->timer);
     if (parts & HAS_MAIL)
-        save_mail(s, v);
+        save_mailbox(s, v);
     if (parts & HAS_WATCHERS)
         save_watchers(s, v, living);
     if (b)
@@ -137,7 +137,7 @@ static void load_object(loader *l, version *v, const saved_type *type) {
     if (parts & HAS_TIMER)
         v->timer = (weft_tick)get_between(&l->in, "a timer", 0, WEFT_FOREVER - 1);
     if (parts & HAS_MAIL)
-        load_mail(l, v);
+        load_mailbox(l, v);
     if (parts & HAS_WATCHERS)
         load_watchers(l, v);
     if (parts & HAS_BODY)
@@ -147,13 +147,13 @@ static void load_object(loader *l, version *v, const saved_type *type) {
     if (!reader_got(&l->in, heap_ready(l->heap)))
         return;
     follow_change_of_behaviour(l->heap, v, type->behaviour);
-    roster_file(l->heap, &l->state.roster, v, state_now(&l->state));
+    object_table_file(l->heap, &l->state.objects, v, state_now(&l->state));
     if (v->checked)
         version_audit(v);
 }
 
 void save_objects(saver *s) {
-    const table *versions = &s->state->roster.versions;
+    const table *versions = &s->state->objects.versions;
     uint64_t previous = 0;
     put_unsigned(&s->out, versions->count);
     for (uint64_t id = 0; !s->out.status && table_seek(versions, &id); previous = id++) {
@@ -174,13 +174,13 @@ static void load_directory(loader *l) {
     for (uint64_t id = 0; l->objects.count < count;) {
         id = load_next_id(l, id);
         size_t type = load_type(l);
-        if (l->in.status || !reader_got(&l->in, roster_admit(l->heap, &l->state.roster, id)))
+        if (l->in.status || !reader_got(&l->in, object_table_admit(l->heap, &l->state.objects, id)))
             return;
         version *v = version_make(l->heap, &l->world->chunks, id, l->types.items[type].now,
                                   l->world->def.check_writes);
         if (!reader_got(&l->in, v))
             return;
-        roster_add(l->heap, &l->state.roster, v);
+        object_table_add(l->heap, &l->state.objects, v);
         l->objects.items[l->objects.count++] = (loaded_object){v, type};
     }
 }

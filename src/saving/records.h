@@ -68,7 +68,7 @@ weft_status load_contents(weft_world *w, reader in, const weft_type *const *type
 
 /* references.c */
 
-/* An object by its id and its reference, as letters, links and contacts keep it. */
+/* An object by its id and its reference, as mail, persistent pairs and contacts keep it. */
 typedef struct identity {
     uint64_t id;
     weft_object *reference;
@@ -129,8 +129,8 @@ void load_rigid_indexes(loader *l);
 
 /* pairs.c */
 
-void save_links(saver *s);
-void load_links(loader *l);
+void save_persistent_pairs(saver *s);
+void load_persistent_pairs(loader *l);
 void save_contacts(saver *s);
 void load_contacts(loader *l);
 

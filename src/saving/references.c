@@ -15,7 +15,7 @@ static void save_dead(saver *s, const weft_object *reference) {
 /* As in hashing, what is no reference of this world counts as a dead one. */
 void save_reference(saver *s, const weft_object *reference) {
     const version *v = reference && chunks_own(&s->world->chunks, reference)
-                           ? version_of(&s->state->roster.versions, reference)
+                           ? version_of(&s->state->objects.versions, reference)
                            : NULL;
     if (reference && !v)
         save_dead(s, reference);
@@ -31,7 +31,7 @@ static weft_object *dead_reference(loader *l, uint64_t index) {
         return NULL;
     weft_object *reference = chunks_add(l->heap, &l->world->chunks, 0);
     if (reader_got(&l->in, reference)) {
-        anchor_hold(reference);
+        handle_slot_hold(reference);
         l->dead.items[l->dead.count++] = reference;
     }
     return reference;
@@ -41,7 +41,7 @@ weft_object *load_reference(loader *l) {
     uint64_t code = get_unsigned(&l->in);
     if (code % 2)
         return dead_reference(l, code / 2);
-    const version *v = version_find(&l->state.roster.versions, code / 2);
+    const version *v = version_find(&l->state.objects.versions, code / 2);
     reader_expect(&l->in, v || !code, "a reference names an object that is not there");
     return v ? v->reference : NULL;
 }
@@ -58,7 +58,7 @@ uint64_t load_id(loader *l) {
 }
 
 static bool names_the_dead(const layer_state *s, uint64_t id) {
-    return id != 0 && id < WEFT_HOST_ID && !version_find(&s->roster.versions, id);
+    return id != 0 && id < WEFT_HOST_ID && !version_find(&s->objects.versions, id);
 }
 
 void save_identity(saver *s, identity who) {
@@ -69,7 +69,7 @@ void save_identity(saver *s, identity who) {
 
 identity load_identity(loader *l) {
     uint64_t id = load_id(l);
-    const version *v = version_find(&l->state.roster.versions, id);
+    const version *v = version_find(&l->state.objects.versions, id);
     if (v || !names_the_dead(&l->state, id))
         return (identity){id, v ? v->reference : NULL};
     uint64_t code = get_unsigned(&l->in);

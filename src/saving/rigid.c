@@ -1,5 +1,5 @@
 /* Rigid bodies, their contacts and their joints. Each record is a row of fields, most of them often zero: a
- * save has a bit for each, and then those that are not. rigid_records_fault judges the values. */
+ * save has a bit for each, and then those that are not. rigid_records_validate judges the values. */
 #include "saving/records.h"
 
 typedef enum field_kind { FIELD_NUMBER, FIELD_UNSIGNED, FIELD_ID } field_kind;
@@ -30,16 +30,17 @@ typedef struct row {
                    "a member of " #type " is not saved")
 
 ROW(rigid_body, VECTOR(rigid_body, centre), VECTOR(rigid_body, velocity), NUMBER(rigid_body, spin),
-    VECTOR(rigid_body, drift), NUMBER(rigid_body, spin_drift), VECTOR(rigid_body, force),
+    VECTOR(rigid_body, bias_velocity), NUMBER(rigid_body, bias_spin), VECTOR(rigid_body, force),
     NUMBER(rigid_body, torque), VECTOR(rigid_body, local_centre), NUMBER(rigid_body, inverse_moment),
     NUMBER(rigid_body, reach), NUMBER(rigid_body, skin), NUMBER(rigid_body, linear_damping),
     NUMBER(rigid_body, angular_damping), UNSIGNED(rigid_body, weightless), UNSIGNED(rigid_body, idle_ticks),
     ID(rigid_body, island));
 
-ROW(manifold, ID(manifold, other), UNSIGNED(manifold, shape_index), UNSIGNED(manifold, other_shape_index),
-    UNSIGNED(manifold, solid), NUMBER(manifold, normal_impulses[0]), NUMBER(manifold, normal_impulses[1]),
-    NUMBER(manifold, tangent_impulses[0]), NUMBER(manifold, tangent_impulses[1]),
-    UNSIGNED(manifold, support));
+ROW(contact_cache, ID(contact_cache, other), UNSIGNED(contact_cache, shape_index),
+    UNSIGNED(contact_cache, other_shape_index), UNSIGNED(contact_cache, solid),
+    NUMBER(contact_cache, normal_impulses[0]), NUMBER(contact_cache, normal_impulses[1]),
+    NUMBER(contact_cache, tangent_impulses[0]), NUMBER(contact_cache, tangent_impulses[1]),
+    UNSIGNED(contact_cache, support));
 
 ROW(rigid_joint, UNSIGNED(rigid_joint, kind), ID(rigid_joint, a), ID(rigid_joint, b),
     UNSIGNED(rigid_joint, collide), NUMBER(rigid_joint, max_force), VECTOR(rigid_joint, anchor_a),
@@ -101,15 +102,16 @@ static void load_rows(loader *l, const row *r, size_t count, table *by_id, uint6
 }
 
 void save_rigid_body(saver *s, uint64_t id) {
-    const blob *manifolds = (const blob *)table_item(&s->state->rigid.manifolds, id);
+    const blob *contact_caches = (const blob *)table_item(&s->state->rigid.contact_caches, id);
     save_rows(s, &rigid_body_row, (const blob *)table_item(&s->state->rigid.bodies, id));
-    put_unsigned(&s->out, blob_count(manifolds, manifold));
-    save_rows(s, &manifold_row, manifolds);
+    put_unsigned(&s->out, blob_count(contact_caches, contact_cache));
+    save_rows(s, &contact_cache_row, contact_caches);
 }
 
 void load_rigid_body(loader *l, uint64_t id) {
     load_rows(l, &rigid_body_row, 1, &l->state.rigid.bodies, id);
-    load_rows(l, &manifold_row, get_count(&l->in, "rigid contacts", 2), &l->state.rigid.manifolds, id);
+    load_rows(l, &contact_cache_row, get_count(&l->in, "rigid contacts", 2), &l->state.rigid.contact_caches,
+              id);
 }
 
 void save_joint(saver *s, uint64_t id) {
@@ -141,7 +143,7 @@ void load_roused_islands(loader *l) {
 
 void load_rigid_indexes(loader *l) {
     layer_state *s = &l->state;
-    const char *fault = l->in.status ? NULL : rigid_records_fault(&s->rigid, &s->motion, s->next_id);
+    const char *fault = l->in.status ? NULL : rigid_records_validate(&s->rigid, &s->motion, s->next_id);
     if (reader_expect(&l->in, !fault, fault))
         reader_got(&l->in, rigid_state_index(l->heap, &s->rigid));
 }

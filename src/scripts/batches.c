@@ -22,11 +22,11 @@ static void run_batch(pool_task *task) {
     batch *b = (batch *)task;
     if (b->ray_count)
         trace_rays(b->tracer, b->rays, b->askers, b->hits, b->ray_count);
-    for (errand *e = b->errands; e; e = e->next) {
+    for (batch_job *e = b->batch_jobs; e; e = e->next) {
         if (e->job)
             float_mode_run_job(e->job, e->payload);
         else
-            e->found = trace_probe(b->tracer, &e->probe, (weft_hit *)e->payload, e->capacity);
+            e->found = trace_shape_query(b->tracer, &e->query, (weft_hit *)e->payload, e->capacity);
     }
 }
 
@@ -34,7 +34,7 @@ void batches_set_size(batches *q, uint32_t size) {
     while (q->spare) {
         batch *b = q->spare;
         q->spare = b->next;
-        heap_return(q->heap, b, batch_bytes(q->size));
+        system_free(q->heap, b, batch_bytes(q->size));
     }
     q->size = size;
 }
@@ -43,7 +43,7 @@ bool batches_open_next(batches *q) {
     batch *b = q->spare;
     if (b)
         q->spare = b->next;
-    else if (!(b = heap_borrow(q->heap, batch_bytes(q->size), CACHE_LINE)))
+    else if (!(b = system_alloc(q->heap, batch_bytes(q->size), CACHE_LINE)))
         return false;
     weft_ray *rays = (weft_ray *)(b + 1);
     *b = (batch){
@@ -69,31 +69,31 @@ void batches_flush(batches *q) {
     pool_submit(q->pool, &q->newest->task);
 }
 
-static errand *add_errand(batches *q, size_t payload) {
-    size_t bytes = whole_lines(sizeof(errand) + payload);
-    errand *e = q->room || batches_open_next(q) ? heap_try(q->heap, bytes) : NULL;
+static batch_job *add_batch_job(batches *q, size_t payload) {
+    size_t bytes = whole_lines(sizeof(batch_job) + payload);
+    batch_job *e = q->room || batches_open_next(q) ? try_alloc(q->heap, bytes) : NULL;
     if (e) {
-        *e = (errand){.next = q->newest->errands, .bytes = bytes};
-        q->newest->errands = e;
+        *e = (batch_job){.next = q->newest->batch_jobs, .bytes = bytes};
+        q->newest->batch_jobs = e;
     }
     return e;
 }
 
-errand *batches_add_probe(batches *q, const probe *p, size_t capacity) {
+batch_job *batches_add_query(batches *q, const shape_query *p, size_t capacity) {
     size_t hit_bytes = capacity * sizeof(weft_hit), vertex_bytes = p->shape.count * sizeof(cpVect);
-    errand *e = add_errand(q, hit_bytes + vertex_bytes);
+    batch_job *e = add_batch_job(q, hit_bytes + vertex_bytes);
     if (!e)
         return NULL;
-    e->probe = *p;
+    e->query = *p;
     e->capacity = capacity;
     if (vertex_bytes)
-        e->probe.shape.vertices = memcpy(e->payload + hit_bytes, p->shape.vertices, vertex_bytes);
+        e->query.shape.vertices = memcpy(e->payload + hit_bytes, p->shape.vertices, vertex_bytes);
     batches_count_query(q);
     return e;
 }
 
-errand *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size) {
-    errand *e = add_errand(q, size);
+batch_job *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size) {
+    batch_job *e = add_batch_job(q, size);
     if (!e)
         return NULL;
     e->job = job;
@@ -126,10 +126,10 @@ void batches_recycle_before(batches *q, const batch *kept) {
     }
     while (q->oldest != kept) {
         batch *b = q->oldest;
-        while (b->errands) {
-            errand *e = b->errands;
-            b->errands = e->next;
-            heap_give(q->heap, e, e->bytes);
+        while (b->batch_jobs) {
+            batch_job *e = b->batch_jobs;
+            b->batch_jobs = e->next;
+            heap_free(q->heap, e, e->bytes);
         }
         q->oldest = b->next;
         b->next = q->spare;

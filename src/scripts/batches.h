@@ -8,14 +8,14 @@
 #include "workers/pool.h"
 
 /* A job, or a query that is not a plain ray. */
-typedef struct errand {
-    struct errand *next;
+typedef struct batch_job {
+    struct batch_job *next;
     size_t bytes;
-    void (*job)(void *data); /* NULL: a probe. */
-    probe probe;
+    void (*job)(void *data); /* NULL: a query. */
+    shape_query query;
     size_t capacity, found;
-    _Alignas(CACHE_LINE) unsigned char payload[]; /* A job's data; or the hits, then the probe's vertices. */
-} errand;
+    _Alignas(CACHE_LINE) unsigned char payload[]; /* A job's data; or the hits, then the query's vertices. */
+} batch_job;
 
 typedef struct batch {
     pool_task task;
@@ -23,7 +23,7 @@ typedef struct batch {
     weft_ray *rays;
     ray_asker *askers;
     weft_hit *hits;
-    errand *errands;
+    batch_job *batch_jobs;
     uint32_t ray_count;
 
     _Alignas(CACHE_LINE) struct batch *next; /* From here on, the logic thread's alone. */
@@ -74,9 +74,9 @@ static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_asker 
     return b;
 }
 
-errand *batches_add_probe(batches *q, const probe *p, size_t capacity);
+batch_job *batches_add_query(batches *q, const shape_query *p, size_t capacity);
 /* The batch goes at once, so that long jobs do not queue behind each other. */
-errand *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size);
+batch_job *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size);
 
 /* Returns when last, and all before it, have their answers. */
 void batches_finish_through(batches *q, const batch *last);

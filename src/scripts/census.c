@@ -100,7 +100,7 @@ const version *census_seek(const census *c, const table *versions, const weft_ty
     return NULL;
 }
 
-const char *census_fault(const census *c, const table *versions) {
+const char *census_validate(const census *c, const table *versions) {
     size_t unmatched = 0;
     TABLE_EACH (&c->members, number) {
         for (uint64_t block = 0; fields_seek(&c->members, number, &block); block++)
@@ -115,5 +115,5 @@ const char *census_fault(const census *c, const table *versions) {
             return "an object is missing from the census";
         unmatched--;
     }
-    return unmatched ? "a dead object is in the census" : sorted_fault(&set_of_types, c->numbers);
+    return unmatched ? "a dead object is in the census" : sorted_validate(&set_of_types, c->numbers);
 }

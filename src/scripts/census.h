@@ -45,6 +45,6 @@ void census_remove(heap *h, census *c, const version *v);
 const version *census_seek(const census *c, const table *versions, const weft_type *type, uint64_t id);
 
 /* For the validator: NULL, or what is wrong. */
-const char *census_fault(const census *c, const table *versions);
+const char *census_validate(const census *c, const table *versions);
 
 #endif

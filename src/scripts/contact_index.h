@@ -7,31 +7,31 @@
 #include "lazy/persistent_pairs.h"
 #include "objects/version.h"
 
-typedef struct inbox_entry {
-    const contact *contact;
+typedef struct contact_index_entry {
+    const contact_event *contact_event;
     uint32_t next; /* The place, plus 1, of the object's next; 0 after its last. */
     bool taken;
-} inbox_entry;
+} contact_index_entry;
 
-typedef struct inbox_reader {
+typedef struct contact_index_reader {
     uint64_t id;
     uint32_t first; /* As next. All before it are taken. */
     bool woken;
-} inbox_reader;
+} contact_index_reader;
 
 /* Zero is empty. */
-typedef struct inbox {
-    LIST(inbox_entry) entries;
-    LIST(inbox_reader) readers;
+typedef struct contact_index {
+    LIST(contact_index_entry) entries;
+    LIST(contact_index_reader) readers;
     key_map places; /* From an id to its reader's place, plus 1. */
-} inbox;
+} contact_index;
 
-void inbox_close(heap *h, inbox *box);
+void contact_index_close(heap *h, contact_index *box);
 /* Also appends to woken, in any order, the objects that wait for one of them. False when memory runs out. */
-bool inbox_fill(heap *h, inbox *box, blob *contacts, const table *versions, key_list *woken);
+bool contact_index_fill(heap *h, contact_index *box, blob *contacts, const table *versions, key_list *woken);
 /* The object's oldest that is not taken, of any kind if only is WEFT_NO_EVENT. NULL if there is none. */
-inbox_entry *inbox_peek(inbox *box, uint64_t id, weft_event_kind only);
+contact_index_entry *contact_index_peek(contact_index *box, uint64_t id, weft_event_kind only);
 /* Whether one that is not taken wakes the object. */
-bool inbox_wakes(inbox *box, const version *v);
+bool contact_index_wakes(contact_index *box, const version *v);
 
 #endif

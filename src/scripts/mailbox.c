@@ -1,14 +1,14 @@
 #include "scripts/mailbox.h"
 
-const letter *mailbox_move_news(const version *v) {
-    const letter *letters = mailbox_letters(v);
+const mail *mailbox_move_news(const version *v) {
+    const mail *unread = mailbox_items(v);
     for (size_t i = 0, count = mailbox_count(v); i < count; i++)
-        if (letter_ends_move(&letters[i]))
-            return &letters[i];
+        if (mail_ends_move(&unread[i]))
+            return &unread[i];
     return NULL;
 }
 
-weft_event letter_event(const letter *l, weft_object *to) {
+weft_event mail_event(const mail *l, weft_object *to) {
     weft_event event = {
         .kind = l->kind, .object = to, .other = l->other, .other_id = l->other_id, .time = l->time};
     if (l->kind == WEFT_ARRIVED)
@@ -19,26 +19,26 @@ weft_event letter_event(const letter *l, weft_object *to) {
 }
 
 bool mailbox_prepare(heap *h, version *v) {
-    if (!blob_reserve(h, &v->mailbox, blob_size(v->mailbox) + sizeof(letter)))
+    if (!blob_reserve(h, &v->mailbox, blob_size(v->mailbox) + sizeof(mail)))
         return false;
     if (v->mail_taken > mailbox_count(v)) {
-        blob_cut(v->mailbox, 0, v->mail_taken * sizeof(letter));
+        blob_cut(v->mailbox, 0, v->mail_taken * sizeof(mail));
         v->mail_taken = 0;
     }
     return true;
 }
 
-void mailbox_add(version *v, letter l) {
-    blob_items(v->mailbox, letter)[blob_count(v->mailbox, letter)] = l;
+void mailbox_add(version *v, mail l) {
+    blob_items(v->mailbox, mail)[blob_count(v->mailbox, mail)] = l;
     v->mailbox->size += sizeof l;
 }
 
-static void cut(version *v, const letter *l) {
+static void cut(version *v, const mail *l) {
     blob_cut(v->mailbox, (size_t)((const unsigned char *)l - v->mailbox->bytes), sizeof *l);
 }
 
-void mailbox_remove(heap *h, version *v, const letter *l) {
-    if (l == mailbox_letters(v))
+void mailbox_remove(heap *h, version *v, const mail *l) {
+    if (l == mailbox_items(v))
         v->mail_taken++;
     else
         cut(v, l);
@@ -49,6 +49,6 @@ void mailbox_remove(heap *h, version *v, const letter *l) {
 }
 
 void mailbox_withdraw_move_news(version *v) {
-    for (const letter *l; (l = mailbox_move_news(v));)
+    for (const mail *l; (l = mailbox_move_news(v));)
         cut(v, l);
 }

@@ -5,38 +5,38 @@
 #include "objects/version.h"
 
 /* ARRIVED, INTERRUPTED, MESSAGE or GONE. */
-typedef struct letter {
+typedef struct mail {
     weft_event_kind kind;
     weft_object *other;
     uint64_t other_id;
     cpFloat time;
     weft_message message; /* Of an ARRIVED, the vector is the point. */
-} letter;
+} mail;
 
-static inline bool letter_ends_move(const letter *l) {
+static inline bool mail_ends_move(const mail *l) {
     return l->kind == WEFT_ARRIVED || l->kind == WEFT_INTERRUPTED;
 }
 
 static inline size_t mailbox_count(const version *v) {
-    return blob_count(v->mailbox, letter) - v->mail_taken;
+    return blob_count(v->mailbox, mail) - v->mail_taken;
 }
 
 /* Oldest first. */
-static inline const letter *mailbox_letters(const version *v) {
-    return v->mailbox ? blob_items(v->mailbox, letter) + v->mail_taken : NULL;
+static inline const mail *mailbox_items(const version *v) {
+    return v->mailbox ? blob_items(v->mailbox, mail) + v->mail_taken : NULL;
 }
 
 /* The oldest ARRIVED or INTERRUPTED, or NULL. */
-const letter *mailbox_move_news(const version *v);
-weft_event letter_event(const letter *l, weft_object *to);
+const mail *mailbox_move_news(const version *v);
+weft_event mail_event(const mail *l, weft_object *to);
 
 /* What follows is for a version that is its layer's alone. */
 
 /* After this succeeds, one mailbox_add and any mailbox_remove take no memory. It changes nothing. */
 bool mailbox_prepare(heap *h, version *v);
-void mailbox_add(version *v, letter l);
-/* The oldest letter can be removed without mailbox_prepare. */
-void mailbox_remove(heap *h, version *v, const letter *l);
+void mailbox_add(version *v, mail l);
+/* The oldest mail can be removed without mailbox_prepare. */
+void mailbox_remove(heap *h, version *v, const mail *l);
 /* Removes every ARRIVED and INTERRUPTED. */
 void mailbox_withdraw_move_news(version *v);
 

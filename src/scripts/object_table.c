@@ -7,17 +7,17 @@ static int compare_ids(const void *a, const void *b) {
 
 static const sorted_kind set_of_ids = {sizeof(uint64_t), compare_ids};
 
-roster roster_empty(void) {
-    return (roster){table_empty(&table_of_versions), table_empty(&table_of_words),
-                    table_empty(&table_of_ticks), table_empty(&table_of_sorted_sets), census_empty()};
+object_table object_table_empty(void) {
+    return (object_table){table_empty(&table_of_versions), table_empty(&table_of_words),
+                          table_empty(&table_of_ticks), table_empty(&table_of_sorted_sets), census_empty()};
 }
 
-roster roster_retain(const roster *r) {
-    return (roster){table_retain(r->versions), table_retain(r->listed), table_retain(r->timers),
-                    table_retain(r->watches), census_retain(&r->census)};
+object_table object_table_retain(const object_table *r) {
+    return (object_table){table_retain(r->versions), table_retain(r->listed), table_retain(r->timers),
+                          table_retain(r->watches), census_retain(&r->census)};
 }
 
-void roster_release(heap *h, roster *r) {
+void object_table_release(heap *h, object_table *r) {
     table_release(h, &r->versions);
     table_release(h, &r->listed);
     table_release(h, &r->timers);
@@ -25,13 +25,13 @@ void roster_release(heap *h, roster *r) {
     census_release(h, &r->census);
 }
 
-void roster_list(heap *h, roster *r, version *v) {
+void object_table_list(heap *h, object_table *r, version *v) {
     if (!v->listed)
         table_set(h, &r->listed, v->id, 1);
     v->listed = true;
 }
 
-void roster_file(heap *h, roster *r, version *v, weft_tick next_tick) {
+void object_table_file(heap *h, object_table *r, version *v, weft_tick next_tick) {
     bool listed = version_is_due(v, next_tick), timed = !listed && v->timer != WEFT_FOREVER;
     if (listed != v->listed)
         table_set(h, &r->listed, v->id, listed);
@@ -41,11 +41,11 @@ void roster_file(heap *h, roster *r, version *v, weft_tick next_tick) {
     v->timed = timed;
 }
 
-void roster_add(heap *h, roster *r, version *v) {
+void object_table_add(heap *h, object_table *r, version *v) {
     table_put(h, &r->versions, v->id, &v->count);
 }
 
-void roster_remove(heap *h, roster *r, const version *v) {
+void object_table_remove(heap *h, object_table *r, const version *v) {
     uint64_t id = v->id;
     if (v->listed)
         table_set(h, &r->listed, id, 0);
@@ -56,16 +56,17 @@ void roster_remove(heap *h, roster *r, const version *v) {
     table_put(h, &r->versions, id, NULL);
 }
 
-size_t roster_count_watchers(const roster *r, uint64_t id) {
+size_t object_table_count_watchers(const object_table *r, uint64_t id) {
     size_t count = 0;
-    for (sorted_walk walk = {.set = roster_watchers(r, id)}; roster_next_watcher(r, &walk);)
+    for (sorted_walk walk = {.set = object_table_watchers(r, id)}; object_table_next_watcher(r, &walk);)
         count++;
     return count;
 }
 
-static bool drop_dead_watchers(heap *h, roster *r, uint64_t watched) {
+static bool drop_dead_watchers(heap *h, object_table *r, uint64_t watched) {
     uint64_t id = 0;
-    for (const uint64_t *next; (next = sorted_seek(&set_of_ids, roster_watchers(r, watched), &id)); id++) {
+    for (const uint64_t *next; (next = sorted_seek(&set_of_ids, object_table_watchers(r, watched), &id));
+         id++) {
         id = *next;
         if (version_find(&r->versions, id))
             continue;
@@ -78,13 +79,13 @@ static bool drop_dead_watchers(heap *h, roster *r, uint64_t watched) {
 
 /* The dead are counted only when a set has doubled, and dropped only if they are half of it, so the watches
  * that made it grow pay for both. */
-bool roster_watch(heap *h, roster *r, uint64_t watcher, uint64_t watched) {
-    const sorted_set *watchers = roster_watchers(r, watched);
+bool object_table_watch(heap *h, object_table *r, uint64_t watcher, uint64_t watched) {
+    const sorted_set *watchers = object_table_watchers(r, watched);
     if (sorted_find(&set_of_ids, watchers, &watcher))
         return true;
     size_t count = sorted_count(watchers);
     bool doubled = count && !(count & (count - 1));
-    if (doubled && roster_count_watchers(r, watched) <= count / 2 && !drop_dead_watchers(h, r, watched))
+    if (doubled && object_table_count_watchers(r, watched) <= count / 2 && !drop_dead_watchers(h, r, watched))
         return false;
     if (!heap_ready(h))
         return false;
@@ -92,8 +93,8 @@ bool roster_watch(heap *h, roster *r, uint64_t watcher, uint64_t watched) {
     return true;
 }
 
-static const char *version_fault(const roster *r, const version *v, weft_tick now) {
-    if (anchor_last_id(v->reference) != v->id || anchor_of(v->reference)->holds == 0)
+static const char *version_validate(const object_table *r, const version *v, weft_tick now) {
+    if (handle_slot_last_id(v->reference) != v->id || handle_slot_of(v->reference)->holds == 0)
         return "a version has lost its anchor";
     if (v->queued || v->dead)
         return "a version is still marked as in the FIFO";
@@ -105,21 +106,21 @@ static const char *version_fault(const roster *r, const version *v, weft_tick no
     return NULL;
 }
 
-const char *roster_fault(const roster *r, weft_tick now) {
+const char *object_table_validate(const object_table *r, weft_tick now) {
     const table *tables[] = {&r->versions, &r->listed, &r->timers, &r->watches};
     for (size_t i = 0; i < sizeof tables / sizeof(table *); i++) {
-        const char *fault = table_fault(tables[i]);
+        const char *fault = table_validate(tables[i]);
         for (uint64_t id = 0; !fault && table_seek(tables[i], &id); id++) {
             const version *v = version_find(&r->versions, id);
-            fault = !v ? "a dead object has left an entry" : i == 0 ? version_fault(r, v, now) : NULL;
+            fault = !v ? "a dead object has left an entry" : i == 0 ? version_validate(r, v, now) : NULL;
         }
         if (fault)
             return fault;
     }
     TABLE_EACH (&r->watches, id) {
-        const char *fault = sorted_fault(&set_of_ids, roster_watchers(r, id));
+        const char *fault = sorted_validate(&set_of_ids, object_table_watchers(r, id));
         if (fault)
             return fault;
     }
-    return census_fault(&r->census, &r->versions);
+    return census_validate(&r->census, &r->versions);
 }

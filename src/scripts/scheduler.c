@@ -13,34 +13,34 @@ enum {
 void scheduler_close(scheduler *s) {
     batches_set_size(&s->batches, 0);
     fiber_stack_close(&s->stack);
-    list_free(s->heap, &s->complaints);
+    list_free(s->heap, &s->step_errors);
     list_free(s->heap, &s->fifo);
-    inbox_close(s->heap, &s->inbox);
+    contact_index_close(s->heap, &s->contact_index);
     list_free(s->heap, &s->listed);
     list_free(s->heap, &s->others);
 }
 
-void scheduler_complain(scheduler *s, complaint_kind kind, const version *v, const char *member) {
-    if (!list_push(s->heap, &s->complaints, (complaint){kind, v->type, v->id, member}))
+void scheduler_add_error(scheduler *s, step_error_kind kind, const version *v, const char *member) {
+    if (!list_push(s->heap, &s->step_errors, (step_error){kind, v->type, v->id, member}))
         s->out_of_memory = true;
 }
 
 void scheduler_audit(scheduler *s, version *v) {
     const char *member = version_audit(v);
     if (member)
-        scheduler_complain(s, COMPLAINT_HIDDEN_WRITE, v, member);
+        scheduler_add_error(s, STEP_ERROR_HIDDEN_WRITE, v, member);
 }
 
 static bool make_room_in_fifo(scheduler *s) {
     if (s->head <= s->fifo.count / 2)
         return list_reserve(s->heap, &s->fifo, s->fifo.count + 1);
     s->fifo.count -= s->head;
-    memmove(s->fifo.items, s->fifo.items + s->head, s->fifo.count * sizeof(turn));
+    memmove(s->fifo.items, s->fifo.items + s->head, s->fifo.count * sizeof(fifo_entry));
     s->head = 0;
     return true;
 }
 
-static inline void enqueue(scheduler *s, turn t) {
+static inline void enqueue(scheduler *s, fifo_entry t) {
     t.version->queued = s->fifo.count < s->fifo.capacity || make_room_in_fifo(s);
     if (t.version->queued)
         s->fifo.items[s->fifo.count++] = t;
@@ -49,23 +49,23 @@ static inline void enqueue(scheduler *s, turn t) {
 }
 
 static void consider(scheduler *s, uint64_t id) {
-    version *v = version_edit(s->heap, &s->roster->versions, id);
+    version *v = version_edit(s->heap, &s->objects->versions, id);
     if (!v)
         s->out_of_memory = true;
-    else if (version_is_due(v, s->now) || inbox_wakes(&s->inbox, v))
-        enqueue(s, (turn){.version = v});
+    else if (version_is_due(v, s->now) || contact_index_wakes(&s->contact_index, v))
+        enqueue(s, (fifo_entry){.version = v});
     else
-        roster_file(s->heap, s->roster, v, s->now + 1);
+        object_table_file(s->heap, s->objects, v, s->now + 1);
 }
 
-void scheduler_wake(scheduler *s, roster *r, blob *contacts, weft_tick now) {
-    s->roster = r;
+void scheduler_wake(scheduler *s, object_table *r, blob *contacts, weft_tick now) {
+    s->objects = r;
     s->now = now;
     s->fifo.count = s->head = s->resumed = s->listed.count = s->others.count = 0;
     s->batches.counts = (batch_counts){0};
     s->out_of_memory = !table_collect(s->heap, &r->listed, &s->listed) ||
                        !table_collect_due(s->heap, &r->timers, (uint64_t)now, &s->others) ||
-                       !inbox_fill(s->heap, &s->inbox, contacts, &r->versions, &s->others);
+                       !contact_index_fill(s->heap, &s->contact_index, contacts, &r->versions, &s->others);
     key_list_sort(&s->others);
     uint64_t last = 0;
     for (size_t i = 0, k = 0; !s->out_of_memory && (i < s->listed.count || k < s->others.count);) {
@@ -78,46 +78,46 @@ void scheduler_wake(scheduler *s, roster *r, blob *contacts, weft_tick now) {
     }
 }
 
-void scheduler_rouse(scheduler *s, roster *r, version *v) {
+void scheduler_rouse(scheduler *s, object_table *r, version *v) {
     if (v->queued || !version_is_due(v, -1))
         return;
-    if (s->roster && s->round + 1 < WEFT_MAX_ROUNDS) {
-        enqueue(s, (turn){.version = v, .round = s->round + 1});
+    if (s->objects && s->round + 1 < WEFT_MAX_ROUNDS) {
+        enqueue(s, (fifo_entry){.version = v, .round = s->round + 1});
         return;
     }
-    if (s->roster)
-        scheduler_complain(s, COMPLAINT_RUNAWAY, v, NULL);
-    roster_list(s->heap, r, v);
+    if (s->objects)
+        scheduler_add_error(s, STEP_ERROR_RUNAWAY, v, NULL);
+    object_table_list(s->heap, r, v);
 }
 
-version *scheduler_prepare_letter(scheduler *s, roster *r, uint64_t id) {
+version *scheduler_prepare_mail(scheduler *s, object_table *r, uint64_t id) {
     version *v = version_edit(s->heap, &r->versions, id);
     if (!v || !mailbox_prepare(s->heap, v))
         return NULL;
-    if (!s->roster && v->activity > ACTIVITY_SLEEPING)
-        roster_list(s->heap, r, v);
+    if (!s->objects && v->activity > ACTIVITY_SLEEPING)
+        object_table_list(s->heap, r, v);
     return v;
 }
 
-void scheduler_deliver(scheduler *s, roster *r, version *to, letter l) {
+void scheduler_deliver(scheduler *s, object_table *r, version *to, mail l) {
     mailbox_add(to, l);
     s->wrote_to_itself |= to == s->running;
-    /* Or each letter to a walker would have its whole mailbox searched. */
-    if (to->activity >= ACTIVITY_WALKING && !letter_ends_move(&l))
+    /* Or each item of mail to a walker would have its whole mailbox searched. */
+    if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(&l))
         return;
-    if (s->roster && !heap_ready(s->heap))
+    if (s->objects && !heap_ready(s->heap))
         s->out_of_memory = true;
     else
         scheduler_rouse(s, r, to);
 }
 
-void scheduler_remove(scheduler *s, roster *r, const version *v) {
+void scheduler_remove(scheduler *s, object_table *r, const version *v) {
     if (v->queued) {
         version *held = (version *)v;
         held->dead = true;
         held->count.refs++;
     }
-    roster_remove(s->heap, r, v);
+    object_table_remove(s->heap, r, v);
 }
 
 static void enter_script(scheduler *s) {
@@ -177,18 +177,19 @@ static void call_think(scheduler *s, version *v, weft_event why) {
     if (ticks > 0)
         v->timer = tick_after(s->now, ticks);
     else if (ticks < 0)
-        scheduler_complain(s, COMPLAINT_NEGATIVE_TIMER, v, NULL);
+        scheduler_add_error(s, STEP_ERROR_NEGATIVE_TIMER, v, NULL);
 }
 
-/* Letters that come meanwhile wait for another turn, so one that writes to itself goes through rounds. */
+/* Items of mail that come meanwhile wait for another turn, so one that writes to itself goes through rounds.
+ */
 static void run_think(scheduler *s, version *v) {
-    size_t letters = mailbox_count(v);
+    size_t unread = mailbox_count(v);
     if (v->activity == ACTIVITY_NEW) {
         v->activity = ACTIVITY_WAITING;
         call_think(s, v, plain_event(s, WEFT_STARTED));
     }
-    for (weft_event why; !v->dead && take_event(s, letters > 0, &why);) {
-        letters -= why.kind < WEFT_BUMP || why.kind > WEFT_LEAVE;
+    for (weft_event why; !v->dead && take_event(s, unread > 0, &why);) {
+        unread -= why.kind < WEFT_BUMP || why.kind > WEFT_LEAVE;
         call_think(s, v, why);
     }
     if (!v->dead && v->timer <= s->now) {
@@ -202,14 +203,14 @@ static inline void end_turn(scheduler *s, version *v) {
     if (v->dead) {
         version_release(s->heap, v);
     } else if (s->awaited) {
-        enqueue(s, (turn){v, s->awaited, s->round + 1});
+        enqueue(s, (fifo_entry){v, s->awaited, s->round + 1});
     } else if (!heap_ready(s->heap)) {
         s->out_of_memory = true;
     } else {
         if (v->mailbox)
-            scheduler_rouse(s, s->roster, v);
+            scheduler_rouse(s, s->objects, v);
         if (!v->queued && (!v->listed || v->timed || v->timer != s->now + 1))
-            roster_file(s->heap, s->roster, v, s->now + 1);
+            object_table_file(s->heap, s->objects, v, s->now + 1);
     }
 }
 
@@ -225,7 +226,7 @@ static inline void look_ahead(const scheduler *s) {
 weft_object *scheduler_run(scheduler *s) {
     while (s->head < s->fifo.count) {
         look_ahead(s);
-        turn t = s->fifo.items[s->head++];
+        fifo_entry t = s->fifo.items[s->head++];
         version *v = t.version;
         bool over = false;
         s->round = t.round;
@@ -256,6 +257,6 @@ weft_object *scheduler_run(scheduler *s) {
         end_turn(s, v);
     }
     batches_recycle_before(&s->batches, NULL);
-    s->roster = NULL;
+    s->objects = NULL;
     return NULL;
 }

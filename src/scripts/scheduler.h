@@ -10,27 +10,27 @@
 
 #include <weft/world.h>
 
-typedef struct turn {
+typedef struct fifo_entry {
     version *version; /* Its layer's alone, since nothing forks within a step. */
     batch *awaited;   /* The last that holds its queries, or NULL. */
     uint32_t round;
-} turn;
+} fifo_entry;
 
-typedef enum complaint_kind {
-    COMPLAINT_RUNAWAY,
-    COMPLAINT_NEGATIVE_TIMER,
-    COMPLAINT_WILD_BODY,
-    COMPLAINT_WILD_JOINT,
-    COMPLAINT_HIDDEN_WRITE
-} complaint_kind;
+typedef enum step_error_kind {
+    STEP_ERROR_RUNAWAY,
+    STEP_ERROR_NEGATIVE_TIMER,
+    STEP_ERROR_WILD_BODY,
+    STEP_ERROR_WILD_JOINT,
+    STEP_ERROR_HIDDEN_WRITE
+} step_error_kind;
 
 /* Something that the world should tell the user of. */
-typedef struct complaint {
-    complaint_kind kind;
+typedef struct step_error {
+    step_error_kind kind;
     const weft_type *type;
     uint64_t id;
     const char *member;
-} complaint;
+} step_error;
 
 typedef struct fiber_task {
     heap *heap;
@@ -38,16 +38,16 @@ typedef struct fiber_task {
     const host_space *host;
     cpFloat dt;
     batches batches;
-    LIST(complaint) complaints;
+    LIST(step_error) step_errors;
     size_t resumed;
 
     /* Within a step. */
-    roster *roster; /* NULL outside the running of objects. */
+    object_table *objects; /* NULL outside the running of objects. */
     weft_tick now;
     bool out_of_memory;
-    LIST(turn) fifo;
+    LIST(fifo_entry) fifo;
     size_t head;
-    inbox inbox;
+    contact_index contact_index;
     key_list listed, others;
 
     /* Of the object that runs. */
@@ -65,24 +65,24 @@ typedef struct fiber_task {
 void scheduler_close(scheduler *s);
 
 /* Puts all that is due in the FIFO. */
-void scheduler_wake(scheduler *s, roster *r, blob *contacts, weft_tick now);
+void scheduler_wake(scheduler *s, object_table *r, blob *contacts, weft_tick now);
 /* Runs the FIFO. Returns NULL when it is empty; or the reference of an object whose script has returned,
  * which the caller destroys before calling again. */
 weft_object *scheduler_run(scheduler *s);
 
-/* What follows works within a step and between steps, on the current layer's roster. */
+/* What follows works within a step and between steps, on the current layer's object table. */
 
 /* One unit of work for the heap: v, which is r's alone, may have become due. */
-void scheduler_rouse(scheduler *s, roster *r, version *v);
+void scheduler_rouse(scheduler *s, object_table *r, version *v);
 /* Changes nothing. After it succeeds, one scheduler_deliver to that version takes no memory outside a step.
  */
-version *scheduler_prepare_letter(scheduler *s, roster *r, uint64_t id);
-void scheduler_deliver(scheduler *s, roster *r, version *to, letter l);
+version *scheduler_prepare_mail(scheduler *s, object_table *r, uint64_t id);
+void scheduler_deliver(scheduler *s, object_table *r, version *to, mail l);
 /* One unit of work for the heap. */
-void scheduler_remove(scheduler *s, roster *r, const version *v);
+void scheduler_remove(scheduler *s, object_table *r, const version *v);
 /* For check_writes: complains if v was written since it was sealed, and seals it. */
 void scheduler_audit(scheduler *s, version *v);
-void scheduler_complain(scheduler *s, complaint_kind kind, const version *v, const char *member);
+void scheduler_add_error(scheduler *s, step_error_kind kind, const version *v, const char *member);
 
 /* The struct of an object: for the script that runs, the copy that it works on. */
 static inline unsigned char *scheduler_data_of(scheduler *s, const version *v) {

@@ -7,26 +7,26 @@ weft_event plain_event(const scheduler *s, weft_event_kind kind) {
     return (weft_event){.kind = kind, .object = s->running->reference, .time = (cpFloat)s->now * s->dt};
 }
 
-static bool take_older(scheduler *s, inbox_entry *entry, const letter *l, weft_event *out) {
+static bool take_older(scheduler *s, contact_index_entry *entry, const mail *l, weft_event *out) {
     version *v = s->running;
-    if (entry && (!l || entry->contact->time <= l->time)) {
+    if (entry && (!l || entry->contact_event->time <= l->time)) {
         entry->taken = true;
-        *out = contact_event(entry->contact, entry->contact->pair.a.id != v->id, s->host);
+        *out = contact_as_event(entry->contact_event, entry->contact_event->pair.a.id != v->id, s->host);
     } else if (l) {
-        *out = letter_event(l, v->reference);
+        *out = mail_event(l, v->reference);
         mailbox_remove(s->heap, v, l);
     }
     return entry || l;
 }
 
-bool take_event(scheduler *s, bool letters_too, weft_event *out) {
+bool take_event(scheduler *s, bool mail_too, weft_event *out) {
     const version *v = s->running;
-    return take_older(s, inbox_peek(&s->inbox, v->id, WEFT_NO_EVENT),
-                      letters_too && mailbox_count(v) ? mailbox_letters(v) : NULL, out);
+    return take_older(s, contact_index_peek(&s->contact_index, v->id, WEFT_NO_EVENT),
+                      mail_too && mailbox_count(v) ? mailbox_items(v) : NULL, out);
 }
 
 void wait_out_runaway(scheduler *s) {
-    scheduler_complain(s, COMPLAINT_RUNAWAY, s->running, NULL);
+    scheduler_add_error(s, STEP_ERROR_RUNAWAY, s->running, NULL);
     wait_until(s, ACTIVITY_SLEEPING, s->now + 1);
 }
 
@@ -36,7 +36,7 @@ void wait_in_vain(scheduler *s) {
 }
 
 weft_event wait_for_event(scheduler *s, weft_tick timeout) {
-    /* Hearing its own letter takes no turn in the FIFO, but it must still count as a round. */
+    /* Hearing its own mail takes no turn in the FIFO, but it must still count as a round. */
     if (s->wrote_to_itself) {
         s->wrote_to_itself = false;
         if (++s->round >= WEFT_MAX_ROUNDS)
@@ -59,12 +59,12 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout) {
 /* The contacts of the tick that the move starts in are from before it. */
 static bool take_move_news(scheduler *s, bool bumps_too, weft_event *out) {
     version *v = s->running;
-    if (mailbox_move_news(v) != mailbox_letters(v) && !mailbox_prepare(s->heap, v)) {
+    if (mailbox_move_news(v) != mailbox_items(v) && !mailbox_prepare(s->heap, v)) {
         s->out_of_memory = true;
         fiber_exit(&s->stack);
     }
-    return take_older(s, bumps_too ? inbox_peek(&s->inbox, v->id, WEFT_BUMP) : NULL, mailbox_move_news(v),
-                      out);
+    return take_older(s, bumps_too ? contact_index_peek(&s->contact_index, v->id, WEFT_BUMP) : NULL,
+                      mailbox_move_news(v), out);
 }
 
 weft_event wait_for_move(scheduler *s, activity what) {

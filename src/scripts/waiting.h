@@ -7,8 +7,8 @@
 
 /* STARTED or TIMER. */
 weft_event plain_event(const scheduler *s, weft_event_kind kind);
-/* Takes its oldest contact or, with letters_too, letter. False if there is none. */
-bool take_event(scheduler *s, bool letters_too, weft_event *out);
+/* Takes its oldest contact or, with mail_too, mail. False if there is none. */
+bool take_event(scheduler *s, bool mail_too, weft_event *out);
 
 static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
     s->running->activity = (uint8_t)what;

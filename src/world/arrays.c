@@ -19,7 +19,7 @@ static bool may_change(weft_world *w, const char *call, weft_object *owner, weft
     const version *v = world_object(w, call, owner, "owner");
     if (!v)
         return false;
-    version *own = version_edit(&w->heap, &world_state(w)->roster.versions, v->id);
+    version *own = version_edit(&w->heap, &world_state(w)->objects.versions, v->id);
     size_t offset = own ? (uintptr_t)member - (uintptr_t)scheduler_data_of(&w->scheduler, own) : 0;
     const weft_member *declared = type_array_at(v->type, offset);
     if (!own)

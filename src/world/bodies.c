@@ -4,8 +4,8 @@
 #include "world/deaths.h"
 #include "world/rigid_bodies.h"
 
-static moment moment_now(const weft_world *w) {
-    return (moment){state_now(world_state(w)), 0};
+static instant instant_now(const weft_world *w) {
+    return (instant){state_now(world_state(w)), 0};
 }
 
 static const body *body_of(const weft_world *w, const version *v) {
@@ -33,7 +33,7 @@ static bool replace_body(weft_world *w, const version *v, body *fresh) {
     bool interrupts = v != w->scheduler.running && v->activity != ACTIVITY_NONE &&
                       ((old && plan_arrives(&old->plan)) || (new_move && v->activity >= ACTIVITY_WALKING));
     bool writes = interrupts || (new_move && mailbox_move_news(v));
-    version *own = writes ? scheduler_prepare_letter(&w->scheduler, &state->roster, v->id) : NULL;
+    version *own = writes ? scheduler_prepare_mail(&w->scheduler, &state->objects, v->id) : NULL;
     if ((writes && !own) || !heap_ready(&w->heap)) {
         if (fresh)
             body_release(&w->heap, fresh);
@@ -43,34 +43,34 @@ static bool replace_body(weft_world *w, const version *v, body *fresh) {
     if (own && new_move)
         mailbox_withdraw_move_news(own);
     if (interrupts)
-        scheduler_deliver(&w->scheduler, &state->roster, own, world_letter(w, WEFT_INTERRUPTED));
+        scheduler_deliver(&w->scheduler, &state->objects, own, world_mail(w, WEFT_INTERRUPTED));
     return true;
 }
 
 weft_status world_follow_draft(weft_world *w, const char *call, const body *old, const body *draft) {
     body *fresh = body_remake(&w->motion.maker, draft, old);
-    if (fresh && replace_body(w, version_find(&world_state(w)->roster.versions, old->id), fresh))
+    if (fresh && replace_body(w, version_find(&world_state(w)->objects.versions, old->id), fresh))
         return WEFT_OK;
     return world_out_of_memory(w, call);
 }
 
 static bool remove_body(weft_world *w, uint64_t id) {
     layer_state *state = world_state(w);
-    parting joints;
-    if (!parting_prepare(w, id, &joints))
+    joint_removal joints;
+    if (!joint_removal_prepare(w, id, &joints))
         return false;
-    if (!replace_body(w, version_find(&state->roster.versions, id), NULL)) {
-        parting_abandon(w, &joints);
+    if (!replace_body(w, version_find(&state->objects.versions, id), NULL)) {
+        joint_removal_abandon(w, &joints);
         return false;
     }
-    parting_commit(w, &joints);
+    joint_removal_commit(w, &joints);
     rigid_put_record(&w->heap, &state->rigid, id, NULL);
     return true;
 }
 
 static bool give_body(weft_world *w, const version *v, const weft_body_def *def) {
     uint64_t id = v->id;
-    body *fresh = body_make(&w->motion.maker, id, v->reference, def, moment_now(w));
+    body *fresh = body_make(&w->motion.maker, id, v->reference, def, instant_now(w));
     blob *record = NULL;
     if (!fresh)
         return false;
@@ -109,7 +109,7 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "def is NULL");
     *def = (weft_body_def){
         .kind = b->kind,
-        .position = plan_position(&b->plan, moment_now(w), w->def.dt),
+        .position = plan_position(&b->plan, instant_now(w), w->def.dt),
         .velocity = b->plan.velocity,
         .angle = b->angle,
         .on_bump = b->response,
@@ -129,7 +129,7 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
 cpVect weft_position(weft_world *w, weft_object *object) {
     DEFAULT_FLOAT_MODE;
     const body *b = world_body(w, __func__, object);
-    return b ? plan_position(&b->plan, moment_now(w), w->def.dt) : cpvzero;
+    return b ? plan_position(&b->plan, instant_now(w), w->def.dt) : cpvzero;
 }
 
 cpVect weft_velocity(weft_world *w, weft_object *object) {
@@ -153,7 +153,7 @@ weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
     }
     if (!b)
         return (weft_pose){cpvzero, 0};
-    weft_tick now = moment_now(w).tick;
+    weft_tick now = instant_now(w).tick;
     weft_pose from = body_pose_at_tick(b, now - 1, w->def.dt), to = body_pose_at_tick(b, now, w->def.dt);
     return (weft_pose){cpvlerp(from.position, to.position, blend),
                        from.angle == to.angle ? to.angle : cpflerp(from.angle, to.angle, blend)};
@@ -169,7 +169,7 @@ weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, c
     if (b->kind == WEFT_RIGID)
         return world_teleport_rigid(w, __func__, b, (weft_pose){position, angle});
     cpVect velocity = plan_arrives(&b->plan) ? cpvzero : b->carry.pusher ? b->carry.own : b->plan.velocity;
-    body draft = body_draft(b, velocity, moment_now(w), w->def.dt);
+    body draft = body_draft(b, velocity, instant_now(w), w->def.dt);
     body_draft_jump(&draft, (weft_pose){position, angle});
     return world_follow_draft(w, __func__, b, &draft);
 }
@@ -188,7 +188,7 @@ weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocit
     if (b->kind == WEFT_STATIC)
         return world_fail(w, __func__, WEFT_ERR_STATE,
                           "the body is static; teleport it, or make it WEFT_LAZY");
-    body draft = body_draft(b, velocity, moment_now(w), w->def.dt);
+    body draft = body_draft(b, velocity, instant_now(w), w->def.dt);
     return world_follow_draft(w, __func__, b, &draft);
 }
 
@@ -204,7 +204,7 @@ weft_status world_move_to(weft_world *w, const char *call, weft_object *object, 
     if (b->kind != WEFT_LAZY)
         return world_fail(w, call, WEFT_ERR_STATE, "the body is %s; only a lazy one can make a move",
                           b->kind == WEFT_STATIC ? "static" : "rigid");
-    body draft = body_draft(b, cpvzero, moment_now(w), w->def.dt);
+    body draft = body_draft(b, cpvzero, instant_now(w), w->def.dt);
     cpVect way = cpvsub(target, draft.plan.origin);
     cpFloat distance = cpvlength(way);
     if (distance > 0)
@@ -220,7 +220,7 @@ weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFl
 }
 
 static bool touch_before(const void *x, const void *y) {
-    return pair_compare(&((const contact *)x)->pair, &((const contact *)y)->pair) < 0;
+    return pair_compare(&((const contact_event *)x)->pair, &((const contact_event *)y)->pair) < 0;
 }
 
 size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, size_t capacity) {
@@ -233,13 +233,13 @@ size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, s
     if (!b || !world_publish_for_query(w, __func__, NULL))
         return 0;
     const layer_state *s = world_state(w);
-    if (!motion_touching(&w->motion, &s->motion, b) || !rigid_touching(&w->rigid, &s->rigid, &s->motion, b)) {
+    if (!lazy_touching(&w->motion, &s->motion, b) || !rigid_touching(&w->rigid, &s->rigid, &s->motion, b)) {
         world_out_of_memory(w, __func__);
         return 0;
     }
     list_sort(&w->motion.touches, touch_before);
     size_t count = w->motion.touches.count;
     for (size_t i = 0; i < count && i < capacity; i++)
-        contacts[i] = contact_event(&w->motion.touches.items[i], false, &w->host);
+        contacts[i] = contact_as_event(&w->motion.touches.items[i], false, &w->host);
     return count;
 }

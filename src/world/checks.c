@@ -14,7 +14,7 @@ static void audit_all(weft_world *w, const table *versions) {
 /* What a state shares with the current one has been audited already. */
 static void audit_state(weft_world *w, const layer_state *s, uint64_t unused) {
     (void)unused;
-    const table *versions = &s->roster.versions, *audited = &world_state(w)->roster.versions;
+    const table *versions = &s->objects.versions, *audited = &world_state(w)->objects.versions;
     w->ids.count = 0;
     if (!table_collect_changed(&w->heap, versions, audited, 0, &w->ids)) {
         audit_all(w, versions);
@@ -30,23 +30,23 @@ static void audit_state(weft_world *w, const layer_state *s, uint64_t unused) {
 void checks_audit_writes(weft_world *w) {
     if (!w->def.check_writes)
         return;
-    audit_all(w, &world_state(w)->roster.versions);
+    audit_all(w, &world_state(w)->objects.versions);
     world_each_state(w, audit_state, 0);
 }
 
 void checks_keep_hidden_writes(weft_world *w, size_t first) {
-    complaint *items = w->scheduler.complaints.items;
+    step_error *items = w->scheduler.step_errors.items;
     size_t kept = first;
-    for (size_t i = first; i < w->scheduler.complaints.count; i++)
-        if (items[i].kind == COMPLAINT_HIDDEN_WRITE)
+    for (size_t i = first; i < w->scheduler.step_errors.count; i++)
+        if (items[i].kind == STEP_ERROR_HIDDEN_WRITE)
             items[kept++] = items[i];
-    w->scheduler.complaints.count = kept;
+    w->scheduler.step_errors.count = kept;
 }
 
-static void report(weft_world *w, complaint c) {
+static void report(weft_world *w, step_error c) {
     const char *type = type_name(c.type);
     switch (c.kind) {
-    case COMPLAINT_RUNAWAY:
+    case STEP_ERROR_RUNAWAY:
         world_fail(
             w, "weft_step", WEFT_ERR_LIMIT,
             "%s %" PRIu64
@@ -54,26 +54,26 @@ static void report(weft_world *w, complaint c) {
             "carries on in the next",
             type, c.id, WEFT_MAX_ROUNDS);
         break;
-    case COMPLAINT_NEGATIVE_TIMER:
+    case STEP_ERROR_NEGATIVE_TIMER:
         world_fail(w, "weft_step", WEFT_ERR_ARGUMENT,
                    "the think function of %s %" PRIu64
                    " returned a negative number of ticks; its timer is kept",
                    type, c.id);
         break;
-    case COMPLAINT_WILD_BODY:
+    case STEP_ERROR_WILD_BODY:
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
                    "the rigid body of %s %" PRIu64
                    " diverged, past WEFT_MAX_RIGID_SPEED or WEFT_MAX_COORDINATE, "
                    "and was stopped; look at the forces on it",
                    type, c.id);
         break;
-    case COMPLAINT_WILD_JOINT:
+    case STEP_ERROR_WILD_JOINT:
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
                    "joint %" PRIu64
                    " diverged, and was destroyed; make it less stiff, or give it a max_force",
                    c.id);
         break;
-    case COMPLAINT_HIDDEN_WRITE:
+    case STEP_ERROR_HIDDEN_WRITE:
         world_fail(w, "weft_step", WEFT_ERR_DESYNC,
                    "check_writes: member %s of %s %" PRIu64 " was written without weft_write, or through a "
                    "pointer kept past a wait, a step or a fork",
@@ -82,23 +82,23 @@ static void report(weft_world *w, complaint c) {
     }
 }
 
-bool checks_report_complaints(weft_world *w) {
+bool checks_report_step_errors(weft_world *w) {
     bool hidden_write = false;
     for (int writes = 0; writes <= 1; writes++) {
-        for (size_t i = 0; i < w->scheduler.complaints.count; i++) {
-            complaint c = w->scheduler.complaints.items[i];
-            hidden_write |= c.kind == COMPLAINT_HIDDEN_WRITE;
-            if ((c.kind == COMPLAINT_HIDDEN_WRITE) == writes)
+        for (size_t i = 0; i < w->scheduler.step_errors.count; i++) {
+            step_error c = w->scheduler.step_errors.items[i];
+            hidden_write |= c.kind == STEP_ERROR_HIDDEN_WRITE;
+            if ((c.kind == STEP_ERROR_HIDDEN_WRITE) == writes)
                 report(w, c);
         }
     }
-    w->scheduler.complaints.count = 0;
+    w->scheduler.step_errors.count = 0;
     return hidden_write;
 }
 
 static weft_status describe_object(const layer_state *one, const layer_state *other, uint64_t id) {
-    const version *a = version_find(&one->roster.versions, id),
-                  *b = version_find(&other->roster.versions, id);
+    const version *a = version_find(&one->objects.versions, id),
+                  *b = version_find(&other->objects.versions, id);
     if (!a && !b)
         return WEFT_OK;
     const char *type = type_name((a ? a : b)->type);
@@ -116,7 +116,7 @@ static weft_status describe_object(const layer_state *one, const layer_state *ot
 }
 
 static weft_status describe_difference(const layer_state *one, const layer_state *other) {
-    const table *versions[] = {&one->roster.versions, &other->roster.versions};
+    const table *versions[] = {&one->objects.versions, &other->objects.versions};
     for (size_t i = 0; i < 2; i++) {
         TABLE_EACH (versions[i], id) {
             if (describe_object(one, other, id))

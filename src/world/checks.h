@@ -6,10 +6,10 @@
 
 /* With check_writes: complains of each version, in any layer, that was written behind the library's back. */
 void checks_audit_writes(weft_world *w);
-/* Drops the complaints from first on, but for hidden writes, which a second run would not find again. */
+/* Drops the step errors from first on, but for hidden writes, which a second run would not find again. */
 void checks_keep_hidden_writes(weft_world *w, size_t first);
-/* Reports the complaints and clears them. True if one was of a hidden write; that is then the last error. */
-bool checks_report_complaints(weft_world *w);
+/* Reports the step errors and clears them. True if one was of a hidden write; that is then the last error. */
+bool checks_report_step_errors(weft_world *w);
 /* Reports where two runs of one tick differ, if they do. */
 weft_status checks_compare_runs(weft_world *w, const layer_state *one, const layer_state *other);
 

@@ -6,11 +6,11 @@
 /* One watcher may hear of so many deaths at once. */
 static bool prepare_end(weft_world *w, uint64_t id, size_t deaths) {
     layer_state *state = world_state(w);
-    roster *r = &state->roster;
-    sorted_walk walk = {.set = roster_watchers(r, id)};
-    for (const version *watcher; (watcher = roster_next_watcher(r, &walk));) {
-        version *v = scheduler_prepare_letter(&w->scheduler, r, watcher->id);
-        if (!v || !blob_reserve(&w->heap, &v->mailbox, blob_size(v->mailbox) + deaths * sizeof(letter)))
+    object_table *r = &state->objects;
+    sorted_walk walk = {.set = object_table_watchers(r, id)};
+    for (const version *watcher; (watcher = object_table_next_watcher(r, &walk));) {
+        version *v = scheduler_prepare_mail(&w->scheduler, r, watcher->id);
+        if (!v || !blob_reserve(&w->heap, &v->mailbox, blob_size(v->mailbox) + deaths * sizeof(mail)))
             return false;
     }
     return fields_prepare_removal(&w->heap, &state->fields, id) && heap_ready(&w->heap);
@@ -18,58 +18,58 @@ static bool prepare_end(weft_world *w, uint64_t id, size_t deaths) {
 
 static void end_object(weft_world *w, uint64_t id) {
     layer_state *state = world_state(w);
-    roster *r = &state->roster;
+    object_table *r = &state->objects;
     const version *v = version_find(&r->versions, id);
-    letter gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
-    sorted_set *watchers = sorted_retain(roster_watchers(r, id));
+    mail gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
+    sorted_set *watchers = sorted_retain(object_table_watchers(r, id));
     fields_remove_object(&w->heap, &state->fields, id);
     table_put(&w->heap, &state->motion.current.bodies, id, NULL);
     rigid_put_record(&w->heap, &state->rigid, id, NULL);
     scheduler_remove(&w->scheduler, r, v);
     sorted_walk walk = {.set = watchers};
-    for (const version *watcher; (watcher = roster_next_watcher(r, &walk));)
+    for (const version *watcher; (watcher = object_table_next_watcher(r, &walk));)
         scheduler_deliver(&w->scheduler, r, (version *)watcher, gone);
     sorted_release(&w->heap, &watchers);
 }
 
-static bool prepare_joint(weft_world *w, parting *p, uint64_t id) {
-    roster *r = &world_state(w)->roster;
-    /* The body's own death, or the end of its move, is one letter more. */
+static bool prepare_joint(weft_world *w, joint_removal *p, uint64_t id) {
+    object_table *r = &world_state(w)->objects;
+    /* The body's own death, or the end of its move, is one item of mail more. */
     if (!rigid_remove_joint(&w->heap, &p->without, id) ||
         !prepare_end(w, id, blob_count(p->joints, uint64_t) + 1))
         return false;
     table_edit(&w->heap, &r->versions, id);
-    if (roster_watchers(r, id))
+    if (object_table_watchers(r, id))
         table_edit(&w->heap, &r->watches, id);
     return true;
 }
 
 /* Takes over joints. */
-static bool prepare_joints(weft_world *w, blob *joints, parting *out) {
+static bool prepare_joints(weft_world *w, blob *joints, joint_removal *out) {
     out->joints = joints;
     if (!joints)
         return true;
     out->without = rigid_state_retain(&world_state(w)->rigid);
     for (size_t i = blob_count(joints, uint64_t); i-- > 0;) {
         if (!prepare_joint(w, out, blob_items(joints, uint64_t)[i])) {
-            parting_abandon(w, out);
+            joint_removal_abandon(w, out);
             return false;
         }
     }
     return true;
 }
 
-bool parting_prepare(weft_world *w, uint64_t id, parting *out) {
+bool joint_removal_prepare(weft_world *w, uint64_t id, joint_removal *out) {
     return prepare_joints(w, blob_retain((blob *)table_item(&world_state(w)->rigid.joined, id)), out);
 }
 
-void parting_abandon(weft_world *w, parting *p) {
+void joint_removal_abandon(weft_world *w, joint_removal *p) {
     if (p->joints)
         rigid_state_release(&w->heap, &p->without);
     blob_release(&w->heap, &p->joints);
 }
 
-void parting_commit(weft_world *w, parting *p) {
+void joint_removal_commit(weft_world *w, joint_removal *p) {
     if (!p->joints)
         return;
     rigid_state_release(&w->heap, &world_state(w)->rigid);
@@ -84,24 +84,24 @@ static bool destroy_joint(weft_world *w, uint64_t id) {
     if (!only)
         return false;
     *blob_items(only, uint64_t) = id;
-    parting p;
+    joint_removal p;
     if (!prepare_joints(w, only, &p))
         return false;
-    parting_commit(w, &p);
+    joint_removal_commit(w, &p);
     return true;
 }
 
 bool world_destroy_object(weft_world *w, uint64_t id) {
     if (rigid_joint_find(&world_state(w)->rigid, id))
         return destroy_joint(w, id);
-    parting p;
-    if (!parting_prepare(w, id, &p))
+    joint_removal p;
+    if (!joint_removal_prepare(w, id, &p))
         return false;
     if (!prepare_end(w, id, 1)) {
-        parting_abandon(w, &p);
+        joint_removal_abandon(w, &p);
         return false;
     }
-    parting_commit(w, &p);
+    joint_removal_commit(w, &p);
     end_object(w, id);
     return true;
 }

@@ -5,15 +5,15 @@
 
 #include "world/world.h"
 
-typedef struct parting {
+typedef struct joint_removal {
     blob *joints;        /* The ids of those that are to end, or NULL. */
     rigid_state without; /* With joints: the layer's, less them. */
-} parting;
+} joint_removal;
 
 /* For the joints of a body that is about to be removed. False when memory runs out. */
-bool parting_prepare(weft_world *w, uint64_t id, parting *out);
+bool joint_removal_prepare(weft_world *w, uint64_t id, joint_removal *out);
 /* Takes no memory. */
-void parting_commit(weft_world *w, parting *p);
-void parting_abandon(weft_world *w, parting *p);
+void joint_removal_commit(weft_world *w, joint_removal *p);
+void joint_removal_abandon(weft_world *w, joint_removal *p);
 
 #endif

@@ -2,20 +2,20 @@
 #include "platform/float_mode.h"
 #include "world/world.h"
 
-static cpSpaceDebugColor fill_of(const collider *c) {
+static cpSpaceDebugColor fill_of(const proxy *c) {
     static const cpSpaceDebugColor by_kind[] = {[WEFT_LAZY] = {0.25F, 0.6F, 0.9F, 1},
                                                 [WEFT_STATIC] = {0.45F, 0.47F, 0.52F, 1},
                                                 [WEFT_RIGID] = {0.9F, 0.6F, 0.25F, 1}};
     cpSpaceDebugColor fill = by_kind[c->kind];
-    if (c->flags & COLLIDER_SENSOR)
+    if (c->flags & PROXY_SENSOR)
         fill.a = 0.25F;
     return fill;
 }
 
-static void draw_collider(const weft_world *w, const cpSpaceDebugDrawOptions *options, const collider *c,
-                          cpBB view) {
-    cpVect shift = collider_shift(c, (moment){state_now(world_state(w)), 0}, w->def.dt);
-    if ((c->flags & COLLIDER_HOST) || !cpBBIntersects(cpBBOffset(hull_bounds(collider_hull(c)), shift), view))
+static void draw_proxy(const weft_world *w, const cpSpaceDebugDrawOptions *options, const proxy *c,
+                       cpBB view) {
+    cpVect shift = proxy_shift(c, (instant){state_now(world_state(w)), 0}, w->def.dt);
+    if ((c->flags & PROXY_HOST) || !cpBBIntersects(cpBBOffset(hull_bounds(proxy_hull(c)), shift), view))
         return;
     cpVect at[WEFT_MAX_VERTICES];
     at[0] = cpvadd(c->vertices[0], shift);
@@ -41,16 +41,16 @@ weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpB
     if (!(view.l <= view.r && view.b <= view.t))
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "view is (%g, %g) to (%g, %g), which is no box",
                           view.l, view.b, view.r, view.t);
-    if (!world_publish(w, __func__))
+    if (!world_update_broadphase(w, __func__))
         return weft_last_status();
-    const scenery *shown = &world_state(w)->motion.scenery;
+    const broadphase *shown = &world_state(w)->motion.broadphase;
     w->drawn.count = 0;
     if (!tree_collect(&w->heap, &shown->still, view, &w->drawn) ||
         !tree_collect(&w->heap, &shown->moving, view, &w->drawn))
         return world_out_of_memory(w, __func__);
     w->phase = PHASE_CALLBACK;
     for (size_t i = 0; i < w->drawn.count; i++)
-        draw_collider(w, options, w->drawn.items[i], view);
+        draw_proxy(w, options, w->drawn.items[i], view);
     w->phase = PHASE_HOST;
     return WEFT_OK;
 }

@@ -87,7 +87,7 @@ const version *world_object(const weft_world *w, const char *call, const weft_ob
     if (!object) {
         error_set(WEFT_ERR_ARGUMENT, "%s is NULL", name);
     } else if (!reference_check(w, object, name)) {
-        v = version_of(&world_state(w)->roster.versions, object);
+        v = version_of(&world_state(w)->objects.versions, object);
         if (v)
             return v;
         error_set(WEFT_ERR_DEAD, "%s is dead in this layer", name);

@@ -2,12 +2,12 @@
 #include "platform/float_mode.h"
 #include "world/world.h"
 
-letter world_letter(const weft_world *w, weft_event_kind kind) {
+mail world_mail(const weft_world *w, weft_event_kind kind) {
     const version *sender = w->scheduler.running;
-    return (letter){.kind = kind,
-                    .other = sender ? sender->reference : NULL,
-                    .other_id = sender ? sender->id : 0,
-                    .time = world_time(w)};
+    return (mail){.kind = kind,
+                  .other = sender ? sender->reference : NULL,
+                  .other_id = sender ? sender->id : 0,
+                  .time = world_time(w)};
 }
 
 static weft_status check_message(const weft_world *w, const weft_message *message, const char *name) {
@@ -32,11 +32,11 @@ weft_status weft_send(weft_world *w, weft_object *to, weft_message message) {
         return world_fail(w, __func__, WEFT_ERR_LIMIT,
                           "the mailbox of %s %llu is full: the limit is %d events", type_name(v->type),
                           (unsigned long long)v->id, WEFT_MAX_MAILBOX);
-    roster *r = &world_state(w)->roster;
-    version *own = scheduler_prepare_letter(&w->scheduler, r, v->id);
+    object_table *r = &world_state(w)->objects;
+    version *own = scheduler_prepare_mail(&w->scheduler, r, v->id);
     if (!own)
         return world_out_of_memory(w, __func__);
-    letter l = world_letter(w, WEFT_MESSAGE);
+    mail l = world_mail(w, WEFT_MESSAGE);
     l.message = message;
     scheduler_deliver(&w->scheduler, r, own, l);
     return WEFT_OK;
@@ -48,7 +48,7 @@ weft_status weft_watch(weft_world *w, weft_object *watcher, weft_object *watched
     if (!object)
         return weft_last_status();
     if (subject->activity == ACTIVITY_NONE || subject == object ||
-        roster_watch(&w->heap, &world_state(w)->roster, subject->id, object->id))
+        object_table_watch(&w->heap, &world_state(w)->objects, subject->id, object->id))
         return WEFT_OK;
     return world_out_of_memory(w, __func__);
 }
@@ -89,13 +89,14 @@ const weft_event *weft_contacts(weft_world *w, size_t *count) {
     if (!may_list(w, __func__, count) || (w->phase == PHASE_HOST && !world_notice_removals(w, __func__)))
         return NULL;
     blob *contacts = world_state(w)->motion.contacts;
-    size_t total = blob_count(contacts, contact);
+    size_t total = blob_count(contacts, contact_event);
     if (!list_reserve(&w->heap, &w->contact_events, total)) {
         world_out_of_memory(w, __func__);
         return NULL;
     }
     for (size_t i = 0; i < total; i++)
-        w->contact_events.items[i] = contact_event(blob_items(contacts, contact) + i, false, &w->host);
+        w->contact_events.items[i] =
+            contact_as_event(blob_items(contacts, contact_event) + i, false, &w->host);
     *count = total;
     return total ? w->contact_events.items : NULL;
 }

@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 static bool find_field(const weft_world *w, const char *call, const weft_field *field, uint64_t *number) {
-    const handle_slot *slot = handles_find(&w->fields, field, "field");
+    const handle_entry *slot = handles_find(&w->fields, field, "field");
     if (slot)
         *number = (uint64_t)(slot - w->fields.slots);
     else

@@ -16,8 +16,8 @@ static void start(state_hasher *h, const layer_state *s) {
     uint64_t first = 0;
     h->hasher.digest = h->hasher.used = 0;
     h->state = s;
-    h->chunks = table_seek(&s->roster.versions, &first)
-                    ? chunks_of(version_find(&s->roster.versions, first)->reference)
+    h->chunks = table_seek(&s->objects.versions, &first)
+                    ? chunks_of(version_find(&s->objects.versions, first)->reference)
                     : NULL;
 }
 
@@ -41,7 +41,7 @@ static void add_bytes(state_hasher *h, const void *bytes, size_t size) {
 /* Users can store anything in a member, so what is no reference of this world counts as a dead one. */
 static void add_reference(state_hasher *h, const weft_object *reference) {
     const version *v = reference && h->chunks && chunks_own(h->chunks, reference)
-                           ? version_of(&h->state->roster.versions, reference)
+                           ? version_of(&h->state->objects.versions, reference)
                            : NULL;
     add_word(h, v ? v->id : reference ? DEAD_REFERENCE : 0);
 }
@@ -85,14 +85,14 @@ static void add_behaviour(state_hasher *h, const version *v) {
     add_word(h, (uint64_t)v->timer);
     add_word(h, mailbox_count(v));
     for (size_t i = 0; i < mailbox_count(v); i++) {
-        const letter *l = &mailbox_letters(v)[i];
+        const mail *l = &mailbox_items(v)[i];
         add_word(h, l->kind);
         add_word(h, l->other_id);
         add_number(h, l->time);
         add_message(h, &l->message);
     }
-    sorted_walk walk = {.set = roster_watchers(&h->state->roster, v->id)};
-    for (const version *watcher; (watcher = roster_next_watcher(&h->state->roster, &walk));)
+    sorted_walk walk = {.set = object_table_watchers(&h->state->objects, v->id)};
+    for (const version *watcher; (watcher = object_table_next_watcher(&h->state->objects, &walk));)
         add_word(h, watcher->id);
     add_word(h, 0);
 }
@@ -153,7 +153,7 @@ static void add_object(state_hasher *h, const version *v) {
     add_behaviour(h, v);
     add_body(h, body_find(&h->state->motion.current.bodies, v->id));
     add_records(h, &h->state->rigid.bodies, v->id);
-    add_records(h, &h->state->rigid.manifolds, v->id);
+    add_records(h, &h->state->rigid.contact_caches, v->id);
     add_records(h, &h->state->rigid.joints, v->id);
 }
 
@@ -164,20 +164,20 @@ static void add_pair(state_hasher *h, const pair *p) {
     add_word(h, (uint64_t)p->b.shape_index);
 }
 
-static void add_links_and_contacts(state_hasher *h, const motion_state *s) {
-    add_word(h, s->links.count);
-    TABLE_EACH (&s->links, id) {
-        sorted_walk walk = {.set = sorted_at(&s->links, id)};
+static void add_persistent_pairs_and_contacts(state_hasher *h, const lazy_state *s) {
+    add_word(h, s->persistent_pairs.count);
+    TABLE_EACH (&s->persistent_pairs, id) {
+        sorted_walk walk = {.set = sorted_at(&s->persistent_pairs, id)};
         add_word(h, sorted_count(walk.set));
-        for (const pair_link *link; (link = sorted_next(&walk));) {
-            add_pair(h, &link->pair);
-            add_word(h, link->kind);
-            add_word(h, (uint64_t)link->since);
+        for (const persistent_pair *persistent; (persistent = sorted_next(&walk));) {
+            add_pair(h, &persistent->pair);
+            add_word(h, persistent->kind);
+            add_word(h, (uint64_t)persistent->since);
         }
     }
-    add_word(h, blob_count(s->contacts, contact));
-    for (size_t i = 0; i < blob_count(s->contacts, contact); i++) {
-        const contact *c = blob_items(s->contacts, contact) + i;
+    add_word(h, blob_count(s->contacts, contact_event));
+    for (size_t i = 0; i < blob_count(s->contacts, contact_event); i++) {
+        const contact_event *c = blob_items(s->contacts, contact_event) + i;
         add_word(h, c->kind);
         add_pair(h, &c->pair);
         add_vector(h, c->point);
@@ -193,11 +193,11 @@ uint64_t hash_of_state(const layer_state *s) {
     add_word(&h, (uint64_t)state_now(s));
     add_word(&h, s->next_id);
     add_word(&h, s->random);
-    add_word(&h, s->roster.versions.count);
-    TABLE_EACH (&s->roster.versions, id) {
-        add_object(&h, version_find(&s->roster.versions, id));
+    add_word(&h, s->objects.versions.count);
+    TABLE_EACH (&s->objects.versions, id) {
+        add_object(&h, version_find(&s->objects.versions, id));
     }
-    add_links_and_contacts(&h, &s->motion);
+    add_persistent_pairs_and_contacts(&h, &s->motion);
     TABLE_EACH (&s->rigid.roused, island) {
         add_word(&h, island);
     }

@@ -73,11 +73,11 @@ bool world_meet_host(weft_world *w) {
 }
 
 static bool publish(weft_world *w) {
-    motion_state *s = &world_state(w)->motion;
-    return motion_is_published(s) || motion_publish_safely(&w->motion, s);
+    lazy_state *s = &world_state(w)->motion;
+    return broadphase_is_current(s) || broadphase_update_safely(&w->motion, s);
 }
 
-bool world_publish(weft_world *w, const char *call) {
+bool world_update_broadphase(weft_world *w, const char *call) {
     if (w->phase != PHASE_HOST)
         return true;
     if (!notice_changes(w, call))
@@ -90,7 +90,7 @@ bool world_publish(weft_world *w, const char *call) {
 
 bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *path) {
     if (w->phase != PHASE_HOST || !keeps_log(w))
-        return world_publish(w, call);
+        return world_update_broadphase(w, call);
     if (!notice_changes(w, call))
         return false;
     layer *l = w->current;

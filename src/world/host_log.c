@@ -26,13 +26,13 @@ typedef struct logged_tick {
 
 static void destroy_sighting(heap *h, counted *item) {
     table_release(h, &((sighting *)item)->shapes);
-    heap_give(h, item, sizeof(sighting));
+    heap_free(h, item, sizeof(sighting));
 }
 
 static void destroy_logged_tick(heap *h, counted *item) {
     table_release(h, &((logged_tick *)item)->shapes);
     table_release(h, &((logged_tick *)item)->sightings);
-    heap_give(h, item, sizeof(logged_tick));
+    heap_free(h, item, sizeof(logged_tick));
 }
 
 static const table_kind table_of_sightings = {.destroy = destroy_sighting};
@@ -59,10 +59,10 @@ static sighting *last_sighting(const logged_tick *t) {
 static logged_tick *open_tick(heap *h, table *log, weft_tick now, host_log_cursor at) {
     logged_tick *t = find_tick(log, now);
     if (!t) {
-        t = heap_try(h, sizeof *t);
+        t = try_alloc(h, sizeof *t);
         if (!t)
             return NULL;
-        *t = (logged_tick){{1}, false, table_empty(&table_of_colliders), table_empty(&table_of_sightings)};
+        *t = (logged_tick){{1}, false, table_empty(&table_of_proxies), table_empty(&table_of_sightings)};
         table_put(h, log, (uint64_t)now, &t->count);
     }
     while (t->sightings.count > at.entered) {
@@ -88,7 +88,7 @@ bool host_log_note_query(table *log, const host_space *hs, weft_tick now, host_l
     sighting *last = last_sighting(t);
     if (!last || (last->shapes.root != hs->shapes.root && !is_full(t, hs))) {
         path = path ? path : &no_path;
-        last = heap_take(hs->heap, sizeof *last);
+        last = alloc_reserved(hs->heap, sizeof *last);
         *last = (sighting){{1}, hs->last_stamp, table_retain(hs->shapes), path->from, path->to, 0};
         table_put(hs->heap, &t->sightings, t->sightings.count, &last->count);
     } else if (last->shapes.root != hs->shapes.root) {

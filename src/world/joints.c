@@ -215,7 +215,7 @@ weft_object *weft_next_joint(weft_world *w, weft_object *previous) {
     uint64_t id;
     if (!world_id_after(w, __func__, previous, &id) || !table_seek(&world_state(w)->rigid.joints, &id))
         return NULL;
-    return version_find(&world_state(w)->roster.versions, id)->reference;
+    return version_find(&world_state(w)->objects.versions, id)->reference;
 }
 
 cpFloat weft_joint_force(weft_world *w, weft_object *joint) {

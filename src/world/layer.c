@@ -2,17 +2,17 @@
 
 typedef struct past_view {
     counted count;
-    scenery scenery;
+    broadphase broadphase;
 } past_view;
 
 static void destroy_snapshot(heap *h, counted *item) {
     layer_state_release(h, &((snapshot *)item)->state);
-    heap_give(h, item, sizeof(snapshot));
+    heap_free(h, item, sizeof(snapshot));
 }
 
 static void destroy_view(heap *h, counted *item) {
-    scenery_release(h, &((past_view *)item)->scenery);
-    heap_give(h, item, sizeof(past_view));
+    broadphase_release(h, &((past_view *)item)->broadphase);
+    heap_free(h, item, sizeof(past_view));
 }
 
 static const table_kind table_of_snapshots = {.destroy = destroy_snapshot};
@@ -22,9 +22,9 @@ layer_state layer_state_empty(weft_tick now, uint64_t random) {
     return (layer_state){
         .next_id = 1,
         .random = random,
-        .roster = roster_empty(),
+        .objects = object_table_empty(),
         .fields = table_empty(&table_of_tables),
-        .motion = motion_state_empty(now),
+        .motion = lazy_state_empty(now),
         .rigid = rigid_state_empty(),
     };
 }
@@ -33,9 +33,9 @@ layer_state layer_state_retain(const layer_state *s) {
     return (layer_state){
         .next_id = s->next_id,
         .random = s->random,
-        .roster = roster_retain(&s->roster),
+        .objects = object_table_retain(&s->objects),
         .fields = table_retain(s->fields),
-        .motion = motion_state_retain(&s->motion),
+        .motion = lazy_state_retain(&s->motion),
         .rigid = rigid_state_retain(&s->rigid),
         .effects = blob_retain(s->effects),
         .emitted = blob_retain(s->emitted),
@@ -43,9 +43,9 @@ layer_state layer_state_retain(const layer_state *s) {
 }
 
 void layer_state_release(heap *h, layer_state *s) {
-    roster_release(h, &s->roster);
+    object_table_release(h, &s->objects);
     table_release(h, &s->fields);
-    motion_state_release(h, &s->motion);
+    lazy_state_release(h, &s->motion);
     rigid_state_release(h, &s->rigid);
     blob_release(h, &s->effects);
     blob_release(h, &s->emitted);
@@ -86,10 +86,10 @@ bool layer_remember(heap *h, layer *l, int history) {
     weft_tick now = state_now(&l->state);
     if (!heap_ready(h))
         return false;
-    snapshot *whole = heap_take(h, sizeof *whole);
-    past_view *view = heap_take(h, sizeof *view);
+    snapshot *whole = alloc_reserved(h, sizeof *whole);
+    past_view *view = alloc_reserved(h, sizeof *view);
     *whole = (snapshot){{1}, layer_state_retain(&l->state)};
-    *view = (past_view){{1}, scenery_retain(l->state.motion.scenery)};
+    *view = (past_view){{1}, broadphase_retain(l->state.motion.broadphase)};
     table_put(h, &l->snapshots, (uint64_t)now, &whole->count);
     table_put(h, &l->views, (uint64_t)now, &view->count);
     return forget_outside(h, &l->snapshots, now - history, now) &&
@@ -114,7 +114,7 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago) {
     return forget_outside(h, &l->snapshots, 0, now) && forget_outside(h, &l->views, 0, now);
 }
 
-scenery layer_view(const layer *l, int ticks_ago) {
+broadphase layer_view(const layer *l, int ticks_ago) {
     const past_view *past = ticks_ago ? (const past_view *)recall(l, &l->views, ticks_ago) : NULL;
-    return past ? past->scenery : l->state.motion.scenery;
+    return past ? past->broadphase : l->state.motion.broadphase;
 }

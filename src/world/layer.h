@@ -11,9 +11,9 @@
 typedef struct layer_state {
     uint64_t next_id;
     uint64_t random;
-    roster roster;
+    object_table objects;
     table fields;
-    motion_state motion;
+    lazy_state motion;
     rigid_state rigid;
     blob *effects; /* Of the last step. */
     blob *emitted; /* Since then. */
@@ -35,7 +35,7 @@ typedef struct layer {
 } layer;
 
 static inline weft_tick state_now(const layer_state *s) {
-    return s->motion.scenery.tick;
+    return s->motion.broadphase.tick;
 }
 
 layer_state layer_state_empty(weft_tick now, uint64_t random);
@@ -49,13 +49,13 @@ void layer_release(heap *h, layer *l);
 
 /* These two return false when memory runs out. */
 
-/* Adds its present, which must be published, to its past, and forgets what is older than history. */
+/* Adds its present, which must be in the trees, to its past, and forgets what is older than history. */
 bool layer_remember(heap *h, layer *l, int history);
 /* Takes it back to a snapshot, and forgets what came after. On failure it can only be released. */
 bool layer_rewind(heap *h, layer *l, int ticks_ago);
 
 /* The geometry of its present, or of an earlier tick; for want of that, of the oldest. */
-scenery layer_view(const layer *l, int ticks_ago);
+broadphase layer_view(const layer *l, int ticks_ago);
 
 /* Keeps only the keys from first to last of a table by tick. False when memory runs out. */
 bool forget_outside(heap *h, table *by_tick, weft_tick first, weft_tick last);

@@ -28,9 +28,9 @@ static layer *copy_current(weft_world *w, const char *call) {
                    WEFT_MAX_LAYERS);
         return NULL;
     }
-    if (!world_publish(w, call))
+    if (!world_update_broadphase(w, call))
         return NULL;
-    layer *copy = heap_try(&w->heap, sizeof *copy);
+    layer *copy = try_alloc(&w->heap, sizeof *copy);
     if (!copy) {
         world_out_of_memory(w, call);
         return NULL;
@@ -44,7 +44,7 @@ static layer *copy_current(weft_world *w, const char *call) {
 static void drop(weft_world *w, layer *l) {
     handles_remove(&w->layers, handles_find(&w->layers, l->handle, "layer"));
     layer_release(&w->heap, l);
-    heap_give(&w->heap, l, sizeof *l);
+    heap_free(&w->heap, l, sizeof *l);
 }
 
 weft_layer *weft_fork(weft_world *w) {
@@ -75,7 +75,7 @@ weft_layer *weft_past(weft_world *w, int ticks_ago) {
 static layer *find_layer(const weft_world *w, const char *call, const weft_layer *handle) {
     if (!world_at_rest(w, call))
         return NULL;
-    const handle_slot *slot = handles_find(&w->layers, handle, "layer");
+    const handle_entry *slot = handles_find(&w->layers, handle, "layer");
     if (!slot)
         world_refuse(w, call);
     return slot ? slot->item : NULL;

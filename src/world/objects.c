@@ -12,7 +12,7 @@ static weft_status check_arrays(const weft_world *w, const weft_type *type, cons
 
 weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data) {
     layer_state *state = world_state(w);
-    if (!roster_admit(&w->heap, &state->roster, state->next_id))
+    if (!object_table_admit(&w->heap, &state->objects, state->next_id))
         return NULL;
     version *v = version_make(&w->heap, &w->chunks, state->next_id, type, w->def.check_writes);
     if (!v)
@@ -22,8 +22,8 @@ weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data)
         version_fill(v, data);
     if (v->checked)
         version_audit(v);
-    roster_add(&w->heap, &state->roster, v);
-    scheduler_rouse(&w->scheduler, &state->roster, v);
+    object_table_add(&w->heap, &state->objects, v);
+    scheduler_rouse(&w->scheduler, &state->objects, v);
     return v->reference;
 }
 
@@ -60,7 +60,7 @@ bool weft_alive(weft_world *w, weft_object *object) {
         world_refuse(w, __func__);
         return false;
     }
-    return object && version_of(&world_state(w)->roster.versions, object);
+    return object && version_of(&world_state(w)->objects.versions, object);
 }
 
 const void *weft_read(weft_world *w, weft_object *object) {
@@ -74,7 +74,7 @@ void *weft_write(weft_world *w, weft_object *object) {
         return v ? scheduler_data_of(&w->scheduler, v) : NULL;
     if (v->sealed)
         scheduler_audit(&w->scheduler, (version *)v);
-    version *own = version_edit(&w->heap, &world_state(w)->roster.versions, v->id);
+    version *own = version_edit(&w->heap, &world_state(w)->objects.versions, v->id);
     if (!own) {
         world_out_of_memory(w, __func__);
         return NULL;
@@ -94,7 +94,7 @@ uint64_t weft_id(weft_world *w, weft_object *object) {
 }
 
 weft_object *weft_find(weft_world *w, uint64_t id) {
-    const version *v = world_usable(w, __func__) ? version_find(&world_state(w)->roster.versions, id) : NULL;
+    const version *v = world_usable(w, __func__) ? version_find(&world_state(w)->objects.versions, id) : NULL;
     return v ? v->reference : NULL;
 }
 
@@ -102,12 +102,12 @@ bool world_id_after(const weft_world *w, const char *call, const weft_object *pr
     if (!world_usable(w, call))
         return false;
     if (reference_check(w, previous, "previous") ||
-        (previous && !anchor_last_id(previous) &&
+        (previous && !handle_slot_last_id(previous) &&
          error_set(WEFT_ERR_DEAD, "previous died too long ago to tell its place"))) {
         world_refuse(w, call);
         return false;
     }
-    *id = previous ? anchor_last_id(previous) + 1 : 0;
+    *id = previous ? handle_slot_last_id(previous) + 1 : 0;
     return true;
 }
 
@@ -115,7 +115,7 @@ weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previo
     uint64_t id;
     if (!world_id_after(w, __func__, previous, &id))
         return NULL;
-    const roster *r = &world_state(w)->roster;
+    const object_table *r = &world_state(w)->objects;
     const version *v = type                            ? census_seek(&r->census, &r->versions, type, id)
                        : table_seek(&r->versions, &id) ? version_find(&r->versions, id)
                                                        : NULL;

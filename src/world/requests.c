@@ -6,7 +6,7 @@
 typedef struct request {
     size_t bytes;
     tracer tracer;
-    scenery *views;
+    broadphase *views;
     size_t view_count;
     weft_hit *hits;
     size_t ray_count, slice_count;
@@ -18,18 +18,18 @@ typedef struct request {
 static request *make_request(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count, int deepest) {
     const batches *q = &w->scheduler.batches;
     size_t slice_count = slices_needed(count, q->size), view_count = (size_t)deepest + 1;
-    size_t bytes = sizeof(request) + slice_count * sizeof(ray_slice) + view_count * sizeof(scenery) +
+    size_t bytes = sizeof(request) + slice_count * sizeof(ray_slice) + view_count * sizeof(broadphase) +
                    count * sizeof(weft_ray);
     bytes = (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    request *r = heap_try(&w->heap, bytes);
+    request *r = try_alloc(&w->heap, bytes);
     if (!r)
         return NULL;
-    scenery *views = (scenery *)(r->slices + slice_count);
-    bool outdated = deepest || world_state(w)->motion.published.host.root != w->host.shapes.root;
+    broadphase *views = (broadphase *)(r->slices + slice_count);
+    bool outdated = deepest || world_state(w)->motion.in_trees.host.root != w->host.shapes.root;
     *r = (request){bytes, q->tracer, views, view_count, hits, count, slice_count, outdated, w->host.removals};
     r->tracer.views = views;
     for (int ticks_ago = 0; ticks_ago <= deepest; ticks_ago++)
-        views[ticks_ago] = scenery_retain(layer_view(w->current, ticks_ago));
+        views[ticks_ago] = broadphase_retain(layer_view(w->current, ticks_ago));
     ray_slice whole = {.tracer = &r->tracer, .hits = hits, .count = count};
     if (count)
         whole.rays = memcpy(views + view_count, rays, count * sizeof *rays);
@@ -66,10 +66,10 @@ weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, s
     return NULL;
 }
 
-static handle_slot *find_request(const weft_world *w, const char *call, const weft_request *handle) {
+static handle_entry *find_request(const weft_world *w, const char *call, const weft_request *handle) {
     if (!world_at_rest(w, call))
         return NULL;
-    handle_slot *slot = handles_find(&w->requests, handle, "request");
+    handle_entry *slot = handles_find(&w->requests, handle, "request");
     if (!slot)
         world_refuse(w, call);
     return slot;
@@ -77,7 +77,7 @@ static handle_slot *find_request(const weft_world *w, const char *call, const we
 
 bool weft_ready(weft_world *w, const weft_request *handle) {
     DEFAULT_FLOAT_MODE;
-    const handle_slot *slot = find_request(w, __func__, handle);
+    const handle_entry *slot = find_request(w, __func__, handle);
     const request *r = slot ? slot->item : NULL;
     for (size_t left = r ? r->slice_count : 0; left > 0; left--) {
         if (!pool_done(&r->slices[left - 1].task)) {
@@ -88,17 +88,17 @@ bool weft_ready(weft_world *w, const weft_request *handle) {
     return r != NULL;
 }
 
-static void end_request(weft_world *w, handle_slot *slot) {
+static void end_request(weft_world *w, handle_entry *slot) {
     request *r = slot->item;
     for (size_t i = 0; i < r->view_count; i++)
-        scenery_release(&w->heap, &r->views[i]);
-    heap_give(&w->heap, r, r->bytes);
+        broadphase_release(&w->heap, &r->views[i]);
+    heap_free(&w->heap, r, r->bytes);
     handles_remove(&w->requests, slot);
 }
 
 weft_status weft_finish(weft_world *w, weft_request *handle) {
     DEFAULT_FLOAT_MODE;
-    handle_slot *slot = find_request(w, __func__, handle);
+    handle_entry *slot = find_request(w, __func__, handle);
     if (!slot)
         return weft_last_status();
     request *r = slot->item;

@@ -40,7 +40,7 @@ static weft_status change(weft_world *w, const char *call, const body *b, rigid_
         return world_out_of_memory(w, call);
     cpVect travel = rigid_body_travel(&edited);
     if (pose || !cpveql(travel, b->plan.velocity)) {
-        body draft = body_draft(b, travel, (moment){state_now(world_state(w)), 0}, w->def.dt);
+        body draft = body_draft(b, travel, (instant){state_now(world_state(w)), 0}, w->def.dt);
         if (pose)
             body_draft_jump(&draft, *pose);
         if (world_follow_draft(w, call, b, &draft))
@@ -55,8 +55,8 @@ static weft_status change(weft_world *w, const char *call, const body *b, rigid_
 weft_status world_teleport_rigid(weft_world *w, const char *call, const body *b, weft_pose pose) {
     rigid_body edited = *state_of(w, b);
     edited.centre = cpvadd(pose.position, cpvrotate(edited.local_centre, cpvforangle(pose.angle)));
-    edited.drift = cpvzero;
-    edited.spin_drift = 0;
+    edited.bias_velocity = cpvzero;
+    edited.bias_spin = 0;
     return change(w, call, b, edited, &pose);
 }
 

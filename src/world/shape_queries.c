@@ -5,19 +5,19 @@
 
 /* A query as it was asked, once it has been checked. */
 typedef struct question {
-    probe probe;
+    shape_query query;
     const weft_shape *shape; /* NULL for none. */
     cpFloat angle;
     weft_hit *hits;
     size_t capacity;
 } question;
 
-/* Answers at once; or, in a script, returns the errand to wait for. Not inlined, so that the vertices stay
+/* Answers at once; or, in a script, returns the batch job to wait for. Not inlined, so that the vertices stay
  * out of a waiting script's image. */
-__attribute__((noinline)) static const errand *pose(weft_world *w, const char *call, question *q,
-                                                    size_t *found) {
+__attribute__((noinline)) static const batch_job *pose(weft_world *w, const char *call, question *q,
+                                                       size_t *found) {
     cpVect vertices[WEFT_MAX_VERTICES];
-    probe p = q->probe;
+    shape_query p = q->query;
     p.asker = world_asker(w);
     if (q->shape) {
         p.shape = shape_place(q->shape, cpvzero, cpvforangle(q->angle), vertices);
@@ -27,12 +27,12 @@ __attribute__((noinline)) static const errand *pose(weft_world *w, const char *c
     batches *queue = &w->scheduler.batches;
     if (!world_in_script(w)) {
         queue->counts.queries += w->phase == PHASE_STEP;
-        *found = trace_probe(&queue->tracer, &p, q->hits, q->capacity);
+        *found = trace_shape_query(&queue->tracer, &p, q->hits, q->capacity);
         return NULL;
     }
-    const scenery *view = &w->views[p.path.scope.ticks_ago];
+    const broadphase *view = &w->views[p.path.scope.ticks_ago];
     size_t most = view->still.count + view->moving.count + 1;
-    const errand *e = batches_add_probe(queue, &p, q->capacity < most ? q->capacity : most);
+    const batch_job *e = batches_add_query(queue, &p, q->capacity < most ? q->capacity : most);
     if (!e)
         world_out_of_memory(w, call);
     return e;
@@ -44,21 +44,21 @@ static size_t ask(weft_world *w, const char *call, question *q) {
         world_refuse_wait(w, call);
         return 0;
     }
-    if (!world_publish_for_query(w, call, &q->probe.path))
+    if (!world_publish_for_query(w, call, &q->query.path))
         return 0;
     if (world_in_script(w))
         wait_for_a_round(&w->scheduler);
     size_t found = 0;
-    const errand *e = pose(w, call, q, &found);
+    const batch_job *e = pose(w, call, q, &found);
     if (e) {
         wait_for_answers(&w->scheduler);
         found = e->found;
     }
-    bool single = q->probe.kind == PROBE_CAST || q->probe.kind == PROBE_NEAREST;
+    bool single = q->query.kind == QUERY_CAST || q->query.kind == QUERY_NEAREST;
     size_t stored = single ? 1 : found < q->capacity ? found : q->capacity;
     if (e && stored)
         memcpy(q->hits, e->payload, stored * sizeof *q->hits);
-    hits_finish(w, q->hits, stored, q->probe.path.scope.ticks_ago);
+    hits_finish(w, q->hits, stored, q->query.path.scope.ticks_ago);
     return found;
 }
 
@@ -83,7 +83,7 @@ size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capa
     if (!check_path(w, &ray, "ray"))
         return ask(
             w, __func__,
-            &(question){.probe = {.kind = PROBE_RAY_ALL, .path = ray}, .hits = hits, .capacity = capacity});
+            &(question){.query = {.kind = QUERY_RAY_ALL, .path = ray}, .hits = hits, .capacity = capacity});
     world_refuse_wait(w, __func__);
     return 0;
 }
@@ -96,7 +96,7 @@ weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle, weft_ray
     if (check_placed(&shape, angle) || check_path(w, &path, "path"))
         world_refuse_wait(w, __func__);
     else
-        ask(w, __func__, &(question){{.kind = PROBE_CAST, .path = path}, &shape, angle, &hit, 1});
+        ask(w, __func__, &(question){{.kind = QUERY_CAST, .path = path}, &shape, angle, &hit, 1});
     return hit;
 }
 
@@ -105,11 +105,11 @@ weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_sc
     weft_hit hit = {.alpha = 1};
     if (!world_usable(w, __func__))
         return hit;
-    probe p = {.kind = PROBE_NEAREST, .path = {point, point, max_distance, scope}};
+    shape_query p = {.kind = QUERY_NEAREST, .path = {point, point, max_distance, scope}};
     if (check_reach(max_distance) || check_vector("point", point) || scope_check(w, &scope))
         world_refuse_wait(w, __func__);
     else
-        ask(w, __func__, &(question){.probe = p, .hits = &hit, .capacity = 1});
+        ask(w, __func__, &(question){.query = p, .hits = &hit, .capacity = 1});
     return hit;
 }
 
@@ -118,7 +118,7 @@ size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat an
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;
-    probe p = {.kind = PROBE_OVERLAP, .path = {position, position, 0, scope}};
+    shape_query p = {.kind = QUERY_OVERLAP, .path = {position, position, 0, scope}};
     if (!check_placed(&shape, angle) && !check_vector("position", position) && !scope_check(w, &scope))
         return ask(w, __func__, &(question){p, &shape, angle, hits, capacity});
     world_refuse_wait(w, __func__);

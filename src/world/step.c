@@ -6,9 +6,9 @@
 static bool run_objects(weft_world *w) {
     layer_state *state = world_state(w);
     scheduler *s = &w->scheduler;
-    scheduler_wake(s, &state->roster, state->motion.contacts, state_now(state));
+    scheduler_wake(s, &state->objects, state->motion.contacts, state_now(state));
     for (weft_object *over; (over = scheduler_run(s));)
-        if (!world_destroy_object(w, anchor_of(over)->id))
+        if (!world_destroy_object(w, handle_slot_of(over)->id))
             s->out_of_memory = true;
     blob_release(&w->heap, &state->effects);
     state->effects = state->emitted;
@@ -17,16 +17,16 @@ static bool run_objects(weft_world *w) {
 }
 
 static bool announce_arrivals(weft_world *w) {
-    roster *r = &world_state(w)->roster;
+    object_table *r = &world_state(w)->objects;
     for (size_t i = 0; i < w->motion.arrivals.count; i++) {
         arrival a = w->motion.arrivals.items[i];
         if (version_find(&r->versions, a.id)->activity == ACTIVITY_NONE)
             continue;
-        version *v = scheduler_prepare_letter(&w->scheduler, r, a.id);
+        version *v = scheduler_prepare_mail(&w->scheduler, r, a.id);
         if (!v)
             return false;
         scheduler_deliver(&w->scheduler, r, v,
-                          (letter){.kind = WEFT_ARRIVED, .time = a.time, .message.vector = a.point});
+                          (mail){.kind = WEFT_ARRIVED, .time = a.time, .message.vector = a.point});
     }
     return true;
 }
@@ -37,8 +37,8 @@ static bool settle_divergence(weft_world *w) {
     for (size_t i = 0; i < w->rigid.diverged.count; i++) {
         uint64_t id = w->rigid.diverged.items[i];
         bool joint = rigid_joint_find(&state->rigid, id) != NULL;
-        scheduler_complain(&w->scheduler, joint ? COMPLAINT_WILD_JOINT : COMPLAINT_WILD_BODY,
-                           version_find(&state->roster.versions, id), NULL);
+        scheduler_add_error(&w->scheduler, joint ? STEP_ERROR_WILD_JOINT : STEP_ERROR_WILD_BODY,
+                            version_find(&state->objects.versions, id), NULL);
         if (w->scheduler.out_of_memory || (joint && !world_destroy_object(w, id)))
             return false;
     }
@@ -46,12 +46,12 @@ static bool settle_divergence(weft_world *w) {
 }
 
 static bool move_bodies(weft_world *w) {
-    motion_state *s = &world_state(w)->motion;
+    lazy_state *s = &world_state(w)->motion;
     rigid_state *r = &world_state(w)->rigid;
-    horizon_note_queries(&w->motion.scale, w->scheduler.batches.counts.queries, s->scenery.moving.count);
-    return motion_publish(&w->motion, s) && motion_open_tick(&w->motion, s) &&
-           rigid_prepare(&w->rigid, r, s) && motion_advance(&w->motion, s) &&
-           rigid_advance(&w->rigid, r, s, w->scheduler.batches.pool) && motion_keep_contacts(&w->motion, s) &&
+    horizon_note_queries(&w->motion.scale, w->scheduler.batches.counts.queries, s->broadphase.moving.count);
+    return broadphase_update(&w->motion, s) && lazy_open_tick(&w->motion, s) &&
+           rigid_prepare(&w->rigid, r, s) && lazy_advance(&w->motion, s) &&
+           rigid_advance(&w->rigid, r, s, w->scheduler.batches.pool) && lazy_keep_contacts(&w->motion, s) &&
            announce_arrivals(w) && settle_divergence(w);
 }
 
@@ -61,7 +61,7 @@ static bool take_tick(weft_world *w) {
     int history = w->def.history;
     /* A layer taken back to before its first step takes that step afresh, with whatever input it has now. */
     bool first = l->views.count <= 1;
-    return motion_publish(&w->motion, &l->state.motion) &&
+    return broadphase_update(&w->motion, &l->state.motion) &&
            (!history || !first || layer_remember(&w->heap, l, history)) && run_objects(w) && move_bodies(w) &&
            (!history || layer_remember(&w->heap, l, history));
 }
@@ -69,13 +69,13 @@ static bool take_tick(weft_world *w) {
 /* Takes the tick in a fork first, unheard, then for real. */
 static bool take_tick_twice(weft_world *w, weft_status *verdict) {
     layer *real = w->current, twin = layer_retain(real);
-    size_t complaints = w->scheduler.complaints.count;
+    size_t step_errors = w->scheduler.step_errors.count;
     w->current = &twin;
     w->quiet = true;
     bool taken = take_tick(w);
     w->current = real;
     w->quiet = false;
-    checks_keep_hidden_writes(w, complaints);
+    checks_keep_hidden_writes(w, step_errors);
     taken = taken && take_tick(w);
     if (taken)
         *verdict = checks_compare_runs(w, &real->state, &twin.state);
@@ -95,7 +95,7 @@ weft_status weft_step(weft_world *w) {
         checks_audit_writes(w);
     w->phase = PHASE_HOST;
     w->current->cursor = (host_log_cursor){0};
-    if (w->scheduler.complaints.count && checks_report_complaints(w))
+    if (w->scheduler.step_errors.count && checks_report_step_errors(w))
         verdict = WEFT_ERR_DESYNC;
     if (taken)
         return verdict;

@@ -17,6 +17,6 @@ weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning);
 /* Drops the current layer's trees, horizons and predictions. The next step makes them anew. */
 weft_status world_rebuild_caches(weft_world *w);
 /* Checks the structures of every layer that is whole, between steps. NULL, or what is wrong. */
-const char *world_fault(weft_world *w);
+const char *world_validate(weft_world *w);
 
 #endif

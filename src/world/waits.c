@@ -86,7 +86,7 @@ weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, siz
         return WEFT_OK;
     }
     wait_for_a_round(&w->scheduler);
-    const errand *e = batches_add_job(&w->scheduler.batches, job, data, size);
+    const batch_job *e = batches_add_job(&w->scheduler.batches, job, data, size);
     if (!e)
         return world_out_of_memory(w, __func__);
     wait_for_answers(&w->scheduler);

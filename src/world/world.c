@@ -93,11 +93,11 @@ static void dismantle(weft_world *w) {
     host_space_close(&w->host);
     scheduler_close(&w->scheduler);
     rigid_close(&w->rigid);
-    motion_close(&w->motion);
+    lazy_close(&w->motion);
     handles_close(h, &w->layers);
     handles_close(h, &w->fields);
     handles_close(h, &w->requests);
-    heap_return(h, w->views, views_size(w));
+    system_free(h, w->views, views_size(w));
     list_free(h, &w->contact_events);
     list_free(h, &w->slices);
     list_free(h, &w->drawn);
@@ -116,13 +116,13 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
         heap_start_probing(h);
     host_space_open(&w->host, h, w->def.space);
     w->host_log = host_log_empty();
-    motion_open(&w->motion, h, w->def.dt, w->def.units_per_meter);
+    lazy_open(&w->motion, h, w->def.dt, w->def.units_per_meter);
     rigid_open(&w->rigid, &w->motion, &w->def);
     s->heap = h;
     s->world = w;
     s->host = &w->host;
     s->dt = w->def.dt;
-    w->views = heap_borrow(h, views_size(w), CACHE_LINE);
+    w->views = system_alloc(h, views_size(w), CACHE_LINE);
     s->batches = (batches){.heap = h,
                            .tracer = {w->views, w->def.dt, w->motion.scale.tolerance, tuning.simd},
                            .size = (uint32_t)w->def.batch_size};
@@ -131,13 +131,13 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
         !fiber_stack_open(&s->stack, w->def.stack_size, tuning.backend) || !heap_ready(h))
         return error_no_memory();
     memset(w->views, 0, views_size(w));
-    w->current = w->base = heap_take(h, sizeof(layer));
+    w->current = w->base = alloc_reserved(h, sizeof(layer));
     *w->base = layer_from(layer_state_empty(0, w->def.seed));
     w->base->handle = handle_of(handles_add(&w->layers, w->base));
     if (host_space_scan(&w->host))
         return weft_last_status();
     table_assign(h, &w->base->state.motion.current.host, w->host.shapes);
-    if (!motion_publish(&w->motion, &w->base->state.motion))
+    if (!broadphase_update(&w->motion, &w->base->state.motion))
         return error_no_memory();
     return pool_create(h, threads_for(w->def.workers), &s->batches.pool);
 }
@@ -217,11 +217,11 @@ weft_stats weft_get_stats(const weft_world *w) {
         return (weft_stats){0};
     const batch_counts *counts = &w->scheduler.batches.counts;
     return (weft_stats){
-        .objects = world_state(w)->roster.versions.count,
+        .objects = world_state(w)->objects.versions.count,
         .layers = w->layers.count,
-        .clones = w->chunks.holds - w->chunks.anchors,
-        .graveyard = w->chunks.anchors - w->base->state.roster.versions.count,
-        .bytes = w->heap.bytes + w->chunks.anchors * sizeof(anchor),
+        .clones = w->chunks.holds - w->chunks.handle_slots,
+        .graveyard = w->chunks.handle_slots - w->base->state.objects.versions.count,
+        .bytes = w->heap.bytes + w->chunks.handle_slots * sizeof(handle_slot),
         .resumed = w->scheduler.resumed,
         .queries = counts->queries,
         .batches = counts->batches,

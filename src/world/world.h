@@ -32,12 +32,12 @@ struct weft_world {
     table host_log; /* See host_log.h. It goes as far back as history. */
     motion motion;
     rigid rigid;
-    scenery *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
+    broadphase *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
 
     /* Scratch. */
     LIST(weft_event) contact_events;
     slice_list slices;
-    collider_list drawn;
+    proxy_list drawn;
     key_list ids;
 
     scheduler scheduler;
@@ -95,8 +95,8 @@ static inline cpFloat world_time(const weft_world *w) {
     return (cpFloat)state_now(world_state(w)) * w->def.dt;
 }
 
-/* A letter from whoever is calling. */
-letter world_letter(const weft_world *w, weft_event_kind kind);
+/* An item of mail from whoever is calling. */
+mail world_mail(const weft_world *w, weft_event_kind kind);
 /* weft_spawn, for checked arguments. NULL, with nothing changed, when memory runs out. */
 weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data);
 /* Where a walk in id order goes on after previous, which may be NULL. It has refused the call if false. */
@@ -110,7 +110,7 @@ const body *world_body(const weft_world *w, const char *call, const weft_object 
 /* weft_move_to, in the name of another call. */
 weft_status world_move_to(weft_world *w, const char *call, weft_object *object, cpVect target, cpFloat speed);
 /* Between steps, has the trees take in every change. It has refused the call if false. */
-bool world_publish(weft_world *w, const char *call);
+bool world_update_broadphase(weft_world *w, const char *call);
 /* The same, for a query, which a replay must answer as the first run did. path may be NULL. */
 bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *path);
 

@@ -14,14 +14,14 @@ typedef struct model {
 
 static heap memory;
 static ledger book;
-static collider_list found;
+static proxy_list found;
 static model live, copies[COPIES];
 static weft_tick now;
 static dice luck;
 
 static void set_up(void) {
     open_counted_heap(&memory, &book);
-    found = (collider_list){0};
+    found = (proxy_list){0};
     live.size = 0;
     now = 0;
     luck = (dice){1};
@@ -53,7 +53,7 @@ static void put(size_t place, cpBB box, weft_tick expiry) {
     tree_entry old = place < live.size ? live.entries[place] : (tree_entry){0};
     tree_entry entry = new_entry(place, box, expiry);
     if (old.leaf && dice_one_in(&luck, 2)) {
-        collider_release(&memory, entry.leaf);
+        proxy_release(&memory, entry.leaf);
         entry.leaf = old.leaf;
         tree_replace(&memory, &live.tree, old.leaf, a_corner(old.box), entry);
     } else {
@@ -61,7 +61,7 @@ static void put(size_t place, cpBB box, weft_tick expiry) {
             tree_replace(&memory, &live.tree, old.leaf, a_corner(old.box), entry);
         else
             tree_insert(&memory, &live.tree, entry);
-        collider_release(&memory, entry.leaf);
+        proxy_release(&memory, entry.leaf);
     }
     live.entries[place] = entry;
     live.size += place == live.size;
@@ -88,7 +88,7 @@ static bool put_many(layout *box_of, size_t count, size_t fail_in) {
     bool done = tree_insert_many(&memory, &live.tree, batch, count);
     book.fail_at = 0;
     for (size_t i = 0; i < count; i++)
-        collider_release(&memory, added[i].leaf);
+        proxy_release(&memory, added[i].leaf);
     live.size += done ? count : 0;
     return done;
 }
@@ -116,7 +116,7 @@ static void check_collect(const model *m, cpBB box) {
 }
 
 static void check(const model *m) {
-    const char *fault = tree_fault(&m->tree, now);
+    const char *fault = tree_validate(&m->tree, now);
     if (fault)
         ck_abort_msg("%s", fault);
     check_collect(m, (cpBB){-INFINITY, -INFINITY, INFINITY, INFINITY});
@@ -173,7 +173,7 @@ static layout *const LAYOUTS[] = {scattered,       in_a_line,   in_rows,      id
 
 static size_t nodes_met(const tree_node *node, cpBB box) {
     size_t count = 1;
-    for (unsigned slots = slots_meeting(node, box_limits(box)); slots; slots &= slots - 1) {
+    for (unsigned slots = slots_overlapping(node, box_limits(box)); slots; slots &= slots - 1) {
         if (node->levels[lowest_bit(slots)])
             count += nodes_met(as_node(node->children[lowest_bit(slots)]), box);
     }

@@ -33,7 +33,7 @@ static void write_saves(void) {
     for (showcase_part part = 0; part < SHOWCASE_PARTS; part++) {
         save s = showcase_save(1U << part);
         stop_on(s.bytes ? NULL : weft_last_error());
-        write_seed(s.bytes + ENVELOPE_HEAD, s.size - ENVELOPE_HEAD - ENVELOPE_TAIL);
+        write_seed(s.bytes + FRAMING_HEAD, s.size - FRAMING_HEAD - FRAMING_TAIL);
         free(s.bytes);
     }
 }

@@ -50,7 +50,7 @@ START_TEST(gap_equals_brute_force) {
     for (int i = 0; i < 20000; i++) {
         figure a, b;
         encounter e = random_encounter(&d, places[_i], &a, &b);
-        gap g = hull_gap(hull_of(&a), e.shift, hull_of(&b));
+        separation g = hull_distance(hull_of(&a), e.shift, hull_of(&b));
         assert_near(g.distance, encounter_distance(e, 0), places[_i].slack);
         assert_contact(e, 0, g.point, g.normal, 10 * places[_i].slack);
     }
@@ -235,7 +235,7 @@ START_TEST(coincident_shapes_have_a_way_out_whichever_way_they_move) {
                              figure_segment(cpv(-1, 0), cpv(1, 0), 0.5)};
     for (int i = 0; i < 300; i++) {
         const figure *f = &shapes[i % 3];
-        assert_near(cpvlength(hull_gap(hull_of(f), cpvzero, hull_of(f)).normal), 1.0, 1e-15);
+        assert_near(cpvlength(hull_distance(hull_of(f), cpvzero, hull_of(f)).normal), 1.0, 1e-15);
         impact hit;
         assert_that(sweep((encounter){f, f, cpvzero, i < 3 ? cpvzero : dice_point(&d, 9)}, 1, &hit));
         assert_that(hit.inside && !hit.deepening);

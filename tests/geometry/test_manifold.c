@@ -24,18 +24,18 @@ static cpFloat extent_along(hull h, cpVect origin, cpVect direction) {
     return most + h.radius;
 }
 
-START_TEST(a_patch_has_the_true_distance_and_its_points_lie_on_both_shapes) {
+START_TEST(a_manifold_has_the_true_distance_and_its_points_lie_on_both_shapes) {
     const cpFloat keep = 0.005, error = 1e-5;
     dice d = {17};
     int stretches = 0;
     for (int trial = 0; trial < 100000; trial++) {
         cpVect origin = trial % 4 ? cpvzero : cpv(1e7, -1e7), of_a[MOST_CORNERS], of_b[MOST_CORNERS];
         hull a = random_hull(&d, cpvadd(origin, dice_point(&d, 3)), of_a), b = random_hull(&d, origin, of_b);
-        gap start = hull_gap(a, cpvzero, b);
+        separation start = hull_distance(a, cpvzero, b);
         cpVect shift = cpvmult(start.normal, dice_between(&d, -0.02, 0.01) - start.distance);
-        cpFloat distance = hull_gap(a, shift, b).distance;
-        patch p;
-        bool found = patch_find(&a, shift, &b, keep, keep, &p);
+        cpFloat distance = hull_distance(a, shift, b).distance;
+        manifold p;
+        bool found = manifold_find(&a, shift, &b, keep, keep, &p);
         assert_that(found == (distance <= keep) || fabs(distance - keep) < error);
         if (!found)
             continue;
@@ -50,8 +50,8 @@ START_TEST(a_patch_has_the_true_distance_and_its_points_lie_on_both_shapes) {
                 continue;
             cpVect on_a = cpvadd(p.points[i], cpvmult(p.normal, p.distances[i]));
             assert_that(p.distances[i] <= keep && p.distances[i] >= distance - error);
-            assert_that(hull_gap((hull){&p.points[i], 1, 0}, cpvzero, b).distance < error);
-            assert_that(hull_gap((hull){&on_a, 1, 0}, cpvneg(shift), a).distance < error);
+            assert_that(hull_distance((hull){&p.points[i], 1, 0}, cpvzero, b).distance < error);
+            assert_that(hull_distance((hull){&on_a, 1, 0}, cpvneg(shift), a).distance < error);
         }
     }
     assert_that(stretches > 1000);
@@ -59,5 +59,5 @@ START_TEST(a_patch_has_the_true_distance_and_its_points_lie_on_both_shapes) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF("rigid_patch", a_patch_has_the_true_distance_and_its_points_lie_on_both_shapes);
+    return SUITE_OF("rigid_patch", a_manifold_has_the_true_distance_and_its_points_lie_on_both_shapes);
 }

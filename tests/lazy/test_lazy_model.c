@@ -21,7 +21,7 @@ static bool on_grid(int frame) {
 }
 
 static void assert_sound(weft_world *w) {
-    const char *fault = world_fault(w);
+    const char *fault = world_validate(w);
     if (fault)
         ck_abort_msg("%s, at tick %d", fault, (int)weft_now(w));
 }

@@ -30,7 +30,7 @@ enum { ID = 77 };
 
 static void assert_matches(const copy *c) {
     const sorted_set *set = sorted_at(&c->table, ID);
-    assert_that(!sorted_fault(&set_of_records, set) && !table_fault(&c->table));
+    assert_that(!sorted_validate(&set_of_records, set) && !table_validate(&c->table));
     sorted_walk walk = {.set = set};
     const record *next = sorted_next(&walk);
     for (uint64_t key = 0; key < KEYS; key++) {
@@ -116,7 +116,7 @@ START_TEST(work_and_memory_follow_the_size_in_any_order) {
             if (key % KEPT_ONE_IN)
                 sorted_remove(&h, &set_of_records, &set, &key);
         }
-        ck_assert(!sorted_fault(&set_of_records, set) && sorted_count(set) == COUNT / KEPT_ONE_IN);
+        ck_assert(!sorted_validate(&set_of_records, set) && sorted_count(set) == COUNT / KEPT_ONE_IN);
         ck_assert_uint_lt(h.bytes, 4 * sizeof(record) * COUNT / KEPT_ONE_IN);
         sorted_release(&h, &set);
         ck_assert_uint_eq(h.bytes, 0);

@@ -10,7 +10,7 @@ typedef struct boxed {
 } boxed;
 
 static void free_boxed(heap *h, counted *item) {
-    heap_give(h, item, sizeof(boxed));
+    heap_free(h, item, sizeof(boxed));
 }
 
 static const table_kind table_of_boxes = {.destroy = free_boxed};
@@ -31,7 +31,7 @@ typedef struct copy copy;
 static counted *box(family *f, uint64_t value) {
     if (value == 0)
         return NULL;
-    boxed *made = heap_take(&f->heap, sizeof *made);
+    boxed *made = alloc_reserved(&f->heap, sizeof *made);
     *made = (boxed){{1}, value};
     return &made->count;
 }
@@ -77,7 +77,7 @@ static void assert_matches(family *f, const copy *c) {
         assert_that(!present[i] || (table_seek(&c->table, &sought) && sought++ == f->keys[i]));
     }
     assert_that(!table_seek(&c->table, &sought));
-    assert_that(c->table.count == count && (count > 0 || !c->table.root) && !table_fault(&c->table));
+    assert_that(c->table.count == count && (count > 0 || !c->table.root) && !table_validate(&c->table));
     key_list list = {0};
     assert_that(table_collect(&f->heap, &c->table, &list));
     assert_listed(f, &list, present, 0);

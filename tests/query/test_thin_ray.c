@@ -9,7 +9,7 @@ static cpFloat rounding_at(cpVect place) {
 }
 
 static weft_hit shoot(cpVect from, cpVect to) {
-    return scenery_trace((weft_ray){.from = from, .to = to});
+    return broadphase_trace((weft_ray){.from = from, .to = to});
 }
 
 static figure any_figure_at(cpVect place) {
@@ -37,7 +37,7 @@ static void check_cases(const figure *figures, size_t figure_count, const known_
             figure f = figures[i];
             for (int v = 0; v < f.count; v++)
                 f.vertices[v] = cpvadd(place, cpvrotate(f.vertices[v], turns[turn]));
-            scenery_add(f);
+            broadphase_add(f);
         }
         for (const known_case *c = cases; c < cases + count; c++) {
             cpVect from = cpvadd(place, cpvrotate(c->from, turns[turn]));
@@ -53,7 +53,7 @@ static void check_cases(const figure *figures, size_t figure_count, const known_
                              rounding_at(place));
             assert_vect_near(hit.normal, cpvrotate(c->normal, turns[turn]), 1e-15);
         }
-        scenery_clear();
+        broadphase_clear();
     }
 }
 
@@ -112,9 +112,9 @@ START_TEST(a_hit_is_the_first_point_of_the_surface) {
     cpFloat slack = rounding_at(PLACES[_i]);
     figure dot = figure_circle(cpvzero, 0);
     int hits = 0;
-    for (int i = 0; i < 3000; i++, scenery_clear()) {
+    for (int i = 0; i < 3000; i++, broadphase_clear()) {
         figure f = any_figure_at(PLACES[_i]);
-        scenery_add_moving(f, i % 3 ? cpvzero : dice_point(&set.luck, 50));
+        broadphase_add_moving(f, i % 3 ? cpvzero : dice_point(&set.luck, 50));
         cpVect from = cpvadd(PLACES[_i], dice_point(&set.luck, 6));
         cpVect to = cpvadd(PLACES[_i], dice_point(&set.luck, 6));
         weft_hit hit = shoot(from, to);
@@ -148,9 +148,9 @@ START_TEST(a_hit_is_the_first_point_of_the_surface) {
 END_TEST
 
 START_TEST(a_ray_from_a_hit_hits_only_if_it_goes_in) {
-    for (int i = 0; i < 3000; i++, scenery_clear()) {
+    for (int i = 0; i < 3000; i++, broadphase_clear()) {
         figure f = any_figure_at(PLACES[_i]);
-        scenery_add_moving(f, i % 3 ? cpvzero : dice_point(&set.luck, 50));
+        broadphase_add_moving(f, i % 3 ? cpvzero : dice_point(&set.luck, 50));
         cpVect from = cpvadd(PLACES[_i], cpvmult(any_direction(), i % 4 ? 20 : 1e9));
         cpVect aim = i % 5 ? cpvadd(PLACES[_i], dice_point(&set.luck, 1)) : f.vertices[0];
         weft_hit hit = shoot(from, cpvlerp(from, aim, 2));
@@ -172,7 +172,7 @@ END_TEST
 /* A closed ring of segments, or of tiles that share their edges. */
 START_TEST(no_ray_leaves_a_ring_through_a_corner) {
     enum { CORNERS = 12 };
-    for (int ring = 0; ring < 100; ring++, scenery_clear()) {
+    for (int ring = 0; ring < 100; ring++, broadphase_clear()) {
         cpVect inner[CORNERS];
         cpVect outer[CORNERS];
         for (int i = 0; i < CORNERS; i++) {
@@ -184,7 +184,7 @@ START_TEST(no_ray_leaves_a_ring_through_a_corner) {
         for (int i = 0; i < CORNERS; i++) {
             int next = (i + 1) % CORNERS;
             figure tile = {4, 0, {inner[i], outer[i], outer[next], inner[next]}};
-            scenery_add_moving(ring % 2 ? tile : figure_segment(inner[i], inner[next], 0), velocity);
+            broadphase_add_moving(ring % 2 ? tile : figure_segment(inner[i], inner[next], 0), velocity);
         }
         for (int i = 0; i < 5 * CORNERS; i++) {
             cpVect from = cpvadd(PLACES[_i], dice_point(&set.luck, i < CORNERS ? 0 : 3));
@@ -201,7 +201,7 @@ END_TEST
 START_TEST(no_ray_slips_between_tiles_that_meet_only_to_rounding) {
     for (int i = 0; i < 200; i++) {
         cpFloat centre = PLACES[_i].x + 0.1 * i;
-        scenery_add(figure_box(cpv(centre - 0.05, 0), cpv(centre + 0.05, 1)));
+        broadphase_add(figure_box(cpv(centre - 0.05, 0), cpv(centre + 0.05, 1)));
     }
     for (size_t i = 0; i + 1 < set.count; i++) {
         cpFloat x = nextafter(set.props[i].figure.vertices[1].x, INFINITY);
@@ -228,8 +228,8 @@ START_TEST(a_polygon_may_have_any_number_of_vertices) {
 END_TEST
 
 START_TEST(a_one_way_shape_stops_only_what_comes_from_its_side) {
-    collider *platform = scenery_add(figure_box(cpvzero, cpv(4, 1)));
-    platform->flags = COLLIDER_ONE_WAY;
+    proxy *platform = broadphase_add(figure_box(cpvzero, cpv(4, 1)));
+    platform->flags = PROXY_ONE_WAY;
     platform->one_way = cpv(0, 1);
     weft_ray ray = {.radius = 0.25 * _i};
     static const known_case cases[] = {{{2, 3}, {2, -1}, 1},
@@ -240,14 +240,14 @@ START_TEST(a_one_way_shape_stops_only_what_comes_from_its_side) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ray.from = cases[i].from;
         ray.to = cases[i].to;
-        ck_assert_int_eq(scenery_trace(ray).hit, cases[i].alpha > 0);
+        ck_assert_int_eq(broadphase_trace(ray).hit, cases[i].alpha > 0);
     }
 }
 END_TEST
 
 Suite *test_suite(void) {
     TCase *tests = tcase_create("thin ray");
-    tcase_add_checked_fixture(tests, scenery_open, scenery_close);
+    tcase_add_checked_fixture(tests, broadphase_open, broadphase_close);
     tcase_set_timeout(tests, 120);
     int places = COUNT_OF(PLACES);
     tcase_add_loop_test(tests, a_box_answers_as_the_manual_says, 0, places);

@@ -1,4 +1,4 @@
-/* Queries through the trees, against a test of every collider. */
+/* Queries through the trees, against a test of every proxy. */
 #include "broadphase/tree_node.h"
 #include "geometry/impact.h"
 #include "query/query_path.h"
@@ -38,15 +38,15 @@ static void furnish(layout where) {
     for (int i = 0; i < 500; i++) {
         figure f = where.on_grid ? on_grid[i % 3] : figure_any(&set.luck, 1.5);
         f = figure_placed(f, any_point(where, where.on_grid ? 20 : 50), 0);
-        collider *c = scenery_add_moving(f, i % 4 ? cpvzero : cpv(3, -2));
+        proxy *c = broadphase_add_moving(f, i % 4 ? cpvzero : cpv(3, -2));
         c->id = (uint64_t)dice_below(&set.luck, 50);
         c->shape_index = 500 - i;
         c->filter = any_filter();
         c->filter.categories |= !c->filter.categories;
         c->owner.object = any_owner();
         c->one_way = cpv(0, 1);
-        for (unsigned flag = COLLIDER_SENSOR; flag <= COLLIDER_HOST; flag *= 2) {
-            if (flag != COLLIDER_MOVING && dice_one_in(&set.luck, 8))
+        for (unsigned flag = PROXY_SENSOR; flag <= PROXY_HOST; flag *= 2) {
+            if (flag != PROXY_MOVING && dice_one_in(&set.luck, 8))
                 c->flags |= (uint8_t)flag;
         }
     }
@@ -72,10 +72,10 @@ static weft_ray any_ray(layout where) {
     return ray;
 }
 
-static bool in_scope(const probe *p, const collider *c) {
+static bool in_scope(const shape_query *p, const proxy *c) {
     weft_scope scope = p->path.scope;
     scope.filter.categories = scope.filter.categories ? scope.filter.categories : CP_ALL_CATEGORIES;
-    return filters_meet(scope.filter, c->filter) && (scope.sensors || !(c->flags & COLLIDER_SENSOR)) &&
+    return filters_meet(scope.filter, c->filter) && (scope.sensors || !(c->flags & PROXY_SENSOR)) &&
            c->owner.object != p->asker && c->owner.object != scope.ignore &&
            c->owner.host_body != scope.ignore_body;
 }
@@ -100,31 +100,31 @@ static int compare_answers(const void *first, const void *second) {
     return 0;
 }
 
-static bool answer_for(const probe *p, const collider *c, answer *out) {
-    course k = course_of(&set.tracer, &p->path);
-    if (p->kind == PROBE_RAY_ALL || p->kind == PROBE_CAST) {
-        k.shape = p->kind == PROBE_CAST ? &p->shape : NULL;
-        strike s;
-        if (!course_strike(&k, c, &s))
+static bool answer_for(const shape_query *p, const proxy *c, answer *out) {
+    query_path k = query_path_of(&set.tracer, &p->path);
+    if (p->kind == QUERY_RAY_ALL || p->kind == QUERY_CAST) {
+        k.shape = p->kind == QUERY_CAST ? &p->shape : NULL;
+        path_hit s;
+        if (!query_path_hit(&k, c, &s))
             return false;
         *out = (answer){
             {.point = s.point, .normal = s.normal, .alpha = s.alpha, .distance = s.alpha * k.length}, s.sink};
         return true;
     }
-    cpVect shift = collider_shift(c, (moment){SCENERY_TICK, 0}, SCENERY_DT);
+    cpVect shift = proxy_shift(c, (instant){BROADPHASE_TICK, 0}, BROADPHASE_DT);
     cpVect from = cpvsub(p->path.from, shift);
-    gap from_point = hull_gap((hull){&from, 1, 0}, cpvzero, collider_hull(c));
-    gap g = p->kind == PROBE_NEAREST ? from_point : hull_gap(p->shape, from, collider_hull(c));
+    separation from_point = hull_distance((hull){&from, 1, 0}, cpvzero, proxy_hull(c));
+    separation g = p->kind == QUERY_NEAREST ? from_point : hull_distance(p->shape, from, proxy_hull(c));
     *out = (answer){{.point = cpvadd(g.point, shift), .normal = g.normal, .distance = from_point.distance}};
-    return p->kind == PROBE_NEAREST ? g.distance <= p->path.radius : g.distance < -TOLERANCE_IN_METERS;
+    return p->kind == QUERY_NEAREST ? g.distance <= p->path.radius : g.distance < -TOLERANCE_IN_METERS;
 }
 
 static answer answers[MOST_PROPS];
 
-static size_t ask_every_collider(const probe *p) {
+static size_t ask_every_proxy(const shape_query *p) {
     size_t count = 0;
     for (size_t i = 0; i < set.count; i++) {
-        const collider *c = set.props[i].leaf;
+        const proxy *c = set.props[i].leaf;
         if (in_scope(p, c) && answer_for(p, c, &answers[count]))
             hit_name(&answers[count++].hit, c);
     }
@@ -167,7 +167,7 @@ static void prepare_rays(layout where) {
     for (size_t i = 0; i < RAYS; i++) {
         rays[i] = any_ray(where);
         askers[i] = (ray_asker){i % 3 ? NULL : any_owner(), i % 7 == 0};
-        bool hit = ask_every_collider(&(probe){PROBE_RAY_ALL, rays[i], .asker = askers[i].object});
+        bool hit = ask_every_proxy(&(shape_query){QUERY_RAY_ALL, rays[i], .asker = askers[i].object});
         expected[i] = hit ? answers[0].hit : (weft_hit){0};
         hit_count += hit;
     }
@@ -201,28 +201,29 @@ START_TEST(the_tallest_tree_can_be_traced) {
             slot_fill(node, 0, node_item(t->root, t->level));
         *t = (tree){node, set.count, level};
     }
-    ck_assert_pstr_eq(tree_fault(t, SCENERY_TICK), NULL);
+    ck_assert_pstr_eq(tree_validate(t, BROADPHASE_TICK), NULL);
     prepare_rays(LAYOUTS[0]);
     check_every_level_and_batch();
 }
 END_TEST
 
-START_TEST(probes_find_what_a_test_of_every_collider_does) {
+START_TEST(probes_find_what_a_test_of_every_proxy_does) {
     static weft_hit hits[MOST_PROPS];
     static const size_t capacities[] = {0, 1, 2, 7, MOST_PROPS};
     furnish(LAYOUTS[_i]);
     size_t total = 0;
     for (int i = 0; i < 400; i++) {
         figure f = figure_placed(figure_any(&set.luck, 4), dice_point(&set.luck, 3), 0);
-        probe p = {(probe_kind)(i % 4), any_ray(LAYOUTS[_i]), hull_of_figure(&f), i % 3 ? NULL : any_owner()};
-        if (p.kind == PROBE_NEAREST && i % 8 < 4)
+        shape_query p = {(shape_query_kind)(i % 4), any_ray(LAYOUTS[_i]), hull_of_figure(&f),
+                         i % 3 ? NULL : any_owner()};
+        if (p.kind == QUERY_NEAREST && i % 8 < 4)
             p.path.radius = INFINITY;
-        size_t count = ask_every_collider(&p);
-        bool only_first = p.kind == PROBE_CAST || p.kind == PROBE_NEAREST;
+        size_t count = ask_every_proxy(&p);
+        bool only_first = p.kind == QUERY_CAST || p.kind == QUERY_NEAREST;
         count = only_first && count ? 1 : count;
         size_t capacity = capacities[i % 5];
         hits[0].hit = true;
-        assert_that(trace_probe(&set.tracer, &p, capacity ? hits : NULL, capacity) == count);
+        assert_that(trace_shape_query(&set.tracer, &p, capacity ? hits : NULL, capacity) == count);
         for (size_t j = 0; j < count && j < capacity; j++)
             assert_that(same_hit(hits[j], answers[j].hit));
         assert_that(!only_first || !capacity || hits[0].hit == (count > 0));
@@ -233,21 +234,21 @@ START_TEST(probes_find_what_a_test_of_every_collider_does) {
 END_TEST
 
 START_TEST(a_thick_ray_hits_what_its_centre_line_misses) {
-    scenery_add_moving(figure_box(cpv(4, 1), cpv(6, 3)), cpv(8 * _i, 0));
-    weft_hit hit = scenery_trace((weft_ray){{0, 0.4}, {10, 0.4}, 1});
+    broadphase_add_moving(figure_box(cpv(4, 1), cpv(6, 3)), cpv(8 * _i, 0));
+    weft_hit hit = broadphase_trace((weft_ray){{0, 0.4}, {10, 0.4}, 1});
     assert_near(hit.alpha, 0.32, 1e-14);
     assert_vect_near(hit.point, cpv(4, 1), 1e-14);
     assert_vect_near(hit.normal, cpv(-0.8, -0.6), 1e-14);
-    ck_assert(!scenery_trace((weft_ray){{0, 0}, {10, 0}, 1}).hit);
-    hit = scenery_trace((weft_ray){{5, 0.5}, {10, 0}, 1});
+    ck_assert(!broadphase_trace((weft_ray){{0, 0}, {10, 0}, 1}).hit);
+    hit = broadphase_trace((weft_ray){{5, 0.5}, {10, 0}, 1});
     ck_assert(hit.hit && hit.alpha == 0 && cpveql(hit.point, cpv(5, 0.5)) && cpveql(hit.normal, cpv(0, -1)));
 }
 END_TEST
 
 START_TEST(each_ray_of_a_batch_sees_its_own_tick) {
-    scenery_add_moving(figure_circle(cpv(5, 0), 1), cpv(60, 0));
+    broadphase_add_moving(figure_circle(cpv(5, 0), 1), cpv(60, 0));
     tree_insert(&set.heap, &set.view.moving, (tree_entry){set.props[0].leaf, {3, -1, 6, 1}, WEFT_FOREVER});
-    scenery views[] = {set.view, set.view, {.tick = SCENERY_TICK - 2}};
+    broadphase views[] = {set.view, set.view, {.tick = BROADPHASE_TICK - 2}};
     views[1].tick--;
     tracer t = set.tracer;
     t.views = views;
@@ -263,11 +264,11 @@ END_TEST
 
 Suite *test_suite(void) {
     TCase *tests = tcase_create("trace");
-    tcase_add_checked_fixture(tests, scenery_open, scenery_close);
+    tcase_add_checked_fixture(tests, broadphase_open, broadphase_close);
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, rays_give_the_same_bits_for_any_level_batch_and_tree, 0, COUNT_OF(LAYOUTS));
     tcase_add_test(tests, the_tallest_tree_can_be_traced);
-    tcase_add_loop_test(tests, probes_find_what_a_test_of_every_collider_does, 0, COUNT_OF(LAYOUTS));
+    tcase_add_loop_test(tests, probes_find_what_a_test_of_every_proxy_does, 0, COUNT_OF(LAYOUTS));
     tcase_add_loop_test(tests, a_thick_ray_hits_what_its_centre_line_misses, 0, 2);
     tcase_add_test(tests, each_ray_of_a_batch_sees_its_own_tick);
     Suite *suite = suite_create("trace");

@@ -263,7 +263,7 @@ START_TEST(a_hub_and_its_joints_die_whole_or_not_at_all) {
         if (weft_destroy(w, hub) == WEFT_OK)
             break;
         assert_refused(w, WEFT_ERR_MEMORY, "weft_destroy");
-        assert_that(weft_hash(w) == before && !world_fault(w));
+        assert_that(weft_hash(w) == before && !world_validate(w));
         failures++;
     }
     memory->fail_at = 0;

@@ -172,10 +172,10 @@ START_TEST(whatever_is_changed_behind_the_checksum_is_refused_or_harmless) {
     for (showcase_part part = 0; part < SHOWCASE_PARTS; part++) {
         save s = showcase_save(1U << part);
         assert_that(try_save(s).loaded);
-        for (size_t at = ENVELOPE_HEAD; at < s.size - ENVELOPE_TAIL; at++) {
+        for (size_t at = FRAMING_HEAD; at < s.size - FRAMING_TAIL; at++) {
             unsigned char kept = s.bytes[at];
             s.bytes[at] ^= (unsigned char)(1 << dice_below(&d, 8));
-            envelope_seal(s.bytes, s.size);
+            framing_seal(s.bytes, s.size);
             const char *fault = try_save(s).fault;
             if (fault)
                 ck_abort_msg("part %d, with byte %zu as %d: %s", part, at, s.bytes[at], fault);

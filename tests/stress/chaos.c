@@ -24,7 +24,7 @@ static void follow_the_model(trial *t, dice *d) {
     for (int i = 0; i < MODEL_MOVES && !t->fault[0]; i++) {
         const char *fault = model_move(m);
         if (!fault && i % 100 == 0)
-            fault = world_fault(w);
+            fault = world_validate(w);
         if (fault)
             trial_expect(t, false, "move %d of the model: %s", i, fault);
     }

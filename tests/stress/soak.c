@@ -57,7 +57,7 @@ static void stay_flat(trial *t) {
         *peak = (footprint){larger(peak->held, weft_get_stats(c.world).bytes),
                             larger(peak->allocated, memory.bytes)};
     }
-    const char *fault = world_fault(c.world);
+    const char *fault = world_validate(c.world);
     trial_expect(t, !fault, "%s", fault ? fault : "");
     trial_check(t, weft_now(c.world) == tick);
     trial_expect(t,

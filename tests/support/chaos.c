@@ -89,7 +89,7 @@ static uint64_t hash(chaos *c) {
 
 static void validate(chaos *c) {
     size_t calls = pause_ledger(c);
-    const char *fault = world_fault(world(c));
+    const char *fault = world_validate(world(c));
     if (fault)
         fail(c, "the validator found that ", fault);
     resume_ledger(c, calls);

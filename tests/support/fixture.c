@@ -39,7 +39,7 @@ weft_world *fixture_open(weft_world_def def) {
 void fixture_close(weft_world *w) {
     fixture *f = fixture_of(w);
     ck_assert_msg(f->errors == 0, "%d unexpected errors; the last: %s", f->errors, f->message);
-    const char *fault = world_fault(w);
+    const char *fault = world_validate(w);
     ck_assert_msg(fault == NULL, "%s", fault);
     weft_world_destroy(w);
     fixture_free(f);

@@ -9,10 +9,10 @@
 enum { OBJECTS_VISITED = 12, TICKS = 3 };
 
 save forge_save(const unsigned char *contents, size_t size) {
-    save s = {malloc(ENVELOPE_HEAD + size + ENVELOPE_TAIL), ENVELOPE_HEAD + size + ENVELOPE_TAIL};
+    save s = {malloc(FRAMING_HEAD + size + FRAMING_TAIL), FRAMING_HEAD + size + FRAMING_TAIL};
     if (size)
-        memcpy(s.bytes + ENVELOPE_HEAD, contents, size);
-    envelope_seal(s.bytes, s.size);
+        memcpy(s.bytes + FRAMING_HEAD, contents, size);
+    framing_seal(s.bytes, s.size);
     return s;
 }
 
@@ -78,17 +78,17 @@ static const char *play_fault(weft_world *w, void (*visit)(weft_world *, weft_ob
     weft_object *object = NULL;
     for (int i = 0; i < OBJECTS_VISITED && (object = weft_next(w, NULL, object)); i++)
         visit(w, object);
-    const char *fault = world_fault(w);
+    const char *fault = world_validate(w);
     for (int i = 0; !fault && i < TICKS; i++) {
         size_t count;
         weft_contacts(w, &count);
-        fault = weft_step(w) ? "a step failed" : world_fault(w);
+        fault = weft_step(w) ? "a step failed" : world_validate(w);
     }
     return fault;
 }
 
 static const char *loaded_fault(weft_world *w) {
-    const char *fault = world_fault(w);
+    const char *fault = world_validate(w);
     if (!fault)
         fault = second_save_fault(w);
     if (!fault)

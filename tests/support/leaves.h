@@ -1,4 +1,4 @@
-/* Bare colliders and a counted heap, for tests of the trees that need no world. */
+/* Bare proxies and a counted heap, for tests of the trees that need no world. */
 #ifndef WEFT_TESTS_LEAVES_H
 #define WEFT_TESTS_LEAVES_H
 
@@ -20,9 +20,9 @@ static inline void close_counted_heap(heap *h, const ledger *book) {
     ck_assert(ledger_is_settled(book));
 }
 
-/* A still, solid collider of category 1, with one count for the caller. */
-static inline collider *leaf_new(heap *h, uint64_t id, hull shape) {
-    collider *leaf = heap_try(h, collider_size(shape.count));
+/* A still, solid proxy of category 1, with one count for the caller. */
+static inline proxy *leaf_new(heap *h, uint64_t id, hull shape) {
+    proxy *leaf = try_alloc(h, proxy_size(shape.count));
     if (!leaf)
         abort();
     memset(leaf, 0, sizeof *leaf);

@@ -1,4 +1,4 @@
-/* One scenery for tests of tracing, with a list of its colliders and their figures beside it. */
+/* One broadphase for tests of tracing, with a list of its proxies and their figures beside it. */
 #ifndef WEFT_TESTS_SCENERY_H
 #define WEFT_TESTS_SCENERY_H
 
@@ -6,42 +6,42 @@
 #include "leaves.h"
 #include "query/trace.h"
 
-enum { MOST_PROPS = 2000, SCENERY_TICK = 1000 };
-#define SCENERY_DT (1.0 / 60)
+enum { MOST_PROPS = 2000, BROADPHASE_TICK = 1000 };
+#define BROADPHASE_DT (1.0 / 60)
 
 typedef struct prop {
-    collider *leaf;
-    figure figure; /* Where it is at SCENERY_TICK. */
+    proxy *leaf;
+    figure figure; /* Where it is at BROADPHASE_TICK. */
 } prop;
 
-typedef struct test_scenery {
+typedef struct test_broadphase {
     heap heap;
     ledger book;
-    scenery view;
+    broadphase view;
     tracer tracer;
     dice luck;
     size_t count;
     prop props[MOST_PROPS];
-} test_scenery;
+} test_broadphase;
 
-static test_scenery set;
+static test_broadphase set;
 
-static inline void scenery_open(void) {
+static inline void broadphase_open(void) {
     open_counted_heap(&set.heap, &set.book);
-    set.view = (scenery){.tick = SCENERY_TICK};
-    set.tracer = (tracer){&set.view, SCENERY_DT, TOLERANCE_IN_METERS, simd_best()};
+    set.view = (broadphase){.tick = BROADPHASE_TICK};
+    set.tracer = (tracer){&set.view, BROADPHASE_DT, TOLERANCE_IN_METERS, simd_best()};
     set.luck = (dice){7};
 }
 
-static inline void scenery_clear(void) {
+static inline void broadphase_clear(void) {
     tree_release(&set.heap, &set.view.still);
     tree_release(&set.heap, &set.view.moving);
     while (set.count)
-        collider_release(&set.heap, set.props[--set.count].leaf);
+        proxy_release(&set.heap, set.props[--set.count].leaf);
 }
 
-static inline void scenery_close(void) {
-    scenery_clear();
+static inline void broadphase_close(void) {
+    broadphase_clear();
     close_counted_heap(&set.heap, &set.book);
 }
 
@@ -50,26 +50,26 @@ static inline hull hull_of_figure(const figure *f) {
 }
 
 static inline tree_entry entry_of_prop(const prop *p) {
-    cpVect shift = collider_shift(p->leaf, (moment){SCENERY_TICK, 0}, SCENERY_DT);
-    return (tree_entry){p->leaf, cpBBOffset(hull_bounds(collider_hull(p->leaf)), shift), WEFT_FOREVER};
+    cpVect shift = proxy_shift(p->leaf, (instant){BROADPHASE_TICK, 0}, BROADPHASE_DT);
+    return (tree_entry){p->leaf, cpBBOffset(hull_bounds(proxy_hull(p->leaf)), shift), WEFT_FOREVER};
 }
 
 /* It has had this velocity for a second. Ids count from 1. */
-static inline collider *scenery_add_moving(figure f, cpVect velocity) {
+static inline proxy *broadphase_add_moving(figure f, cpVect velocity) {
     figure before = figure_placed(f, cpvneg(velocity), 0);
-    collider *leaf = leaf_new(&set.heap, set.count + 1, hull_of_figure(&before));
+    proxy *leaf = leaf_new(&set.heap, set.count + 1, hull_of_figure(&before));
     bool moving = !cpveql(velocity, cpvzero);
-    leaf->flags = moving ? COLLIDER_MOVING : 0;
+    leaf->flags = moving ? PROXY_MOVING : 0;
     leaf->velocity = velocity;
-    leaf->start = (moment){SCENERY_TICK - 60, 0};
+    leaf->start = (instant){BROADPHASE_TICK - 60, 0};
     set.props[set.count] = (prop){leaf, f};
     tree_insert(&set.heap, moving ? &set.view.moving : &set.view.still,
                 entry_of_prop(&set.props[set.count++]));
     return leaf;
 }
 
-static inline collider *scenery_add(figure f) {
-    return scenery_add_moving(f, cpvzero);
+static inline proxy *broadphase_add(figure f) {
+    return broadphase_add_moving(f, cpvzero);
 }
 
 static inline bool same_hit(weft_hit a, weft_hit b) {
@@ -79,9 +79,10 @@ static inline bool same_hit(weft_hit a, weft_hit b) {
 }
 
 /* Fails the test unless every SIMD level, the search for any and the search for all agree. */
-static inline weft_hit scenery_trace(weft_ray ray) {
+static inline weft_hit broadphase_trace(weft_ray ray) {
     weft_hit first = {0};
-    size_t count = trace_probe(&set.tracer, &(probe){.kind = PROBE_RAY_ALL, .path = ray}, &first, 1);
+    size_t count =
+        trace_shape_query(&set.tracer, &(shape_query){.kind = QUERY_RAY_ALL, .path = ray}, &first, 1);
     weft_hit hit = {0};
     tracer t = set.tracer;
     for (t.simd = 0; t.simd < SIMD_LEVEL_COUNT; t.simd++) {

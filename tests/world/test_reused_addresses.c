@@ -16,7 +16,7 @@ START_TEST(a_handle_never_comes_back_however_often_its_slot_is_used) {
     handles set;
     heap_open(&h, (weft_allocator){0});
     ck_assert(handles_open(&h, &set, 1));
-    handle_slot *slot = handles_add(&set, &h);
+    handle_entry *slot = handles_add(&set, &h);
     const void *dropped = handle_of(slot);
     for (int i = 0; i < 1 << 20; i++) {
         handles_remove(&set, slot);
