@@ -22,6 +22,9 @@ target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
 set_target_properties(weft_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(weft_objects PRIVATE -fno-lto)
 
+# GCC 12 may fuse a multiply and an add when it vectorises them, in spite of -ffp-contract=off.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/platform/maths.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(avx2_sources ${weft_sources})
     list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")

@@ -1,5 +1,5 @@
 /** @file
- * Handles, statuses, errors and the allocator.
+ * Handles, statuses, errors, the allocator, and maths that gives the same bits everywhere.
  *
  * Everywhere in the API:
  * - A zero member of a struct means its default.
@@ -76,6 +76,25 @@ WEFT_API weft_status weft_last_status(void);
 WEFT_API const char *weft_last_error(void);
 /** The library's version, as "major.minor.patch". */
 WEFT_API const char *weft_version(void);
+
+/**
+ * The sine of an angle in radians.
+ *
+ * This and the next four functions are for a game's own logic. Unlike the C library's, they give the same
+ * bits on every platform and in every floating-point mode. Each is within 2 ulp of the true value, for any
+ * argument. Zeros, infinities and NaN give what C specifies, but `errno` is never set. Any thread may call
+ * them.
+ */
+WEFT_API cpFloat weft_sin(cpFloat angle);
+/** The cosine of an angle in radians. */
+WEFT_API cpFloat weft_cos(cpFloat angle);
+/** The unit vector (weft_cos(), weft_sin()), for the cost of one of them. Use it in place of `cpvforangle`.
+ */
+WEFT_API cpVect weft_direction(cpFloat angle);
+/** The angle of the vector (x, y), from -pi to pi. Use it in place of `cpvtoangle`. */
+WEFT_API cpFloat weft_atan2(cpFloat y, cpFloat x);
+/** e to the power x. */
+WEFT_API cpFloat weft_exp(cpFloat x);
 
 WEFT_END_DECLARATIONS
 #endif
