@@ -39,7 +39,7 @@ typedef struct weft_body_def {
     cpVect velocity;          /**< Units a second. Zero for a static body. */
     cpFloat angle;            /**< Radians, anticlockwise. */
     weft_shape shape;         /**< One shape, */
-    const weft_shape *shapes; /**< or several, or none. Copied. */
+    const weft_shape *shapes; /**< or several, or none. Copied. One that is all zero is a gap. */
     int shape_count;          /**< Of `shapes`. */
     weft_response on_bump;    /**< Lazy bodies. */
     cpFloat mass;             /**< Default 1. The shapes give its centre and the moment. */
@@ -61,9 +61,36 @@ WEFT_API weft_status weft_set_body(weft_world *w, weft_object *object, const wef
 /**
  * The body as it is now, in a form that weft_set_body() takes: one shape in `shape`, more in `shapes`.
  *
- * Its pointers last as weft_read()'s do, or until the next weft_set_body() of that object.
+ * A free index below the highest one in use is a gap: a shape that is all zero. The pointers last as
+ * weft_read()'s do, or until that object's body is next set or one of its shapes is added, set or removed.
  */
 WEFT_API weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def);
+/** Whether the object is alive and has a body. It is never an error to ask. */
+WEFT_API bool weft_has_body(weft_world *w, weft_object *object);
+/**
+ * Changes a body's settings to those of `def`: all but its kind, shapes, pose, velocity and spin.
+ *
+ * Its move, contacts and joints go on. Setting `fixed_rotation` stops its spin. Setting what it has does
+ * nothing.
+ */
+WEFT_API weft_status weft_edit_body(weft_world *w, weft_object *object, const weft_body_def *def);
+
+/**
+ * Adds a shape to a body, at the lowest index that is free. A shape keeps its index for as long as it lives.
+ *
+ * This call and the next two cost what that one shape does. The body's move and joints go on, and so do the
+ * contacts of its other shapes. A rigid body wakes and gets a new centre of mass; every point of it keeps its
+ * place and its velocity.
+ *
+ * @return The index; -1 on an error.
+ */
+WEFT_API int weft_add_shape(weft_world *w, weft_object *object, weft_shape shape);
+/** Removes one shape, and frees its index. Here and below, an index without a shape is WEFT_ERR_ARGUMENT. */
+WEFT_API weft_status weft_remove_shape(weft_world *w, weft_object *object, int index);
+/** Puts a shape in place of the one that has this index. */
+WEFT_API weft_status weft_set_shape(weft_world *w, weft_object *object, int index, weft_shape shape);
+/** One shape, as it was given. Its `vertices` last as weft_get_body()'s do. */
+WEFT_API weft_status weft_get_shape(weft_world *w, weft_object *object, int index, weft_shape *shape);
 
 /** Where the body is now. Reading it changes nothing. */
 WEFT_API cpVect weft_position(weft_world *w, weft_object *object);
@@ -75,15 +102,29 @@ WEFT_API cpFloat weft_angle(weft_world *w, weft_object *object);
 WEFT_API cpFloat weft_spin(weft_world *w, weft_object *object);
 /** Its centre of mass now, in the world. Unless it is rigid, its position. */
 WEFT_API cpVect weft_center_of_mass(weft_world *w, weft_object *object);
+/** Its mass. */
+WEFT_API cpFloat weft_mass(weft_world *w, weft_object *object);
+/** Its moment of inertia about its centre of mass. INFINITY unless it is rigid and can turn. */
+WEFT_API cpFloat weft_moment(weft_world *w, weft_object *object);
+/** The least box that holds all its shapes now, sensors included. Without shapes, its position. */
+WEFT_API cpBB weft_bounds(weft_world *w, weft_object *object);
 /** Whether it is a rigid body that has come to rest, and costs nothing until something disturbs it. */
 WEFT_API bool weft_resting(weft_world *w, weft_object *object);
 /** For drawing between ticks: `blend` 0 is one tick ago, 1 is now. A teleport is not blended. */
 WEFT_API weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend);
 
+/** Stores the pose of each object in `poses`. That of a dead object is zero, and is no error. */
+WEFT_API weft_status weft_get_poses(weft_world *w, weft_object *const *objects, weft_pose *poses,
+                                    size_t count);
+
 /** Puts a body somewhere else. It keeps its velocity, unless that was a weft_move_to()'s: then it stops. */
 WEFT_API weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle);
 /** Sets its velocity, and ends any weft_move_to(). Setting the velocity it has does nothing. */
 WEFT_API weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity);
+/** Does weft_set_velocity() for each object, in order, and skips the dead. If one is refused, none changes.
+ */
+WEFT_API weft_status weft_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
+                                         size_t count);
 /**
  * Starts a lazy body on a straight move that ends exactly at `target`, with WEFT_ARRIVED. Does not wait.
  *

@@ -4,19 +4,22 @@
 
 #include <string.h>
 
-static size_t body_size(uint32_t shape_count) {
-    return sizeof(body) + shape_count * sizeof(proxy *);
-}
-
-static void discard(heap *h, body *b, uint32_t proxies_made) {
-    for (uint32_t i = 0; i < proxies_made; i++)
-        proxy_release(h, b->proxies[i]);
-    blob_release(h, &b->shapes);
-    heap_free(h, b, body_size(b->shape_count));
+static void free_others(heap *h, body *b) {
+    if (!b->others)
+        return;
+    table_release(h, &b->others->proxies);
+    table_release(h, &b->others->gaps);
+    blob_release(h, &b->others->listing);
+    heap_free(h, b->others, sizeof *b->others);
+    b->others = NULL;
 }
 
 static void destroy_body(heap *h, counted *item) {
-    discard(h, (body *)item, ((body *)item)->shape_count);
+    body *b = (body *)item;
+    if (b->first)
+        proxy_release(h, b->first);
+    free_others(h, b);
+    heap_free(h, b, sizeof *b);
 }
 
 const table_kind table_of_bodies = {.destroy = destroy_body};
@@ -26,27 +29,28 @@ void body_release(heap *h, body *b) {
         destroy_body(h, &b->count);
 }
 
-blob *body_copy_shapes(heap *h, const weft_shape *shapes, uint32_t count) {
-    size_t size = count * sizeof *shapes;
-    for (uint32_t i = 0; i < count; i++)
-        size += shapes[i].kind == WEFT_POLYGON ? (size_t)shapes[i].vertex_count * sizeof(cpVect) : 0;
-    blob *copies = blob_make(h, size);
-    if (!copies)
-        return NULL;
-    weft_shape *copy = blob_items(copies, weft_shape);
-    cpVect *vertices = (cpVect *)(copy + count);
-    for (const weft_shape *shape = shapes; shape < shapes + count; shape++, copy++) {
-        *copy = *shape;
-        copy->vertices = NULL;
-        copy->vertex_count = 0;
-        if (shape->kind == WEFT_POLYGON) {
-            copy->vertices =
-                memcpy(vertices, shape->vertices, (size_t)shape->vertex_count * sizeof *vertices);
-            copy->vertex_count = shape->vertex_count;
-            vertices += shape->vertex_count;
-        }
-    }
-    return copies;
+const weft_shape *body_shape(const body *b, uint32_t index) {
+    static const weft_shape gap = {0};
+    const proxy *p = body_proxy(b, index);
+    return p ? &p->source.geometry->shape : &gap;
+}
+
+const weft_shape *body_list_shapes(heap *h, const body *b) {
+    if (!b->others)
+        return body_shape(b, 0);
+    blob **listing = &b->others->listing;
+    if (!*listing && (*listing = blob_make(h, b->shape_count * sizeof(weft_shape))))
+        for (uint32_t i = 0; i < b->shape_count; i++)
+            blob_items(*listing, weft_shape)[i] = *body_shape(b, i);
+    return blob_items(*listing, const weft_shape);
+}
+
+uint32_t body_lowest_free_index(const body *b) {
+    uint64_t gap = 1;
+    if (!b->first)
+        return 0;
+    return b->others && table_seek(&b->others->gaps, &gap) && gap < b->shape_count ? (uint32_t)gap
+                                                                                   : b->shape_count;
 }
 
 static cpVect direction_of(cpVect v) {
@@ -54,108 +58,162 @@ static cpVect direction_of(cpVect v) {
     return cpvnormalize(cpv(v.x / longest, v.y / longest));
 }
 
-static proxy *make_proxy(body_maker *m, const body *b, uint32_t index, cpVect rotation) {
-    const weft_shape *shape = &body_shapes(b)[index];
-    cpVect vertices[WEFT_MAX_VERTICES];
-    hull placed = shape_place(shape, b->plan.origin, rotation, vertices);
-    proxy *c = try_alloc(m->heap, proxy_size(placed.count));
-    if (!c)
+static contact_response response_of(const body *b) {
+    return b->kind == WEFT_STATIC  ? RESPONSE_FIXED
+           : b->kind == WEFT_RIGID ? RESPONSE_SOLVED
+                                   : (contact_response)b->settings.on_bump;
+}
+
+static proxy *make_proxy(heap *h, const body *b, const trajectory *at, uint32_t index, shape_geometry *g) {
+    static const unsigned frames[] = {[WEFT_STATIC] = PROXY_NEVER_MOVES,
+                                      [WEFT_LAZY] = PROXY_LOCAL,
+                                      [WEFT_RIGID] = PROXY_LOCAL | PROXY_TURNS};
+    const weft_shape *shape = &g->shape;
+    unsigned flags = frames[b->kind];
+    cpVect vertices[WEFT_MAX_VERTICES], rotation = flags & PROXY_TURNS ? cpv(1, 0) : at->rotation;
+    hull placed = shape_place(shape, flags & PROXY_LOCAL ? cpvzero : at->origin, rotation, vertices);
+    proxy *p = try_alloc(h, proxy_size(placed.count));
+    if (!p)
         return NULL;
     bool one_way = !cpveql(shape->one_way, cpvzero);
-    *c = (proxy){
+    *p = (proxy){
         .count = {1},
-        .kind = b->kind,
-        .response = b->response,
+        .response = (uint8_t)response_of(b),
         .pace = HORIZON_FIRST_PACE,
-        .stamp = ++m->next_stamp,
+        .source.geometry = geometry_retain(g),
         .friction = shape->friction,
         .elasticity = shape->elasticity,
         .one_way = one_way ? cpvrotate(direction_of(shape->one_way), rotation) : cpvzero,
-        .duration = b->kind == WEFT_RIGID ? m->dt : b->plan.duration,
-        .start = b->plan.start,
-        .velocity = b->plan.velocity,
         .id = b->id,
         .owner.object = b->object,
         .filter = shape->filter,
         .shape_index = (int32_t)index,
-        .flags = ((shape->sensor ? PROXY_SENSOR : 0U) | (one_way ? PROXY_ONE_WAY : 0U) |
-                  (cpveql(b->plan.velocity, cpvzero) ? 0U : PROXY_MOVING) |
-                  (b->kind == WEFT_STATIC ? PROXY_NEVER_MOVES : 0U)),
+        .flags = (uint8_t)(flags | (shape->sensor ? PROXY_SENSOR : 0U) | (one_way ? PROXY_ONE_WAY : 0U)),
         .vertex_count = (uint16_t)placed.count,
         .radius = placed.radius,
     };
-    if (!c->filter.categories)
-        c->filter.categories = 1;
-    memcpy(c->vertices, placed.vertices, placed.count * sizeof *placed.vertices);
-    return c;
+    if (!p->filter.categories)
+        p->filter.categories = 1;
+    memcpy(p->vertices, placed.vertices, placed.count * sizeof *placed.vertices);
+    return p;
 }
 
-body *body_remake(body_maker *m, const body *draft, const body *old) {
-    body *b = try_alloc(m->heap, body_size(draft->shape_count));
+static other_shapes *make_others(heap *h, const other_shapes *from) {
+    other_shapes *others = alloc_reserved(h, sizeof *others);
+    *others = from ? (other_shapes){table_retain(from->proxies), table_retain(from->gaps)}
+                   : (other_shapes){table_empty(&table_of_proxies), table_empty(&table_of_words)};
+    return others;
+}
+
+/* One unit of work for the heap, on a body that no layer has yet. Takes over p, which is NULL for a gap. */
+static void put_proxy(heap *h, body *b, uint32_t index, proxy *p) {
+    if (!index) {
+        if (b->first)
+            proxy_release(h, b->first);
+        b->first = p;
+        return;
+    }
+    if (!b->others)
+        b->others = make_others(h, NULL);
+    table_put(h, &b->others->proxies, index, p ? &p->count : NULL);
+    table_set(h, &b->others->gaps, index, !p);
+}
+
+static bool put_shape(body_maker *m, body *b, const trajectory *at, uint32_t index, const weft_shape *shape) {
+    if (!shape || !shape->kind) {
+        if (!heap_ready(m->heap))
+            return false;
+        put_proxy(m->heap, b, index, NULL);
+        return true;
+    }
+    shape_geometry *g = geometry_share(m->heap, &m->shapes, shape);
+    if (!g)
+        return false;
+    proxy *p = make_proxy(m->heap, b, at, index, g);
+    geometry_release(m->heap, g);
+    if (p)
+        put_proxy(m->heap, b, index, p);
+    return p != NULL;
+}
+
+/* Works out what follows from the shapes; or, unless all went well, frees the body. */
+static body *finish(heap *h, body *b, bool made) {
+    if (!made) {
+        body_release(h, b);
+        return NULL;
+    }
+    uint64_t last = 0;
+    if (b->others && !table_last(&b->others->proxies, &last))
+        free_others(h, b);
+    b->shape_count = last || b->first ? (uint32_t)last + 1 : 0;
+    return b;
+}
+
+static body *copy_body(heap *h, const body *old) {
+    body *b = try_alloc(h, sizeof *b);
     if (!b)
         return NULL;
-    *b = *draft;
+    *b = *old;
     b->count.refs = 1;
-    blob_retain(b->shapes);
-    cpVect rotation = b->angle == 0 ? cpv(1, 0) : cpvforangle(b->angle);
-    for (uint32_t i = 0; i < b->shape_count; i++) {
-        b->proxies[i] = make_proxy(m, b, i, rotation);
-        if (!b->proxies[i]) {
-            discard(m->heap, b, i);
-            return NULL;
-        }
-        if (old)
-            b->proxies[i]->pace = old->proxies[i]->pace;
-    }
+    if (b->first)
+        b->first->count.refs++;
+    if (b->others)
+        b->others = make_others(h, old->others);
     return b;
 }
 
-body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def, instant now) {
-    body draft = {
-        .kind = (uint8_t)def->kind,
-        .response = (uint8_t)def->on_bump,
-        .id = id,
-        .object = object,
-        .plan = plan_from(def->position, def->velocity, now),
-        .angle = def->angle,
-        .mass = def->mass > 0 ? def->mass : 1,
-        .before = {def->position, def->angle},
-    };
-    const weft_shape *shapes = body_def_shapes(def, &draft.shape_count);
-    if (draft.shape_count && !(draft.shapes = body_copy_shapes(m->heap, shapes, draft.shape_count)))
+/* What weft_get_body gave must outlast an edit that changes no shape. */
+static body *copy_with_listing(heap *h, const body *old) {
+    body *b = copy_body(h, old);
+    if (b && b->others)
+        b->others->listing = blob_retain(old->others->listing);
+    return b;
+}
+
+static bool remake_proxies(heap *h, body *b, const body *old, const trajectory *at) {
+    EACH_PROXY (old, from) {
+        proxy *p = make_proxy(h, b, at, (uint32_t)from->shape_index, from->source.geometry);
+        if (!p)
+            return false;
+        p->pace = from->pace;
+        put_proxy(h, b, (uint32_t)from->shape_index, p);
+    }
+    return true;
+}
+
+body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def,
+                const trajectory *at) {
+    body *b = try_alloc(m->heap, sizeof *b);
+    if (!b)
         return NULL;
-    body *b = body_remake(m, &draft, NULL);
-    blob_release(m->heap, &draft.shapes);
-    return b;
+    *b = (body){.count = {1},
+                .kind = def->kind,
+                .id = id,
+                .object = object,
+                .settings = body_settings_from(def, def->kind)};
+    uint32_t count;
+    const weft_shape *shapes = body_def_shapes(def, &count);
+    bool made = true;
+    for (uint32_t i = 0; made && i < count; i++)
+        made = put_shape(m, b, at, i, &shapes[i]);
+    return finish(m->heap, b, made);
 }
 
-void body_draft_jump(body *draft, weft_pose to) {
-    draft->plan.origin = to.position;
-    draft->angle = to.angle;
-    draft->before = to;
+body *body_with_shape(body_maker *m, const body *old, const trajectory *at, uint32_t index,
+                      const weft_shape *shape) {
+    body *b = copy_body(m->heap, old);
+    return b ? finish(m->heap, b, put_shape(m, b, at, index, shape)) : NULL;
 }
 
-void body_set_travel(body *b, cpVect velocity) {
-    b->plan.velocity = velocity;
-    for (uint32_t i = 0; !cpveql(velocity, cpvzero) && i < b->shape_count; i++) {
-        b->proxies[i]->velocity = velocity;
-        b->proxies[i]->flags |= PROXY_MOVING;
-    }
+body *body_with_settings(body_maker *m, const body *old, const trajectory *at, body_settings settings) {
+    body *b = copy_with_listing(m->heap, old);
+    if (!b)
+        return NULL;
+    b->settings = settings;
+    return finish(m->heap, b, response_of(b) == response_of(old) || remake_proxies(m->heap, b, old, at));
 }
 
-weft_pose body_pose_at_tick(const body *b, weft_tick tick, cpFloat dt) {
-    instant start = b->plan.start;
-    if (tick < start.tick || (tick == start.tick && start.offset > 0))
-        return b->before;
-    return (weft_pose){plan_position(&b->plan, (instant){tick, 0}, dt), b->angle};
-}
-
-body body_draft(const body *old, cpVect velocity, instant now, cpFloat dt) {
-    body draft = *old;
-    draft.plan = plan_from(plan_position(&old->plan, now, dt), velocity, now);
-    draft.before = body_pose_at_tick(old, now.offset > 0 ? now.tick : now.tick - 1, dt);
-    draft.carry = (carry){0};
-    if (old->plan.start.tick != now.tick)
-        draft.blocks = 0;
-    return draft;
+body *body_placed_anew(body_maker *m, const body *old, const trajectory *at) {
+    body *b = copy_with_listing(m->heap, old);
+    return b ? finish(m->heap, b, remake_proxies(m->heap, b, old, at)) : NULL;
 }

@@ -1,97 +1,97 @@
-/* A body as one or more layers have it. It never changes once a layer has it: a change makes a new one,
- * and the trees find what changed by comparing tables. */
+/* What a body is: its kind, its settings and its shapes. Where it is, and how it moves, is its body_state.
+ *
+ * A body never changes once a layer has it. An edit makes a new body, which shares every proxy that the edit
+ * left alone. */
 #ifndef WEFT_BODIES_BODY_H
 #define WEFT_BODIES_BODY_H
 
 #include "broadphase/proxy.h"
+#include "geometry/trajectory.h"
 #include "memory/blob.h"
 
-/* Position as a closed form of time. Only a change of motion makes a new one, so rounding never builds up. */
-typedef struct plan {
-    cpVect origin, velocity;
-    instant start;
-    cpFloat duration; /* Until it arrives at target, or INFINITY. */
-    cpVect target;
-} plan;
+/* What weft_edit_body changes, with defaults filled in. */
+typedef struct body_settings {
+    cpFloat mass;
+    cpFloat linear_damping, angular_damping;
+    weft_response on_bump;
+    bool fixed_rotation, weightless;
+} body_settings;
 
-/* A body that is being pushed. */
-typedef struct carry {
-    uint64_t pusher; /* Its id, or 0 for none. */
-    int32_t shape_index, pusher_shape_index;
-    cpVect normal; /* From the pusher to this body. */
-    cpFloat speed; /* The pusher's, along the normal. */
-    cpVect own;    /* The velocity that it has once it is let go. */
-} carry;
+/* The shapes after the first. Tables make an edit cost the logarithm of their number. */
+typedef struct other_shapes {
+    table proxies; /* By shape index. */
+    table gaps;    /* The word 1 for each free index below shape_count, and perhaps for some above. */
+    blob *listing; /* A cache: what body_list_shapes gave, or NULL. */
+} other_shapes;
 
 typedef struct body {
     counted count;
-    uint32_t shape_count;
-    uint8_t kind;     /* weft_body_kind. */
-    uint8_t response; /* weft_response. */
-    uint8_t blocks;   /* In the tick that its plan started in. */
+    uint32_t shape_count; /* The highest index in use, plus 1. A lower one may be a gap. */
+    weft_body_kind kind;
     uint64_t id;
     weft_object *object;
-    plan plan;
-    cpFloat angle, mass;
-    carry carry;
-    weft_pose before; /* At the last tick's start before its plan's, for drawing. Not state. */
-    blob *shapes;     /* Its weft_shapes as they were given, then their vertices. */
-    proxy *proxies[];
+    proxy *first;         /* Of index 0, or NULL. */
+    other_shapes *others; /* Its own. NULL while shape_count is below 2. */
+    body_settings settings;
 } body;
+
+extern const table_kind table_of_bodies;
+
+/* NULL for a gap, and past the last. */
+static inline proxy *body_proxy(const body *b, uint32_t index) {
+    return !index ? b->first : b->others ? (proxy *)table_item(&b->others->proxies, index) : NULL;
+}
+
+/* The first proxy whose index is from or above. NULL if there is none. */
+static inline proxy *body_next_proxy(const body *b, uint32_t from) {
+    uint64_t index = from;
+    if (!from && b->first)
+        return b->first;
+    return b->others && table_seek(&b->others->proxies, &index) ? body_proxy(b, (uint32_t)index) : NULL;
+}
+
+#define EACH_PROXY(b, p) \
+    for (proxy *p = body_next_proxy(b, 0); p; (p) = body_next_proxy(b, (uint32_t)(p)->shape_index + 1))
+
+/* The shape as it was given, or one that is all zero for a gap. */
+const weft_shape *body_shape(const body *b, uint32_t index);
+/* All of them, gaps included. The array lasts as long as b. NULL when memory runs out. */
+const weft_shape *body_list_shapes(heap *h, const body *b);
+uint32_t body_lowest_free_index(const body *b);
+
+/* Refuses through error_set, naming the member of def. */
+weft_status body_def_check(const weft_body_def *def);
+/* The same, for the members that are settings. */
+weft_status body_settings_check(const weft_body_def *def);
+/* The shapes of a def, whichever way it gives them. */
+const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count);
+body_settings body_settings_from(const weft_body_def *def, weft_body_kind kind);
+bool body_settings_equal(const body_settings *a, const body_settings *b);
+void body_settings_describe(const body_settings *settings, weft_body_def *def);
 
 /* What making a body takes. */
 typedef struct body_maker {
     heap *heap;
-    cpFloat dt;
-    uint64_t next_stamp;
+    geometry_cache shapes;
 } body_maker;
 
-extern const table_kind table_of_bodies;
+/* These return a body with a count of 1, or NULL when memory runs out. at is its trajectory. */
 
-static inline const body *body_find(const table *bodies, uint64_t id) {
-    return (const body *)table_item(bodies, id);
+/* From a checked def. */
+body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def,
+                const trajectory *at);
+/* A checked shape in place of any that has the index. NULL leaves a gap. */
+body *body_with_shape(body_maker *m, const body *old, const trajectory *at, uint32_t index,
+                      const weft_shape *shape);
+body *body_with_settings(body_maker *m, const body *old, const trajectory *at, body_settings settings);
+/* With every proxy made anew, for a body that body_outgrows_proxies. */
+body *body_placed_anew(body_maker *m, const body *old, const trajectory *at);
+
+/* Whether a jump to another pose changes what its proxies hold. */
+static inline bool body_outgrows_proxies(const body *b, const trajectory *from, const trajectory *to) {
+    return b->kind == WEFT_STATIC || (b->kind == WEFT_LAZY && !cpveql(from->rotation, to->rotation));
 }
-
-static inline const weft_shape *body_shapes(const body *b) {
-    return blob_items(b->shapes, const weft_shape);
-}
-
-static inline plan plan_from(cpVect origin, cpVect velocity, instant start) {
-    return (plan){.origin = origin, .velocity = velocity, .start = start, .duration = INFINITY};
-}
-
-static inline cpVect plan_position(const plan *p, instant at, cpFloat dt) {
-    return cpvadd(p->origin, cpvmult(p->velocity, seconds_between(p->start, at, dt)));
-}
-
-static inline bool plan_arrives(const plan *p) {
-    return p->duration < INFINITY;
-}
-
-/* Refuses through error_set, naming the member of def. */
-weft_status body_def_check(const weft_body_def *def);
-/* The shapes of a def, whichever way it gives them. */
-const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count);
-
-/* Checked shapes, one or more, in the form of a body's. NULL when memory runs out. */
-blob *body_copy_shapes(heap *h, const weft_shape *shapes, uint32_t count);
-
-/* These return a body with a count of 1, or NULL when memory runs out. */
-
-/* From a checked def, with its plan starting now. */
-body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def, instant now);
-/* From draft, an edited copy of the struct of old, with proxies placed anew. old may be NULL. */
-body *body_remake(body_maker *m, const body *draft, const body *old);
 
 void body_release(heap *h, body *b);
-
-/* A draft of old that goes on from where it is at now with another velocity, and is not carried. */
-body body_draft(const body *old, cpVect velocity, instant now, cpFloat dt);
-/* Moves a draft elsewhere, with nothing to blend from. */
-void body_draft_jump(body *draft, weft_pose to);
-/* Gives a rigid body that was made standing still, and is not yet in the trees, its velocity for one tick. */
-void body_set_travel(body *b, cpVect velocity);
-/* Where it was when a tick began that is at most one before its plan's start. */
-weft_pose body_pose_at_tick(const body *b, weft_tick tick, cpFloat dt);
 
 #endif

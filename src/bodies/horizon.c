@@ -10,6 +10,12 @@ enum {
     /* Fewer say too little of how dense they are. A cluster is denser than its bounds show, hence the cap. */
     FEWEST_TO_SEED = 64,
     MAX_SEEDED_PACE = 29,
+    /* A large fat box is renewed seldom, but is seldom alone. Its ticks rise slowly while it is, and halve
+     * when it is not. */
+    FIRST_FAT_TICKS = 16,
+    FAT_TICKS_STEP = 4,
+    FEWEST_FAT_TICKS = 4,
+    MOST_FAT_TICKS = 48,
 };
 
 /* A renewal costs about what shorter boxes save this many rays. */
@@ -21,41 +27,57 @@ enum {
 /* Where bodies are close together their horizons are short. A region shrinks with those, so that it never
  * holds a whole crowd. */
 #define REGION_IN_HORIZONS 4.0
+/* A fat box has room for so much more than the speed that its body has, */
+#define FAT_SPEED_SLACK 1.2
+/* or for this share of the speed that the last box allowed. */
+#define FAT_SPEED_MEMORY 0.9
 
-cpVect horizon_point(const world_scale *scale, const proxy *c, instant now) {
-    return cpvadd(c->vertices[0], proxy_shift(c, now, scale->dt));
+cpVect horizon_point(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
+    return cpvadd(p->flags & PROXY_TURNS ? cpvrotate(p->vertices[0], t->rotation) : p->vertices[0],
+                  trajectory_position(t, now, scale->dt));
 }
 
-static cpBB padded(const world_scale *scale, cpBB box) {
-    cpFloat magnitude = cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
-    cpFloat pad = 4 * scale->tolerance + 8 * DBL_EPSILON * magnitude;
-    return cpBBNew(box.l - pad, box.b - pad, box.r + pad, box.t + pad);
+static cpFloat box_magnitude(cpBB box) {
+    return cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
 }
 
-cpBB horizon_bounds(const world_scale *scale, const proxy *c, instant now) {
-    return padded(scale, cpBBOffset(hull_bounds(proxy_hull(c)), proxy_shift(c, now, scale->dt)));
+/* The box of a shape's vertices, placed by each of two positions. The pad covers the rounding of the sums. */
+static cpBB leaf_box(const world_scale *scale, cpBB vertices, cpFloat radius, cpVect from, cpVect to) {
+    cpBB positions = cpBBExpand(cpBBNew(from.x, from.y, from.x, from.y), to);
+    cpFloat magnitude = box_magnitude(vertices) + box_magnitude(positions) + radius;
+    return box_grown(cpBBNew(vertices.l + positions.l, vertices.b + positions.b, vertices.r + positions.r,
+                             vertices.t + positions.t),
+                     radius + 4 * scale->tolerance + 8 * DBL_EPSILON * magnitude);
+}
+
+cpBB horizon_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
+    cpVect position = trajectory_position(t, now, scale->dt);
+    return leaf_box(scale, proxy_vertex_bounds(p, t->rotation), p->radius, position, position);
 }
 
 static cpFloat reach_of(const world_scale *scale, unsigned pace) {
     return (cpFloat)(1 << pace / 2) * (pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
 }
 
+static weft_tick power_of_two_within(unsigned ticks) {
+    return 1 << (31 - __builtin_clz(ticks));
+}
+
 /* A power of two, so that bodies of different speeds still renew together. */
-static weft_tick period_of(const world_scale *scale, const proxy *c, cpBB box) {
-    cpFloat step = cpvlength(c->velocity) * scale->dt, ticks = reach_of(scale, c->pace) / step;
+static weft_tick period_of(const world_scale *scale, const proxy *c, cpFloat speed, cpBB box) {
+    cpFloat step = speed * scale->dt, ticks = reach_of(scale, c->pace) / step;
     if (ticks * scale->queries_per_mover > QUERIES_PER_RENEWAL)
         ticks = cpfmin(ticks,
                        cpfmax(QUERIES_PER_RENEWAL / scale->queries_per_mover, SHORTEST_PERIOD_FOR_QUERIES));
     ticks = cpfmax(ticks, cpfmin(box.r - box.l, box.t - box.b) / step);
     if (!(ticks < (cpFloat)MAX_PERIOD))
         return MAX_PERIOD;
-    return ticks < 1 ? 1 : 1 << (31 - __builtin_clz((unsigned)ticks));
+    return ticks < 1 ? 1 : power_of_two_within((unsigned)ticks);
 }
 
 /* A power of two in metres, so that neighbours mostly agree on it. */
-static cpFloat region_of(const world_scale *scale, const proxy *c, cpBB box) {
-    cpFloat travel =
-        cpfmin(reach_of(scale, c->pace), cpvlength(c->velocity) * scale->dt * (cpFloat)MAX_PERIOD);
+static cpFloat region_of(const world_scale *scale, const proxy *c, cpFloat speed, cpBB box) {
+    cpFloat travel = cpfmin(reach_of(scale, c->pace), speed * scale->dt * (cpFloat)MAX_PERIOD);
     cpFloat wanted = REGION_IN_HORIZONS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
     cpFloat side = LARGEST_REGION_METERS * scale->units_per_meter;
     while (side / 2 >= wanted && side > reach_of(scale, 0))
@@ -70,30 +92,58 @@ static uint64_t phase_of(cpFloat side, cpBB box) {
     return (column * 0xc13fa9a902a6328fU + row * 0x91e10da5c79e7b1cU) >> 40;
 }
 
-tree_entry horizon_entry(const world_scale *scale, proxy *c, instant now) {
-    cpBB still = hull_bounds(proxy_hull(c));
-    cpBB box = cpBBOffset(still, proxy_shift(c, now, scale->dt));
-    if (!(c->flags & PROXY_MOVING))
-        return (tree_entry){c, padded(scale, box), WEFT_FOREVER};
-    if (c->kind == WEFT_RIGID)
-        return (tree_entry){
-            c, padded(scale, cpBBMerge(still, cpBBOffset(still, cpvmult(c->velocity, scale->dt)))),
-            WEFT_FOREVER};
-    weft_tick period = period_of(scale, c, box), soonest = now.tick + 1 + period / 4;
-    weft_tick phase = (weft_tick)(phase_of(region_of(scale, c, box), box) * (uint64_t)period >> 24);
-    weft_tick expiry = soonest + ((phase - soonest) & (period - 1));
-    cpFloat seconds = seconds_between(c->start, (instant){expiry, 0}, scale->dt);
-    if (c->duration <= seconds) {
-        seconds = c->duration;
-        expiry = WEFT_FOREVER;
+/* The tick for its region's turn, a quarter of a period ahead or more. */
+static weft_tick expiry_of(const world_scale *scale, const proxy *c, cpFloat speed, cpBB box,
+                           weft_tick period, instant now) {
+    weft_tick soonest = now.tick + 1 + period / 4;
+    weft_tick phase = (weft_tick)(phase_of(region_of(scale, c, speed, box), box) * (uint64_t)period >> 24);
+    return soonest + ((phase - soonest) & (period - 1));
+}
+
+tree_entry horizon_entry(const world_scale *scale, proxy *p, const body_state *owner, instant now) {
+    const trajectory *t = proxy_trajectory_in(owner, p);
+    cpBB vertices = proxy_vertex_bounds(p, t->rotation);
+    if ((p->flags & PROXY_LOCAL) && has_fat_box(owner)) {
+        const fat_box *fat = &owner->fat;
+        return (tree_entry){p, leaf_box(scale, vertices, p->radius + fat->half, fat->centre, fat->centre),
+                            fat->expiry};
     }
-    box = cpBBMerge(box, cpBBOffset(still, cpvmult(c->velocity, seconds)));
-    return (tree_entry){c, padded(scale, box), expiry};
+    cpVect position = trajectory_position(t, now, scale->dt);
+    if (!trajectory_moves(t))
+        return (tree_entry){p, leaf_box(scale, vertices, p->radius, position, position), WEFT_FOREVER};
+    cpBB box = box_grown(cpBBOffset(vertices, position), p->radius);
+    cpFloat speed = cpvlength(t->velocity);
+    weft_tick expiry = expiry_of(scale, p, speed, box, period_of(scale, p, speed, box), now);
+    bool ends = t->duration <= seconds_between(t->start, (instant){expiry, 0}, scale->dt);
+    return (tree_entry){
+        p, leaf_box(scale, vertices, p->radius, position, trajectory_position_by(t, expiry, scale->dt)),
+        ends ? WEFT_FOREVER : expiry};
+}
+
+void fat_box_choose(const world_scale *scale, body_state *s, instant now) {
+    const proxy *first = body_next_proxy(s->body, 0);
+    int ticks = !has_fat_box(s) ? FIRST_FAT_TICKS
+                : s->alone      ? s->fat_ticks + FAT_TICKS_STEP
+                                : s->fat_ticks / 2;
+    cpFloat speed =
+        cpfmax(FAT_SPEED_SLACK * cpvlength(s->trajectory.velocity), FAT_SPEED_MEMORY * s->fat.speed);
+    s->fat_ticks = (uint8_t)(ticks < FEWEST_FAT_TICKS ? FEWEST_FAT_TICKS
+                             : ticks > MOST_FAT_TICKS ? MOST_FAT_TICKS
+                                                      : ticks);
+    s->fat = (fat_box){0};
+    s->alone = false;
+    if (!first || !is_steered(s, now))
+        return;
+    cpBB box = proxy_bounds(first, &s->trajectory, now, scale->dt);
+    weft_tick period = period_of(scale, first, speed, box), wanted = power_of_two_within(s->fat_ticks);
+    weft_tick expiry = expiry_of(scale, first, speed, box, period < wanted ? period : wanted, now);
+    s->fat = (fat_box){.centre = trajectory_position(&s->trajectory, now, scale->dt),
+                       .half = speed * seconds_between(now, (instant){expiry, 0}, scale->dt),
+                       .speed = speed,
+                       .expiry = expiry};
 }
 
 void horizon_learn(proxy *c, size_t neighbours) {
-    if (!(c->flags & PROXY_MOVING))
-        return;
     if (neighbours <= FEW_NEIGHBOURS && c->pace < MAX_PACE)
         c->pace++;
     for (; neighbours >= MANY_NEIGHBOURS && c->pace > 0; neighbours /= 2)
@@ -105,18 +155,23 @@ void horizon_note_queries(world_scale *scale, size_t queries, size_t movers) {
     scale->queries_per_mover = cpfmax(cpflerp(scale->queries_per_mover, latest, 1.0 / 16), 1e-9);
 }
 
-void horizon_seed(const world_scale *scale, tree_entry_list *entries, instant now) {
+void horizon_seed(const world_scale *scale, const table *states, tree_entry_list *entries, instant now) {
     if (entries->count < FEWEST_TO_SEED)
         return;
-    cpBB bounds = horizon_bounds(scale, entries->items[0].leaf, now);
-    for (size_t i = 1; i < entries->count; i++)
-        bounds = cpBBExpand(bounds, horizon_point(scale, entries->items[i].leaf, now));
+    cpBB bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < entries->count; i++) {
+        const proxy *p = entries->items[i].leaf;
+        bounds = cpBBExpand(bounds, horizon_point(scale, p, proxy_trajectory(states, p), now));
+    }
+    const proxy *first = entries->items[0].leaf;
+    bounds = cpBBMerge(bounds, horizon_bounds(scale, first, proxy_trajectory(states, first), now));
     cpFloat spacing = sqrt(cpBBArea(bounds) / (cpFloat)entries->count);
     uint8_t pace = 0;
     while (pace < MAX_SEEDED_PACE && reach_of(scale, pace) < 1.8 * spacing)
         pace++;
     for (size_t i = 0; i < entries->count; i++) {
-        entries->items[i].leaf->pace = pace;
-        entries->items[i] = horizon_entry(scale, entries->items[i].leaf, now);
+        proxy *p = entries->items[i].leaf;
+        p->pace = pace;
+        entries->items[i] = horizon_entry(scale, p, state_find(states, p->id), now);
     }
 }

@@ -1,48 +1,50 @@
-/* A leaf of the trees: one shape in the world's coordinates, with its motion and all that a worker needs.
- * It never changes once made, so layers and workers share it; a change of plan makes a new one. */
+/* A leaf of the trees: one shape, with all that a worker needs of it but its motion.
+ *
+ * A proxy never changes once made, so layers and workers share it. A change of motion leaves it as it is. Its
+ * vertices are in whichever frame spares its readers most work: see PROXY_LOCAL and PROXY_TURNS. */
 #ifndef WEFT_BROADPHASE_PROXY_H
 #define WEFT_BROADPHASE_PROXY_H
 
-#include "base/heap.h"
 #include "geometry/hull.h"
-#include "memory/cow.h"
+#include "geometry/shape_geometry.h"
+#include "memory/table.h"
 
 #include <weft/bodies.h>
 #include <weft/queries.h>
 
-/* An instant. Kept in two parts so that an old world is as exact as a new one. */
-typedef struct instant {
-    weft_tick tick;
-    cpFloat offset; /* Seconds into that tick. */
-} instant;
-
-static inline cpFloat seconds_between(instant from, instant to, cpFloat dt) {
-    return (cpFloat)(to.tick - from.tick) * dt + (to.offset - from.offset);
-}
-
 typedef enum proxy_flag {
     PROXY_SENSOR = 1,
     PROXY_ONE_WAY = 2,
-    PROXY_MOVING = 4,      /* velocity is not zero. */
-    PROXY_HOST = 8,        /* A shape of the host's space. */
-    PROXY_NEVER_MOVES = 16 /* Of a static body: it lives in the still tree. */
+    PROXY_HOST = 4,        /* A shape of the host's space. */
+    PROXY_NEVER_MOVES = 8, /* Of a static body: it lives in the still tree. */
+    PROXY_LOCAL = 16,      /* Its vertices are relative to its body's position. Else they are the world's. */
+    PROXY_TURNS = 32       /* With PROXY_LOCAL: its vertices and one_way are yet to be turned by its angle. */
 } proxy_flag;
+
+/* What a shape does at a contact. The first five are a lazy body's weft_response. */
+typedef enum contact_response {
+    RESPONSE_STOP = WEFT_STOP,
+    RESPONSE_BOUNCE = WEFT_BOUNCE,
+    RESPONSE_SLIDE = WEFT_SLIDE,
+    RESPONSE_PASS = WEFT_PASS,
+    RESPONSE_PUSH = WEFT_PUSH,
+    RESPONSE_FIXED, /* Nothing moves it: a static body, or a shape of the host's. */
+    RESPONSE_SOLVED /* The rigid solver decides. */
+} contact_response;
 
 /* What a ray reads of every candidate comes last, next to the vertices. */
 typedef struct proxy {
     counted count;
-    uint8_t kind;     /* weft_body_kind; the host's shapes are WEFT_STATIC. */
-    uint8_t response; /* weft_response. */
-    uint8_t pace;   /* A hint for choosing horizons, which the logic thread may change: no result uses it. */
-    uint64_t stamp; /* Differs between any two plans. */
+    uint8_t response; /* contact_response. */
+    uint8_t pace; /* A hint for choosing horizons, which the logic thread may change: no result uses it. */
+    union {
+        shape_geometry *geometry; /* Holds a count. It is NULL in a proxy that belongs to no body. */
+        cpShape *host_shape;      /* With PROXY_HOST. Never dereferenced: it may have been freed. */
+    } source;
     cpFloat friction, elasticity;
-    cpVect one_way;
-    cpFloat duration; /* From start until the plan arrives, or INFINITY. A rigid body's is one tick. */
-    instant start;    /* When the vertices were where they are. */
-    cpVect velocity;
+    cpVect one_way; /* A unit vector, or zero. */
 
-    cpShape *shape; /* The host's. Never dereferenced: it may have been freed. */
-    uint64_t id;    /* The object's, or WEFT_HOST_ID plus the shape's hashid. */
+    uint64_t id; /* The object's, or WEFT_HOST_ID plus the shape's hashid. */
     union {
         weft_object *object;
         cpBody *host_body;
@@ -54,32 +56,45 @@ typedef struct proxy {
     cpVect vertices[];
 } proxy;
 
+extern const table_kind table_of_proxies;
+
 static inline size_t proxy_size(uint32_t vertex_count) {
     return sizeof(proxy) + vertex_count * sizeof(cpVect);
 }
 
-static inline void proxy_release(heap *h, proxy *c) {
-    if (--c->count.refs == 0)
-        heap_free(h, c, proxy_size(c->vertex_count));
+void proxy_destroy(heap *h, proxy *p);
+
+static inline void proxy_release(heap *h, proxy *p) {
+    if (--p->count.refs == 0)
+        proxy_destroy(h, p);
 }
 
-static inline hull proxy_hull(const proxy *c) {
-    return (hull){c->vertices, c->vertex_count, c->radius};
+/* In the proxy's own frame. */
+static inline hull proxy_hull(const proxy *p) {
+    return (hull){p->vertices, p->vertex_count, p->radius};
 }
 
-/* How far it has come from its vertices. */
-static inline cpVect proxy_shift(const proxy *c, instant at, cpFloat dt) {
-    return c->flags & PROXY_MOVING ? cpvmult(c->velocity, seconds_between(c->start, at, dt)) : cpvzero;
+static inline cpShape *proxy_host_shape(const proxy *p) {
+    return p->flags & PROXY_HOST ? p->source.host_shape : NULL;
+}
+
+static inline bool proxy_is_lazy(const proxy *p) {
+    return p->response <= RESPONSE_PUSH;
 }
 
 static inline bool filters_meet(weft_filter a, weft_filter b) {
     return (a.group == 0 || a.group != b.group) && (a.categories & ~b.ignores) && (b.categories & ~a.ignores);
 }
 
-/* Whether a surface met with this outward normal is solid. One-way shapes are not, at 84 degrees or more
- * from their side, which must be a unit vector; nor to what starts inside them. */
-static inline bool proxy_blocks(const proxy *c, cpVect normal, bool inside) {
-    return !(c->flags & PROXY_ONE_WAY) || (!inside && cpvdot(normal, c->one_way) > 0.1);
+/* Whether a one-way surface met with this outward normal is solid. It is not at 84 degrees or more from its
+ * solid side, nor to what starts inside the shape. */
+static inline bool one_way_blocks(cpVect one_way, cpVect normal, bool inside) {
+    return !inside && cpvdot(normal, one_way) > 0.1;
+}
+
+/* normal is in the proxy's own frame. */
+static inline bool proxy_blocks(const proxy *p, cpVect normal, bool inside) {
+    return !(p->flags & PROXY_ONE_WAY) || one_way_blocks(p->one_way, normal, inside);
 }
 
 #endif

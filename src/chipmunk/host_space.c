@@ -7,12 +7,6 @@
 
 enum { MAX_HOST_VERTICES = (1 << 24) - 1, SLEEPER_LOOKAHEAD = 8 };
 
-static void destroy_proxy(heap *h, counted *item) {
-    heap_free(h, item, proxy_size(((proxy *)item)->vertex_count));
-}
-
-const table_kind table_of_proxies = {.destroy = destroy_proxy};
-
 void host_space_open(host_space *hs, heap *h, cpSpace *space) {
     *hs = (host_space){.heap = h, .space = space, .shapes = table_empty(&table_of_proxies)};
 }
@@ -32,7 +26,7 @@ static const proxy *copy_of(const host_space *hs, uint64_t hashid) {
 
 cpShape *host_space_shape(const host_space *hs, uint64_t id) {
     const proxy *copy = copy_of(hs, id - WEFT_HOST_ID);
-    return copy ? copy->shape : NULL;
+    return copy ? copy->source.host_shape : NULL;
 }
 
 static void run_out(host_space *hs) {
@@ -100,8 +94,8 @@ static void forget(host_space *hs, uint64_t hashid) {
         run_out(hs);
         return;
     }
-    if (key_map_get(&hs->places, (uintptr_t)copy->shape) == hashid + 1)
-        key_map_remove(&hs->places, (uintptr_t)copy->shape);
+    if (key_map_get(&hs->places, (uintptr_t)copy->source.host_shape) == hashid + 1)
+        key_map_remove(&hs->places, (uintptr_t)copy->source.host_shape);
     key_map_remove(&hs->sleepers, (uintptr_t)copy->owner.host_body);
     table_put(hs->heap, &hs->shapes, hashid, NULL);
     hs->removals++;
@@ -111,7 +105,7 @@ static void store(host_space *hs, const proxy *header, const cpVect *vertices) {
     uint64_t hashid = header->id - WEFT_HOST_ID;
     size_t size = proxy_size(header->vertex_count);
     proxy *copy = try_alloc(hs->heap, size);
-    if (!copy || !key_map_put(hs->heap, &hs->places, (uintptr_t)header->shape, hashid + 1)) {
+    if (!copy || !key_map_put(hs->heap, &hs->places, (uintptr_t)header->source.host_shape, hashid + 1)) {
         if (copy)
             heap_free(hs->heap, copy, size);
         run_out(hs);
@@ -137,11 +131,10 @@ static void take_in(host_space *hs, cpShape *shape) {
     hs->rogue_bodies |= shape->body->space != hs->space;
     proxy header = {
         .count = {1},
-        .kind = WEFT_STATIC,
+        .response = RESPONSE_FIXED,
         .friction = shape->u,
         .elasticity = shape->e,
-        .duration = INFINITY,
-        .shape = shape,
+        .source.host_shape = shape,
         .id = WEFT_HOST_ID + shape->hashid,
         .owner.host_body = shape->body,
         /* One that cannot be used stays, to keep the counts right, as a point that meets nothing. */
@@ -177,7 +170,7 @@ static void visit_awake(void *item, void *context) {
 
 /* The indexes compare addresses only, so the shape is not touched unless it is there. */
 static bool still_in_space(const host_space *hs, uint64_t hashid) {
-    cpShape *shape = copy_of(hs, hashid)->shape;
+    cpShape *shape = copy_of(hs, hashid)->source.host_shape;
     return (cpSpatialIndexContains(hs->space->dynamicShapes, shape, hashid) ||
             cpSpatialIndexContains(hs->space->staticShapes, shape, hashid)) &&
            shape->hashid == hashid;
@@ -210,8 +203,9 @@ static void look_at_awake(host_space *hs) {
             continue;
         if (!still_in_space(hs, hashid))
             forget(hs, hashid);
-        else if (!cpSpatialIndexContains(hs->space->dynamicShapes, copy_of(hs, hashid)->shape, hashid))
-            take_in(hs, copy_of(hs, hashid)->shape);
+        else if (!cpSpatialIndexContains(hs->space->dynamicShapes, copy_of(hs, hashid)->source.host_shape,
+                                         hashid))
+            take_in(hs, copy_of(hs, hashid)->source.host_shape);
     }
 }
 

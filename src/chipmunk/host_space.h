@@ -7,8 +7,6 @@
 #include "broadphase/proxy.h"
 #include "memory/table.h"
 
-extern const table_kind table_of_proxies;
-
 typedef struct host_space {
     heap *heap;
     cpSpace *space; /* NULL: there is none, and every call does nothing. */

@@ -241,9 +241,15 @@ hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius) {
     return (hull){vertices, cpvdist(first, last) > SHORTEST_LENGTH ? 2 : 1, radius};
 }
 
+hull hull_turned(hull h, cpVect rotation, cpVect *vertices) {
+    for (uint32_t i = 0; i < h.count; i++)
+        vertices[i] = cpvrotate(h.vertices[i], rotation);
+    return hull_from_outline(vertices, h.count, h.radius);
+}
+
 cpBB hull_bounds(hull h) {
     cpBB box = {h.vertices[0].x, h.vertices[0].y, h.vertices[0].x, h.vertices[0].y};
     for (uint32_t i = 1; i < h.count; i++)
         box = cpBBExpand(box, h.vertices[i]);
-    return cpBBNew(box.l - h.radius, box.b - h.radius, box.r + h.radius, box.t + h.radius);
+    return box_grown(box, h.radius);
 }

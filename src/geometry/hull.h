@@ -30,6 +30,12 @@ uint32_t shape_vertex_room(const weft_shape *shape);
 hull shape_place(const weft_shape *shape, cpVect position, cpVect rotation, cpVect *vertices);
 /* Makes a convex outline of either winding a hull, in place: drops repeated and collinear vertices. */
 hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius);
+/* h turned by rotation, a unit vector, with its vertices put in `vertices`. */
+hull hull_turned(hull h, cpVect rotation, cpVect *vertices);
 cpBB hull_bounds(hull h);
+
+static inline cpBB box_grown(cpBB box, cpFloat by) {
+    return cpBBNew(box.l - by, box.b - by, box.r + by, box.t + by);
+}
 
 #endif

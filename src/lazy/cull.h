@@ -14,16 +14,15 @@ typedef struct rounded_box {
     cpFloat radius;
 } rounded_box;
 
-static inline rounded_box rounded_box_of(const world_scale *scale, const proxy *c, instant now) {
-    cpVect low = c->vertices[0], high = low, shift = proxy_shift(c, now, scale->dt);
-    for (uint32_t i = 1; i < c->vertex_count; i++) {
-        low = cpv(cpfmin(low.x, c->vertices[i].x), cpfmin(low.y, c->vertices[i].y));
-        high = cpv(cpfmax(high.x, c->vertices[i].x), cpfmax(high.y, c->vertices[i].y));
-    }
-    cpVect half = cpvmult(cpvsub(high, low), 0.5);
-    cpFloat magnitude = fabs(low.x) + fabs(low.y) + fabs(shift.x) + fabs(shift.y) + half.x + half.y;
-    return (rounded_box){cpvadd(cpvadd(low, half), shift), half, c->velocity,
-                         c->radius + 2 * scale->tolerance + 16 * DBL_EPSILON * magnitude};
+static inline rounded_box rounded_box_of(const world_scale *scale, const proxy *p, const trajectory *t,
+                                         instant now) {
+    cpBB box = proxy_vertex_bounds(p, p->flags & PROXY_TURNS ? t->rotation : cpvzero);
+    cpVect position = trajectory_position(t, now, scale->dt),
+           half = {(box.r - box.l) / 2, (box.t - box.b) / 2};
+    cpFloat magnitude = fabs(box.l) + fabs(box.b) + half.x + half.y + fabs(position.x) + fabs(position.y) +
+                        fabs(t->origin.x) + fabs(t->origin.y);
+    return (rounded_box){cpvadd(cpv(box.l + half.x, box.b + half.y), position), half, t->velocity,
+                         p->radius + 2 * scale->tolerance + 16 * DBL_EPSILON * magnitude};
 }
 
 /* Whether a's path over the next seconds, as b sees it, keeps clear of b along x, along y or sideways. */

@@ -1,7 +1,5 @@
 #include "lazy/event_queue.h"
 
-#define MAX_TICKS_AHEAD 1e15
-
 typedef struct event_queue_cell {
     counted count;
     struct event_queue_cell *next;
@@ -16,13 +14,6 @@ static void destroy_cells(heap *h, counted *item) {
 }
 
 const table_kind table_of_event_queues = {.destroy = destroy_cells};
-
-instant instant_after(instant from, cpFloat seconds, cpFloat dt) {
-    cpFloat offset = from.offset + seconds, ticks = cpffloor(offset / dt);
-    if (!(ticks < MAX_TICKS_AHEAD))
-        return (instant){WEFT_FOREVER, 0};
-    return (instant){from.tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
-}
 
 int prediction_compare(const prediction *x, const prediction *y) {
     if (x->when.tick != y->when.tick || x->when.offset != y->when.offset)

@@ -4,11 +4,12 @@
 #ifndef WEFT_LAZY_EVENT_QUEUE_H
 #define WEFT_LAZY_EVENT_QUEUE_H
 
+#include "geometry/trajectory.h"
 #include "lazy/persistent_pairs.h"
 
-/* In the order they are taken at one moment. */
+/* In the order they are taken at one instant. */
 typedef enum prediction_kind {
-    PREDICT_FURTHER, /* No event: a plan or a persistent pair has lasted to the end of its sight. */
+    PREDICT_FURTHER, /* No event: a trajectory or a persistent pair has lasted to the end of its sight. */
     PREDICT_SEPARATION,
     PREDICT_ARRIVAL,
     PREDICT_BUMP,
@@ -18,10 +19,9 @@ typedef enum prediction_kind {
 typedef struct prediction {
     instant when;
     cpFloat lag; /* From touching to sinking in. At a seam, the true surface has the shorter one. */
-    pair pair;   /* Of an arrival, or the end of a body's sight, only a's id. */
-    /* Not 0 if this is only the first of a proxy's bumps: that proxy's stamp. If the proxy is still
-     * there afterwards, its next must be found. The end of a sight has a mark of the plan or persistent pair
-     * that it is for. */
+    pair pair;   /* An arrival has only a's id. The end of a sight has only a, unless it is a pair's. */
+    /* Not 0 if this is only the first of a proxy's bumps: the stamp of its trajectory. If the trajectory is
+     * still there afterwards, the next bump must be found. The end of a sight has a mark of its subject. */
     uint64_t stamp;
     prediction_kind kind;
 } prediction;
@@ -33,13 +33,6 @@ extern const table_kind table_of_event_queues;
 
 /* Negative, zero or positive. A total order that depends on nothing but the predictions. */
 int prediction_compare(const prediction *x, const prediction *y);
-
-static inline bool instant_before(instant x, instant y) {
-    return x.tick != y.tick ? x.tick < y.tick : x.offset < y.offset;
-}
-
-/* seconds, 0 or more, after from. Too far to tell is the tick WEFT_FOREVER. */
-instant instant_after(instant from, cpFloat seconds, cpFloat dt);
 
 /* These return false when memory runs out. */
 bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p);

@@ -15,37 +15,47 @@ enum { BLOCKS_BEFORE_HOLDING_ON = 2 };
 /* a's motion as b sees it. */
 typedef struct relative_motion {
     const world_scale *scale;
-    const proxy *a, *b;
+    const moving_shape *a, *b;
     instant start;
     cpVect shift, velocity;
 } relative_motion;
 
-static relative_motion relative_motion_from(const world_scale *scale, const proxy *a, const proxy *b,
-                                            instant start) {
-    cpVect shift = cpvsub(proxy_shift(a, start, scale->dt), proxy_shift(b, start, scale->dt));
-    return (relative_motion){scale, a, b, start, shift, cpvsub(a->velocity, b->velocity)};
+bool pair_find_shapes(const body_tables *t, const pair *p, pair_shapes *out) {
+    const proxy *a = proxy_find(t, p->a.id, p->a.shape_index), *b = proxy_find(t, p->b.id, p->b.shape_index);
+    if (!a || !b)
+        return false;
+    out->a = moving_shape_in(&t->states, a, &out->rooms[0]);
+    out->b = moving_shape_in(&t->states, b, &out->rooms[1]);
+    return true;
+}
+
+static relative_motion relative_motion_from(const world_scale *scale, const moving_shape *a,
+                                            const moving_shape *b, instant start) {
+    cpVect shift = cpvsub(shape_position(a, start, scale->dt), shape_position(b, start, scale->dt));
+    return (relative_motion){scale, a,     b,
+                             start, shift, cpvsub(a->trajectory->velocity, b->trajectory->velocity)};
 }
 
 /* A shape that stands still has no start: after a load nobody knows when the host added its own. */
-static relative_motion relative_motion_of(const world_scale *scale, const proxy *a, const proxy *b,
-                                          instant now) {
-    bool a_moves = a->flags & PROXY_MOVING, b_moves = b->flags & PROXY_MOVING;
-    bool b_is_later = b_moves && (!a_moves || instant_before(a->start, b->start));
-    return relative_motion_from(scale, a, b, b_is_later ? b->start : a_moves ? a->start : now);
+static relative_motion relative_motion_of(const world_scale *scale, const moving_shape *a,
+                                          const moving_shape *b, instant now) {
+    const trajectory *of_a = a->trajectory, *of_b = b->trajectory;
+    bool a_moves = trajectory_moves(of_a);
+    bool b_is_later = trajectory_moves(of_b) && (!a_moves || instant_before(of_a->start, of_b->start));
+    return relative_motion_from(scale, a, b, b_is_later ? of_b->start : a_moves ? of_a->start : now);
 }
 
-static cpFloat seconds_left(const relative_motion *c, const proxy *mover) {
-    if (!(mover->flags & PROXY_MOVING))
-        return INFINITY;
-    return mover->duration - seconds_between(mover->start, c->start, c->scale->dt);
+static cpFloat seconds_left(const relative_motion *c, const trajectory *t) {
+    return trajectory_moves(t) ? t->duration - seconds_between(t->start, c->start, c->scale->dt)
+                               : (cpFloat)INFINITY;
 }
 
-/* Until one of the plans arrives. */
+/* Until one of the trajectories ends. */
 static cpFloat time_limit(const relative_motion *c) {
-    return cpfmax(0, cpfmin(seconds_left(c, c->a), seconds_left(c, c->b)));
+    return cpfmax(0, cpfmin(seconds_left(c, c->a->trajectory), seconds_left(c, c->b->trajectory)));
 }
 
-/* Before the start is before any present. */
+/* A time before the start is always in the past. */
 static instant instant_at(const relative_motion *c, cpFloat seconds) {
     return seconds < 0 ? (instant){-1, 0} : instant_after(c->start, seconds, c->scale->dt);
 }
@@ -55,27 +65,29 @@ static instant no_sooner_than(instant when, instant now) {
 }
 
 static bool span_within(const relative_motion *c, int tolerances, time_span *out) {
-    return hull_span(proxy_hull(c->a), c->shift, c->velocity, proxy_hull(c->b), c->scale->tolerance,
+    return hull_span(c->a->hull, c->shift, c->velocity, c->b->hull, c->scale->tolerance,
                      tolerances * c->scale->tolerance, out);
 }
 
+/* The solver stops its own bodies. Lazy motion sees only what runs into them. */
+static bool is_left_to_solver(const moving_shape *one, const moving_shape *other, cpVect toward_one) {
+    return one->proxy->response == RESPONSE_SOLVED && !heads_into(other->trajectory->velocity, toward_one);
+}
+
 static bool find_impact(const relative_motion *c, impact *hit) {
-    if (!hull_sweep(proxy_hull(c->a), c->shift, c->velocity, time_limit(c), proxy_hull(c->b),
-                    c->scale->tolerance, hit))
+    if (!hull_sweep(c->a->hull, c->shift, c->velocity, time_limit(c), c->b->hull, c->scale->tolerance, hit) ||
+        is_left_to_solver(c->a, c->b, hit->normal) || is_left_to_solver(c->b, c->a, cpvneg(hit->normal)))
         return false;
-    /* A rigid body that comes at a lazy one is the solver's to stop. */
-    if ((c->a->kind == WEFT_RIGID && !proxy_heads_into(c->b, hit->normal)) ||
-        (c->b->kind == WEFT_RIGID && !proxy_heads_into(c->a, cpvneg(hit->normal))))
-        return false;
-    cpFloat noise = ROUNDING * (cpvlength(c->a->velocity) + cpvlength(c->b->velocity));
+    cpFloat noise =
+        ROUNDING * (cpvlength(c->a->trajectory->velocity) + cpvlength(c->b->trajectory->velocity));
     return (!hit->inside || hit->deepening) && -cpvdot(c->velocity, hit->normal) > noise &&
-           proxy_blocks(c->b, hit->normal, hit->inside) &&
-           proxy_blocks(c->a, cpvneg(hit->normal), hit->inside);
+           shape_blocks(c->b, hit->normal, hit->inside) &&
+           shape_blocks(c->a, cpvneg(hit->normal), hit->inside);
 }
 
 static bool predict_bump(relative_motion c, instant now, prediction *out, contact_geometry *where) {
     /* At a seam the kernel trusts the face of its second shape, which should be the floor. */
-    bool swapped = proxy_gives_way(c.b) && !proxy_gives_way(c.a);
+    bool swapped = proxy_gives_way(c.b->proxy) && !proxy_gives_way(c.a->proxy);
     if (swapped)
         c = relative_motion_from(c.scale, c.b, c.a, c.start);
     impact hit;
@@ -90,7 +102,7 @@ static bool predict_bump(relative_motion c, instant now, prediction *out, contac
     }
     out->kind = PREDICT_BUMP;
     out->lag = hit.sink_time - hit.time;
-    *where = (contact_geometry){cpvadd(hit.point, proxy_shift(c.b, out->when, c.scale->dt)),
+    *where = (contact_geometry){cpvadd(hit.point, shape_position(c.b, out->when, c.scale->dt)),
                                 swapped ? cpvsub(cpvzero, hit.normal) : hit.normal,
                                 -cpvdot(c.velocity, hit.normal),
                                 !hit.inside && hit.depth > c.scale->tolerance / 2};
@@ -108,14 +120,14 @@ static bool predict_enter(const relative_motion *c, instant now, prediction *out
     return true;
 }
 
-bool pair_predict(const world_scale *scale, const proxy *a, const proxy *b, instant now, prediction *out,
-                  contact_geometry *where) {
-    relation between = relation_between(a, b);
+bool pair_predict(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
+                  prediction *out, contact_geometry *where) {
+    relation between = relation_between(a->proxy, b->proxy);
     if (between == RELATION_NONE ||
-        (between == RELATION_SOLID && a->kind != WEFT_LAZY && b->kind != WEFT_LAZY))
+        (between == RELATION_SOLID && !proxy_is_lazy(a->proxy) && !proxy_is_lazy(b->proxy)))
         return false;
     relative_motion c = relative_motion_of(scale, a, b, now);
-    *out = (prediction){.pair = {shape_ref_of(a), shape_ref_of(b)}};
+    *out = (prediction){.pair = {shape_ref_of(a->proxy), shape_ref_of(b->proxy)}};
     return between == RELATION_SOLID ? predict_bump(c, now, out, where) : predict_enter(&c, now, out);
 }
 
@@ -136,64 +148,71 @@ static instant separation_time(const relative_motion *c, int tolerances, instant
     return no_sooner_than(instant_at(c, whole.leave), now);
 }
 
-static cpFloat speed_gained(const body *rider, const proxy *pusher) {
-    return cpvdot(pusher->velocity, rider->carry.normal) - rider->carry.speed;
+/* A body that another pushes at the speed that it took on. */
+typedef struct rider {
+    const body_state *state; /* NULL if it is none. */
+    cpFloat speed, gained;   /* The pusher's along the normal: then, and since. */
+} rider;
+
+static rider rider_of(const body_tables *t, const moving_shape *riding, const moving_shape *pusher) {
+    const body_state *s = state_find(&t->states, riding->proxy->id);
+    carry c = s ? carry_of(t, s) : (carry){0};
+    cpFloat gained = cpvdot(pusher->trajectory->velocity, c.normal) - c.speed;
+    bool carried = rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
+                   cpfabs(gained) <= PUSH_NOISE * c.speed;
+    return (rider){carried ? s : NULL, c.speed, gained};
 }
 
-static bool is_carried_by(const body *rider, shape_ref riding, const proxy *pusher) {
-    return rider && rides_on(&rider->carry, riding, shape_ref_of(pusher)) &&
-           cpfabs(speed_gained(rider, pusher)) <= PUSH_NOISE * rider->carry.speed;
-}
-
-static instant letting_go(const relative_motion *c, const lazy_state *s, const pair *p, instant now) {
-    const body *rider = body_find(&s->current.bodies, p->a.id);
-    if (!is_carried_by(rider, p->a, c->b)) {
-        rider = body_find(&s->current.bodies, p->b.id);
-        if (!is_carried_by(rider, p->b, c->a))
-            return now;
-    }
+static instant letting_go(const relative_motion *c, const body_tables *t, instant now) {
+    rider r = rider_of(t, c->a, c->b);
+    if (!r.state)
+        r = rider_of(t, c->b, c->a);
+    if (!r.state)
+        return now;
+    instant start = r.state->trajectory.start;
     /* Asked as of the wait's end, so that the answer is the same before and after it. */
-    if (rider->blocks >= BLOCKS_BEFORE_HOLDING_ON)
-        now = no_sooner_than(now, (instant){rider->plan.start.tick + 1, 0});
+    if (r.state->blocks >= BLOCKS_BEFORE_HOLDING_ON)
+        now = no_sooner_than(now, (instant){start.tick + 1, 0});
     instant when = separation_time(c, 1, now);
-    if (speed_gained(rider, rider->id == p->a.id ? c->b : c->a) != 0) {
-        cpFloat seconds = c->scale->tolerance / 4 / (PUSH_NOISE * rider->carry.speed);
-        instant drifted = no_sooner_than(instant_after(rider->plan.start, seconds, c->scale->dt), now);
+    if (r.gained != 0) {
+        cpFloat seconds = c->scale->tolerance / 4 / (PUSH_NOISE * r.speed);
+        instant drifted = no_sooner_than(instant_after(start, seconds, c->scale->dt), now);
         when = instant_before(drifted, when) ? drifted : when;
     }
     return when;
 }
 
 /* Then it does not list the persistent pair, which must end and be made anew. */
-static bool has_ceased_to_be_static(const lazy_state *s, const proxy *c, const persistent_pair *persistent) {
-    return c->kind != WEFT_STATIC && c->start.tick > persistent->since &&
-           !persistent_pairs_find_under(&s->persistent_pairs, c->id, &persistent->pair);
+static bool has_ceased_to_be_static(const lazy_state *s, const moving_shape *shape,
+                                    const persistent_pair *persistent) {
+    return shape->proxy->response != RESPONSE_FIXED && shape->trajectory->start.tick > persistent->since &&
+           !persistent_pairs_find_under(&s->persistent_pairs, shape->proxy->id, &persistent->pair);
 }
 
-bool pair_predict_separation(const world_scale *scale, const lazy_state *s, const persistent_pair *persistent,
-                             instant now, prediction *out) {
-    const pair *p = &persistent->pair;
-    const proxy *a = shape_tables_proxy(&s->current, p->a.id, p->a.shape_index);
-    const proxy *b = shape_tables_proxy(&s->current, p->b.id, p->b.shape_index);
-    *out = (prediction){.when = now, .pair = *p, .kind = PREDICT_SEPARATION};
-    if (!a || !b ||
-        relation_between(a, b) != (persistent->kind == PAIR_SENSING ? RELATION_SENSING : RELATION_SOLID))
+bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persistent, prediction *out) {
+    instant now = m->now;
+    pair_shapes both;
+    const moving_shape *a = &both.a, *b = &both.b;
+    *out = (prediction){.when = now, .pair = persistent->pair, .kind = PREDICT_SEPARATION};
+    if (!pair_find_shapes(&m->store->current, &persistent->pair, &both) ||
+        relation_between(a->proxy, b->proxy) !=
+            (persistent->kind == PAIR_SENSING ? RELATION_SENSING : RELATION_SOLID) ||
+        has_ceased_to_be_static(m->state, a, persistent) || has_ceased_to_be_static(m->state, b, persistent))
         return true;
-    if (has_ceased_to_be_static(s, a, persistent) || has_ceased_to_be_static(s, b, persistent))
-        return true;
-    relative_motion c = relative_motion_of(scale, a, b, now);
+    relative_motion c = relative_motion_of(m->scale, a, b, now);
     switch (persistent->kind) {
     case PAIR_SENSING:
         out->when = separation_time(&c, 0, now);
         break;
     case PAIR_CARRYING:
-        out->when = letting_go(&c, s, p, now);
+        out->when = letting_go(&c, &m->store->current, now);
         break;
     case PAIR_SUNK: {
         /* A graze at the very tolerance could otherwise bump and part for ever. */
         out->when = no_sooner_than(now, (instant){persistent->since + 1, 0});
         time_span deep;
-        if ((proxy_does(a, WEFT_PUSH) || proxy_does(b, WEFT_PUSH)) && span_within(&c, -1, &deep))
+        if ((a->proxy->response == RESPONSE_PUSH || b->proxy->response == RESPONSE_PUSH) &&
+            span_within(&c, -1, &deep))
             out->when = separation_time(&c, -1, out->when);
         break;
     }
@@ -201,11 +220,11 @@ bool pair_predict_separation(const world_scale *scale, const lazy_state *s, cons
     return out->when.tick != WEFT_FOREVER;
 }
 
-cpFloat pair_measure(const world_scale *scale, const proxy *a, const proxy *b, instant now,
+cpFloat pair_measure(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
                      contact_geometry *out) {
     relative_motion c = relative_motion_from(scale, a, b, now);
-    separation between = hull_distance(proxy_hull(a), c.shift, proxy_hull(b));
-    *out = (contact_geometry){cpvadd(between.point, proxy_shift(b, now, scale->dt)), between.normal,
+    separation between = hull_distance(a->hull, c.shift, b->hull);
+    *out = (contact_geometry){cpvadd(between.point, shape_position(b, now, scale->dt)), between.normal,
                               -cpvdot(c.velocity, between.normal)};
     return between.distance;
 }

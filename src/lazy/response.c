@@ -7,12 +7,12 @@
 /* What is left of a velocity by rounding alone. */
 #define ROUNDING 1e-12
 
-static bool does(const response_body *x, weft_response response) {
+static bool does(const response_body *x, contact_response response) {
     return x->proxy->response == response;
 }
 
 static bool yields(const response_body *x) {
-    return x->proxy->kind == WEFT_LAZY && !does(x, WEFT_PUSH) && x->blocks <= WEFT_MAX_BLOCKS;
+    return proxy_is_lazy(x->proxy) && !does(x, RESPONSE_PUSH) && x->blocks <= WEFT_MAX_BLOCKS;
 }
 
 static bool drives(const response_body *x, cpVect toward) {
@@ -51,14 +51,14 @@ static void keep_clear_of_pusher(response_body *x, carry pushed, cpVect normal, 
 
 /* x meets a surface of other's that goes on at surface_speed along normal, which points to x. */
 static void give_way(response_body *x, const response_body *other, cpVect normal, cpFloat surface_speed) {
-    if (does(x, WEFT_BOUNCE)) {
+    if (does(x, RESPONSE_BOUNCE)) {
         x->velocity = cpvadd(x->velocity, cpvmult(normal, 2 * (surface_speed - cpvdot(x->velocity, normal))));
         return;
     }
     carry pushed = x->carry;
     cpVect own =
-        does(x, WEFT_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
-    if (surface_speed < 0 ? does(x, WEFT_STOP) : other->proxy->kind == WEFT_RIGID)
+        does(x, RESPONSE_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
+    if (surface_speed < 0 ? does(x, RESPONSE_STOP) : does(other, RESPONSE_SOLVED))
         surface_speed = 0;
     x->velocity = cpvadd(own, cpvmult(normal, surface_speed));
     x->carry = (carry){0};
@@ -78,10 +78,10 @@ static void bounce_by_mass(response_body *a, response_body *b, cpVect normal) {
 /* Neither pushes: a STOP or SLIDE body gives up only its own part of the approach. */
 static void yield_to_equal(response_body *x, const response_body *other, cpVect normal) {
     cpFloat other_speed = cpvdot(other->velocity, normal);
-    cpFloat left = does(other, WEFT_STOP) ? 0 : cpfmin(other_speed, 0);
-    if (does(x, WEFT_BOUNCE))
+    cpFloat left = does(other, RESPONSE_STOP) ? 0 : cpfmin(other_speed, 0);
+    if (does(x, RESPONSE_BOUNCE))
         give_way(x, other, normal, other_speed);
-    else if (does(x, WEFT_STOP) || cpvdot(x->velocity, normal) < left)
+    else if (does(x, RESPONSE_STOP) || cpvdot(x->velocity, normal) < left)
         give_way(x, other, normal, left);
 }
 
@@ -107,7 +107,7 @@ bool respond(response_body *a, response_body *b, cpVect normal) {
         give_way(a, b, normal, cpvdot(b->velocity, normal));
     } else if (!a_gives) {
         give_way(b, a, cpvneg(normal), cpvdot(a->velocity, cpvneg(normal)));
-    } else if (does(a, WEFT_BOUNCE) && does(b, WEFT_BOUNCE)) {
+    } else if (does(a, RESPONSE_BOUNCE) && does(b, RESPONSE_BOUNCE)) {
         bounce_by_mass(a, b, normal);
     } else {
         yield_to_equal(a, &b_before, normal);

@@ -2,7 +2,7 @@
 #ifndef WEFT_LAZY_RESPONSE_H
 #define WEFT_LAZY_RESPONSE_H
 
-#include "bodies/body.h"
+#include "bodies/tables.h"
 
 /* One side of a bump. respond changes the last three members. */
 typedef struct response_body {

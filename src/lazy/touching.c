@@ -4,42 +4,39 @@
 /* A body stops up to two tolerances short of a shape that has no thickness. */
 #define TOUCH_TOLERANCES 3.0
 
-static weft_event_kind touch_between(const motion *m, const proxy *own, const proxy *other, instant now,
-                                     contact_geometry *where) {
-    relation between = relation_between(own, other);
+static weft_event_kind touch_between(const world_scale *scale, const moving_shape *own,
+                                     const moving_shape *other, instant now, contact_geometry *where) {
+    relation between = relation_between(own->proxy, other->proxy);
     if (between == RELATION_NONE)
         return WEFT_NO_EVENT;
-    cpFloat distance = pair_measure(&m->scale, own, other, now, where), tolerance = m->scale.tolerance;
-    bool inside = distance < -tolerance;
+    cpFloat distance = pair_measure(scale, own, other, now, where);
+    bool inside = distance < -scale->tolerance;
     if (between == RELATION_SENSING)
         return inside ? WEFT_ENTER : WEFT_NO_EVENT;
-    return distance <= TOUCH_TOLERANCES * tolerance && proxy_blocks(other, where->normal, inside) &&
-                   proxy_blocks(own, cpvneg(where->normal), inside)
+    return distance <= TOUCH_TOLERANCES * scale->tolerance && shape_blocks(other, where->normal, inside) &&
+                   shape_blocks(own, cpvneg(where->normal), inside)
                ? WEFT_BUMP
                : WEFT_NO_EVENT;
 }
 
-bool lazy_touching(motion *m, const lazy_state *s, const body *b) {
-    instant now = {s->broadphase.tick, 0};
+bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b) {
+    instant now = store_now(store);
+    hull_room rooms[2];
     m->touches.count = 0;
-    for (uint32_t i = 0; i < b->shape_count; i++) {
-        const proxy *own = b->proxies[i];
-        cpBB box = horizon_bounds(&m->scale, own, now);
-        m->neighbours.count = 0;
-        if (!tree_collect(m->heap, &s->broadphase.moving, box, &m->neighbours) ||
-            !tree_collect(m->heap, &s->broadphase.still, box, &m->neighbours))
+    EACH_PROXY (b->body, p) {
+        moving_shape own = moving_shape_of(p, proxy_trajectory_in(b, p), &rooms[0]);
+        if (!broadphase_collect(m->heap, &store->broadphase, horizon_bounds(m->scale, p, own.trajectory, now),
+                                &m->neighbours))
             return false;
         for (size_t k = 0; k < m->neighbours.count; k++) {
-            const proxy *other = m->neighbours.items[k];
+            moving_shape other =
+                moving_shape_in(&store->broadphase.states, m->neighbours.items[k], &rooms[1]);
             contact_geometry where;
-            weft_event_kind kind = touch_between(m, own, other, now, &where);
+            weft_event_kind kind = touch_between(m->scale, &own, &other, now, &where);
+            pair sides = {shape_ref_of(p), shape_ref_of(other.proxy)};
             if (kind && !list_push(m->heap, &m->touches,
-                                   (contact_event){kind,
-                                                   {shape_ref_of(own), shape_ref_of(other)},
-                                                   where.point,
-                                                   where.normal,
-                                                   where.speed,
-                                                   (cpFloat)now.tick * m->scale.dt}))
+                                   (contact_event){kind, sides, where.point, where.normal, where.speed,
+                                                   (cpFloat)now.tick * m->scale->dt}))
                 return false;
         }
     }

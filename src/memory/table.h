@@ -83,6 +83,8 @@ counted **table_edit(heap *h, table *t, uint64_t key);
 
 /* Moves key to the first one present at or after it. False if there is none. */
 bool table_seek(const table *t, uint64_t *key);
+/* Sets key to the highest that is present. False if there is none. */
+bool table_last(const table *t, uint64_t *key);
 #define TABLE_EACH(t, key) for (uint64_t key = 0; table_seek(t, &(key)); (key)++)
 
 /* These append keys in order, and return false when memory runs out. */

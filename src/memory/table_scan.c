@@ -22,6 +22,17 @@ bool table_seek(const table *t, uint64_t *key) {
     return t->root && *key >> t->shift < TABLE_WIDTH && seek_below(t->root, t->shift, key);
 }
 
+bool table_last(const table *t, uint64_t *key) {
+    *key = 0;
+    const table_node *node = t->root;
+    for (unsigned shift = t->shift; node; shift -= TABLE_BITS) {
+        unsigned digit = 31 - (unsigned)__builtin_clz(node->cow.present);
+        *key |= (uint64_t)digit << shift;
+        node = shift ? child_of(node, digit) : NULL;
+    }
+    return t->root != NULL;
+}
+
 static uint64_t *collect_all(const table_node *node, unsigned shift, uint64_t prefix, uint64_t *out) {
     for (unsigned present = node->cow.present; present; present &= present - 1) {
         uint64_t key = prefix << TABLE_BITS | lowest_bit(present);

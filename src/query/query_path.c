@@ -1,16 +1,18 @@
+#include "bodies/moving_shape.h"
 #include "geometry/impact.h"
 #include "query/thin_ray.h"
 
-static bool sweep_hit(const query_path *k, const proxy *c, path_hit *out) {
-    f64x2 shift = query_path_shift(k, c);
+static __attribute__((noinline)) bool sweep_hit(const query_path *k, const proxy *c, path_hit *out) {
+    hull_room room;
+    moving_shape target = moving_shape_in(&k->view->states, c, &room);
+    cpVect position = position_in_view(k, target.trajectory), from = f64x2_vect(k->from);
     hull shape = k->shape ? *k->shape : (hull){&cpvzero, 1, k->radius};
     impact met;
-    if (!hull_sweep(shape, f64x2_vect(k->from - shift), f64x2_vect(k->step), 1, proxy_hull(c),
-                    k->tracer->tolerance, &met))
+    if (!hull_sweep(shape, cpvsub(from, position), f64x2_vect(k->step), 1, target.hull, k->tracer->tolerance,
+                    &met))
         return false;
-    f64x2 point = met.inside ? k->from : f64x2_load(&met.point) + shift;
-    *out = (path_hit){met.time, met.sink_time, f64x2_vect(point), met.normal};
-    return proxy_blocks(c, met.normal, met.inside);
+    *out = (path_hit){met.time, met.sink_time, met.inside ? from : cpvadd(met.point, position), met.normal};
+    return shape_blocks(&target, met.normal, met.inside);
 }
 
 bool query_path_hit(const query_path *k, const proxy *c, path_hit *out) {

@@ -17,7 +17,7 @@ typedef struct query_path {
     cpFloat skin; /* A thin ray that starts this close to a surface, rounding aside, starts on it. */
     cpFloat radius;
     const hull *shape; /* What a cast moves, relative to from, in place of a radius. NULL for a ray. */
-    weft_tick tick;
+    const broadphase *view;
     const tracer *tracer;
 } query_path;
 
@@ -61,15 +61,43 @@ static inline query_path query_path_of(const tracer *t, const weft_ray *ray) {
                         1e-3 * t->tolerance + roundings[0],
                         ray->radius,
                         NULL,
-                        t->views[ray->scope.ticks_ago].tick,
+                        &t->views[ray->scope.ticks_ago],
                         t};
 }
 
-static inline f64x2 query_path_shift(const query_path *k, const proxy *c) {
-    if (!(c->flags & PROXY_MOVING))
-        return (f64x2){0, 0};
-    cpVect shift = proxy_shift(c, (instant){k->tick, 0}, k->tracer->dt);
-    return (f64x2){shift.x, shift.y};
+static inline cpVect position_in_view(const query_path *k, const trajectory *t) {
+    return trajectory_position(t, (instant){k->view->tick, 0}, k->tracer->dt);
+}
+
+/* A path in the frame of a proxy's vertices, and the pose that leads back to the world. */
+typedef struct local_path {
+    f64x2 from, step;
+    f64x2 position;
+    const cpVect *rotation; /* NULL unless the proxy turns. */
+} local_path;
+
+static inline f64x2 f64x2_turned(f64x2 v, cpFloat cosine, cpFloat sine) {
+    return v * cosine + f64x2_swapped(v) * (f64x2){-sine, sine};
+}
+
+static inline __attribute__((always_inline)) local_path local_path_of(const query_path *k, const proxy *c) {
+    local_path local = {.from = k->from, .step = k->step};
+    if (!(c->flags & PROXY_LOCAL))
+        return local;
+    const trajectory *t = &state_at(&k->view->states, c->id)->trajectory;
+    cpVect position = position_in_view(k, t);
+    local.position = f64x2_load(&position);
+    local.from -= local.position;
+    if (c->flags & PROXY_TURNS) {
+        local.rotation = &t->rotation;
+        local.from = f64x2_turned(local.from, t->rotation.x, -t->rotation.y);
+        local.step = f64x2_turned(local.step, t->rotation.x, -t->rotation.y);
+    }
+    return local;
+}
+
+static inline f64x2 direction_in_world(const local_path *local, f64x2 direction) {
+    return local->rotation ? f64x2_turned(direction, local->rotation->x, local->rotation->y) : direction;
 }
 
 /* The whole test of any path against any proxy, filters aside. */
@@ -83,7 +111,7 @@ static inline void hit_name(weft_hit *hit, const proxy *c) {
     hit->hit = true;
     hit->shape_index = c->shape_index;
     hit->object = c->flags & PROXY_HOST ? NULL : c->owner.object;
-    hit->shape = c->shape;
+    hit->shape = proxy_host_shape(c);
     hit->id = c->id;
 }
 

@@ -1,5 +1,6 @@
 /* The queries other than first hits of rays. Their time goes to the exact tests, so they share one plain walk
  * of the trees: nearest box first, until the boxes left are beyond a limit. */
+#include "bodies/moving_shape.h"
 #include "geometry/impact.h"
 #include "query/slabs.h"
 
@@ -61,15 +62,17 @@ static bool test_path(const search *s, const proxy *c, weft_hit *hit) {
 }
 
 static bool test_place(const search *s, const proxy *c, weft_hit *hit) {
-    cpVect shift = f64x2_vect(query_path_shift(&s->path, c));
+    hull_room room;
+    moving_shape target = moving_shape_in(&s->path.view->states, c, &room);
+    cpVect shift = position_in_view(&s->path, target.trajectory);
     cpVect from = cpvsub(s->query->path.from, shift);
     separation between = {0};
     if (s->query->kind == QUERY_OVERLAP) {
-        between = hull_distance(s->query->shape, from, proxy_hull(c));
+        between = hull_distance(s->query->shape, from, target.hull);
         if (between.distance >= -s->path.tracer->tolerance)
             return false;
     }
-    separation from_point = hull_distance((hull){&from, 1, 0}, cpvzero, proxy_hull(c));
+    separation from_point = hull_distance((hull){&from, 1, 0}, cpvzero, target.hull);
     if (s->query->kind == QUERY_NEAREST) {
         between = from_point;
         if (between.distance > s->query->path.radius)

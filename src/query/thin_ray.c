@@ -154,12 +154,13 @@ static crossing enter_rounded(const local_ray *a) {
 }
 
 bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
-    cpVect shift = f64x2_vect(query_path_shift(k, c));
+    local_path local = local_path_of(k, c);
+    cpVect shift = f64x2_vect(local.position);
     cpVect from = f64x2_vect(k->from);
     local_ray a = {k,
                    proxy_hull(c),
-                   cpvsub(from, shift),
-                   f64x2_vect(k->step),
+                   f64x2_vect(local.from),
+                   f64x2_vect(local.step),
                    ROUNDING * (span_of(from) + span_of(shift)),
                    0};
     cpFloat extent = 0;
@@ -174,7 +175,8 @@ bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
             return false;
         /* A vast shape's skin may be thicker than the margin of the box tests, so it decides only misses. */
         if (start.distance <= k->skin) {
-            *out = (path_hit){.point = from, .normal = start.normal};
+            *out = (path_hit){.point = from,
+                              .normal = f64x2_vect(direction_in_world(&local, f64x2_load(&start.normal)))};
             return proxy_blocks(c, start.normal, inside);
         }
     }
@@ -184,5 +186,5 @@ bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
     if (entry.alpha < 0 || entry.alpha > 1)
         return false;
     *out = hit_on_facet(k, c, entry.facet, entry.alpha);
-    return proxy_blocks(c, out->normal, false);
+    return proxy_blocks(c, local.rotation ? cpvunrotate(out->normal, *local.rotation) : out->normal, false);
 }

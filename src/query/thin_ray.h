@@ -27,14 +27,12 @@ enum { MOST_FAST_VERTICES = 32 };
 
 #define FAST_TEST static inline __attribute__((always_inline))
 
-/* In all of these, from is the ray's start less the proxy's shift. */
-
-FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, f64x2 from, const proxy *c) {
-    f64x2 centre = f64x2_load(c->vertices) - from;
-    f64x2 products = f64x2_sums(k->step * centre, k->step * k->step);
+FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray, const proxy *c) {
+    f64x2 centre = f64x2_load(c->vertices) - ray->from;
+    f64x2 products = f64x2_sums(ray->step * centre, ray->step * ray->step);
     f64x2 sizes = f64x2_sums(centre * centre, f64x2_abs(centre));
     cpFloat ahead = products[0];
-    cpFloat aside = fabs(f64x2_crosses(k->step, centre, centre)[0]);
+    cpFloat aside = fabs(f64x2_crosses(ray->step, centre, centre)[0]);
     cpFloat reach = c->radius * k->length;
     cpFloat clear = c->radius + k->skin + ROUNDING * sizes[1];
     cpFloat half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
@@ -49,9 +47,10 @@ typedef struct sides {
     i64x2 near;    /* Not zero if any is within rounding of it. */
 } sides;
 
-FAST_TEST void add_two_sides(sides *s, const query_path *k, f64x2 from, const proxy *c, uint32_t first) {
+FAST_TEST void add_two_sides(sides *s, const query_path *k, const local_path *ray, const proxy *c,
+                             uint32_t first) {
     const cpVect *v = c->vertices + first;
-    f64x2 asides = f64x2_crosses(k->step, f64x2_load(v) - from, f64x2_load(v + 1) - from);
+    f64x2 asides = f64x2_crosses(ray->step, f64x2_load(v) - ray->from, f64x2_load(v + 1) - ray->from);
     s->left |= f64x2_bits(asides > 0) << first;
     s->near |= f64x2_abs(asides) <= k->blur * k->length;
 }
@@ -61,37 +60,38 @@ FAST_TEST facet face_from(uint32_t vertex, uint32_t count) {
 }
 
 /* Whether the start is clearly outside a face. *alpha is where the line crosses it. */
-FAST_TEST bool is_before_face(const query_path *k, f64x2 from, const proxy *c, facet f, cpFloat *alpha) {
-    f64x2 corner = f64x2_load(&c->vertices[f.from]) - from;
+FAST_TEST bool is_before_face(const query_path *k, const local_path *ray, const proxy *c, facet f,
+                              cpFloat *alpha) {
+    f64x2 corner = f64x2_load(&c->vertices[f.from]) - ray->from;
     f64x2 edge = f64x2_load(&c->vertices[f.to]) - f64x2_load(&c->vertices[f.from]);
-    f64x2 height_and_rate = f64x2_crosses(edge, corner, k->step);
+    f64x2 height_and_rate = f64x2_crosses(edge, corner, ray->step);
     f64x2 sizes = f64x2_sums(f64x2_abs(edge), f64x2_abs(edge) + f64x2_abs(corner));
     *alpha = height_and_rate[0] / height_and_rate[1];
     return height_and_rate[0] > (k->skin + ROUNDING * sizes[1]) * sizes[0];
 }
 
 /* A segment is a polygon of two faces. */
-FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, f64x2 from, const proxy *c) {
+FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, const local_path *ray, const proxy *c) {
     uint32_t count = c->vertex_count;
     if (c->radius > 0 || count > MOST_FAST_VERTICES)
         return (fast_hit){.unsure = true};
     /* The first two and the last two, even if they are the same: segments, triangles and boxes take one path.
      */
     sides s = {0};
-    add_two_sides(&s, k, from, c, 0);
-    add_two_sides(&s, k, from, c, count - 2);
+    add_two_sides(&s, k, ray, c, 0);
+    add_two_sides(&s, k, ray, c, count - 2);
     for (uint32_t i = 2; i + 2 < count; i += 2)
-        add_two_sides(&s, k, from, c, i);
+        add_two_sides(&s, k, ray, c, i);
     if (f64x2_bits(s.near))
         return (fast_hit){.unsure = true};
 
     uint32_t next_left = s.left >> 1 | (s.left & 1) << (count - 1);
     uint32_t entries = s.left & ~next_left;
     fast_hit g = {.facet = face_from(lowest_bit(entries | 1U << (count - 1)), count)};
-    g.crosses = (unsigned)is_before_face(k, from, c, g.facet, &g.alpha) & (entries != 0);
+    g.crosses = (unsigned)is_before_face(k, ray, c, g.facet, &g.alpha) & (entries != 0);
     if (__builtin_expect(g.crosses != (entries != 0), 0)) {
         facet exit = face_from(lowest_bit(~s.left & next_left), count);
-        g.unsure = !is_before_face(k, from, c, exit, &g.alpha);
+        g.unsure = !is_before_face(k, ray, c, exit, &g.alpha);
     }
     return g;
 }
@@ -99,19 +99,17 @@ FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, f64x2 from, const pr
 FAST_TEST fast_hit fast_hit_on(const query_path *k, const proxy *c, bool is_circle) {
     if (k->radius > 0 || (c->flags & PROXY_ONE_WAY))
         return (fast_hit){.unsure = true};
-    f64x2 from = k->from;
-    if (c->flags & PROXY_MOVING)
-        from -= query_path_shift(k, c);
-    return is_circle ? fast_hit_on_circle(k, from, c) : fast_hit_on_outline(k, from, c);
+    local_path ray = local_path_of(k, c);
+    return is_circle ? fast_hit_on_circle(k, &ray, c) : fast_hit_on_outline(k, &ray, c);
 }
 
 /* The point and normal of a hit. The point is moved onto the surface, so that its error is that of the
  * shape's coordinates however far the ray came, and a ray may start from it. */
 FAST_TEST path_hit hit_on_facet(const query_path *k, const proxy *c, facet f, cpFloat alpha) {
-    f64x2 shift = query_path_shift(k, c);
+    local_path ray = local_path_of(k, c);
     f64x2 corner = f64x2_load(&c->vertices[f.from]);
     f64x2 edge = f64x2_load(&c->vertices[f.to]) - corner;
-    f64x2 offset = k->from - shift + k->step * alpha - corner;
+    f64x2 offset = ray.from + ray.step * alpha - corner;
     /* An arc has no edge, and faces along the offset. */
     f64x2 outward =
         f64x2_swapped(edge) * (f64x2){1, -1} + (f64x2)((i64x2)offset & -(int64_t)(f.from == f.to));
@@ -119,12 +117,14 @@ FAST_TEST path_hit hit_on_facet(const query_path *k, const proxy *c, facet f, cp
     cpFloat size = sqrt(products[0]);
     if (size <= k->skin + ROUNDING * k->length * alpha && f.from == f.to) {
         /* A point, or a segment met end on. */
-        return (path_hit){alpha, 0, f64x2_vect(corner + shift), f64x2_vect(-k->step / k->length)};
+        return (path_hit){alpha, 0, f64x2_vect(direction_in_world(&ray, corner) + ray.position),
+                          f64x2_vect(-k->step / k->length)};
     }
     f64x2 normal = outward / size;
     cpFloat along = cpfclamp(products[1] / size, 0, size);
-    f64x2 point = corner + (f64x2_swapped(normal) * (f64x2){-along, along} + normal * c->radius) + shift;
-    return (path_hit){alpha, 0, f64x2_vect(point), f64x2_vect(normal)};
+    f64x2 point = corner + (f64x2_swapped(normal) * (f64x2){-along, along} + normal * c->radius);
+    return (path_hit){alpha, 0, f64x2_vect(direction_in_world(&ray, point) + ray.position),
+                      f64x2_vect(direction_in_world(&ray, normal))};
 }
 
 /* Any thin ray against any proxy. */

@@ -2,13 +2,7 @@
 #ifndef WEFT_QUERY_TRACE_H
 #define WEFT_QUERY_TRACE_H
 
-#include "broadphase/tree.h"
-
-/* The geometry at the start of one tick. */
-typedef struct broadphase {
-    tree still, moving;
-    weft_tick tick;
-} broadphase;
+#include "bodies/broadphase.h"
 
 typedef enum simd_level { SIMD_SCALAR, SIMD_SSE2, SIMD_AVX2, SIMD_NEON, SIMD_LEVEL_COUNT } simd_level;
 

@@ -3,6 +3,7 @@
  * A body may sink as deep as its skin in a tick, as in Chipmunk, and the solver deals with it. One that would
  * go deeper gets a drift that ends its tick just touching, so it keeps its momentum and loses a little time.
  */
+#include "rigid/edits.h"
 #include "rigid/mass.h"
 #include "rigid/work.h"
 
@@ -24,42 +25,48 @@ typedef struct path {
 } path;
 
 /* Its box in the tree goes no farther than its target, so one that arrives in this tick counts as there. */
-static path path_of(const rigid *r, const proxy *c) {
+static path path_of(const rigid *r, const moving_shape *s) {
+    const trajectory *t = s->trajectory;
     cpFloat dt = r->rules.dt;
-    if ((c->flags & PROXY_MOVING) && c->duration - seconds_between(c->start, r->now, dt) < dt)
-        return (path){cpvmult(c->velocity, c->duration), cpvzero};
-    return (path){proxy_shift(c, r->now, dt), c->velocity};
+    if (trajectory_moves(t) && t->duration - seconds_between(t->start, r->now, dt) < dt)
+        return (path){cpvmult(t->velocity, t->duration), cpvzero};
+    return (path){placed_shift(s, r->now, dt), t->velocity};
 }
 
 /* Of two that close in on each other, the one that does more of it stops. */
 static bool is_the_faster(const proxy *own, cpVect travel, const proxy *other, cpVect velocity,
                           cpVect normal) {
     cpFloat lead = -cpvdot(cpvadd(travel, velocity), normal);
-    return lead > 0 || (lead == 0 && (other->kind != WEFT_RIGID || own->id < other->id));
+    return lead > 0 || (lead == 0 && (!is_rigid(other) || own->id < other->id));
 }
 
-static bool is_blocked(const rigid *r, const proxy *own, const proxy *other, const impact *first) {
-    const contact_cache *m = first->inside ? contact_cache_between(r->state, own, other) : NULL;
+static bool is_blocked(const rigid *r, const moving_shape *own, const moving_shape *other,
+                       const impact *first) {
+    const contact_cache *m = first->inside ? contact_cache_between(r->state, own->proxy, other->proxy) : NULL;
     bool passing = first->inside && !(m && m->solid);
-    return proxy_blocks(other, first->normal, passing) && proxy_blocks(own, cpvneg(first->normal), passing);
+    return shape_blocks(other, first->normal, passing) && shape_blocks(own, cpvneg(first->normal), passing);
 }
 
-static bool find_obstacle(const rigid *r, const proxy *own, cpFloat skin, cpVect travel, const proxy *other,
-                          obstacle *out) {
+static bool find_obstacle(const rigid *r, const moving_shape *placed, cpFloat skin, cpVect travel,
+                          const proxy *other, obstacle *out) {
     cpFloat dt = r->rules.dt;
-    hull a = proxy_hull(own), b = proxy_hull(other);
-    path theirs = path_of(r, other);
+    hull_room room;
+    const proxy *own = placed->proxy;
+    moving_shape target = placed_shape(states_in_trees(r), other, &room);
+    hull a = placed->hull, b = target.hull;
+    path theirs = path_of(r, &target);
     cpVect shift = cpvneg(theirs.shift), relative = cpvsub(travel, theirs.velocity);
     impact deep, first;
     if (!hull_sweep(a, shift, relative, dt, b, skin, &deep) || (deep.inside && !deep.deepening) ||
         !hull_sweep(a, shift, relative, dt, b, r->rules.tolerance, &first) ||
-        !is_blocked(r, own, other, &first))
+        !is_blocked(r, placed, &target, &first))
         return false;
     /* What can move may turn or be stopped itself, so it is met with a little to spare. */
-    cpFloat time = can_move(other) ? cpfmax(first.time, (first.time + deep.sink_time) / 2) : first.time;
+    cpFloat time = can_move(states_in_trees(r), other) ? cpfmax(first.time, (first.time + deep.sink_time) / 2)
+                                                       : first.time;
     *out = (obstacle){own, other, first.time, cpvadd(theirs.velocity, cpvmult(relative, time / dt)),
                       first.time > 0};
-    if (can_move(other))
+    if (can_move(states_in_trees(r), other))
         return out->met && is_the_faster(own, travel, other, theirs.velocity, first.normal) &&
                -cpvdot(relative, first.normal) * (dt - first.time) > SKINS_INTO_MOVERS * skin;
     if (!out->met) {
@@ -80,22 +87,24 @@ static bool comes_before(const obstacle *x, const obstacle *y) {
 static bool first_obstacle(rigid *r, const body *b, cpVect travel, bool awake_bodies, obstacle *first) {
     *first = (obstacle){0};
     cpVect step = cpvmult(travel, r->rules.dt);
-    for (uint32_t i = 0; i < b->shape_count; i++) {
-        const proxy *own = b->proxies[i];
+    EACH_PROXY (b, own) {
+        hull_room room;
+        moving_shape placed = placed_shape(states_in_trees(r), own, &room);
         cpFloat skin = hull_skin(proxy_hull(own), r->rules.tolerance);
         /* The solver has vouched for a slow travel, but not for one that was changed here. */
-        bool slow = cpveql(travel, b->plan.velocity) &&
+        bool slow = cpveql(travel, placed.trajectory->velocity) &&
                     cpvlength(step) <= (awake_bodies ? SKINS_INTO_MOVERS / 2.0 : 1) * skin;
         if ((own->flags & PROXY_SENSOR) || slow)
             continue;
-        cpBB box = box_grown(hull_bounds(proxy_hull(own)), r->rules.slop);
+        cpBB box = box_grown(hull_bounds(placed.hull), r->rules.slop);
         if (!collect_neighbours(r, r->shapes, cpBBMerge(box, cpBBOffset(box, step))))
             return false;
         for (size_t k = 0; k < r->neighbours.count; k++) {
             const proxy *other = r->neighbours.items[k];
             obstacle found;
-            if (can_move(other) == awake_bodies && proxies_collide(r->state, own, other) &&
-                find_obstacle(r, own, skin, travel, other, &found) && comes_before(&found, first))
+            if (can_move(states_in_trees(r), other) == awake_bodies &&
+                proxies_collide(r->state, own, other) &&
+                find_obstacle(r, &placed, skin, travel, other, &found) && comes_before(&found, first))
                 *first = found;
         }
     }
@@ -108,11 +117,11 @@ static bool replan(rigid *r, const body *old, cpVect travel, cpFloat turn) {
         return false;
     b->bias_velocity = cpvsub(travel, b->velocity);
     b->bias_spin = turn / r->rules.dt - b->spin;
-    body draft = body_draft(old, rigid_body_travel(b), r->now, r->rules.dt);
-    body *fresh = body_remake(&r->motion->maker, &draft, old);
-    if (fresh)
-        table_put(r->heap, &r->shapes->current.bodies, old->id, &fresh->count);
-    return fresh != NULL;
+    if (!heap_ready(r->heap))
+        return false;
+    rigid_set_travel(r->motion->bodies, r->shapes, old->id, &state_at(current_states(r), old->id)->trajectory,
+                     rigid_body_travel(b));
+    return true;
 }
 
 /* It reads others from the tree, where they are as yet unchanged, so the order of bodies does not matter. */
@@ -123,7 +132,7 @@ bool stop_short(rigid *r, uint64_t id) {
     if (cpvlengthsq(cpvmult(travel, dt)) <= state->skin * state->skin &&
         fabs(turn) * state->reach <= state->skin)
         return true;
-    const body *b = body_find(&r->shapes->current.bodies, id);
+    const body *b = body_find(&r->shapes->current, id);
     for (int round = 0; round <= MOST_SLIDES; round++) {
         obstacle first;
         if (!first_obstacle(r, b, travel, round == 0, &first))

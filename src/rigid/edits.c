@@ -2,23 +2,32 @@
 
 #include "rigid/mass.h"
 
-blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const weft_body_def *def) {
+void rigid_take_mass(rigid_body *r, const world_scale *scale, const body *b) {
+    mass_measure(r, b, scale);
+    if (b->settings.fixed_rotation)
+        r->inverse_moment = 0;
+    r->linear_damping = b->settings.linear_damping;
+    r->angular_damping = b->settings.angular_damping;
+    r->weightless = b->settings.weightless;
+}
+
+blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const trajectory *at,
+                        cpFloat spin) {
     blob *record = blob_make(h, sizeof(rigid_body));
     if (!record)
         return NULL;
     rigid_body *r = blob_items(record, rigid_body);
-    *r = (rigid_body){
-        .velocity = def->velocity,
-        .spin = def->spin,
-        .linear_damping = def->linear_damping,
-        .angular_damping = def->angular_damping,
-        .weightless = def->weightless,
-    };
-    mass_measure(r, b, scale);
-    r->centre = cpvadd(def->position, cpvrotate(r->local_centre, cpvforangle(def->angle)));
-    if (def->fixed_rotation)
-        r->inverse_moment = 0;
+    *r = (rigid_body){.velocity = at->velocity, .spin = spin};
+    rigid_take_mass(r, scale, b);
+    r->centre = cpvadd(at->origin, cpvrotate(r->local_centre, at->rotation));
     return record;
+}
+
+body_state *rigid_set_travel(body_context *c, body_store *s, uint64_t id, const trajectory *from,
+                             cpVect travel) {
+    trajectory next = trajectory_redirected(from, travel, store_now(s), c->scale.dt);
+    trajectory_end_with_tick(&next, c->scale.dt);
+    return store_redirect(c, s, id, &next);
 }
 
 void rigid_rouse(heap *h, rigid_state *s, uint64_t id) {

@@ -5,10 +5,16 @@
 
 #include "rigid/state.h"
 
-/* The record for a body that was just made from def. NULL when memory runs out. */
-blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const weft_body_def *def);
+/* The record for a body that was just made. NULL when memory runs out. */
+blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const trajectory *at, cpFloat spin);
+/* Sets all that follows from the body's shapes and settings. */
+void rigid_take_mass(rigid_body *r, const world_scale *scale, const body *b);
 
-/* These two are part of a unit of work for the heap. */
+/* These three are part of a unit of work for the heap. */
+
+/* Gives a body the straight line of its next tick, from where `from` is now. */
+body_state *rigid_set_travel(body_context *c, body_store *s, uint64_t id, const trajectory *from,
+                             cpVect travel);
 
 /* Has the next step wake a body, if it is rigid and asleep. */
 void rigid_rouse(heap *h, rigid_state *s, uint64_t id);

@@ -20,19 +20,18 @@ static uint32_t place_near(const rigid *r, uint32_t near, uint64_t id) {
 }
 
 static bool enlist(rigid *r, uint64_t id, bool late) {
-    const body *old = body_find(&r->shapes->current.bodies, id);
+    const trajectory *old = &state_at(current_states(r), id)->trajectory;
     rigid_body *b = rigid_body_edit(r->heap, r->state, id);
-    if (!b)
+    if (!b || !heap_ready(r->heap))
         return false;
     cpFloat dt = r->rules.dt, turn = (b->spin + b->bias_spin) * dt;
     cpVect travel = rigid_body_travel(b);
     b->centre = cpvadd(b->centre, cpvmult(travel, dt));
-    body draft = body_draft(old, cpvzero, r->now, dt);
-    draft.angle += turn;
-    draft.plan.origin = cpveql(b->local_centre, cpvzero)
-                            ? b->centre
-                            : cpvsub(b->centre, cpvrotate(b->local_centre, cpvforangle(draft.angle)));
-    cpVect struck = cpvsub(travel, old->plan.velocity);
+    trajectory next = trajectory_standing((weft_pose){b->centre, old->angle + turn}, r->now);
+    trajectory_end_with_tick(&next, dt);
+    if (!cpveql(b->local_centre, cpvzero))
+        next.origin = cpvsub(b->centre, cpvrotate(b->local_centre, next.rotation));
+    cpVect struck = cpvsub(travel, old->velocity);
     cpFloat aabb_margin = b->reach * cpfmin(fabs(turn), 2) + (fabs(struck.x) + fabs(struck.y)) * dt;
     awake_body m = {
         .id = id,
@@ -44,11 +43,8 @@ static bool enlist(rigid *r, uint64_t id, bool late) {
                                                          : aabb_margin,
         .no_lazy_neighbours = true,
         .expected = b->velocity,
-        .record = body_remake(&r->motion->maker, &draft, old),
+        .record = store_redirect(r->motion->bodies, r->shapes, id, &next),
     };
-    if (!m.record)
-        return false;
-    table_put(r->heap, &r->shapes->current.bodies, id, &m.record->count);
     return list_push(r->heap, &r->awake_bodies, m);
 }
 
@@ -64,14 +60,17 @@ static bool enlist_island_of(rigid *r, uint64_t id) {
 
 static bool reaches_sleeper(const rigid *r, const proxy *own, const proxy *sleeper) {
     const proxy *a = owns_pair(own, sleeper) ? own : sleeper, *b = a == own ? sleeper : own;
-    return hull_distance(proxy_hull(a), cpvzero, proxy_hull(b)).distance <= r->rules.margin;
+    hull_room rooms[2];
+    return hull_distance(placed_shape(current_states(r), a, &rooms[0]).hull, cpvzero,
+                         placed_shape(current_states(r), b, &rooms[1]).hull)
+               .distance <= r->rules.margin;
 }
 
 static bool consider(rigid *r, uint32_t place, const proxy *own, const proxy *other) {
     candidate found = {own, other, place, NOT_AWAKE};
-    if (other->kind == WEFT_RIGID) {
+    if (is_rigid(other)) {
         if (r->awake_bodies.items[place].aabb_margin <= 0 && other->id < own->id &&
-            (other->flags & PROXY_MOVING))
+            trajectory_moves(proxy_trajectory(states_in_trees(r), other)))
             return true;
         if ((found.other_awake_body = place_near(r, place, other->id)) == NOT_AWAKE) {
             if (!proxies_collide(r->state, own, other) || !reaches_sleeper(r, own, other))
@@ -85,7 +84,6 @@ static bool consider(rigid *r, uint32_t place, const proxy *own, const proxy *ot
         if (m->aabb_margin != partner->aabb_margin ? m->aabb_margin < partner->aabb_margin
                                                    : m->id > partner->id)
             return true;
-        found.other = partner->record->proxies[other->shape_index];
         if (m->id > partner->id)
             found = (candidate){found.other, own, found.other_awake_body, place};
     }
@@ -94,22 +92,22 @@ static bool consider(rigid *r, uint32_t place, const proxy *own, const proxy *ot
 
 static bool look_around(rigid *r, uint32_t place) {
     const awake_body *m = &r->awake_bodies.items[place];
-    const body *b = m->record;
+    const body *b = m->record->body;
+    const trajectory *t = &m->record->trajectory;
     cpFloat pad = cpfmax(m->aabb_margin, 0) + 2 * r->rules.slop;
     cpVect ahead = cpvmult(m->expected, r->rules.dt);
     bool no_lazy_neighbours = true;
-    for (uint32_t i = 0; i < b->shape_count; i++) {
-        const proxy *own = b->proxies[i];
+    EACH_PROXY (b, own) {
         if (own->flags & PROXY_SENSOR) {
             no_lazy_neighbours = false;
             continue;
         }
-        cpBB box = box_grown(hull_bounds(proxy_hull(own)), pad);
+        cpBB box = box_grown(proxy_bounds(own, t, r->now, r->rules.dt), pad);
         if (!collect_neighbours(r, r->shapes, cpBBMerge(box, cpBBOffset(box, ahead))))
             return false;
         for (size_t k = 0; k < r->neighbours.count; k++) {
             const proxy *other = r->neighbours.items[k];
-            no_lazy_neighbours &= other->kind != WEFT_LAZY && !(other->flags & PROXY_SENSOR);
+            no_lazy_neighbours &= !proxy_is_lazy(other) && !(other->flags & PROXY_SENSOR);
             if (other->id != b->id && !consider(r, place, own, other))
                 return false;
         }
@@ -187,7 +185,7 @@ static bool gather_joints(rigid *r) {
 
 /* The solver has pushed its records out of the cache, or a worker has them in its own. */
 static void fetch_body(const rigid *r, uint64_t id) {
-    const char *record = (const char *)table_item(&r->shapes->current.bodies, id);
+    const char *record = (const char *)state_at(current_states(r), id);
     const char *state = (const char *)table_item(&r->state->bodies, id);
     for (size_t at = 0; at < sizeof(rigid_body); at += CACHE_LINE) {
         __builtin_prefetch(record + at);

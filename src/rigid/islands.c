@@ -111,8 +111,8 @@ static bool make_stripes(rigid *r) {
 }
 
 static bool end_moves(const rigid *r, uint64_t id) {
-    const body *b = body_find(&r->shapes->current.bodies, id);
-    return b && b->kind == WEFT_LAZY && !cpveql(b->plan.velocity, cpvzero);
+    const body_state *b = store_state(r->shapes, id);
+    return b && b->body->kind == WEFT_LAZY && trajectory_moves(&b->trajectory);
 }
 
 /* Once to count, and once to store. */
@@ -129,7 +129,7 @@ static void deal(const rigid *r, bool storing) {
         bool crosses = other != NOT_AWAKE && r->awake_bodies.items[other].stripe != own;
         if (t->solid)
             add(r, crosses ? &island_at(r, other)->seam : &r->stripes.items[own].touches, i, storing);
-        if (other == NOT_AWAKE && t->touching && (t->shapes.other->flags & PROXY_MOVING))
+        if (other == NOT_AWAKE && t->touching && can_move(current_states(r), t->shapes.other))
             island_at(r, t->shapes.awake_body)->restless = true;
     }
     for (uint32_t i = 0; i < r->awake_joints.count; i++) {

@@ -8,16 +8,18 @@ static bool apply_lazy_impulse(rigid *r, const contact_event *c, const body *laz
     rigid_body *b = rigid_body_edit(r->heap, r->state, struck->id);
     if (!b)
         return false;
+    cpVect travel = state_at(current_states(r), struck->id)->trajectory.velocity;
     cpFloat dt = r->rules.dt, elapsed = cpfclamp(c->time - (cpFloat)(r->now.tick - 1) * dt, 0, dt);
     cpVect normal = c->pair.a.id == struck->id ? c->normal : cpvneg(c->normal);
-    cpVect point = cpvsub(c->point, cpvmult(struck->plan.velocity, elapsed));
+    cpVect point = cpvsub(c->point, cpvmult(travel, elapsed));
     /* Motion saw neither its spin nor the tick's earlier strikes. */
-    cpFloat approach = c->speed - cpvdot(cpvsub(point_velocity(b, point), struck->plan.velocity), normal);
+    cpFloat approach = c->speed - cpvdot(cpvsub(point_velocity(b, point), travel), normal);
     cpFloat arm = cpvcross(cpvsub(point, b->centre), normal);
-    bool pushes = lazy->response == WEFT_PUSH;
-    cpFloat give = 1 / struck->mass + arm * arm * b->inverse_moment + (pushes ? 0 : 1 / lazy->mass);
-    cpFloat impulse = cpfmax(approach, 0) * (lazy->response == WEFT_BOUNCE ? 2 : 1) / give;
-    cpVect change = cpvmult(normal, impulse / struck->mass);
+    bool pushes = lazy->settings.on_bump == WEFT_PUSH;
+    cpFloat give =
+        1 / struck->settings.mass + arm * arm * b->inverse_moment + (pushes ? 0 : 1 / lazy->settings.mass);
+    cpFloat impulse = cpfmax(approach, 0) * (lazy->settings.on_bump == WEFT_BOUNCE ? 2 : 1) / give;
+    cpVect change = cpvmult(normal, impulse / struck->settings.mass);
     cpFloat spin_change = arm * impulse * b->inverse_moment;
     /* The tick's travel was at the old velocity. Only a PUSH, which goes on, needs it out of the way now. */
     cpFloat missed = pushes ? elapsed / dt : 1;
@@ -31,14 +33,15 @@ static bool apply_lazy_impulse(rigid *r, const contact_event *c, const body *laz
 
 /* The solver has it already, and its BUMP has been told. */
 static bool is_carrying(const rigid *r, const pair *p, const body *lazy) {
-    const proxy *a = shape_tables_proxy(&r->shapes->current, p->a.id, p->a.shape_index);
-    const proxy *b = shape_tables_proxy(&r->shapes->current, p->b.id, p->b.shape_index);
-    const contact_cache *m = lazy->response == WEFT_PUSH ? contact_cache_between(r->state, a, b) : NULL;
+    const proxy *a = proxy_find(&r->shapes->current, p->a.id, p->a.shape_index);
+    const proxy *b = proxy_find(&r->shapes->current, p->b.id, p->b.shape_index);
+    const contact_cache *m =
+        lazy->settings.on_bump == WEFT_PUSH ? contact_cache_between(r->state, a, b) : NULL;
     return m && m->solid;
 }
 
 bool take_lazy_impulses(rigid *r) {
-    const table *bodies = &r->shapes->current.bodies;
+    const body_tables *bodies = &r->shapes->current;
     size_t kept = 0;
     for (size_t i = 0; i < r->motion->contacts.count; i++) {
         const contact_event *c = &r->motion->contacts.items[i];

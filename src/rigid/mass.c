@@ -65,18 +65,13 @@ cpFloat hull_skin(hull h, cpFloat tolerance) {
     return cpfmax(SKIN_SHARE * (h.radius + (h.count > 2 ? area / perimeter : 0)), tolerance);
 }
 
-static hull local_hull(const body *b, uint32_t index, cpVect *vertices) {
-    return shape_place(&body_shapes(b)[index], cpvzero, cpv(1, 0), vertices);
-}
-
 void mass_measure(rigid_body *r, const body *b, const world_scale *scale) {
-    cpVect vertices[WEFT_MAX_VERTICES];
-    cpVect origin = b->shape_count ? local_hull(b, 0, vertices).vertices[0] : cpvzero;
+    cpVect origin = b->shape_count ? body_next_proxy(b, 0)->vertices[0] : cpvzero;
     moments solids = {0}, sensors = {0};
     r->skin = WEFT_MAX_COORDINATE;
-    for (uint32_t i = 0; i < b->shape_count; i++) {
-        hull h = local_hull(b, i, vertices);
-        bool sensor = body_shapes(b)[i].sensor;
+    EACH_PROXY (b, p) {
+        hull h = proxy_hull(p);
+        bool sensor = p->flags & PROXY_SENSOR;
         if (!sensor)
             r->skin = cpfmin(r->skin, hull_skin(h, scale->tolerance));
         /* So a bare segment weighs as a rod. */
@@ -92,10 +87,10 @@ void mass_measure(rigid_body *r, const body *b, const world_scale *scale) {
                                   LEAST_GYRATION * LEAST_GYRATION * gyration_squared);
         r->local_centre = cpvadd(origin, offset);
     }
-    r->inverse_moment = 1 / (b->mass * gyration_squared);
+    r->inverse_moment = 1 / (b->settings.mass * gyration_squared);
     r->reach = b->shape_count ? 0 : meter;
-    for (uint32_t i = 0; i < b->shape_count; i++) {
-        hull h = local_hull(b, i, vertices);
+    EACH_PROXY (b, p) {
+        hull h = proxy_hull(p);
         for (uint32_t k = 0; k < h.count; k++)
             r->reach = cpfmax(r->reach, cpvdist(h.vertices[k], r->local_centre) + h.radius);
     }

@@ -7,13 +7,8 @@
 #define WELD_SHARE 0.2
 #define SLOPS_INTO_CORNERS 3
 
-static cpVect shift_of(const rigid *r, const proxy *c) {
-    return proxy_shift(c, r->now, r->rules.dt);
-}
-
-static bool faces_both(const contact *t) {
-    return proxy_blocks(t->shapes.other, t->manifold.normal, false) &&
-           proxy_blocks(t->shapes.own, cpvneg(t->manifold.normal), false);
+static cpVect shift_of(const rigid *r, const moving_shape *s) {
+    return placed_shift(s, r->now, r->rules.dt);
 }
 
 static bool is_one_way(const contact *t) {
@@ -40,12 +35,14 @@ static bool has_landed(const rigid *r, const awake_body *m, const contact *t) {
 static void measure_contact(const rigid *r, const awake_body *m, contact *t) {
     const proxy *own = t->shapes.own, *other = t->shapes.other;
     const contact_cache *old = contact_cache_in(m->contact_caches, own, other);
-    cpVect shift = shift_of(r, other);
-    hull a = proxy_hull(own), b = proxy_hull(other);
+    hull_room rooms[2];
+    moving_shape a = placed_shape(current_states(r), own, &rooms[0]),
+                 b = placed_shape(current_states(r), other, &rooms[1]);
+    cpVect shift = shift_of(r, &b);
     manifold *p = &t->manifold;
     t->was_solid = old && old->solid;
-    t->solid = t->touching =
-        manifold_find(&a, cpvneg(shift), &b, old ? r->rules.slop : r->rules.margin, r->rules.slop, p);
+    t->solid = t->touching = manifold_find(&a.hull, cpvneg(shift), &b.hull,
+                                           old ? r->rules.slop : r->rules.margin, r->rules.slop, p);
     if (!t->touching)
         return;
     p->points[0] = cpvadd(p->points[0], shift);
@@ -54,22 +51,25 @@ static void measure_contact(const rigid *r, const awake_body *m, contact *t) {
     memcpy(t->normal_impulses, (old ? old : &none)->normal_impulses, sizeof t->normal_impulses);
     memcpy(t->tangent_impulses, (old ? old : &none)->tangent_impulses, sizeof t->tangent_impulses);
 
-    cpVect middle = manifold_middle(p), velocity = other->velocity;
+    cpVect middle = manifold_middle(p), velocity = b.trajectory->velocity;
     t->surface_velocity = velocity;
     if (t->shapes.other_awake_body != NOT_AWAKE)
         velocity = point_velocity(r->awake_bodies.items[t->shapes.other_awake_body].state, middle);
-    else if (!proxy_does(other, WEFT_PUSH) && proxy_heads_into(other, p->normal))
+    else if (other->response != RESPONSE_PUSH && heads_into(velocity, p->normal))
         /* It will bump, and give way. To the solver it would be as a PUSH. */
         t->surface_velocity = cpvsub(velocity, cpvmult(p->normal, cpvdot(velocity, p->normal)));
     t->speed = cpvdot(cpvsub(velocity, point_velocity(m->state, middle)), p->normal);
     if (is_one_way(t))
-        t->solid = faces_both(t) && (t->was_solid || has_landed(r, m, t));
+        t->solid = shape_blocks(&b, p->normal, false) && shape_blocks(&a, cpvneg(p->normal), false) &&
+                   (t->was_solid || has_landed(r, m, t));
 }
 
 static bool reaches_beyond(const rigid *r, const proxy *c, cpVect point, cpVect direction) {
-    point = cpvsub(point, shift_of(r, c));
-    for (uint32_t i = 0; i < c->vertex_count; i++)
-        if (cpvdot(cpvsub(c->vertices[i], point), direction) + c->radius > WELD_SHARE * r->rules.slop)
+    hull_room room;
+    moving_shape s = placed_shape(current_states(r), c, &room);
+    point = cpvsub(point, shift_of(r, &s));
+    for (uint32_t i = 0; i < s.hull.count; i++)
+        if (cpvdot(cpvsub(s.hull.vertices[i], point), direction) + c->radius > WELD_SHARE * r->rules.slop)
             return true;
     return false;
 }
@@ -78,8 +78,10 @@ static bool reaches_beyond(const rigid *r, const proxy *c, cpVect point, cpVect 
  * normal. */
 static bool is_hidden_by(const rigid *r, const contact *t, const contact *cover) {
     cpFloat weld = WELD_SHARE * r->rules.slop;
-    hull h = proxy_hull(cover->shapes.other);
-    cpVect back = cpvneg(shift_of(r, cover->shapes.other)), middle = manifold_middle(&t->manifold);
+    hull_room room;
+    moving_shape s = placed_shape(current_states(r), cover->shapes.other, &room);
+    hull h = s.hull;
+    cpVect back = cpvneg(shift_of(r, &s)), middle = manifold_middle(&t->manifold);
     if (!reaches_beyond(r, cover->shapes.other, middle, t->manifold.normal) ||
         !cpBBContainsVect(box_grown(hull_bounds(h), weld), cpvadd(middle, back)))
         return false;

@@ -16,15 +16,15 @@
 
 enum { MEASURING_GRAIN = 64 };
 
-void rigid_open(rigid *r, motion *m, const weft_world_def *def) {
+void rigid_open(rigid *r, lazy_motion *m, const weft_world_def *def) {
     cpFloat meter = def->units_per_meter;
     *r = (rigid){.heap = m->heap, .motion = m};
     r->rules = (rigid_rules){
         .dt = def->dt,
-        .tolerance = m->scale.tolerance,
+        .tolerance = m->scale->tolerance,
         .gravity = def->gravity,
         .iterations = def->iterations,
-        .margin = MARGIN_TOLERANCES * m->scale.tolerance,
+        .margin = MARGIN_TOLERANCES * m->scale->tolerance,
         .slop = SLOP * meter,
         .bias = 1 - pow(OVERLAP_LEFT_AFTER_A_SECOND, def->dt),
         .bounce_speed = BOUNCE_TICKS * cpvlength(def->gravity) * def->dt,
@@ -52,14 +52,14 @@ void rigid_close(rigid *r) {
     list_free(h, &r->solver_joints);
 }
 
-static void begin(rigid *r, rigid_state *s, lazy_state *shapes) {
+static void begin(rigid *r, rigid_state *s, body_store *shapes) {
     r->state = s;
     r->shapes = shapes;
     r->now = (instant){shapes->broadphase.tick, 0};
     r->ids.count = r->diverged.count = 0;
 }
 
-bool rigid_prepare(rigid *r, rigid_state *s, lazy_state *shapes) {
+bool rigid_prepare(rigid *r, rigid_state *s, body_store *shapes) {
     if (!s->awake.count && !s->roused.count)
         return true;
     begin(r, s, shapes);
@@ -73,16 +73,17 @@ bool rigid_prepare(rigid *r, rigid_state *s, lazy_state *shapes) {
     for (size_t i = 0; i < r->ids.count; i++)
         if (!stop_short(r, r->ids.items[i]))
             return false;
-    return broadphase_update(r->motion, shapes);
+    return broadphase_update(r->motion->bodies, shapes);
 }
 
 /* A lazy body that does the approaching tells of the bump itself, in this tick or in the next. */
 static bool is_told_by_motion(const rigid *r, const contact *t, const pair *p, size_t told) {
     const proxy *other = t->shapes.other;
-    if (other->kind != WEFT_LAZY)
+    if (!proxy_is_lazy(other))
         return false;
-    if (other->response != WEFT_PUSH && proxy_heads_into(other, t->manifold.normal) && t->speed > 0 &&
-        t->speed <= cpvdot(other->velocity, t->manifold.normal))
+    cpVect velocity = proxy_trajectory(current_states(r), other)->velocity;
+    if (other->response != RESPONSE_PUSH && heads_into(velocity, t->manifold.normal) && t->speed > 0 &&
+        t->speed <= cpvdot(velocity, t->manifold.normal))
         return true;
     for (const contact_event *c = r->motion->contacts.items; told > 0; told--, c++)
         if (c->kind == WEFT_BUMP && pair_compare(&c->pair, p) == 0)
@@ -156,23 +157,19 @@ static bool store_results(rigid *r) {
 /* Motion need predict nothing for a mover with no lazy body and no sensor in its way: whatever comes later
  * looks for itself. So only the others are left as changes for it to find. */
 static bool spare_predictions(rigid *r) {
-    table *predicted = &r->shapes->predicted.bodies, before = *predicted;
-    *predicted = table_retain(r->shapes->current.bodies);
-    bool ready = true;
-    for (size_t i = 0; ready && i < r->awake_bodies.count; i++) {
+    lazy_state *lazy = r->motion->state;
+    body_tables_assign(r->heap, &lazy->predicted, &r->shapes->current);
+    for (size_t i = 0; i < r->awake_bodies.count; i++) {
         const awake_body *m = &r->awake_bodies.items[i];
-        cpFloat stray = cpvdistsq(m->record->plan.velocity, m->expected) * r->rules.dt * r->rules.dt;
+        cpFloat stray = cpvdistsq(m->record->trajectory.velocity, m->expected) * r->rules.dt * r->rules.dt;
         if (m->no_lazy_neighbours && stray <= r->rules.slop * r->rules.slop &&
-            !table_item(&r->shapes->persistent_pairs, m->id))
+            !table_item(&lazy->persistent_pairs, m->id))
             continue;
-        if ((ready = heap_ready(r->heap))) {
-            counted *old = table_item(&before, m->id);
-            old->refs++;
-            table_put(r->heap, predicted, m->id, old);
-        }
+        if (!heap_ready(r->heap))
+            return false;
+        state_edit(r->heap, &lazy->predicted.states, m->id)->stamp = 0;
     }
-    table_release(r->heap, &before);
-    return ready;
+    return true;
 }
 
 static bool move_and_solve(rigid *r, pool *workers) {
@@ -180,16 +177,16 @@ static bool move_and_solve(rigid *r, pool *workers) {
         return false;
     share_work(workers, (range){0, (uint32_t)r->awake_bodies.count}, MEASURING_GRAIN, measure_contacts, r);
     return tell_of_bumps(r) && find_islands(r) && solve_islands(r, workers) && store_results(r) &&
-           broadphase_update(r->motion, r->shapes) && spare_predictions(r);
+           broadphase_update(r->motion->bodies, r->shapes) && spare_predictions(r);
 }
 
-bool rigid_advance(rigid *r, rigid_state *s, lazy_state *shapes, pool *workers) {
+bool rigid_advance(rigid *r, rigid_state *s, body_store *shapes, pool *workers) {
     begin(r, s, shapes);
     if (!s->bodies.count && !s->seen.bodies.count)
         return true;
     if (!wake_disturbed(r) || !take_lazy_impulses(r) || (s->awake.count && !move_and_solve(r, workers)))
         return false;
     if (s->islands.count)
-        shape_tables_assign(r->heap, &s->seen, &shapes->current);
+        body_tables_assign(r->heap, &s->seen, &shapes->current);
     return true;
 }

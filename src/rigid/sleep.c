@@ -6,27 +6,29 @@
 #include "base/hash.h"
 #include "rigid/work.h"
 
-static uint64_t digest_of_shape(const proxy *c) {
-    if (!c || c->kind == WEFT_RIGID)
+static uint64_t digest_of_shape(const rigid *r, const proxy *c) {
+    if (!c || is_rigid(c))
         return 0;
-    const cpFloat numbers[] = {c->radius,    c->friction,   c->one_way.x,
-                               c->one_way.y, c->velocity.x, c->velocity.y};
+    hull_room room;
+    moving_shape s = placed_shape(current_states(r), c, &room);
+    cpVect velocity = s.trajectory->velocity;
+    const cpFloat numbers[] = {c->radius, c->friction, c->one_way.x, c->one_way.y, velocity.x, velocity.y};
     const uint64_t words[] = {c->filter.group, c->filter.categories, c->filter.ignores,
-                              (c->flags & PROXY_SENSOR) || proxy_does(c, WEFT_PASS)};
+                              (c->flags & PROXY_SENSOR) || c->response == RESPONSE_PASS};
     uint64_t digest = hash_bytes(words, sizeof words, hash_bytes(numbers, sizeof numbers, 0));
-    return hash_bytes(c->vertices, c->vertex_count * sizeof(cpVect), digest) | 1;
+    return hash_bytes(s.hull.vertices, s.hull.count * sizeof(cpVect), digest) | 1;
 }
 
 static uint64_t digest_of_other(const rigid *r, const contact_cache *m) {
-    return digest_of_shape(shape_tables_proxy(&r->shapes->current, m->other, (int32_t)m->other_shape_index));
+    return digest_of_shape(r, proxy_find(&r->shapes->current, m->other, (int32_t)m->other_shape_index));
 }
 
 static uint64_t digest_of_end(const rigid *r, uint64_t id) {
-    const body *b = body_find(&r->shapes->current.bodies, id);
-    if (!b || b->kind == WEFT_RIGID)
+    const body_state *b = store_state(r->shapes, id);
+    if (!b || b->body->kind == WEFT_RIGID)
         return 0;
-    const cpFloat numbers[] = {b->plan.origin.x, b->plan.origin.y, b->plan.velocity.x, b->plan.velocity.y,
-                               b->angle};
+    const trajectory *t = &b->trajectory;
+    const cpFloat numbers[] = {t->origin.x, t->origin.y, t->velocity.x, t->velocity.y, t->angle};
     return hash_bytes(numbers, sizeof numbers, 0) | 1;
 }
 
@@ -83,10 +85,6 @@ bool wake_island(rigid *r, uint64_t name) {
     return true;
 }
 
-static bool stands_outside(const proxy *c) {
-    return c && !can_move(c);
-}
-
 static bool supports_changed(const rigid *r, uint64_t id) {
     blob *list = (blob *)table_item(&r->state->contact_caches, id);
     for (size_t i = 0; i < blob_count(list, contact_cache); i++)
@@ -103,51 +101,55 @@ static bool supports_changed(const rigid *r, uint64_t id) {
 }
 
 /* What moves into a sleeper bumps it. This is for what has appeared in it. */
-static bool intrudes(const rigid *r, const proxy *own, const proxy *other) {
-    return stands_outside(other) && proxies_collide(r->state, own, other) &&
-           !contact_cache_between(r->state, own, other) &&
-           hull_distance(proxy_hull(own), cpvzero, proxy_hull(other)).distance < -r->rules.tolerance;
+static bool intrudes(const rigid *r, const moving_shape *own, const proxy *other) {
+    hull_room room;
+    return !can_move(current_states(r), other) && proxies_collide(r->state, own->proxy, other) &&
+           !contact_cache_between(r->state, own->proxy, other) &&
+           hull_distance(own->hull, cpvzero, placed_shape(current_states(r), other, &room).hull).distance <
+               -r->rules.tolerance;
 }
 
 static bool wake_if_disturbed(rigid *r, uint64_t id) {
     const rigid_body *sleeper = rigid_body_find(r->state, id);
     if (!sleeper || !sleeper->island)
         return true;
-    const body *b = body_find(&r->shapes->current.bodies, id);
+    const body *b = body_find(&r->shapes->current, id);
     bool disturbed = supports_changed(r, id);
-    for (uint32_t i = 0; !disturbed && i < b->shape_count; i++) {
-        if (!collect_neighbours(r, r->shapes, hull_bounds(proxy_hull(b->proxies[i]))))
+    EACH_PROXY (b, p) {
+        hull_room room;
+        moving_shape own = placed_shape(current_states(r), p, &room);
+        if (!disturbed && !collect_neighbours(r, r->shapes, hull_bounds(own.hull)))
             return false;
         for (size_t k = 0; !disturbed && k < r->neighbours.count; k++)
-            disturbed = intrudes(r, b->proxies[i], r->neighbours.items[k]);
+            disturbed = intrudes(r, &own, r->neighbours.items[k]);
     }
     return !disturbed || wake_island(r, sleeper->island);
 }
 
-static bool suspect_neighbours(rigid *r, const proxy *c) {
-    if (!stands_outside(c))
+static bool suspect_neighbours(rigid *r, const table *states, const proxy *c) {
+    if (!c || can_move(states, c))
         return true;
     r->neighbours.count = 0;
-    if (!tree_collect(r->heap, &r->shapes->broadphase.moving,
-                      box_grown(hull_bounds(proxy_hull(c)), 2 * r->rules.slop), &r->neighbours))
+    if (!tree_collect(
+            r->heap, &r->shapes->broadphase.moving,
+            box_grown(proxy_bounds(c, proxy_trajectory(states, c), r->now, r->rules.dt), 2 * r->rules.slop),
+            &r->neighbours))
         return false;
     for (size_t i = 0; i < r->neighbours.count; i++)
-        if (r->neighbours.items[i]->kind == WEFT_RIGID &&
-            !list_push(r->heap, &r->ids, r->neighbours.items[i]->id))
+        if (is_rigid(r->neighbours.items[i]) && !list_push(r->heap, &r->ids, r->neighbours.items[i]->id))
             return false;
     return true;
 }
 
 /* Appends to ids the bodies that a change to this one, or to this shape of the host's, may have disturbed. */
-static bool suspect_around(rigid *r, uint64_t id) {
-    for (int32_t shape = 0;; shape++) {
-        const proxy *old = shape_tables_proxy(&r->state->seen, id, shape);
-        const proxy *fresh = shape_tables_proxy(&r->shapes->current, id, shape);
-        if (old == fresh)
-            break;
-        if (!suspect_neighbours(r, old) || !suspect_neighbours(r, fresh))
+static bool suspect_around(rigid *r, comparison *changes, body_change change) {
+    uint64_t id = change.id;
+    if (!compare_proxies(r->heap, changes, change, change_moves(change)))
+        return false;
+    for (size_t i = 0; i < changes->proxies.count; i++)
+        if (!suspect_neighbours(r, &changes->old->states, changes->proxies.items[i].old) ||
+            !suspect_neighbours(r, current_states(r), changes->proxies.items[i].fresh))
             return false;
-    }
     id_span joints = id_lists_get(&r->state->joined, id);
     for (size_t i = 0; i < joints.count; i++) {
         const rigid_joint *j = rigid_joint_find(r->state, joints.ids[i]);
@@ -159,21 +161,21 @@ static bool suspect_around(rigid *r, uint64_t id) {
 
 bool wake_disturbed(rigid *r) {
     rigid_state *s = r->state;
-    size_t changed = r->ids.count = 0;
+    comparison *changes = &r->motion->bodies->changes;
+    r->ids.count = 0;
     if (s->islands.count && !s->seen.bodies.count) {
         if (!table_collect(r->heap, &s->bodies, &r->ids))
             return false;
     } else if (s->islands.count) {
-        if (!shape_tables_compare(r->heap, &s->seen, &r->shapes->current, &r->ids))
+        if (!compare_tables(r->heap, changes, &s->seen, &r->shapes->current))
             return false;
-        changed = r->ids.count;
+        for (size_t i = 0; i < changes->bodies.count; i++)
+            if (!suspect_around(r, changes, changes->bodies.items[i]))
+                return false;
     }
-    for (size_t i = 0; i < changed; i++)
-        if (!suspect_around(r, r->ids.items[i]))
-            return false;
-    for (size_t i = changed; i < r->ids.count; i++)
+    for (size_t i = 0; i < r->ids.count; i++)
         if (!wake_if_disturbed(r, r->ids.items[i]))
             return false;
-    shape_tables_release(r->heap, &s->seen);
+    body_tables_release(r->heap, &s->seen);
     return true;
 }

@@ -21,17 +21,17 @@ static void load_body(const rigid *r, uint32_t place, bool jointed) {
     const awake_body *m = &r->awake_bodies.items[place];
     const rigid_body *b = m->state;
     cpBody *out = solver_body(r, place);
-    out->m_inv = 1 / m->record->mass;
+    out->m_inv = 1 / m->record->body->settings.mass;
     out->i_inv = b->inverse_moment;
     out->cog = b->local_centre;
     out->p = b->centre;
     out->v = b->velocity;
-    out->a = m->record->angle;
+    out->a = m->record->trajectory.angle;
     out->w = b->spin;
     out->v_bias = cpvzero;
     out->w_bias = 0;
     if (jointed)
-        out->transform = transform_of(m->record->plan.origin, out->a);
+        out->transform = transform_of(m->record->trajectory.origin, out->a);
 }
 
 static bool is_sound(const rigid *r, const cpBody *b) {
@@ -52,12 +52,12 @@ static solver_joint *joint_at(const rigid *r, uint32_t at) {
 static cpBody *load_end(const rigid *r, uint32_t place, uint64_t id, cpBody *fixed) {
     if (place != NOT_AWAKE)
         return solver_body(r, place);
-    const body *b = body_find(&r->shapes->current.bodies, id);
+    const body_state *b = store_state(r->shapes, id);
     *fixed = (cpBody){.transform = cpTransformIdentity};
     if (b) {
-        fixed->p = plan_position(&b->plan, r->now, r->rules.dt);
-        fixed->v = b->plan.velocity;
-        fixed->a = b->angle;
+        fixed->p = trajectory_position(&b->trajectory, r->now, r->rules.dt);
+        fixed->v = b->trajectory.velocity;
+        fixed->a = b->trajectory.angle;
         fixed->transform = transform_of(fixed->p, fixed->a);
     }
     return fixed;
@@ -246,7 +246,7 @@ static void send_off_stripe(const rigid *r, uint32_t index) {
         const awake_body *m = &r->awake_bodies.items[r->order.items[at]];
         if (island_of(r, index)->falls_asleep)
             stop_body(m->state);
-        body_set_travel(m->record, rigid_body_travel(m->state));
+        m->record->trajectory.velocity = rigid_body_travel(m->state);
     }
 }
 

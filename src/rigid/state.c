@@ -10,7 +10,7 @@ rigid_state rigid_state_empty(void) {
         .awake = words,
         .islands = blobs,
         .joined = blobs,
-        .seen = {table_empty(&table_of_bodies), table_empty(&table_of_proxies)},
+        .seen = body_tables_empty(),
     };
 }
 
@@ -23,7 +23,7 @@ rigid_state rigid_state_retain(const rigid_state *s) {
         .awake = table_retain(s->awake),
         .islands = table_retain(s->islands),
         .joined = table_retain(s->joined),
-        .seen = {table_retain(s->seen.bodies), table_retain(s->seen.host)},
+        .seen = body_tables_retain(&s->seen),
     };
 }
 
@@ -35,7 +35,7 @@ void rigid_state_release(heap *h, rigid_state *s) {
     table_release(h, &s->awake);
     table_release(h, &s->islands);
     table_release(h, &s->joined);
-    shape_tables_release(h, &s->seen);
+    body_tables_release(h, &s->seen);
 }
 
 bool id_lists_append(heap *h, table *lists, uint64_t key, uint64_t id) {

@@ -1,4 +1,4 @@
-/* What a layer holds of rigid bodies and joints, beside the body records of src/motion.
+/* What a layer holds of rigid bodies and joints, beside the body store.
  *
  * Each record is a row of 8-byte words, cpFloat or uint64_t, with no padding and no pointer, in a blob. A
  * layer that has a blob to itself edits it in place. */
@@ -6,6 +6,7 @@
 #define WEFT_RIGID_STATE_H
 
 #include "lazy/pairs.h"
+#include "rigid/placed.h"
 
 #include <weft/joints.h>
 
@@ -66,7 +67,7 @@ typedef struct rigid_state {
     table joined;  /* By a body's id, the ids of its joints in order. */
 
     /* A cache: the shapes as the last step left them, while anything sleeps. */
-    shape_tables seen;
+    body_tables seen;
 } rigid_state;
 
 rigid_state rigid_state_empty(void);
@@ -75,12 +76,12 @@ void rigid_state_release(heap *h, rigid_state *s);
 
 /* For a load. NULL, or what is wrong with the first four tables, whatever their records hold. It cannot tell
  * whether each joint's own id is a living object's. */
-const char *rigid_records_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id);
+const char *rigid_records_validate(const rigid_state *s, const body_store *bodies, uint64_t next_id);
 /* Fills the empty indexes of a state whose records have no fault. False when memory runs out. */
 bool rigid_state_index(heap *h, rigid_state *s);
 
 /* For the validator: the same, and its indexes. */
-const char *rigid_state_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id);
+const char *rigid_state_validate(const rigid_state *s, const body_store *bodies, uint64_t next_id);
 
 static inline const rigid_body *rigid_body_find(const rigid_state *s, uint64_t id) {
     return blob_items((blob *)table_item(&s->bodies, id), const rigid_body);
@@ -128,7 +129,7 @@ static inline bool contact_cache_before(const contact_cache *x, const contact_ca
 }
 
 static inline bool owns_pair(const proxy *x, const proxy *y) {
-    return x->kind == WEFT_RIGID && (y->kind != WEFT_RIGID || x->id < y->id);
+    return is_rigid(x) && (!is_rigid(y) || x->id < y->id);
 }
 
 /* These two give NULL if there is none. */

@@ -14,10 +14,11 @@ static bool numbers_sound(const cpFloat *numbers, size_t count, cpFloat least) {
 #define ALL_SOUND(least, ...) \
     numbers_sound((const cpFloat[]){__VA_ARGS__}, sizeof((cpFloat[]){__VA_ARGS__}) / sizeof(cpFloat), least)
 
-static const char *body_validate(const rigid_state *s, const lazy_state *bodies, uint64_t id,
+static const char *body_validate(const rigid_state *s, const body_store *bodies, uint64_t id,
                                  uint64_t next_id) {
-    const body *b = body_find(&bodies->current.bodies, id);
-    if (!b || b->kind != WEFT_RIGID || blob_size((blob *)table_item(&s->bodies, id)) != sizeof(rigid_body))
+    const body_state *b = store_state(bodies, id);
+    if (!b || b->body->kind != WEFT_RIGID ||
+        blob_size((blob *)table_item(&s->bodies, id)) != sizeof(rigid_body))
         return "a rigid record has no rigid body";
     const rigid_body *r = rigid_body_find(s, id);
     if (!ALL_SOUND(-LARGEST, r->centre.x, r->centre.y, r->velocity.x, r->velocity.y, r->spin,
@@ -26,9 +27,10 @@ static const char *body_validate(const rigid_state *s, const lazy_state *bodies,
         !ALL_SOUND(0, r->inverse_moment, r->reach, r->skin, r->linear_damping, r->angular_damping) ||
         r->skin == 0 || r->weightless > 1 || r->island >= next_id)
         return "a rigid body holds a number that is out of range";
-    bool still = cpveql(b->plan.velocity, cpvzero);
-    if (!cpveql(b->plan.velocity, rigid_body_travel(r)) || plan_arrives(&b->plan) || b->carry.pusher ||
-        (!still && (rigid_body_rests(s, r) || b->plan.start.tick != bodies->broadphase.tick)))
+    bool still = cpveql(b->trajectory.velocity, cpvzero);
+    if (!cpveql(b->trajectory.velocity, rigid_body_travel(r)) || trajectory_arrives(&b->trajectory) ||
+        b->carried ||
+        (!still && (rigid_body_rests(s, r) || b->trajectory.start.tick != bodies->broadphase.tick)))
         return "a rigid body's plan is not its next tick";
     return NULL;
 }
@@ -49,7 +51,7 @@ static const char *contact_caches_validate(const rigid_state *s, uint64_t id) {
     return NULL;
 }
 
-static const char *joint_validate(const rigid_state *s, const table *bodies, uint64_t id) {
+static const char *joint_validate(const rigid_state *s, const body_tables *bodies, uint64_t id) {
     if (blob_size((blob *)table_item(&s->joints, id)) != sizeof(rigid_joint) || body_find(bodies, id))
         return "a joint has a body, or a record of the wrong size";
     const rigid_joint *j = rigid_joint_find(s, id);
@@ -61,10 +63,10 @@ static const char *joint_validate(const rigid_state *s, const table *bodies, uin
     return NULL;
 }
 
-const char *rigid_records_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id) {
-    const table *all = &bodies->current.bodies;
+const char *rigid_records_validate(const rigid_state *s, const body_store *bodies, uint64_t next_id) {
+    const body_tables *all = &bodies->current;
     const char *fault = NULL;
-    for (uint64_t id = 0; !fault && table_seek(all, &id); id++)
+    for (uint64_t id = 0; !fault && table_seek(&all->bodies, &id); id++)
         if (body_find(all, id)->kind == WEFT_RIGID && !table_item(&s->bodies, id))
             fault = "a rigid body has no rigid record";
     for (uint64_t id = 0; !fault && table_seek(&s->bodies, &id); id++)
@@ -107,7 +109,7 @@ static const char *index_validate(const rigid_state *s) {
     return awake != s->awake.count || ends ? "an index lists a body or a joint that has gone" : NULL;
 }
 
-const char *rigid_state_validate(const rigid_state *s, const lazy_state *bodies, uint64_t next_id) {
+const char *rigid_state_validate(const rigid_state *s, const body_store *bodies, uint64_t next_id) {
     const table *tables[] = {&s->bodies, &s->contact_caches, &s->joints, &s->roused,
                              &s->awake,  &s->islands,        &s->joined};
     const char *fault = NULL;

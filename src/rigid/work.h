@@ -19,7 +19,7 @@ typedef struct range {
 typedef struct awake_body {
     uint64_t id;
     rigid_body *state;
-    body *record;         /* At its new pose, and not yet in the trees. */
+    body_state *record;   /* At its new pose, and not yet in the trees. */
     blob *contact_caches; /* The last tick's. */
     /* How far its shapes may stray from the boxes that they have in the tree. Of two movers, the one with the
      * greater looks for the other. */
@@ -119,18 +119,17 @@ typedef void stage(const rigid *r, uint32_t item);
 void share_work(pool *workers, range items, uint32_t grain, stage *run, const rigid *r);
 
 /* Fills neighbours from both trees. */
-static inline bool collect_neighbours(rigid *r, const lazy_state *shapes, cpBB box) {
-    r->neighbours.count = 0;
-    return tree_collect(r->heap, &shapes->broadphase.moving, box, &r->neighbours) &&
-           tree_collect(r->heap, &shapes->broadphase.still, box, &r->neighbours);
+static inline bool collect_neighbours(rigid *r, const body_store *shapes, cpBB box) {
+    return broadphase_collect(r->heap, &shapes->broadphase, box, &r->neighbours);
 }
 
-static inline bool can_move(const proxy *c) {
-    return c->kind == WEFT_RIGID || (c->flags & PROXY_MOVING);
+static inline const table *current_states(const rigid *r) {
+    return &r->shapes->current.states;
 }
 
-static inline cpBB box_grown(cpBB box, cpFloat by) {
-    return cpBBNew(box.l - by, box.b - by, box.r + by, box.t + by);
+/* As the trees have them. */
+static inline const table *states_in_trees(const rigid *r) {
+    return &r->shapes->broadphase.states;
 }
 
 static inline cpBody *solver_body(const rigid *r, uint32_t place) {

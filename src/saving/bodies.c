@@ -1,5 +1,4 @@
 /* Bodies and their plans. */
-#include "lazy/predict.h"
 #include "saving/records.h"
 
 /* A body may fly on past WEFT_MAX_COORDINATE, and be thrown faster, so these leave it room. */
@@ -23,15 +22,15 @@ static bool is_set(cpVect v) {
     return bits_of(v.x) || bits_of(v.y);
 }
 
-static unsigned parts_of(const body *b) {
-    const carry *c = &b->carry;
-    return (is_set(b->plan.velocity) ? HAS_VELOCITY : 0U) |
-           (plan_arrives(&b->plan) || is_set(b->plan.target) ? HAS_MOVE : 0U) |
-           (b->blocks ? HAS_BLOCKS : 0U) | (c->pusher ? HAS_CARRY : 0U) |
-           (bits_of(b->angle) ? HAS_ANGLE : 0U) | (b->mass != 1 ? HAS_MASS : 0U);
+static unsigned parts_of(const body_state *s) {
+    const trajectory *t = &s->trajectory;
+    return (is_set(t->velocity) ? HAS_VELOCITY : 0U) |
+           (trajectory_arrives(t) || is_set(t->target) ? HAS_MOVE : 0U) | (s->blocks ? HAS_BLOCKS : 0U) |
+           (s->carried ? HAS_CARRY : 0U) | (bits_of(t->angle) ? HAS_ANGLE : 0U) |
+           (s->body->settings.mass != 1 ? HAS_MASS : 0U);
 }
 
-static void save_plan(saver *s, const plan *p, unsigned parts) {
+static void save_plan(saver *s, const trajectory *p, unsigned parts) {
     put_vector(&s->out, p->origin);
     put_unsigned(&s->out, (uint64_t)(state_now(s->state) - p->start.tick));
     put_number(&s->out, p->start.offset);
@@ -47,11 +46,11 @@ static bool lies_within(cpVect v, cpFloat most) {
     return fabs(v.x) <= most && fabs(v.y) <= most;
 }
 
-static plan load_plan(loader *l, uint64_t parts) {
+static trajectory load_plan(loader *l, uint64_t parts) {
     reader *in = &l->in;
     instant now = {state_now(&l->state), 0};
     cpFloat dt = l->world->def.dt;
-    plan p = plan_from(get_vector(in, "a plan's origin", MAX_PLACE), cpvzero, now);
+    trajectory p = trajectory_standing((weft_pose){get_vector(in, "a plan's origin", MAX_PLACE), 0}, now);
     p.start.tick -= (weft_tick)get_between(in, "a plan's age", 0, (uint64_t)now.tick);
     p.start.offset = get_number(in, "a plan's start within its tick", dt);
     reader_expect(in, p.start.offset >= 0 && !instant_before(now, p.start), "a plan starts outside the past");
@@ -59,11 +58,12 @@ static plan load_plan(loader *l, uint64_t parts) {
         p.velocity = get_vector(in, "a plan's velocity", MAX_SPEED);
     if (parts & HAS_MOVE) {
         p.duration = get_number(in, "a move's duration", INFINITY);
+        p.end = isfinite(p.duration) ? TRAJECTORY_ARRIVES : TRAJECTORY_ENDLESS;
         p.target = get_vector(in, "a move's target", WEFT_MAX_COORDINATE);
-        reader_expect(in, p.duration >= 0 && arrival_instant(&p, dt).tick >= now.tick,
+        reader_expect(in, p.duration >= 0 && trajectory_end_time(&p, dt).tick >= now.tick,
                       "a move ends in the past");
     }
-    reader_expect(in, lies_within(plan_position(&p, now, dt), MAX_PLACE), "a plan has left all bounds");
+    reader_expect(in, lies_within(trajectory_position(&p, now, dt), MAX_PLACE), "a plan has left all bounds");
     return p;
 }
 
@@ -87,32 +87,34 @@ static carry load_carry(loader *l, uint64_t rider) {
     return c;
 }
 
-void save_body(saver *s, const body *b) {
-    unsigned parts = parts_of(b);
+void save_body(saver *s, const body_state *state) {
+    const body *b = state->body;
+    unsigned parts = parts_of(state);
     put_unsigned(&s->out, parts);
     put_unsigned(&s->out, b->kind);
-    put_unsigned(&s->out, b->response);
-    save_plan(s, &b->plan, parts);
+    put_unsigned(&s->out, b->settings.on_bump);
+    save_plan(s, &state->trajectory, parts);
     if (parts & HAS_BLOCKS)
-        put_unsigned(&s->out, b->blocks);
+        put_unsigned(&s->out, state->blocks);
+    carry pushed = carry_of(&s->state->bodies.current, state);
     if (parts & HAS_CARRY)
-        save_carry(s, &b->carry);
+        save_carry(s, &pushed);
     if (parts & HAS_ANGLE)
-        put_number(&s->out, b->angle);
+        put_number(&s->out, state->trajectory.angle);
     if (parts & HAS_MASS)
-        put_number(&s->out, b->mass);
+        put_number(&s->out, b->settings.mass);
     save_shapes(s, b);
     if (b->kind == WEFT_RIGID)
         save_rigid_body(s, b->id);
 }
 
-static void check_kind(reader *in, const body *b) {
-    reader_expect(in, b->kind == WEFT_LAZY || (!plan_arrives(&b->plan) && !b->carry.pusher),
+static void check_kind(reader *in, const weft_body_def *def, const trajectory *t, bool carried) {
+    reader_expect(in, def->kind == WEFT_LAZY || (!trajectory_arrives(t) && !carried),
                   "a body that is not lazy makes a move, or is pushed");
-    reader_expect(in, b->kind != WEFT_STATIC || cpveql(b->plan.velocity, cpvzero), "a static body moves");
-    if (!in->status && body_def_check(&(weft_body_def){.mass = b->mass}))
+    reader_expect(in, def->kind != WEFT_STATIC || !trajectory_moves(t), "a static body moves");
+    if (!in->status && body_settings_check(def))
         reader_adopt_error(in);
-    reader_expect(in, b->mass > 0, "a body has no mass");
+    reader_expect(in, def->mass > 0, "a body has no mass");
 }
 
 /* A step places the body by its centre of mass. */
@@ -123,28 +125,41 @@ static void check_centre(loader *l, uint64_t id) {
                   "a centre of mass has left all bounds");
 }
 
+static void load_rigid_part(loader *l, uint64_t id, weft_body_def *def, trajectory *t) {
+    load_rigid_body(l, id);
+    check_centre(l, id);
+    if (l->in.status)
+        return;
+    const rigid_body *r = rigid_body_find(&l->state.rigid, id);
+    def->linear_damping = r->linear_damping;
+    def->angular_damping = r->angular_damping;
+    def->fixed_rotation = r->inverse_moment == 0;
+    def->weightless = r->weightless;
+    trajectory_end_with_tick(t, l->world->def.dt);
+}
+
 void load_body(loader *l, const version *v) {
     reader *in = &l->in;
     uint64_t parts = get_between(in, "the list of a body's parts", 0, ALL_PARTS);
-    body draft = {.id = v->id, .object = v->reference};
-    draft.kind = (uint8_t)get_between(in, "a body's kind", 0, WEFT_RIGID);
-    draft.response = (uint8_t)get_between(in, "a body's on_bump", 0, WEFT_PUSH);
-    draft.plan = load_plan(l, parts);
-    if (parts & HAS_BLOCKS)
-        draft.blocks = (uint8_t)get_between(in, "a body's count of blocks", 0, UINT8_MAX);
+    weft_body_def def = {.kind = (weft_body_kind)get_between(in, "a body's kind", 0, WEFT_RIGID)};
+    def.on_bump = (weft_response)get_between(in, "a body's on_bump", 0, WEFT_PUSH);
+    trajectory t = load_plan(l, parts);
+    uint64_t blocks = parts & HAS_BLOCKS ? get_between(in, "a body's count of blocks", 0, UINT8_MAX) : 0;
+    carry pushed = parts & HAS_CARRY ? load_carry(l, v->id) : (carry){0};
+    t.angle = parts & HAS_ANGLE ? get_number(in, "a body's angle", MAX_PLACE) : 0;
+    t.rotation = trajectory_standing((weft_pose){t.origin, t.angle}, t.start).rotation;
+    def.mass = parts & HAS_MASS ? get_number(in, "a body's mass", INFINITY) : 1;
+    check_kind(in, &def, &t, parts & HAS_CARRY);
+    blob *shapes = load_shapes(l, &def);
+    if (def.kind == WEFT_RIGID)
+        load_rigid_part(l, v->id, &def, &t);
+    body_context *bodies = &l->world->bodies;
+    body *b = in->status ? NULL : body_make(&bodies->maker, v->id, v->reference, &def, &t);
+    blob_release(l->heap, &shapes);
+    if (!reader_got(in, b))
+        return;
+    body_state *state = store_put(bodies, &l->state.bodies, b, &t);
+    state->blocks = (uint8_t)blocks;
     if (parts & HAS_CARRY)
-        draft.carry = load_carry(l, v->id);
-    draft.angle = parts & HAS_ANGLE ? get_number(in, "a body's angle", MAX_PLACE) : 0;
-    draft.mass = parts & HAS_MASS ? get_number(in, "a body's mass", INFINITY) : 1;
-    draft.before = (weft_pose){draft.plan.origin, draft.angle};
-    check_kind(in, &draft);
-    load_shapes(l, &draft);
-    body *b = in->status ? NULL : body_remake(&l->world->motion.maker, &draft, NULL);
-    if (reader_got(in, b))
-        table_put(l->heap, &l->state.motion.current.bodies, v->id, &b->count);
-    blob_release(l->heap, &draft.shapes);
-    if (draft.kind == WEFT_RIGID) {
-        load_rigid_body(l, v->id);
-        check_centre(l, v->id);
-    }
+        reader_got(in, store_set_carry(bodies, &l->state.bodies, state, pushed));
 }

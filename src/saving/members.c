@@ -53,24 +53,26 @@ static size_t element_size_of(weft_member_kind array_kind) {
     return array_kind == WEFT_MEMBER_REF_ARRAY ? sizeof(weft_object *) : 1;
 }
 
-static void put_plain_array(void *context, blob *array) {
+static void put_plain_array(void *context, counted *item) {
+    blob *array = (blob *)item;
     put_bytes(&((saver *)context)->out, blob_bytes(array), blob_size(array));
 }
 
-static void put_reference_array(void *context, blob *array) {
+static void put_reference_array(void *context, counted *item) {
+    blob *array = (blob *)item;
     for (size_t i = 0; i < blob_count(array, weft_object *); i++)
         save_reference(context, blob_items(array, weft_object *)[i]);
 }
 
 static void save_array(saver *s, weft_member_kind kind, blob *array) {
     bool plain = kind == WEFT_MEMBER_ARRAY;
-    void (*put)(void *, blob *) = plain ? put_plain_array : put_reference_array;
+    void (*put)(void *, counted *) = plain ? put_plain_array : put_reference_array;
     size_t length = blob_size(array) / element_size_of(kind);
     put_unsigned(&s->out, length);
     if (length < LONG_ARRAY)
-        put(s, array);
+        put(s, (counted *)array);
     else
-        put_piece(&s->out, plain ? &s->arrays : &s->reference_arrays, array, put, s);
+        put_piece(&s->out, plain ? &s->arrays : &s->reference_arrays, &array->count, put, s);
 }
 
 static void save_element(saver *s, const weft_member *member, element e) {

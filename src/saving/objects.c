@@ -90,7 +90,7 @@ static void load_watchers(loader *l, const version *v) {
 
 static void save_object(saver *s, const version *v) {
     size_t living = object_table_count_watchers(&s->state->objects, v->id);
-    const body *b = body_find(&s->state->motion.current.bodies, v->id);
+    const body_state *b = store_state(&s->state->bodies, v->id);
     unsigned parts = (v->timer != WEFT_FOREVER ? HAS_TIMER : 0U) | (mailbox_count(v) ? HAS_MAIL : 0U) |
                      (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
                      (rigid_joint_find(&s->state->rigid, v->id) ? HAS_JOINT : 0U);

@@ -35,7 +35,7 @@ static pair load_pair(loader *l) {
 }
 
 void save_persistent_pairs(saver *s) {
-    const table *persistent_pairs = &s->state->motion.persistent_pairs;
+    const table *persistent_pairs = &s->state->lazy.persistent_pairs;
     uint64_t previous = 0;
     put_unsigned(&s->out, persistent_pairs->count);
     TABLE_EACH (persistent_pairs, id) {
@@ -59,7 +59,7 @@ static persistent_pair load_persistent_pair(loader *l, uint64_t holder) {
     persistent.since = now - (weft_tick)get_between(&l->in, "a link's age", 0, (uint64_t)now);
     reader_expect(&l->in, holder == persistent.pair.a.id || holder == persistent.pair.b.id,
                   "a link is listed under neither side");
-    const persistent_pair *twin = persistent_pairs_find(&l->state.motion.persistent_pairs, &persistent.pair);
+    const persistent_pair *twin = persistent_pairs_find(&l->state.lazy.persistent_pairs, &persistent.pair);
     reader_expect(&l->in, !twin || (twin->kind == persistent.kind && twin->since == persistent.since),
                   "the two sides of a link differ");
     return persistent;
@@ -76,7 +76,7 @@ static void load_list_of_persistent_pairs(loader *l, uint64_t id) {
                       "links are out of order");
         if (!l->in.status)
             reader_got(&l->in,
-                       persistent_pairs_add(l->heap, &l->state.motion.persistent_pairs, id, persistent));
+                       persistent_pairs_add(l->heap, &l->state.lazy.persistent_pairs, id, persistent));
         previous = persistent.pair;
     }
 }
@@ -91,7 +91,7 @@ void load_persistent_pairs(loader *l) {
 }
 
 void save_contacts(saver *s) {
-    blob *contacts = s->state->motion.contacts;
+    blob *contacts = s->state->lazy.contacts;
     put_unsigned(&s->out, blob_count(contacts, contact_event));
     for (size_t i = 0; i < blob_count(contacts, contact_event); i++) {
         const contact_event *c = blob_items(contacts, contact_event) + i;
@@ -108,7 +108,7 @@ void load_contacts(loader *l) {
     size_t count = get_count(&l->in, "contacts", SHORTEST_CONTACT);
     if (!count)
         return;
-    blob *contacts = l->state.motion.contacts = blob_make(l->heap, count * sizeof(contact_event));
+    blob *contacts = l->state.lazy.contacts = blob_make(l->heap, count * sizeof(contact_event));
     reader_got(&l->in, contacts);
     for (size_t i = 0; !l->in.status && i < count; i++) {
         contact_event *c = blob_items(contacts, contact_event) + i;

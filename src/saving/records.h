@@ -107,14 +107,14 @@ void load_objects(loader *l);
 
 /* bodies.c */
 
-void save_body(saver *s, const body *b);
+void save_body(saver *s, const body_state *state);
 void load_body(loader *l, const version *v);
 
 /* shapes.c */
 
 void save_shapes(saver *s, const body *b);
-/* Sets the draft's shape_count, and its shapes, with a count that the caller releases. */
-void load_shapes(loader *l, body *draft);
+/* Sets def's shapes, and returns what holds them, with a count that the caller releases. */
+blob *load_shapes(loader *l, weft_body_def *def);
 
 /* rigid.c */
 

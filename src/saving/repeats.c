@@ -15,9 +15,9 @@ static uint64_t enter(writer *out, written_pieces *known, piece fresh) {
     return known->all.count;
 }
 
-void put_piece(writer *out, written_pieces *known, blob *source, void (*put)(void *context, blob *source),
-               void *context) {
-    bool shared = source->count.refs > 1;
+void put_piece(writer *out, written_pieces *known, counted *source,
+               void (*put)(void *context, counted *source), void *context) {
+    bool shared = source->refs > 1;
     uint64_t number = shared ? key_map_get(&known->by_address, (uintptr_t)source) : 0;
     size_t start = out->bytes.count, earlier_pieces = known->all.count;
     put_unsigned(out, number);

@@ -21,8 +21,8 @@ typedef struct written_pieces {
 typedef LIST(blob *) read_pieces;
 
 /* Writes the piece's number, or else 0 and what put writes. context is passed to that. */
-void put_piece(writer *out, written_pieces *known, blob *source, void (*put)(void *context, blob *source),
-               void *context);
+void put_piece(writer *out, written_pieces *known, counted *source,
+               void (*put)(void *context, counted *source), void *context);
 void written_pieces_free(heap *h, written_pieces *known);
 
 /* The earlier piece, with a count. NULL if the piece itself follows: pass that to read_pieces_add. */

@@ -143,7 +143,7 @@ void load_roused_islands(loader *l) {
 
 void load_rigid_indexes(loader *l) {
     layer_state *s = &l->state;
-    const char *fault = l->in.status ? NULL : rigid_records_validate(&s->rigid, &s->motion, s->next_id);
+    const char *fault = l->in.status ? NULL : rigid_records_validate(&s->rigid, &s->bodies, s->next_id);
     if (reader_expect(&l->in, !fault, fault))
         reader_got(&l->in, rigid_state_index(l->heap, &s->rigid));
 }

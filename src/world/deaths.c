@@ -23,7 +23,8 @@ static void end_object(weft_world *w, uint64_t id) {
     mail gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
     sorted_set *watchers = sorted_retain(object_table_watchers(r, id));
     fields_remove_object(&w->heap, &state->fields, id);
-    table_put(&w->heap, &state->motion.current.bodies, id, NULL);
+    if (store_state(&state->bodies, id))
+        store_remove(&w->bodies, &state->bodies, id);
     rigid_put_record(&w->heap, &state->rigid, id, NULL);
     scheduler_remove(&w->scheduler, r, v);
     sorted_walk walk = {.set = watchers};

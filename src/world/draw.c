@@ -6,7 +6,9 @@ static cpSpaceDebugColor fill_of(const proxy *c) {
     static const cpSpaceDebugColor by_kind[] = {[WEFT_LAZY] = {0.25F, 0.6F, 0.9F, 1},
                                                 [WEFT_STATIC] = {0.45F, 0.47F, 0.52F, 1},
                                                 [WEFT_RIGID] = {0.9F, 0.6F, 0.25F, 1}};
-    cpSpaceDebugColor fill = by_kind[c->kind];
+    cpSpaceDebugColor fill = by_kind[c->response == RESPONSE_FIXED ? WEFT_STATIC
+                                     : proxy_is_lazy(c)            ? WEFT_LAZY
+                                                                   : WEFT_RIGID];
     if (c->flags & PROXY_SENSOR)
         fill.a = 0.25F;
     return fill;
@@ -14,21 +16,26 @@ static cpSpaceDebugColor fill_of(const proxy *c) {
 
 static void draw_proxy(const weft_world *w, const cpSpaceDebugDrawOptions *options, const proxy *c,
                        cpBB view) {
-    cpVect shift = proxy_shift(c, (instant){state_now(world_state(w)), 0}, w->def.dt);
-    if ((c->flags & PROXY_HOST) || !cpBBIntersects(cpBBOffset(hull_bounds(proxy_hull(c)), shift), view))
+    if (c->flags & PROXY_HOST)
         return;
-    cpVect at[WEFT_MAX_VERTICES];
-    at[0] = cpvadd(c->vertices[0], shift);
-    for (uint32_t i = 1; i < c->vertex_count; i++)
-        at[i] = cpvadd(c->vertices[i], shift);
+    const broadphase *shown = &world_bodies(w)->broadphase;
+    hull_room room;
+    moving_shape shape = moving_shape_in(&shown->states, c, &room);
+    cpVect position = shape_position(&shape, (instant){shown->tick, 0}, w->def.dt);
+    if (!cpBBIntersects(cpBBOffset(hull_bounds(shape.hull), position), view))
+        return;
+    cpVect *at = room.vertices;
+    uint32_t count = shape.hull.count;
+    for (uint32_t i = 0; i < count; i++)
+        at[i] = cpvadd(shape.hull.vertices[i], position);
     cpSpaceDebugColor outline = options->shapeOutlineColor, fill = fill_of(c);
-    if (c->vertex_count == 1 && options->drawCircle) {
-        const body *b = body_find(&world_state(w)->motion.current.bodies, c->id);
-        options->drawCircle(at[0], b ? b->angle : 0, c->radius, outline, fill, options->data);
-    } else if (c->vertex_count == 2 && options->drawFatSegment) {
+    if (count == 1 && options->drawCircle) {
+        options->drawCircle(at[0], state_at(&shown->states, c->id)->trajectory.angle, c->radius, outline,
+                            fill, options->data);
+    } else if (count == 2 && options->drawFatSegment) {
         options->drawFatSegment(at[0], at[1], c->radius, outline, fill, options->data);
-    } else if (c->vertex_count > 2 && options->drawPolygon) {
-        options->drawPolygon((int)c->vertex_count, at, c->radius, outline, fill, options->data);
+    } else if (count > 2 && options->drawPolygon) {
+        options->drawPolygon((int)count, at, c->radius, outline, fill, options->data);
     }
 }
 
@@ -43,7 +50,7 @@ weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpB
                           view.l, view.b, view.r, view.t);
     if (!world_update_broadphase(w, __func__))
         return weft_last_status();
-    const broadphase *shown = &world_state(w)->motion.broadphase;
+    const broadphase *shown = &world_state(w)->bodies.broadphase;
     w->drawn.count = 0;
     if (!tree_collect(&w->heap, &shown->still, view, &w->drawn) ||
         !tree_collect(&w->heap, &shown->moving, view, &w->drawn))

@@ -88,7 +88,7 @@ const weft_event *weft_contacts(weft_world *w, size_t *count) {
     DEFAULT_FLOAT_MODE;
     if (!may_list(w, __func__, count) || (w->phase == PHASE_HOST && !world_notice_removals(w, __func__)))
         return NULL;
-    blob *contacts = world_state(w)->motion.contacts;
+    blob *contacts = world_state(w)->lazy.contacts;
     size_t total = blob_count(contacts, contact_event);
     if (!list_reserve(&w->heap, &w->contact_events, total)) {
         world_out_of_memory(w, __func__);

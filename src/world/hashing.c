@@ -112,30 +112,33 @@ static void add_shape(state_hasher *h, const weft_shape *shape) {
     add_number(h, shape->elasticity);
 }
 
-static void add_body(state_hasher *h, const body *b) {
-    add_word(h, b != NULL);
-    if (!b)
+static void add_body(state_hasher *h, const body_state *s) {
+    add_word(h, s != NULL);
+    if (!s)
         return;
+    const body *b = s->body;
+    const trajectory *t = &s->trajectory;
+    carry pushed = carry_of(&h->state->bodies.current, s);
     add_word(h, b->kind);
-    add_word(h, b->response);
-    add_word(h, b->blocks);
-    add_vector(h, b->plan.origin);
-    add_vector(h, b->plan.velocity);
-    add_word(h, (uint64_t)b->plan.start.tick);
-    add_number(h, b->plan.start.offset);
-    add_number(h, b->plan.duration);
-    add_vector(h, b->plan.target);
-    add_number(h, b->angle);
-    add_number(h, b->mass);
-    add_word(h, b->carry.pusher);
-    add_word(h, (uint64_t)b->carry.shape_index);
-    add_word(h, (uint64_t)b->carry.pusher_shape_index);
-    add_vector(h, b->carry.normal);
-    add_number(h, b->carry.speed);
-    add_vector(h, b->carry.own);
+    add_word(h, b->settings.on_bump);
+    add_word(h, s->blocks);
+    add_vector(h, t->origin);
+    add_vector(h, t->velocity);
+    add_word(h, (uint64_t)t->start.tick);
+    add_number(h, t->start.offset);
+    add_number(h, trajectory_arrives(t) ? t->duration : (cpFloat)INFINITY);
+    add_vector(h, t->target);
+    add_number(h, t->angle);
+    add_number(h, b->settings.mass);
+    add_word(h, pushed.pusher);
+    add_word(h, (uint64_t)pushed.shape_index);
+    add_word(h, (uint64_t)pushed.pusher_shape_index);
+    add_vector(h, pushed.normal);
+    add_number(h, pushed.speed);
+    add_vector(h, pushed.own);
     add_word(h, b->shape_count);
     for (uint32_t i = 0; i < b->shape_count; i++)
-        add_shape(h, &body_shapes(b)[i]);
+        add_shape(h, body_shape(b, i));
 }
 
 static void add_records(state_hasher *h, const table *by_id, uint64_t id) {
@@ -151,7 +154,7 @@ static void add_object(state_hasher *h, const version *v) {
     for (size_t i = 0; v->type && i < v->type->member_count; i++)
         add_member(h, v, &v->type->members[i]);
     add_behaviour(h, v);
-    add_body(h, body_find(&h->state->motion.current.bodies, v->id));
+    add_body(h, store_state(&h->state->bodies, v->id));
     add_records(h, &h->state->rigid.bodies, v->id);
     add_records(h, &h->state->rigid.contact_caches, v->id);
     add_records(h, &h->state->rigid.joints, v->id);
@@ -197,7 +200,7 @@ uint64_t hash_of_state(const layer_state *s) {
     TABLE_EACH (&s->objects.versions, id) {
         add_object(&h, version_find(&s->objects.versions, id));
     }
-    add_persistent_pairs_and_contacts(&h, &s->motion);
+    add_persistent_pairs_and_contacts(&h, &s->lazy);
     TABLE_EACH (&s->rigid.roused, island) {
         add_word(&h, island);
     }

@@ -5,8 +5,8 @@
 #include "world/world.h"
 
 static void give_shapes(weft_world *w, layer *l, const table *shapes) {
-    if (shapes && shapes->root != l->state.motion.current.host.root)
-        table_assign(&w->heap, &l->state.motion.current.host, *shapes);
+    if (shapes && shapes->root != l->state.bodies.current.host.root)
+        table_assign(&w->heap, &l->state.bodies.current.host, *shapes);
 }
 
 weft_status world_adopt_host(weft_world *w, const char *call, weft_status status) {
@@ -72,9 +72,8 @@ bool world_meet_host(weft_world *w) {
                               forget_outside(&w->heap, &w->host_log, now + 1 - w->def.history, now)));
 }
 
-static bool publish(weft_world *w) {
-    lazy_state *s = &world_state(w)->motion;
-    return broadphase_is_current(s) || broadphase_update_safely(&w->motion, s);
+static bool update_trees(weft_world *w) {
+    return broadphase_is_current(world_bodies(w)) || broadphase_update_safely(&w->bodies, world_bodies(w));
 }
 
 bool world_update_broadphase(weft_world *w, const char *call) {
@@ -82,13 +81,13 @@ bool world_update_broadphase(weft_world *w, const char *call) {
         return true;
     if (!notice_changes(w, call))
         return false;
-    if (publish(w))
+    if (update_trees(w))
         return true;
     world_out_of_memory(w, call);
     return false;
 }
 
-bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *path) {
+bool world_update_for_query(weft_world *w, const char *call, const weft_ray *path) {
     if (w->phase != PHASE_HOST || !keeps_log(w))
         return world_update_broadphase(w, call);
     if (!notice_changes(w, call))
@@ -98,7 +97,8 @@ bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *pa
     host_log_cursor cursor = l->cursor;
     if (l != w->base)
         give_shapes(w, l, host_log_replay_query(&w->host_log, now, &cursor, path));
-    if (!publish(w) || (l == w->base && !host_log_note_query(&w->host_log, &w->host, now, &cursor, path))) {
+    if (!update_trees(w) ||
+        (l == w->base && !host_log_note_query(&w->host_log, &w->host, now, &cursor, path))) {
         world_out_of_memory(w, call);
         return false;
     }

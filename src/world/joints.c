@@ -2,7 +2,7 @@
 #include "platform/float_mode.h"
 #include "rigid/edits.h"
 #include "rigid/joint.h"
-#include "world/world.h"
+#include "world/body_edits.h"
 
 /* One end of a joint, as it is now. Zero is the ground. */
 typedef struct end {
@@ -14,10 +14,10 @@ typedef struct end {
 
 static end end_at(const weft_world *w, uint64_t id) {
     const layer_state *s = world_state(w);
-    const body *b = body_find(&s->motion.current.bodies, id);
+    const body_state *b = store_state(&s->bodies, id);
     if (!b)
         return (end){0};
-    return (end){id, b->object, body_pose_at_tick(b, state_now(s), w->def.dt),
+    return (end){id, b->body->object, state_pose_at_tick(b, state_now(s), w->def.dt),
                  rigid_body_find(&s->rigid, id)};
 }
 

@@ -24,7 +24,8 @@ layer_state layer_state_empty(weft_tick now, uint64_t random) {
         .random = random,
         .objects = object_table_empty(),
         .fields = table_empty(&table_of_tables),
-        .motion = lazy_state_empty(now),
+        .bodies = store_empty(now),
+        .lazy = lazy_state_empty(),
         .rigid = rigid_state_empty(),
     };
 }
@@ -35,7 +36,8 @@ layer_state layer_state_retain(const layer_state *s) {
         .random = s->random,
         .objects = object_table_retain(&s->objects),
         .fields = table_retain(s->fields),
-        .motion = lazy_state_retain(&s->motion),
+        .bodies = store_retain(&s->bodies),
+        .lazy = lazy_state_retain(&s->lazy),
         .rigid = rigid_state_retain(&s->rigid),
         .effects = blob_retain(s->effects),
         .emitted = blob_retain(s->emitted),
@@ -45,7 +47,8 @@ layer_state layer_state_retain(const layer_state *s) {
 void layer_state_release(heap *h, layer_state *s) {
     object_table_release(h, &s->objects);
     table_release(h, &s->fields);
-    lazy_state_release(h, &s->motion);
+    store_release(h, &s->bodies);
+    lazy_state_release(h, &s->lazy);
     rigid_state_release(h, &s->rigid);
     blob_release(h, &s->effects);
     blob_release(h, &s->emitted);
@@ -89,7 +92,7 @@ bool layer_remember(heap *h, layer *l, int history) {
     snapshot *whole = alloc_reserved(h, sizeof *whole);
     past_view *view = alloc_reserved(h, sizeof *view);
     *whole = (snapshot){{1}, layer_state_retain(&l->state)};
-    *view = (past_view){{1}, broadphase_retain(l->state.motion.broadphase)};
+    *view = (past_view){{1}, broadphase_retain(l->state.bodies.broadphase)};
     table_put(h, &l->snapshots, (uint64_t)now, &whole->count);
     table_put(h, &l->views, (uint64_t)now, &view->count);
     return forget_outside(h, &l->snapshots, now - history, now) &&
@@ -116,5 +119,5 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago) {
 
 broadphase layer_view(const layer *l, int ticks_ago) {
     const past_view *past = ticks_ago ? (const past_view *)recall(l, &l->views, ticks_ago) : NULL;
-    return past ? past->broadphase : l->state.motion.broadphase;
+    return past ? past->broadphase : l->state.bodies.broadphase;
 }

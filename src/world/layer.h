@@ -13,7 +13,8 @@ typedef struct layer_state {
     uint64_t random;
     object_table objects;
     table fields;
-    lazy_state motion;
+    body_store bodies;
+    lazy_state lazy;
     rigid_state rigid;
     blob *effects; /* Of the last step. */
     blob *emitted; /* Since then. */
@@ -35,7 +36,7 @@ typedef struct layer {
 } layer;
 
 static inline weft_tick state_now(const layer_state *s) {
-    return s->motion.broadphase.tick;
+    return s->bodies.broadphase.tick;
 }
 
 layer_state layer_state_empty(weft_tick now, uint64_t random);

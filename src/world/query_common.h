@@ -33,10 +33,11 @@ static inline bool trees_are_equal(const tree *a, const tree *b) {
  * workers may be reading is not written again. The last one shown holds no count on its trees, so its
  * roots may be those of other trees by now: every member is compared. */
 static inline void world_show(weft_world *w, int ticks_ago) {
-    broadphase view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->motion.broadphase;
+    broadphase view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->bodies.broadphase;
     const broadphase *shown = &w->views[ticks_ago];
     if (shown->tick != view.tick || !trees_are_equal(&shown->still, &view.still) ||
-        !trees_are_equal(&shown->moving, &view.moving))
+        !trees_are_equal(&shown->moving, &view.moving) || shown->states.root != view.states.root ||
+        shown->states.shift != view.states.shift)
         w->views[ticks_ago] = view;
 }
 
@@ -45,7 +46,7 @@ void hits_forget_removed(const weft_world *w, weft_hit *hits, size_t count);
 /* Blanks the host's shapes that it has removed. Only the past, other layers, and a step in which a script
  * has removed one can hold any. Both tables hold a count on their roots, so equal roots mean equal shapes. */
 static inline void hits_finish(const weft_world *w, weft_hit *hits, size_t count, bool of_the_past) {
-    if (of_the_past || world_state(w)->motion.in_trees.host.root != w->host.shapes.root)
+    if (of_the_past || world_state(w)->bodies.in_trees.host.root != w->host.shapes.root)
         hits_forget_removed(w, hits, count);
 }
 

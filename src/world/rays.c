@@ -37,7 +37,7 @@ __attribute__((noinline)) static weft_hit cast_at_once(weft_world *w, const char
     if (ray_check(w, ray)) {
         error_prefix("ray.");
         world_refuse(w, call);
-    } else if (world_publish_for_query(w, call, ray)) {
+    } else if (world_update_for_query(w, call, ray)) {
         world_show(w, ray->scope.ticks_ago);
         w->scheduler.batches.counts.queries += w->phase == PHASE_STEP;
         trace_rays(&w->scheduler.batches.tracer, ray, &(ray_asker){world_asker(w), any}, &hit, 1);
@@ -129,7 +129,7 @@ weft_status weft_raycast_many(weft_world *w, const weft_ray *rays, weft_hit *hit
         return weft_last_status();
     if (rays_check(w, rays, hits, count, &deepest))
         return world_refuse_wait(w, __func__);
-    if (!world_publish_for_query(w, __func__, count ? rays : NULL))
+    if (!world_update_for_query(w, __func__, count ? rays : NULL))
         return weft_last_status();
     if (!count)
         return WEFT_OK;

@@ -25,7 +25,7 @@ static request *make_request(weft_world *w, const weft_ray *rays, weft_hit *hits
     if (!r)
         return NULL;
     broadphase *views = (broadphase *)(r->slices + slice_count);
-    bool outdated = deepest || world_state(w)->motion.in_trees.host.root != w->host.shapes.root;
+    bool outdated = deepest || world_state(w)->bodies.in_trees.host.root != w->host.shapes.root;
     *r = (request){bytes, q->tracer, views, view_count, hits, count, slice_count, outdated, w->host.removals};
     r->tracer.views = views;
     for (int ticks_ago = 0; ticks_ago <= deepest; ticks_ago++)
@@ -56,7 +56,7 @@ weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, s
         return NULL;
     }
     host_log_cursor before = w->current->cursor;
-    if (!world_publish_for_query(w, __func__, count ? rays : NULL))
+    if (!world_update_for_query(w, __func__, count ? rays : NULL))
         return NULL;
     request *r = make_request(w, rays, hits, count, deepest);
     if (r)

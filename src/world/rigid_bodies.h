@@ -1,15 +1,23 @@
-/* The rigid half of the calls that take any body. Their arguments have been checked. */
+/* The rigid half of the edits of bodies. Each function that returns bool returns false, with nothing changed,
+ * when memory runs out. The others refuse through error_set. */
 #ifndef WEFT_WORLD_RIGID_BODIES_H
 #define WEFT_WORLD_RIGID_BODIES_H
 
 #include "world/world.h"
 
-/* Refuses through error_set. */
+/* NULL unless the body is rigid. */
+static inline const rigid_body *world_rigid_body(const weft_world *w, const body_state *s) {
+    return rigid_body_find(&world_state(w)->rigid, s->body->id);
+}
+
 weft_status rigid_motion_check(const weft_world *w, cpVect velocity, cpFloat spin, bool fixed_rotation);
 
-weft_status world_teleport_rigid(weft_world *w, const char *call, const body *b, weft_pose pose);
-weft_status world_set_rigid_velocity(weft_world *w, const char *call, const body *b, cpVect velocity);
-/* Fills in what the body record does not hold. */
-void world_describe_rigid(const weft_world *w, const body *b, weft_body_def *def);
+/* Makes edited the body's rigid state, if it is within the limits, and wakes the body. */
+weft_status world_change_rigid(weft_world *w, const body_state *s, rigid_body edited);
+bool world_teleport_rigid(weft_world *w, const body_state *s, weft_pose pose);
+bool world_set_rigid_velocity(weft_world *w, const body_state *s, cpVect velocity);
+/* Works out the mass of an edit that is about to replace the body. Every point keeps its velocity. Success
+ * counts as a heap_ready. */
+weft_status world_reshape_rigid(weft_world *w, const body_state *s, const body *edited);
 
 #endif

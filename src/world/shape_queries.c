@@ -44,7 +44,7 @@ static size_t ask(weft_world *w, const char *call, question *q) {
         world_refuse_wait(w, call);
         return 0;
     }
-    if (!world_publish_for_query(w, call, &q->query.path))
+    if (!world_update_for_query(w, call, &q->query.path))
         return 0;
     if (world_in_script(w))
         wait_for_a_round(&w->scheduler);

@@ -6,7 +6,7 @@
 static bool run_objects(weft_world *w) {
     layer_state *state = world_state(w);
     scheduler *s = &w->scheduler;
-    scheduler_wake(s, &state->objects, state->motion.contacts, state_now(state));
+    scheduler_wake(s, &state->objects, state->lazy.contacts, state_now(state));
     for (weft_object *over; (over = scheduler_run(s));)
         if (!world_destroy_object(w, handle_slot_of(over)->id))
             s->out_of_memory = true;
@@ -18,8 +18,8 @@ static bool run_objects(weft_world *w) {
 
 static bool announce_arrivals(weft_world *w) {
     object_table *r = &world_state(w)->objects;
-    for (size_t i = 0; i < w->motion.arrivals.count; i++) {
-        arrival a = w->motion.arrivals.items[i];
+    for (size_t i = 0; i < w->lazy.arrivals.count; i++) {
+        arrival a = w->lazy.arrivals.items[i];
         if (version_find(&r->versions, a.id)->activity == ACTIVITY_NONE)
             continue;
         version *v = scheduler_prepare_mail(&w->scheduler, r, a.id);
@@ -46,13 +46,13 @@ static bool settle_divergence(weft_world *w) {
 }
 
 static bool move_bodies(weft_world *w) {
-    lazy_state *s = &world_state(w)->motion;
-    rigid_state *r = &world_state(w)->rigid;
-    horizon_note_queries(&w->motion.scale, w->scheduler.batches.counts.queries, s->broadphase.moving.count);
-    return broadphase_update(&w->motion, s) && lazy_open_tick(&w->motion, s) &&
-           rigid_prepare(&w->rigid, r, s) && lazy_advance(&w->motion, s) &&
-           rigid_advance(&w->rigid, r, s, w->scheduler.batches.pool) && lazy_keep_contacts(&w->motion, s) &&
-           announce_arrivals(w) && settle_divergence(w);
+    layer_state *s = world_state(w);
+    horizon_note_queries(&w->bodies.scale, w->scheduler.batches.counts.queries,
+                         s->bodies.broadphase.moving.count);
+    return broadphase_update(&w->bodies, &s->bodies) && lazy_open_tick(&w->lazy, &s->lazy, &s->bodies) &&
+           rigid_prepare(&w->rigid, &s->rigid, &s->bodies) && lazy_advance(&w->lazy) &&
+           rigid_advance(&w->rigid, &s->rigid, &s->bodies, w->scheduler.batches.pool) &&
+           lazy_keep_contacts(&w->lazy, &s->lazy) && announce_arrivals(w) && settle_divergence(w);
 }
 
 /* False when memory runs out. */
@@ -61,7 +61,7 @@ static bool take_tick(weft_world *w) {
     int history = w->def.history;
     /* A layer taken back to before its first step takes that step afresh, with whatever input it has now. */
     bool first = l->views.count <= 1;
-    return broadphase_update(&w->motion, &l->state.motion) &&
+    return broadphase_update(&w->bodies, &l->state.bodies) &&
            (!history || !first || layer_remember(&w->heap, l, history)) && run_objects(w) && move_bodies(w) &&
            (!history || layer_remember(&w->heap, l, history));
 }

@@ -5,8 +5,9 @@
 weft_status world_rebuild_caches(weft_world *w) {
     if (!world_for_host(w, __func__))
         return weft_last_status();
-    lazy_state_drop_caches(&w->heap, &world_state(w)->motion);
-    shape_tables_release(&w->heap, &world_state(w)->rigid.seen);
+    store_drop_caches(&w->heap, world_bodies(w));
+    lazy_state_drop_caches(&w->heap, &world_state(w)->lazy);
+    body_tables_release(&w->heap, &world_state(w)->rigid.seen);
     return WEFT_OK;
 }
 
@@ -18,14 +19,81 @@ static const char *strays_validate(const layer_state *s, const table *by_id) {
     return table_validate(by_id);
 }
 
+static const char *leaf_validate(const world_scale *scale, const body_store *s, const proxy *p,
+                                 size_t *count) {
+    const broadphase *view = &s->broadphase;
+    instant now = store_now(s);
+    const trajectory *t = proxy_trajectory(&view->states, p);
+    tree_entry entry = tree_find(p->flags & PROXY_NEVER_MOVES ? &view->still : &view->moving, p,
+                                 horizon_point(scale, p, t, now), now.tick);
+    ++*count;
+    return entry.leaf == p && cpBBContainsBB(entry.box, proxy_bounds(p, t, now, scale->dt)) &&
+                   entry.expiry >= now.tick
+               ? NULL
+               : "a proxy is outside its box in the tree";
+}
+
+static const char *trees_validate(const world_scale *scale, const body_store *s) {
+    const broadphase *view = &s->broadphase;
+    const char *fault = tree_validate(&view->still, view->tick);
+    if (!fault)
+        fault = tree_validate(&view->moving, view->tick);
+    size_t count = 0;
+    for (uint64_t id = 0; !fault && table_seek(&s->in_trees.bodies, &id); id++)
+        EACH_PROXY (body_find(&s->in_trees, id), p)
+            fault = fault ? fault : leaf_validate(scale, s, p, &count);
+    for (uint64_t hashid = 0; !fault && table_seek(&s->in_trees.host, &hashid); hashid++)
+        fault = leaf_validate(scale, s, proxy_find(&s->in_trees, WEFT_HOST_ID + hashid, 0), &count);
+    return fault || count == view->still.count + view->moving.count
+               ? fault
+               : "the trees hold proxies that no body has";
+}
+
+static const char *store_validate(const world_scale *scale, const body_store *s) {
+    const body_tables *t = &s->current;
+    const table *tables[] = {&t->bodies, &t->states, &t->carries, &t->host};
+    for (size_t i = 0; i < sizeof tables / sizeof(table *); i++)
+        if (table_validate(tables[i]))
+            return table_validate(tables[i]);
+    size_t states = 0, carries = 0;
+    TABLE_EACH (&t->states, number) {
+        states += (size_t)__builtin_popcount(page_at(&t->states, number)->present);
+    }
+    TABLE_EACH (&t->bodies, id) {
+        const body_state *state = store_state(s, id);
+        if (!state || state->body != body_find(t, id) ||
+            state->carried != (table_item(&t->carries, id) != NULL))
+            return "a body and its state differ";
+        carries += state->carried;
+    }
+    return states == t->bodies.count && carries == t->carries.count
+               ? trees_validate(scale, s)
+               : "a body has left its state or its carry";
+}
+
+static const char *lazy_validate(const lazy_state *s, weft_tick now) {
+    const table *tables[] = {&s->persistent_pairs, &s->event_queue, &s->arrivals};
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < sizeof tables / sizeof(table *); i++)
+        fault = table_validate(tables[i]);
+    for (uint64_t id = 0; !fault && table_seek(&s->persistent_pairs, &id); id++)
+        fault = sorted_validate(&set_of_persistent_pairs, sorted_at(&s->persistent_pairs, id));
+    uint64_t first = 0;
+    if (!fault && table_seek(&s->event_queue, &first) && (weft_tick)first < now)
+        fault = "a prediction was never taken";
+    return fault;
+}
+
 static const char *state_validate(const weft_world *w, const layer_state *s) {
     const char *fault = object_table_validate(&s->objects, state_now(s));
     if (!fault)
-        fault = lazy_validate(&w->motion, &s->motion);
+        fault = store_validate(&w->bodies.scale, &s->bodies);
     if (!fault)
-        fault = strays_validate(s, &s->motion.current.bodies);
+        fault = lazy_validate(&s->lazy, state_now(s));
     if (!fault)
-        fault = rigid_state_validate(&s->rigid, &s->motion, s->next_id);
+        fault = strays_validate(s, &s->bodies.current.bodies);
+    if (!fault)
+        fault = rigid_state_validate(&s->rigid, &s->bodies, s->next_id);
     if (!fault)
         fault = strays_validate(s, &s->rigid.joints);
     for (uint64_t field = 0; !fault && table_seek(&s->fields, &field); field++)

@@ -1,7 +1,7 @@
 /* The public calls that make a script wait, queries aside. */
 #include "platform/float_mode.h"
 #include "scripts/waiting.h"
-#include "world/world.h"
+#include "world/body_edits.h"
 
 static void count_refusal(weft_world *w) {
     if (w && world_in_script(w))
@@ -62,8 +62,9 @@ weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
         count_refusal(w);
         return (weft_event){.kind = WEFT_NO_EVENT};
     }
-    const body *b = body_find(&world_state(w)->motion.current.bodies, w->scheduler.running->id);
-    return wait_for_move(&w->scheduler, b->response == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING);
+    const body *b = body_find(&world_bodies(w)->current, w->scheduler.running->id);
+    return wait_for_move(&w->scheduler,
+                         b->settings.on_bump == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING);
 }
 
 bool weft_restarted(weft_world *w) {

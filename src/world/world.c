@@ -93,7 +93,8 @@ static void dismantle(weft_world *w) {
     host_space_close(&w->host);
     scheduler_close(&w->scheduler);
     rigid_close(&w->rigid);
-    lazy_close(&w->motion);
+    lazy_close(&w->lazy);
+    body_context_close(&w->bodies);
     handles_close(h, &w->layers);
     handles_close(h, &w->fields);
     handles_close(h, &w->requests);
@@ -101,6 +102,7 @@ static void dismantle(weft_world *w) {
     list_free(h, &w->contact_events);
     list_free(h, &w->slices);
     list_free(h, &w->drawn);
+    list_free(h, &w->found_bodies);
     list_free(h, &w->ids);
     chunks_close(h, &w->chunks);
     heap_close(h);
@@ -116,15 +118,16 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
         heap_start_probing(h);
     host_space_open(&w->host, h, w->def.space);
     w->host_log = host_log_empty();
-    lazy_open(&w->motion, h, w->def.dt, w->def.units_per_meter);
-    rigid_open(&w->rigid, &w->motion, &w->def);
+    body_context_open(&w->bodies, h, w->def.dt, w->def.units_per_meter);
+    lazy_open(&w->lazy, &w->bodies);
+    rigid_open(&w->rigid, &w->lazy, &w->def);
     s->heap = h;
     s->world = w;
     s->host = &w->host;
     s->dt = w->def.dt;
     w->views = system_alloc(h, views_size(w), CACHE_LINE);
     s->batches = (batches){.heap = h,
-                           .tracer = {w->views, w->def.dt, w->motion.scale.tolerance, tuning.simd},
+                           .tracer = {w->views, w->def.dt, w->bodies.scale.tolerance, tuning.simd},
                            .size = (uint32_t)w->def.batch_size};
     if (!w->views || !handles_open(h, &w->layers, WEFT_MAX_LAYERS) ||
         !handles_open(h, &w->fields, WEFT_MAX_FIELDS) || !handles_open(h, &w->requests, WEFT_MAX_REQUESTS) ||
@@ -136,8 +139,8 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     w->base->handle = handle_of(handles_add(&w->layers, w->base));
     if (host_space_scan(&w->host))
         return weft_last_status();
-    table_assign(h, &w->base->state.motion.current.host, w->host.shapes);
-    if (!broadphase_update(&w->motion, &w->base->state.motion))
+    table_assign(h, &w->base->state.bodies.current.host, w->host.shapes);
+    if (!broadphase_update(&w->bodies, &w->base->state.bodies))
         return error_no_memory();
     return pool_create(h, threads_for(w->def.workers), &s->batches.pool);
 }
@@ -226,6 +229,6 @@ weft_stats weft_get_stats(const weft_world *w) {
         .queries = counts->queries,
         .batches = counts->batches,
         .worker_batches = counts->worker_batches,
-        .predictions = w->motion.predictions,
+        .predictions = w->lazy.predictions,
     };
 }

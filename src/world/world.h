@@ -30,7 +30,8 @@ struct weft_world {
     handles layers, fields, requests;
     host_space host;
     table host_log; /* See host_log.h. It goes as far back as history. */
-    motion motion;
+    body_context bodies;
+    lazy_motion lazy;
     rigid rigid;
     broadphase *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
 
@@ -38,6 +39,7 @@ struct weft_world {
     LIST(weft_event) contact_events;
     slice_list slices;
     proxy_list drawn;
+    LIST(const body_state *) found_bodies;
     key_list ids;
 
     scheduler scheduler;
@@ -91,6 +93,10 @@ static inline layer_state *world_state(const weft_world *w) {
     return &w->current->state;
 }
 
+static inline body_store *world_bodies(const weft_world *w) {
+    return &w->current->state.bodies;
+}
+
 static inline cpFloat world_time(const weft_world *w) {
     return (cpFloat)state_now(world_state(w)) * w->def.dt;
 }
@@ -103,16 +109,10 @@ weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data)
 bool world_id_after(const weft_world *w, const char *call, const weft_object *previous, uint64_t *id);
 /* Ends a living object, and its joints. False, with nothing changed, when memory runs out. */
 bool world_destroy_object(weft_world *w, uint64_t id);
-/* Puts the body that a draft describes in place of old, or refuses the call. */
-weft_status world_follow_draft(weft_world *w, const char *call, const body *old, const body *draft);
-/* The body of a living object. */
-const body *world_body(const weft_world *w, const char *call, const weft_object *object);
-/* weft_move_to, in the name of another call. */
-weft_status world_move_to(weft_world *w, const char *call, weft_object *object, cpVect target, cpFloat speed);
 /* Between steps, has the trees take in every change. It has refused the call if false. */
 bool world_update_broadphase(weft_world *w, const char *call);
 /* The same, for a query, which a replay must answer as the first run did. path may be NULL. */
-bool world_publish_for_query(weft_world *w, const char *call, const weft_ray *path);
+bool world_update_for_query(weft_world *w, const char *call, const weft_ray *path);
 
 /* After a look at the host's space that gave this status: has the base adopt it, and refuses if it failed. */
 weft_status world_adopt_host(weft_world *w, const char *call, weft_status status);

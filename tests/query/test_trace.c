@@ -39,14 +39,17 @@ static void furnish(layout where) {
         figure f = where.on_grid ? on_grid[i % 3] : figure_any(&set.luck, 1.5);
         f = figure_placed(f, any_point(where, where.on_grid ? 20 : 50), 0);
         proxy *c = broadphase_add_moving(f, i % 4 ? cpvzero : cpv(3, -2));
+        trajectory motion = *proxy_trajectory(&set.view.states, c);
         c->id = (uint64_t)dice_below(&set.luck, 50);
+        if ((c->flags & PROXY_LOCAL) && heap_ready(&set.heap))
+            state_edit(&set.heap, &set.view.states, c->id)->trajectory = motion;
         c->shape_index = 500 - i;
         c->filter = any_filter();
         c->filter.categories |= !c->filter.categories;
         c->owner.object = any_owner();
         c->one_way = cpv(0, 1);
         for (unsigned flag = PROXY_SENSOR; flag <= PROXY_HOST; flag *= 2) {
-            if (flag != PROXY_MOVING && dice_one_in(&set.luck, 8))
+            if (dice_one_in(&set.luck, 8))
                 c->flags |= (uint8_t)flag;
         }
     }
@@ -111,7 +114,8 @@ static bool answer_for(const shape_query *p, const proxy *c, answer *out) {
             {.point = s.point, .normal = s.normal, .alpha = s.alpha, .distance = s.alpha * k.length}, s.sink};
         return true;
     }
-    cpVect shift = proxy_shift(c, (instant){BROADPHASE_TICK, 0}, BROADPHASE_DT);
+    cpVect shift = trajectory_position(proxy_trajectory(&set.view.states, c), (instant){BROADPHASE_TICK, 0},
+                                       BROADPHASE_DT);
     cpVect from = cpvsub(p->path.from, shift);
     separation from_point = hull_distance((hull){&from, 1, 0}, cpvzero, proxy_hull(c));
     separation g = p->kind == QUERY_NEAREST ? from_point : hull_distance(p->shape, from, proxy_hull(c));

@@ -68,13 +68,13 @@ typedef struct twins {
 
 static twins add_twins(weft_world *w, cpSpace *space, weft_body_def def) {
     def.shape = box_between(-0.25, -0.5, 0.75, 1.5);
-    cpBody *body = cpSpaceAddBody(space, cpBodyNew(def.mass, cpMomentForBox(def.mass, 1, 2)));
-    cpBodySetCenterOfGravity(body, cpv(0.25, 0.5));
-    cpBodySetAngle(body, def.angle);
-    cpBodySetPosition(body, def.position);
-    cpBodySetVelocity(body, def.velocity);
-    cpBodySetAngularVelocity(body, def.spin);
-    return (twins){fixture_body(w, def), body};
+    cpBody *twin = cpSpaceAddBody(space, cpBodyNew(def.mass, cpMomentForBox(def.mass, 1, 2)));
+    cpBodySetCenterOfGravity(twin, cpv(0.25, 0.5));
+    cpBodySetAngle(twin, def.angle);
+    cpBodySetPosition(twin, def.position);
+    cpBodySetVelocity(twin, def.velocity);
+    cpBodySetAngularVelocity(twin, def.spin);
+    return (twins){fixture_body(w, def), twin};
 }
 
 /* Returns the greatest force. */

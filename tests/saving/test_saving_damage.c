@@ -124,7 +124,7 @@ static const forgery forgeries[] = {
     FORGERY("a push's normal", WITH_BODY, 8, 0, 0, AT_REST, 4, 0, 0, TWO),
     FORGERY("has no mass", WITH_BODY, 32, 0, 0, AT_REST, 0),
     FORGERY("count of shapes", WITH_BODY, 0, 0, 0, AT_REST, MANY),
-    FORGERY("a shape's kind", WITH_BODY, 0, WEFT_STATIC, 0, AT_REST, MANY),
+    FORGERY("a shape's kind", WITH_BODY, 0, WEFT_STATIC, 0, AT_REST, MANY, 9),
     FORGERY("shapes[0].radius is -1", WITH_SHAPE, WEFT_CIRCLE, 0, 0, 0, 0, MINUS_ONE, PLAIN_SURFACE),
     FORGERY("count of vertices", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, MANY),
     FORGERY("enclose no area", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, 3),

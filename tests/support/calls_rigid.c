@@ -7,7 +7,8 @@ static weft_object *likely_rigid(caller *c) {
     weft_body_def body = {0};
     for (int looks = 0; looks < 6 && body.kind != WEFT_RIGID; looks++) {
         object = any_object(c);
-        weft_get_body(c->world, object, &body);
+        if (weft_get_body(c->world, object, &body) == WEFT_ERR_MEMORY)
+            return NULL;
     }
     return object;
 }

@@ -2,6 +2,7 @@
 #ifndef WEFT_TESTS_SCENERY_H
 #define WEFT_TESTS_SCENERY_H
 
+#include "bodies/moving_shape.h"
 #include "figure.h"
 #include "leaves.h"
 #include "query/trace.h"
@@ -28,14 +29,13 @@ static test_broadphase set;
 
 static inline void broadphase_open(void) {
     open_counted_heap(&set.heap, &set.book);
-    set.view = (broadphase){.tick = BROADPHASE_TICK};
+    set.view = broadphase_empty(BROADPHASE_TICK);
     set.tracer = (tracer){&set.view, BROADPHASE_DT, TOLERANCE_IN_METERS, simd_best()};
     set.luck = (dice){7};
 }
 
 static inline void broadphase_clear(void) {
-    tree_release(&set.heap, &set.view.still);
-    tree_release(&set.heap, &set.view.moving);
+    broadphase_release(&set.heap, &set.view);
     while (set.count)
         proxy_release(&set.heap, set.props[--set.count].leaf);
 }
@@ -50,8 +50,9 @@ static inline hull hull_of_figure(const figure *f) {
 }
 
 static inline tree_entry entry_of_prop(const prop *p) {
-    cpVect shift = proxy_shift(p->leaf, (instant){BROADPHASE_TICK, 0}, BROADPHASE_DT);
-    return (tree_entry){p->leaf, cpBBOffset(hull_bounds(proxy_hull(p->leaf)), shift), WEFT_FOREVER};
+    const trajectory *t = proxy_trajectory(&set.view.states, p->leaf);
+    return (tree_entry){p->leaf, proxy_bounds(p->leaf, t, (instant){BROADPHASE_TICK, 0}, BROADPHASE_DT),
+                        WEFT_FOREVER};
 }
 
 /* It has had this velocity for a second. Ids count from 1. */
@@ -59,9 +60,12 @@ static inline proxy *broadphase_add_moving(figure f, cpVect velocity) {
     figure before = figure_placed(f, cpvneg(velocity), 0);
     proxy *leaf = leaf_new(&set.heap, set.count + 1, hull_of_figure(&before));
     bool moving = !cpveql(velocity, cpvzero);
-    leaf->flags = moving ? PROXY_MOVING : 0;
-    leaf->velocity = velocity;
-    leaf->start = (instant){BROADPHASE_TICK - 60, 0};
+    if (moving && heap_ready(&set.heap)) {
+        trajectory *t = &state_edit(&set.heap, &set.view.states, leaf->id)->trajectory;
+        *t = trajectory_standing((weft_pose){cpvzero, 0}, (instant){BROADPHASE_TICK - 60, 0});
+        t->velocity = velocity;
+        leaf->flags = PROXY_LOCAL;
+    }
     set.props[set.count] = (prop){leaf, f};
     tree_insert(&set.heap, moving ? &set.view.moving : &set.view.still,
                 entry_of_prop(&set.props[set.count++]));

@@ -8,9 +8,9 @@ enum { HISTORY = 6, TICKS = 60, GUARDS = 50 };
 
 /* Walks to a place that depends on what it saw, now and some ticks ago. */
 SCRIPT(guard) {
-    weft_body_def body = {
+    weft_body_def def = {
         .position = me->place, .shape = weft_circle(0.4), .on_bump = (weft_response)(weft_id(w, self) % 4)};
-    assert_ok(weft_set_body(w, self, &body));
+    assert_ok(weft_set_body(w, self, &def));
     for (caller c = {w, {weft_id(w, self)}, 0};;) {
         for (int ago = 0; ago <= HISTORY; ago += 3) {
             cpVect to = dice_point(&c.dice, 2 * YARD_REACH);

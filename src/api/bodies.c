@@ -1,0 +1,361 @@
+/* The calls of weft/bodies.h. */
+#include "platform/float_mode.h"
+#include "world/body_edits.h"
+#include "world/rigid_bodies.h"
+
+static weft_status unless_out_of_memory(const weft_world *w, const char *call, bool done) {
+    return done ? WEFT_OK : world_out_of_memory(w, call);
+}
+
+static weft_pose pose_now(const weft_world *w, const body_state *s) {
+    return trajectory_pose(&s->trajectory, store_now(world_bodies(w)), w->def.dt);
+}
+
+weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_def *def) {
+    DEFAULT_FLOAT_MODE;
+    const version *v = world_object(w, __func__, object, "object");
+    if (!v)
+        return weft_last_status();
+    if (!def)
+        return unless_out_of_memory(w, __func__, world_remove_body(w, v->id));
+    if (rigid_joint_find(&world_state(w)->rigid, v->id))
+        return world_fail(w, __func__, WEFT_ERR_STATE, "the object is a joint, which can have no body");
+    if (body_def_check(def) ||
+        (def->kind == WEFT_RIGID && rigid_motion_check(w, def->velocity, def->spin, def->fixed_rotation)))
+        return world_refuse(w, __func__);
+    return unless_out_of_memory(w, __func__, world_give_body(w, v, def));
+}
+
+weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (!def)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "def is NULL");
+    const body *b = s->body;
+    const weft_shape *shapes = b->shape_count ? body_list_shapes(&w->heap, b) : NULL;
+    if (b->shape_count && !shapes)
+        return world_out_of_memory(w, __func__);
+    weft_pose pose = pose_now(w, s);
+    *def = (weft_body_def){.kind = b->kind,
+                           .position = pose.position,
+                           .velocity = world_velocity(w, s),
+                           .angle = pose.angle,
+                           .spin = b->kind == WEFT_RIGID ? world_rigid_body(w, s)->spin : 0};
+    body_settings_describe(&b->settings, def);
+    if (b->shape_count == 1) {
+        def->shape = shapes[0];
+    } else {
+        def->shapes = shapes;
+        def->shape_count = (int)b->shape_count;
+    }
+    return WEFT_OK;
+}
+
+bool weft_has_body(weft_world *w, weft_object *object) {
+    return w && !w->current->broken && world_find_body(w, object);
+}
+
+weft_status weft_edit_body(weft_world *w, weft_object *object, const weft_body_def *def) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (!def)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "def is NULL");
+    if (body_settings_check(def))
+        return world_refuse(w, __func__);
+    body_settings settings = body_settings_from(def, s->body->kind);
+    if (body_settings_equal(&settings, &s->body->settings))
+        return WEFT_OK;
+    return world_replace_body(w, __func__, s,
+                              body_with_settings(&w->bodies.maker, s->body, &s->trajectory, settings));
+}
+
+/* shape is NULL to leave a gap. */
+static weft_status put_shape(weft_world *w, const char *call, const body_state *s, uint32_t index,
+                             const weft_shape *shape) {
+    if (shape && shape_check(shape)) {
+        error_prefix("shape.");
+        return world_refuse(w, call);
+    }
+    return world_replace_body(w, call, s,
+                              body_with_shape(&w->bodies.maker, s->body, &s->trajectory, index, shape));
+}
+
+int weft_add_shape(weft_world *w, weft_object *object, weft_shape shape) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (!s)
+        return -1;
+    uint32_t index = body_lowest_free_index(s->body);
+    bool fixed = s->body->kind == WEFT_STATIC;
+    if (index >= (fixed ? INT32_MAX : WEFT_MAX_MOVING_SHAPES)) {
+        world_fail(w, __func__, WEFT_ERR_LIMIT, "the body has %u shapes, which is the limit for one that %s",
+                   index, fixed ? "is static" : "moves");
+        return -1;
+    }
+    return put_shape(w, __func__, s, index, &shape) ? -1 : (int)index;
+}
+
+/* The body of an object that has a shape at this index. */
+static const body_state *body_with_index(const weft_world *w, const char *call, const weft_object *object,
+                                         int index) {
+    const body_state *s = world_body(w, call, object);
+    if (!s || (index >= 0 && body_proxy(s->body, (uint32_t)index)))
+        return s;
+    world_fail(w, call, WEFT_ERR_ARGUMENT, "index is %d, but the body has no shape there", index);
+    return NULL;
+}
+
+weft_status weft_remove_shape(weft_world *w, weft_object *object, int index) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = body_with_index(w, __func__, object, index);
+    return s ? put_shape(w, __func__, s, (uint32_t)index, NULL) : weft_last_status();
+}
+
+weft_status weft_set_shape(weft_world *w, weft_object *object, int index, weft_shape shape) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = body_with_index(w, __func__, object, index);
+    return s ? put_shape(w, __func__, s, (uint32_t)index, &shape) : weft_last_status();
+}
+
+weft_status weft_get_shape(weft_world *w, weft_object *object, int index, weft_shape *shape) {
+    const body_state *s = body_with_index(w, __func__, object, index);
+    if (!s)
+        return weft_last_status();
+    if (!shape)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "shape is NULL");
+    *shape = *body_shape(s->body, (uint32_t)index);
+    return WEFT_OK;
+}
+
+cpVect weft_position(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    return s ? trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt) : cpvzero;
+}
+
+cpVect weft_velocity(weft_world *w, weft_object *object) {
+    const body_state *s = world_body(w, __func__, object);
+    return s ? world_velocity(w, s) : cpvzero;
+}
+
+cpFloat weft_angle(weft_world *w, weft_object *object) {
+    const body_state *s = world_body(w, __func__, object);
+    return s ? s->trajectory.angle : 0;
+}
+
+static const rigid_body *rigid_body_if_any(const weft_world *w, const body_state *s) {
+    return s ? world_rigid_body(w, s) : NULL;
+}
+
+cpFloat weft_spin(weft_world *w, weft_object *object) {
+    const rigid_body *r = rigid_body_if_any(w, world_body(w, __func__, object));
+    return r ? r->spin : 0;
+}
+
+cpVect weft_center_of_mass(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    const rigid_body *r = rigid_body_if_any(w, s);
+    return r ? r->centre : s ? pose_now(w, s).position : cpvzero;
+}
+
+cpFloat weft_mass(weft_world *w, weft_object *object) {
+    const body_state *s = world_body(w, __func__, object);
+    return s ? s->body->settings.mass : 0;
+}
+
+cpFloat weft_moment(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    const rigid_body *r = rigid_body_if_any(w, s);
+    return !s ? 0 : r && r->inverse_moment > 0 ? 1 / r->inverse_moment : (cpFloat)INFINITY;
+}
+
+cpBB weft_bounds(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    return s ? state_bounds(s, store_now(world_bodies(w)), w->def.dt) : cpBBNew(0, 0, 0, 0);
+}
+
+bool weft_resting(weft_world *w, weft_object *object) {
+    const rigid_body *r = rigid_body_if_any(w, world_body(w, __func__, object));
+    return r && rigid_body_rests(&world_state(w)->rigid, r);
+}
+
+weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (s && !(blend >= 0 && blend <= 1)) {
+        world_fail(w, __func__, WEFT_ERR_ARGUMENT, "blend is %g; it must be from 0 to 1", blend);
+        s = NULL;
+    }
+    if (!s)
+        return (weft_pose){cpvzero, 0};
+    weft_tick now = state_now(world_state(w));
+    weft_pose from = state_pose_at_tick(s, now - 1, w->def.dt), to = state_pose_at_tick(s, now, w->def.dt);
+    return (weft_pose){cpvlerp(from.position, to.position, blend),
+                       from.angle == to.angle ? to.angle : cpflerp(from.angle, to.angle, blend)};
+}
+
+/* Fills w->found_bodies, with NULL for the dead. Refuses through error_set. */
+static weft_status find_bodies(weft_world *w, weft_object *const *objects, const char *missing,
+                               size_t count) {
+    if (count && (!objects || missing))
+        return error_set(WEFT_ERR_ARGUMENT, "%s is NULL, but count is %zu", objects ? missing : "objects",
+                         count);
+    if (!list_reserve(&w->heap, &w->found_bodies, count))
+        return error_no_memory();
+    w->found_bodies.count = count;
+    for (size_t i = 0; i < count; i++) {
+        if ((w->found_bodies.items[i] = world_find_body(w, objects[i])))
+            continue;
+        if (!objects[i])
+            return error_set(WEFT_ERR_ARGUMENT, "objects[%zu] is NULL", i);
+        if (reference_check(w, objects[i], ""))
+            return error_prefix("objects[%zu]", i);
+        if (version_of(&world_state(w)->objects.versions, objects[i]))
+            return error_set(WEFT_ERR_STATE, "objects[%zu] has no body", i);
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_get_poses(weft_world *w, weft_object *const *objects, weft_pose *poses, size_t count) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_usable(w, __func__))
+        return weft_last_status();
+    if (find_bodies(w, objects, poses ? NULL : "poses", count))
+        return world_refuse(w, __func__);
+    for (size_t i = 0; i < count; i++) {
+        const body_state *s = w->found_bodies.items[i];
+        poses[i] = s ? pose_now(w, s) : (weft_pose){cpvzero, 0};
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
+                                size_t count) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_usable(w, __func__))
+        return weft_last_status();
+    if (find_bodies(w, objects, velocities ? NULL : "velocities", count))
+        return world_refuse(w, __func__);
+    for (size_t i = 0; i < count; i++) {
+        const body_state *s = w->found_bodies.items[i];
+        if (s && world_velocity_check(w, s, velocities[i])) {
+            error_prefix("objects[%zu]: ", i);
+            return world_refuse(w, __func__);
+        }
+    }
+    return unless_out_of_memory(w, __func__, world_set_velocities(w, velocities));
+}
+
+weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (check_vector("position", position) || check_number("angle", angle))
+        return world_refuse(w, __func__);
+    return unless_out_of_memory(w, __func__, world_teleport(w, s, (weft_pose){position, angle}));
+}
+
+weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (world_velocity_check(w, s, velocity))
+        return world_refuse(w, __func__);
+    return unless_out_of_memory(w, __func__, world_set_velocity(w, s, velocity));
+}
+
+weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed) {
+    DEFAULT_FLOAT_MODE;
+    return world_move_to(w, __func__, object, target, speed);
+}
+
+static const body_state *rigid_body_of(const weft_world *w, const char *call, const weft_object *object) {
+    const body_state *s = world_body(w, call, object);
+    if (!s || s->body->kind == WEFT_RIGID)
+        return s;
+    world_fail(w, call, WEFT_ERR_STATE, "the body is %s; it must be WEFT_RIGID",
+               s->body->kind == WEFT_STATIC ? "static" : "lazy");
+    return NULL;
+}
+
+weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = rigid_body_of(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (check_number("spin", spin))
+        return world_refuse(w, __func__);
+    rigid_body edited = *world_rigid_body(w, s);
+    if (spin == edited.spin)
+        return WEFT_OK;
+    edited.spin = spin;
+    return world_change_rigid(w, s, edited) ? world_refuse(w, __func__) : WEFT_OK;
+}
+
+static weft_status push(weft_world *w, const char *call, weft_object *object, bool at_once, cpVect amount,
+                        cpVect point) {
+    const body_state *s = rigid_body_of(w, call, object);
+    if (!s)
+        return weft_last_status();
+    if (check_vector(at_once ? "impulse" : "force", amount) || check_vector("point", point))
+        return world_refuse(w, call);
+    if (cpveql(amount, cpvzero))
+        return WEFT_OK;
+    rigid_body edited = *world_rigid_body(w, s);
+    cpFloat turning = cpvcross(cpvsub(point, edited.centre), amount);
+    if (at_once) {
+        edited.velocity = cpvadd(edited.velocity, cpvmult(amount, 1 / s->body->settings.mass));
+        edited.spin += turning * edited.inverse_moment;
+    } else {
+        edited.force = cpvadd(edited.force, amount);
+        edited.torque += turning;
+    }
+    return world_change_rigid(w, s, edited) ? world_refuse(w, call) : WEFT_OK;
+}
+
+weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point) {
+    DEFAULT_FLOAT_MODE;
+    return push(w, __func__, object, true, impulse, point);
+}
+
+weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point) {
+    DEFAULT_FLOAT_MODE;
+    return push(w, __func__, object, false, force, point);
+}
+
+static bool touch_before(const void *x, const void *y) {
+    return pair_compare(&((const contact_event *)x)->pair, &((const contact_event *)y)->pair) < 0;
+}
+
+size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, size_t capacity) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_body(w, __func__, object))
+        return 0;
+    if (!contacts && capacity) {
+        world_fail(w, __func__, WEFT_ERR_ARGUMENT, "contacts is NULL, but capacity is %zu", capacity);
+        return 0;
+    }
+    if (!world_update_for_query(w, __func__, NULL))
+        return 0;
+    const layer_state *state = world_state(w);
+    const body_state *s = world_find_body(w, object); /* The update may have moved it. */
+    if (!lazy_touching(&w->lazy, &state->bodies, s) ||
+        !rigid_touching(&w->rigid, &state->rigid, &state->bodies, s)) {
+        world_out_of_memory(w, __func__);
+        return 0;
+    }
+    list_sort(&w->lazy.touches, touch_before);
+    size_t count = w->lazy.touches.count;
+    for (size_t i = 0; i < count && i < capacity; i++)
+        contacts[i] = contact_as_event(&w->lazy.touches.items[i], false, &w->host);
+    return count;
+}

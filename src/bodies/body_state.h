@@ -1,0 +1,72 @@
+/* Where a body is and how it moves. It is a plain record in a copy-on-write page, so a change of motion is a
+ * write in place, which makes no body, no proxy and no leaf. */
+#ifndef WEFT_BODIES_BODY_STATE_H
+#define WEFT_BODIES_BODY_STATE_H
+
+#include "bodies/body.h"
+#include "memory/pages.h"
+
+/* Room for a body that changes its trajectory often. Its leaves in the tree hold its shapes for as long as
+ * its position stays within a square, so until then a change of motion leaves the tree alone. */
+typedef struct fat_box {
+    cpVect centre;
+    cpFloat half;  /* Of the square's side. 0: there is no fat box, and the leaves follow the trajectory. */
+    cpFloat speed; /* What the room was made for. */
+    weft_tick expiry; /* Of its leaves. */
+} fat_box;
+
+/* The first cache line holds all that a neighbour or a ray reads of a body that does not turn. */
+typedef struct body_state {
+    uint8_t blocks; /* Times it was blocked, in the tick that its trajectory started in. */
+    bool carried;   /* It has an entry in the table of carries. */
+
+    /* Caches. */
+    bool alone;        /* No leaf that it could meet overlaps its fat box, so it needs no prediction. */
+    uint8_t streak;    /* How many of its trajectories in a row were short-lived. */
+    uint8_t fat_ticks; /* About how long its next fat box should last. */
+
+    trajectory trajectory;
+
+    /* Caches. */
+    const body *body; /* The table of bodies holds the count. NULL in a record that is absent. */
+    uint64_t stamp;   /* Differs between any two trajectories. */
+    weft_pose before; /* At the last tick's start before its trajectory's, for drawing. */
+    fat_box fat;
+} body_state;
+
+_Static_assert(sizeof(body_state) % CACHE_LINE == 0, "a state is whole cache lines");
+
+/* NULL if there is no such body. */
+static inline const body_state *state_find(const table *states, uint64_t id) {
+    const page *p = page_at(states, id / PAGE_RECORDS);
+    const body_state *s = p ? page_record(p, id, sizeof *s) : NULL;
+    return s && s->body ? s : NULL;
+}
+
+/* For a body that is there. It reads nothing of the record. */
+static inline const body_state *state_at(const table *states, uint64_t id) {
+    return page_record(page_at(states, id / PAGE_RECORDS), id, sizeof(body_state));
+}
+
+/* One unit of work for the heap. Earlier pointers into that page may now be to another layer's copy. */
+static inline body_state *state_edit(heap *h, table *states, uint64_t id) {
+    return pages_edit(h, states, id, sizeof(body_state));
+}
+
+/* What places a proxy's vertices in the world. */
+static inline const trajectory *proxy_trajectory(const table *states, const proxy *p) {
+    return p->flags & PROXY_LOCAL ? &state_at(states, p->id)->trajectory : &trajectory_at_rest;
+}
+
+/* The same, where the body's state is at hand. That may be NULL for a shape of the host's. */
+static inline const trajectory *proxy_trajectory_in(const body_state *s, const proxy *p) {
+    return p->flags & PROXY_LOCAL ? &s->trajectory : &trajectory_at_rest;
+}
+
+/* Where it was when a tick began that is at most one before its trajectory's start. */
+static inline weft_pose state_pose_at_tick(const body_state *s, weft_tick tick, cpFloat dt) {
+    instant at = {tick, 0};
+    return instant_before(at, s->trajectory.start) ? s->before : trajectory_pose(&s->trajectory, at, dt);
+}
+
+#endif

@@ -1,0 +1,89 @@
+#include "bodies/store.h"
+
+void body_context_open(body_context *c, heap *h, cpFloat dt, cpFloat units_per_meter) {
+    *c = (body_context){
+        .heap = h, .scale = {dt, units_per_meter, TOLERANCE_IN_METERS * units_per_meter}, .maker.heap = h};
+}
+
+void body_context_close(body_context *c) {
+    comparison_free(c->heap, &c->changes);
+    list_free(c->heap, &c->new_still);
+    list_free(c->heap, &c->new_moving);
+}
+
+body_store store_empty(weft_tick now) {
+    return (body_store){body_tables_empty(), body_tables_empty(), broadphase_empty(now)};
+}
+
+body_store store_retain(const body_store *s) {
+    return (body_store){body_tables_retain(&s->current), body_tables_retain(&s->in_trees),
+                        broadphase_retain(s->broadphase)};
+}
+
+void store_drop_caches(heap *h, body_store *s) {
+    body_tables_release(h, &s->in_trees);
+    broadphase_release(h, &s->broadphase);
+}
+
+void store_release(heap *h, body_store *s) {
+    store_drop_caches(h, s);
+    body_tables_release(h, &s->current);
+}
+
+static void end_carry(heap *h, body_store *s, body_state *state, uint64_t id) {
+    if (state->carried)
+        table_put(h, &s->current.carries, id, NULL);
+    state->carried = false;
+}
+
+body_state *store_replace(body_context *c, body_store *s, body *b) {
+    body_state *state = state_edit(c->heap, &s->current.states, b->id);
+    state->body = b;
+    state->alone = false;
+    table_put(c->heap, &s->current.bodies, b->id, &b->count);
+    return state;
+}
+
+body_state *store_put(body_context *c, body_store *s, body *b, const trajectory *at) {
+    body_state *state = store_replace(c, s, b);
+    end_carry(c->heap, s, state, b->id);
+    *state = (body_state){
+        .trajectory = *at, .body = b, .stamp = ++c->next_stamp, .before = {at->origin, at->angle}};
+    return state;
+}
+
+void store_remove(body_context *c, body_store *s, uint64_t id) {
+    table_put(c->heap, &s->current.carries, id, NULL);
+    pages_remove(c->heap, &s->current.states, id, sizeof(body_state));
+    table_put(c->heap, &s->current.bodies, id, NULL);
+}
+
+body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const trajectory *next) {
+    body_state *state = state_edit(c->heap, &s->current.states, id);
+    instant now = next->start;
+    state->before = state_pose_at_tick(state, now.offset > 0 ? now.tick : now.tick - 1, c->scale.dt);
+    weft_tick lasted = now.tick - state->trajectory.start.tick;
+    if (lasted) {
+        state->blocks = 0;
+        horizon_note_lifetime(state, lasted);
+    }
+    end_carry(c->heap, s, state, id);
+    state->trajectory = *next;
+    state->stamp = ++c->next_stamp;
+    return state;
+}
+
+void store_forget_last_pose(body_context *c, body_store *s, uint64_t id) {
+    body_state *state = state_edit(c->heap, &s->current.states, id);
+    state->before = (weft_pose){state->trajectory.origin, state->trajectory.angle};
+}
+
+bool store_set_carry(body_context *c, body_store *s, body_state *state, carry pushed) {
+    blob *record = blob_make(c->heap, sizeof pushed);
+    if (!record)
+        return false;
+    *blob_items(record, carry) = pushed;
+    table_put(c->heap, &s->current.carries, state->body->id, &record->count);
+    state->carried = true;
+    return true;
+}

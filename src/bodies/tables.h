@@ -1,0 +1,74 @@
+/* All the bodies and shapes of a layer at one time.
+ *
+ * Nothing keeps a list of what has changed. Whoever needs one retains the tables, and later compares them
+ * with the layer's: the comparison visits only what the two do not share. */
+#ifndef WEFT_BODIES_TABLES_H
+#define WEFT_BODIES_TABLES_H
+
+#include "bodies/body_state.h"
+
+/* A lazy body that is being pushed. */
+typedef struct carry {
+    uint64_t pusher; /* Its id, or 0 for none. */
+    int32_t shape_index, pusher_shape_index;
+    cpVect normal; /* From the pusher to this body. */
+    cpFloat speed; /* The pusher's, along the normal. */
+    cpVect own;    /* The velocity that it has once it is let go. */
+} carry;
+
+typedef struct body_tables {
+    table bodies;  /* By object id. */
+    table states;  /* Pages of body_state, by object id. */
+    table carries; /* By object id, a blob of one carry. Few bodies have one. */
+    table host;    /* The host's proxies, by hashid. */
+} body_tables;
+
+body_tables body_tables_empty(void);
+body_tables body_tables_retain(const body_tables *t);
+void body_tables_assign(heap *h, body_tables *t, const body_tables *from);
+void body_tables_release(heap *h, body_tables *t);
+
+/* NULL if there is no such body. */
+static inline const body *body_find(const body_tables *t, uint64_t id) {
+    return (const body *)table_item(&t->bodies, id);
+}
+
+/* The proxy of a body's shape, or of the host's. NULL if there is none. */
+proxy *proxy_find(const body_tables *t, uint64_t id, int32_t shape_index);
+
+static inline carry carry_of(const body_tables *t, const body_state *s) {
+    return s->carried ? *blob_items((blob *)table_item(&t->carries, s->body->id), const carry) : (carry){0};
+}
+
+/* A body or a shape of the host's that differs between two body_tables. */
+typedef struct body_change {
+    uint64_t id;                   /* As a proxy's. */
+    const body_state *old, *fresh; /* NULL where there is no body, and for a shape of the host's. */
+} body_change;
+
+typedef struct proxy_change {
+    proxy *old, *fresh; /* Either may be NULL, and they may be the same. */
+} proxy_change;
+
+/* Two body_tables under comparison. Its lists are scratch, and zero is empty. */
+typedef struct comparison {
+    const body_tables *old, *fresh;
+    LIST(body_change) bodies;
+    LIST(proxy_change) proxies;
+    key_list keys;
+} comparison;
+
+/* Whether it has a new trajectory, has come or has gone. Otherwise only its body was edited. */
+static inline bool change_moves(body_change c) {
+    return !c.old || !c.fresh || c.old->stamp != c.fresh->stamp;
+}
+
+/* These two return false when memory runs out. */
+
+/* Fills c->bodies, in id order. */
+bool compare_tables(heap *h, comparison *c, const body_tables *old, const body_tables *fresh);
+/* Fills c->proxies for one of those, in the order of the shapes. Without all, only with those that differ. */
+bool compare_proxies(heap *h, comparison *c, body_change change, bool all);
+void comparison_free(heap *h, comparison *c);
+
+#endif

@@ -1,0 +1,95 @@
+/* How a body moves: its pose as a closed form of time.
+ *
+ * Only a change of motion makes a new trajectory, so rounding never builds up. Every kind of body has one. A
+ * static body's stands still, and a rigid body's is the straight line of one tick. */
+#ifndef WEFT_GEOMETRY_TRAJECTORY_H
+#define WEFT_GEOMETRY_TRAJECTORY_H
+
+#include <math.h>
+#include <weft/bodies.h>
+
+/* A point in time. It is kept in two parts, so that an old world is as exact as a new one. */
+typedef struct instant {
+    weft_tick tick;
+    cpFloat offset; /* Seconds into that tick. */
+} instant;
+
+static inline cpFloat seconds_between(instant from, instant to, cpFloat dt) {
+    return (cpFloat)(to.tick - from.tick) * dt + (to.offset - from.offset);
+}
+
+static inline bool instant_before(instant x, instant y) {
+    return x.tick != y.tick ? x.tick < y.tick : x.offset < y.offset;
+}
+
+/* seconds is 0 or more. A time too far off to tell has the tick WEFT_FOREVER. */
+instant instant_after(instant from, cpFloat seconds, cpFloat dt);
+
+typedef enum trajectory_end {
+    TRAJECTORY_ENDLESS,
+    TRAJECTORY_ARRIVES, /* It stops at its target. */
+    TRAJECTORY_ONE_TICK /* The rigid solver gives the next one. */
+} trajectory_end;
+
+/* What a query reads of a body that does not turn comes first. */
+typedef struct trajectory {
+    cpVect origin, velocity;
+    instant start;
+    cpFloat duration; /* Seconds from start to its end, or INFINITY. */
+    cpVect rotation;  /* The unit vector of angle. */
+    cpFloat angle;
+    cpVect target;
+    trajectory_end end;
+} trajectory;
+
+/* For a shape whose vertices are in the world's coordinates. */
+extern const trajectory trajectory_at_rest;
+
+/* An endless trajectory that stands at a pose. */
+trajectory trajectory_standing(weft_pose pose, instant now);
+
+static inline bool trajectory_moves(const trajectory *t) {
+    return t->velocity.x != 0 || t->velocity.y != 0;
+}
+
+static inline bool trajectory_arrives(const trajectory *t) {
+    return t->end == TRAJECTORY_ARRIVES;
+}
+
+static inline cpVect trajectory_position(const trajectory *t, instant at, cpFloat dt) {
+    return cpvadd(t->origin, cpvmult(t->velocity, seconds_between(t->start, at, dt)));
+}
+
+static inline weft_pose trajectory_pose(const trajectory *t, instant at, cpFloat dt) {
+    return (weft_pose){trajectory_position(t, at, dt), t->angle};
+}
+
+/* The position at the start of a tick, or at the trajectory's end if that comes first. */
+static inline cpVect trajectory_position_by(const trajectory *t, weft_tick tick, cpFloat dt) {
+    cpFloat seconds = cpfmin(seconds_between(t->start, (instant){tick, 0}, dt), t->duration);
+    return cpvadd(t->origin, cpvmult(t->velocity, seconds));
+}
+
+/* Goes on from where t is at now, with another velocity and no end. */
+static inline trajectory trajectory_redirected(const trajectory *t, cpVect velocity, instant now,
+                                               cpFloat dt) {
+    return (trajectory){.origin = trajectory_position(t, now, dt),
+                        .velocity = velocity,
+                        .start = now,
+                        .duration = INFINITY,
+                        .rotation = t->rotation,
+                        .angle = t->angle};
+}
+
+/* Makes t, which has just started, arrive at target. */
+void trajectory_aim(trajectory *t, cpVect target, cpFloat speed);
+
+static inline void trajectory_end_with_tick(trajectory *t, cpFloat dt) {
+    t->duration = dt;
+    t->end = TRAJECTORY_ONE_TICK;
+}
+
+/* When t ends. A trajectory that ends with a tick ends in that tick, not at the start of the next. */
+instant trajectory_end_time(const trajectory *t, cpFloat dt);
+
+#endif
