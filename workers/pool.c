@@ -9,14 +9,12 @@
 #include "workers/pool.h"
 
 #include "base/error.h"
+#include "platform/clock.h"
 #include "platform/float_mode.h"
+#include "platform/forking.h"
 #include "platform/os.h"
-#include "workers/forking.h"
+#include "platform/threads.h"
 #include "workers/queue.h"
-
-#include <semaphore.h>
-#include <signal.h>
-#include <time.h>
 
 enum {
     SPIN_NANOSECONDS = 50 * 1000, /* About what it takes to wake a parked thread. */
@@ -39,11 +37,11 @@ struct pool {
     _Alignas(CACHE_LINE) atomic_int parked;
     _Alignas(CACHE_LINE) atomic_int searching; /* A worker counts from when its wake-up is posted. */
     _Atomic uint64_t urgent_until;             /* The position of the tail at the last pool_wake. */
-    sem_t wake_ups;
-    sem_t awaited_done;
+    os_semaphore wake_ups;
+    os_semaphore awaited_done;
     _Alignas(CACHE_LINE) uint64_t known_tail; /* The logic thread's. */
     _Atomic(const char *) job_owner;          /* Its thread_mark while jobs may be out, or else NULL. */
-    pthread_t threads[];
+    os_thread threads[];
 };
 
 /* Its address tells threads apart. */
@@ -51,30 +49,18 @@ static _Thread_local char thread_mark;
 
 typedef struct spinner {
     unsigned turns;
-    int64_t deadline;
+    nanoseconds deadline;
 } spinner;
 
 /* Pauses for a moment. False once it is time to sleep instead. */
 static bool spin(spinner *s) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("isb");
-#endif
+    spin_hint();
     if (++s->turns % SPINS_PER_CLOCK_READING != 0)
         return true;
-    struct timespec time;
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    int64_t now = (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+    nanoseconds now = os_now();
     if (s->turns == SPINS_PER_CLOCK_READING)
         s->deadline = now + SPIN_NANOSECONDS;
     return now < s->deadline;
-}
-
-/* Only a signal makes sem_wait fail. */
-static void sleep_on(sem_t *semaphore) {
-    while (sem_wait(semaphore) != 0)
-        continue;
 }
 
 static int awake_count(pool *p) {
@@ -111,7 +97,7 @@ static void recruit(pool *p, uint64_t backlog) {
         if (!is_running(p) || !has_threads(p) || !atomic_compare_exchange_strong(&p->searching, &nobody, 1))
             return;
         if (claim_parked(p)) {
-            sem_post(&p->wake_ups);
+            os_semaphore_post(&p->wake_ups);
             return;
         }
         atomic_fetch_sub(&p->searching, 1);
@@ -122,7 +108,7 @@ static void park(pool *p) {
     atomic_fetch_add(&p->parked, 1);
     atomic_fetch_sub(&p->searching, 1);
     recruit(p, 0);
-    sleep_on(&p->wake_ups);
+    os_semaphore_wait(&p->wake_ups);
 }
 
 /* NULL when the pool stops. */
@@ -142,7 +128,7 @@ static pool_task *search(pool *p, uint64_t *known_tail) {
     return NULL;
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     pool *p = argument;
     uint64_t known_tail = 0;
     pool_task *t;
@@ -155,17 +141,16 @@ static void *work(void *argument) {
             t->on_worker = true;
             announce_release(t);
             if (atomic_exchange(&t->state, POOL_TASK_DONE) == POOL_TASK_AWAITED)
-                sem_post(&p->awaited_done);
+                os_semaphore_post(&p->awaited_done);
         } while (is_running(p) && (t = queue_take(p->queue, &known_tail)));
         atomic_fetch_add(&p->searching, 1);
     }
-    return NULL;
 }
 
-static void *work_once_woken(void *argument) {
+static void work_once_woken(void *argument) {
     pool *p = argument;
-    sleep_on(&p->wake_ups);
-    return work(p);
+    os_semaphore_wait(&p->wake_ups);
+    work(p);
 }
 
 static void stop(pool *p) {
@@ -174,30 +159,22 @@ static void stop(pool *p) {
         forking_forget(&p->listener);
     atomic_store(&p->phase, POOL_STOPPING);
     for (int i = 0; i < started; i++)
-        sem_post(&p->wake_ups);
+        os_semaphore_post(&p->wake_ups);
     for (int i = 0; i < started; i++)
-        pthread_join(p->threads[i], NULL);
-    sem_destroy(&p->wake_ups);
-    sem_destroy(&p->awaited_done);
+        os_thread_join(&p->threads[i]);
+    os_semaphore_close(&p->wake_ups);
+    os_semaphore_close(&p->awaited_done);
     if (p->queue)
         queue_close(p->queue);
     system_free(p->memory, p->queue, sizeof *p->queue);
     system_free(p->memory, p, p->bytes);
 }
 
-/* Returns how many started. They leave signals to the host's threads, but for those that a fault raises. */
-static int start_threads(pool *p, void *(*routine)(void *)) {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+/* Returns how many started. */
+static int start_threads(pool *p, void (*routine)(void *)) {
     int started = 0;
-    while (started < p->worker_count && pthread_create(&p->threads[started], NULL, routine, p) == 0)
-        pthread_setname_np(p->threads[started++], "weft-worker");
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    while (started < p->worker_count && os_thread_start(&p->threads[started], "weft-worker", routine, p))
+        started++;
     atomic_store(&p->started, started);
     return started;
 }
@@ -220,7 +197,7 @@ static void hear_of_fork(fork_listener *listener, fork_stage stage) {
     switch (stage) {
     case FORK_BEFORE:
         while (awake_count(p) > 0 && !has_jobs_of_another_thread(p))
-            nanosleep(&(struct timespec){.tv_nsec = FORK_POLL_NANOSECONDS}, NULL);
+            os_sleep(FORK_POLL_NANOSECONDS);
         break;
     case FORK_IN_PARENT:
         if (atomic_load(&p->started) > 0)
@@ -230,8 +207,8 @@ static void hear_of_fork(fork_listener *listener, fork_stage stage) {
         atomic_store(&p->started, 0);
         atomic_store(&p->parked, p->worker_count);
         atomic_store(&p->searching, 0);
-        sem_init(&p->wake_ups, 0, 0);
-        sem_init(&p->awaited_done, 0, 0);
+        os_semaphore_open(&p->wake_ups);
+        os_semaphore_open(&p->awaited_done);
         break;
     }
 }
@@ -249,7 +226,7 @@ static weft_status open_workers(pool *p) {
 }
 
 weft_status pool_create(heap *h, int workers, pool **out) {
-    size_t bytes = sizeof(pool) + (size_t)workers * sizeof(pthread_t);
+    size_t bytes = sizeof(pool) + (size_t)workers * sizeof(os_thread);
     pool *p = system_alloc(h, bytes, CACHE_LINE);
     if (!p)
         return error_no_memory();
@@ -259,8 +236,8 @@ weft_status pool_create(heap *h, int workers, pool **out) {
                 .worker_count = workers,
                 .spare_cores = os_core_count() - 1,
                 .searching = workers};
-    sem_init(&p->wake_ups, 0, 0);
-    sem_init(&p->awaited_done, 0, 0);
+    os_semaphore_open(&p->wake_ups);
+    os_semaphore_open(&p->awaited_done);
     weft_status status = workers > 0 ? open_workers(p) : WEFT_OK;
     if (status) {
         stop(p);
@@ -321,7 +298,7 @@ static void await(pool *p, pool_task *t) {
             continue;
         pool_task_state open = POOL_TASK_OPEN;
         if (atomic_compare_exchange_strong(&t->state, &open, POOL_TASK_AWAITED))
-            sleep_on(&p->awaited_done);
+            os_semaphore_wait(&p->awaited_done);
     }
 }
 

@@ -6,16 +6,16 @@ _Static_assert(QUEUE_SLOTS <= UINT16_MAX, "a task records its slot in 16 bits");
 
 void queue_open(task_queue *q) {
     memset(q, 0, sizeof *q);
-    q->spill_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    os_mutex_open(&q->spill_lock);
 }
 
 void queue_close(task_queue *q) {
-    pthread_mutex_destroy(&q->spill_lock);
+    os_mutex_close(&q->spill_lock);
 }
 
 static void spill(task_queue *q, pool_task *t) {
     t->next = NULL;
-    pthread_mutex_lock(&q->spill_lock);
+    os_mutex_lock(&q->spill_lock);
     if (q->spill_first) {
         q->spill_last->next = t;
     } else {
@@ -23,19 +23,19 @@ static void spill(task_queue *q, pool_task *t) {
         atomic_store(&q->spilled, true);
     }
     q->spill_last = t;
-    pthread_mutex_unlock(&q->spill_lock);
+    os_mutex_unlock(&q->spill_lock);
 }
 
 static pool_task *take_spilled(task_queue *q) {
     if (!atomic_load_explicit(&q->spilled, memory_order_relaxed))
         return NULL;
-    pthread_mutex_lock(&q->spill_lock);
+    os_mutex_lock(&q->spill_lock);
     pool_task *t = q->spill_first;
     if (t)
         q->spill_first = t->next;
     if (!q->spill_first)
         atomic_store(&q->spilled, false);
-    pthread_mutex_unlock(&q->spill_lock);
+    os_mutex_unlock(&q->spill_lock);
     return t;
 }
 

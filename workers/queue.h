@@ -5,9 +5,8 @@
 #ifndef WEFT_WORKERS_QUEUE_H
 #define WEFT_WORKERS_QUEUE_H
 
+#include "platform/threads.h"
 #include "workers/pool.h"
-
-#include <pthread.h>
 
 enum { QUEUE_SLOTS = 8192 };
 
@@ -18,7 +17,7 @@ typedef struct task_queue {
     _Alignas(CACHE_LINE) _Atomic uint64_t tail;
     _Alignas(CACHE_LINE) _Atomic uint64_t head; /* All before it are taken. Some after it may be. */
     _Alignas(CACHE_LINE) atomic_bool spilled;   /* The list is not empty. */
-    pthread_mutex_t spill_lock;
+    os_mutex spill_lock;
     pool_task *spill_first, *spill_last;
     _Alignas(CACHE_LINE) _Atomic(pool_task *) slots[QUEUE_SLOTS];
 } task_queue;

@@ -2,16 +2,13 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-
-#include <time.h>
+#include "platform/clock.h"
 
 #define GENERATION ((uintptr_t)1 << HANDLE_SLOT_BITS)
 
 /* Two sets differ in where or in when they were opened. */
 static uintptr_t first_generation(const handle_entry *slots) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t words[] = {(uintptr_t)slots, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
+    uint64_t words[] = {(uintptr_t)slots, (uint64_t)os_now()};
     return hash_bytes(words, sizeof words, 0) * GENERATION;
 }
 

@@ -29,7 +29,7 @@ void *system_alloc(heap *h, size_t size, size_t alignment) {
 void system_free(heap *h, void *memory, size_t size) {
     if (!memory)
         return;
-    heap_unpoison(memory, size);
+    asan_unpoison(memory, size);
     h->allocator.release(h->allocator.user, memory, size);
 }
 
@@ -72,7 +72,7 @@ bool heap_restock(heap *h) {
         if (!slab)
             return false;
         *slab = (heap_slab){.next = h->slabs, .size = size};
-        heap_poison(slab + 1, size - sizeof *slab);
+        asan_poison(slab + 1, size - sizeof *slab);
         h->slabs = h->spare = slab;
         h->slab_bytes += size;
     }
@@ -107,7 +107,7 @@ void *heap_carve(heap *h, size_t size) {
         *run = cut_run(h, size);
     unsigned char *block = run->next;
     run->next += size;
-    heap_unpoison(block, size);
+    asan_unpoison(block, size);
     return block;
 }
 
@@ -128,7 +128,7 @@ void *try_alloc_large(heap *h, size_t size) {
     if (block) {
         *idle = block->next;
         h->idle_large_bytes -= rounded;
-        heap_unpoison(block, size);
+        asan_unpoison(block, size);
     } else {
         block = system_alloc(h, rounded, CACHE_LINE);
     }
@@ -146,7 +146,7 @@ void heap_free_large(heap *h, void *memory, size_t size) {
     }
     heap_large *block = memory;
     *block = (heap_large){.next = *idle, .size = size};
-    heap_poison(block + 1, size - sizeof *block);
+    asan_poison(block + 1, size - sizeof *block);
     *idle = block;
     h->idle_large_bytes += size;
 }

@@ -7,23 +7,9 @@
 #ifndef WEFT_BASE_HEAP_H
 #define WEFT_BASE_HEAP_H
 
-#include <weft/base.h>
+#include "platform/sanitizers.h"
 
-#if defined(__SANITIZE_ADDRESS__)
-#define HEAP_POISONS 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define HEAP_POISONS 1
-#endif
-#endif
-#ifdef HEAP_POISONS
-#include <sanitizer/asan_interface.h>
-#define heap_poison(memory, size) __asan_poison_memory_region(memory, size)
-#define heap_unpoison(memory, size) __asan_unpoison_memory_region(memory, size)
-#else
-#define heap_poison(memory, size) ((void)(memory), (void)(size))
-#define heap_unpoison(memory, size) ((void)(memory), (void)(size))
-#endif
+#include <weft/base.h>
 
 enum {
     CACHE_LINE = 64,
@@ -99,7 +85,7 @@ static inline void *alloc_reserved(heap *h, size_t size) {
     h->taken += size;
     if (!block)
         return heap_carve(h, size);
-    heap_unpoison(block, size);
+    asan_unpoison(block, size);
     h->small[size / HEAP_GRAIN] = block->next;
     return block;
 }
@@ -122,7 +108,7 @@ static inline void heap_free(heap *h, void *memory, size_t size) {
     block->next = h->small[size / HEAP_GRAIN];
     h->small[size / HEAP_GRAIN] = block;
     h->bytes -= size;
-    heap_poison(block, size);
+    asan_poison(block, size);
 }
 
 #endif

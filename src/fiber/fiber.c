@@ -3,9 +3,6 @@
 #include "fiber/portable.h"
 #include "fiber/tools.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 fiber_backend fiber_best_backend(void) {
     return FIBER_HAS_ASSEMBLY ? FIBER_ASSEMBLY : FIBER_PORTABLE;
 }
@@ -13,16 +10,14 @@ fiber_backend fiber_best_backend(void) {
 static bool map_stack(fiber_stack *s, size_t size) {
     if (size > SIZE_MAX / 2)
         return false;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t page = os_page_size();
     size = ((size < FIBER_MIN_STACK_SIZE ? FIBER_MIN_STACK_SIZE : size) + page - 1) / page * page;
-    unsigned char *guard =
-        mmap(NULL, FIBER_GUARD_SIZE + size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (guard == MAP_FAILED)
+    s->bottom = os_stack_map(size, FIBER_GUARD_SIZE);
+    if (!s->bottom)
         return false;
-    s->bottom = guard + FIBER_GUARD_SIZE;
     s->top = s->bottom + size;
     s->size = size;
-    return mprotect(s->bottom, size, PROT_READ | PROT_WRITE) == 0;
+    return true;
 }
 
 static bool open_backend(fiber_stack *s, fiber_backend backend) {
@@ -59,7 +54,7 @@ void fiber_stack_close(fiber_stack *s) {
     if (!s->bottom)
         return;
     tools_close(s);
-    (void)munmap(s->bottom - FIBER_GUARD_SIZE, FIBER_GUARD_SIZE + s->size);
+    os_stack_unmap(s->bottom, s->size, FIBER_GUARD_SIZE);
     *s = (fiber_stack){0};
 }
 

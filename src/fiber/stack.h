@@ -2,8 +2,9 @@
 #ifndef WEFT_FIBER_STACK_H
 #define WEFT_FIBER_STACK_H
 
-#include <setjmp.h>
-#include <signal.h>
+#include "platform/stacks.h"
+#include "platform/valgrind.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,9 +29,9 @@ typedef struct fiber_stack {
     size_t size;
     size_t tsan_calls; /* That the fiber had open when it suspended. */
     bool on_valgrind;
-    unsigned valgrind_id;
-    jmp_buf host, root;   /* The portable back end's, */
-    sigset_t signal_mask; /* as is the thread's mask, kept here during a jump. */
+    valgrind_stack_id valgrind_id;
+    os_jump_target host, root;  /* The portable back end's, */
+    os_signal_mask signal_mask; /* as is the thread's mask, kept here during a jump. */
 } fiber_stack;
 
 #endif

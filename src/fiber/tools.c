@@ -3,15 +3,6 @@
 #include "fiber/fiber.h"
 #include "platform/sanitizers.h"
 
-#if __has_include(<valgrind/memcheck.h>)
-#include <valgrind/memcheck.h>
-#else
-#define RUNNING_ON_VALGRIND 0
-#define VALGRIND_STACK_REGISTER(bottom, top) 0
-#define VALGRIND_STACK_DEREGISTER(id) ((void)(id))
-#define VALGRIND_MAKE_MEM_UNDEFINED(memory, size) ((void)(memory), (void)(size))
-#endif
-
 #define UNCHECKED __attribute__((no_sanitize_address, noinline))
 
 enum { LARGEST_RED_ZONE = 288 }; /* What an ABI lets a function use below the stack pointer. */
@@ -61,15 +52,15 @@ UNCHECKED static void take_shadow(shadow from, unsigned char *to) {
 }
 
 bool tools_open(fiber_stack *s) {
-    s->on_valgrind = RUNNING_ON_VALGRIND;
+    s->on_valgrind = valgrind_is_running();
     if (s->on_valgrind)
-        s->valgrind_id = VALGRIND_STACK_REGISTER(s->bottom, s->top);
+        s->valgrind_id = valgrind_register_stack(s->bottom, s->top);
     return s->on_valgrind || header_size() > 0;
 }
 
 void tools_close(fiber_stack *s) {
     if (s->on_valgrind)
-        VALGRIND_STACK_DEREGISTER(s->valgrind_id);
+        valgrind_forget_stack(s->valgrind_id);
 }
 
 /* AddressSanitizer may move locals to a "fake stack" on the heap, where a clone would share them. It does not
@@ -117,7 +108,7 @@ UNCHECKED void tools_return(fiber_stack *s, const tools_visit *visit) {
 
 void tools_make_room(fiber_stack *s, size_t bytes) {
     if (s->on_valgrind)
-        (void)VALGRIND_MAKE_MEM_UNDEFINED(s->top - bytes - LARGEST_RED_ZONE, bytes + LARGEST_RED_ZONE);
+        valgrind_mark_undefined(s->top - bytes - LARGEST_RED_ZONE, bytes + LARGEST_RED_ZONE);
 }
 
 size_t tools_image_size(const fiber_stack *s) {

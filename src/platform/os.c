@@ -1,9 +1,7 @@
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT: the C library's own switch for sched_getaffinity. */
-#endif
 #include "platform/os.h"
 
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -57,4 +55,8 @@ int os_core_count(void) {
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (int)online : 1;
+}
+
+void os_print_line(const char *text) {
+    (void)fprintf(stderr, "%s\n", text);
 }

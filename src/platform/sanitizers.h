@@ -19,6 +19,23 @@ void tsan_leave_call(void) SANITIZER_CALL("__tsan_func_exit");
 void tsan_acquire(const void *address) SANITIZER_CALL("__tsan_acquire");
 void tsan_release(const void *address) SANITIZER_CALL("__tsan_release");
 
+/* These two act only in a library that was itself built with AddressSanitizer. */
+#if defined(__SANITIZE_ADDRESS__)
+#define ASAN_POISONS 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ASAN_POISONS 1
+#endif
+#endif
+#ifdef ASAN_POISONS
+#include <sanitizer/asan_interface.h>
+#define asan_poison(memory, size) __asan_poison_memory_region(memory, size)
+#define asan_unpoison(memory, size) __asan_unpoison_memory_region(memory, size)
+#else
+#define asan_poison(memory, size) ((void)(memory), (void)(size))
+#define asan_unpoison(memory, size) ((void)(memory), (void)(size))
+#endif
+
 #if defined(__SANITIZE_THREAD__)
 #define TSAN_SEES_ATOMICS 1
 #elif defined(__has_feature)

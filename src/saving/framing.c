@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "platform/byte_order.h"
 
 #include <inttypes.h>
 
@@ -16,14 +17,14 @@ enum {
 };
 
 static void store(unsigned char *at, uint64_t value, size_t size) {
-    value = htole64(value);
+    value = little_endian(value);
     memcpy(at, &value, size);
 }
 
 static uint64_t fetch(const unsigned char *at, size_t size) {
     uint64_t value = 0;
     memcpy(&value, at, size);
-    return le64toh(value);
+    return little_endian(value);
 }
 
 static uint64_t checksum_of(const unsigned char *save, size_t size) {

@@ -82,7 +82,7 @@ uint64_t get_bits(reader *in) {
         memcpy(&kept, bytes, sizeof kept); /* The shift drops what is too much. */
     else
         memcpy(&kept, bytes, size);
-    return le64toh(kept) << (64 - 8 * size);
+    return little_endian(kept) << (64 - 8 * size);
 }
 
 uint64_t get_between(reader *in, const char *what, uint64_t least, uint64_t most) {

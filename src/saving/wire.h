@@ -6,8 +6,8 @@
 #define WEFT_SAVING_WIRE_H
 
 #include "base/list.h"
+#include "platform/byte_order.h"
 
-#include <endian.h>
 #include <string.h>
 
 enum { LONGEST_VALUE = 10 };
@@ -62,7 +62,7 @@ static inline void put_bits(writer *out, uint64_t bits) {
     if (!writer_has_room(out, LONGEST_VALUE))
         return;
     unsigned dropped = bits ? (unsigned)__builtin_ctzll(bits) / 8 : 8;
-    uint64_t kept = htole64(bits >> dropped % 8 * 8);
+    uint64_t kept = little_endian(bits >> dropped % 8 * 8);
     unsigned char *at = out->bytes.items + out->bytes.count;
     *at = (unsigned char)(8 - dropped);
     memcpy(at + 1, &kept, sizeof kept);

@@ -1,4 +1,4 @@
-#include "workers/forking.h"
+#include "platform/forking.h"
 
 #include <pthread.h>
 

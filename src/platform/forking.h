@@ -1,7 +1,8 @@
 /* Tells each pool of a fork(), which copies only the thread that calls it. The system gives its handlers no
- * argument, so the listeners are in one list for the whole process. */
-#ifndef WEFT_WORKERS_FORKING_H
-#define WEFT_WORKERS_FORKING_H
+ * argument, so the listeners are in one list for the whole process. A system without fork() tells them
+ * nothing. */
+#ifndef WEFT_PLATFORM_FORKING_H
+#define WEFT_PLATFORM_FORKING_H
 
 #include <stdbool.h>
 

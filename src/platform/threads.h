@@ -1,0 +1,52 @@
+/* Threads, and the means by which they wait for each other. None of these structs may move while in use. */
+#ifndef WEFT_PLATFORM_THREADS_H
+#define WEFT_PLATFORM_THREADS_H
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdbool.h>
+
+typedef struct os_thread {
+    pthread_t id;
+    void (*run)(void *argument);
+    void *argument;
+} os_thread;
+
+/* The thread leaves signals to the host's threads, except those that its own faults raise. Debuggers show
+ * `name`, which has at most 15 bytes. False if the system gives no thread. */
+bool os_thread_start(os_thread *thread, const char *name, void (*run)(void *argument), void *argument);
+void os_thread_join(os_thread *thread);
+/* Offers this core to another thread. */
+void os_thread_yield(void);
+
+/* Tells the processor that this is one turn of a loop that waits for another thread. */
+static inline void spin_hint(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+typedef struct os_mutex {
+    pthread_mutex_t native;
+} os_mutex;
+
+void os_mutex_open(os_mutex *mutex);
+void os_mutex_close(os_mutex *mutex);
+void os_mutex_lock(os_mutex *mutex);
+void os_mutex_unlock(os_mutex *mutex);
+
+typedef struct os_semaphore {
+    sem_t native;
+} os_semaphore;
+
+/* The count starts at 0. A child of fork() may open again one that it inherited, which forgets its waiters.
+ */
+void os_semaphore_open(os_semaphore *semaphore);
+void os_semaphore_close(os_semaphore *semaphore);
+void os_semaphore_post(os_semaphore *semaphore);
+/* Returns only once it has taken one from the count. */
+void os_semaphore_wait(os_semaphore *semaphore);
+
+#endif
