@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "platform/float_mode.h"
+#include "platform/maths.h"
 
 #include <float.h>
 #include <math.h>
@@ -98,7 +99,7 @@ static weft_status check_turns(const cpVect *vertices, uint32_t count, spread s)
         if (dot < 0 && fabs(cross) <= s.rounding * cpvlength(cpvadd(in, out)) / 4)
             return error_set(WEFT_ERR_ARGUMENT, "vertices double back at vertex %u; they must be convex",
                              corners[i]);
-        turned += atan2(cross, dot);
+        turned += maths_atan2(cross, dot);
         if (dot < 0 || fabs(cross) > slack * cpvlength(cpvadd(in, out)))
             *(cross > 0 ? &left_turn : &right_turn) = (int)corners[i];
     }

@@ -1,5 +1,7 @@
 #include "geometry/trajectory.h"
 
+#include "platform/maths.h"
+
 #define MAX_TICKS_AHEAD 1e15
 /* The part of a tick by which rounding may carry a whole number of ticks over. */
 #define TICK_ROUNDING 1e-10
@@ -17,7 +19,7 @@ trajectory trajectory_standing(weft_pose pose, instant now) {
     return (trajectory){.origin = pose.position,
                         .start = now,
                         .duration = INFINITY,
-                        .rotation = pose.angle == 0 ? cpv(1, 0) : cpvforangle(pose.angle),
+                        .rotation = pose.angle == 0 ? cpv(1, 0) : maths_direction(pose.angle),
                         .angle = pose.angle};
 }
 

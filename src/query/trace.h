@@ -3,11 +3,7 @@
 #define WEFT_QUERY_TRACE_H
 
 #include "bodies/broadphase.h"
-
-typedef enum simd_level { SIMD_SCALAR, SIMD_SSE2, SIMD_AVX2, SIMD_NEON, SIMD_LEVEL_COUNT } simd_level;
-
-bool simd_supported(simd_level level);
-simd_level simd_best(void);
+#include "platform/simd.h"
 
 /* Every level gives the same bits. */
 typedef struct tracer {

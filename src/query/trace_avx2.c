@@ -1,7 +1,7 @@
 /* The ray kernel for AVX2 with FMA. Only the box test fuses: the doubles round as at every other level. */
 #include "query/child_key.h"
 
-#ifdef __x86_64__
+#if SIMD_BUILDS_AVX2
 #include <immintrin.h>
 
 /* The top 16 bits of each alpha, because one instruction finds the least of eight such, and its place. */

@@ -1,5 +1,6 @@
 /* The public calls on joints. */
 #include "platform/float_mode.h"
+#include "platform/maths.h"
 #include "rigid/edits.h"
 #include "rigid/joint.h"
 #include "world/body_edits.h"
@@ -22,11 +23,11 @@ static end end_at(const weft_world *w, uint64_t id) {
 }
 
 static cpVect in_world(end e, cpVect local) {
-    return cpvadd(e.pose.position, cpvrotate(local, cpvforangle(e.pose.angle)));
+    return cpvadd(e.pose.position, cpvrotate(local, maths_direction(e.pose.angle)));
 }
 
 static cpVect as_anchor(end e, cpVect point) {
-    return cpvunrotate(cpvsub(point, e.pose.position), cpvforangle(e.pose.angle));
+    return cpvunrotate(cpvsub(point, e.pose.position), maths_direction(e.pose.angle));
 }
 
 static bool find_end(const weft_world *w, const char *call, weft_object *object, const char *name, end *out) {

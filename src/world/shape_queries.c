@@ -1,5 +1,6 @@
 /* The public calls for casts, overlaps, nearest points and all the hits of a ray. */
 #include "platform/float_mode.h"
+#include "platform/maths.h"
 #include "scripts/waiting.h"
 #include "world/query_common.h"
 
@@ -20,7 +21,7 @@ __attribute__((noinline)) static const batch_job *pose(weft_world *w, const char
     shape_query p = q->query;
     p.asker = world_asker(w);
     if (q->shape) {
-        p.shape = shape_place(q->shape, cpvzero, cpvforangle(q->angle), vertices);
+        p.shape = shape_place(q->shape, cpvzero, maths_direction(q->angle), vertices);
         p.shape.radius += p.path.radius;
     }
     world_show(w, p.path.scope.ticks_ago);

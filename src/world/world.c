@@ -6,8 +6,6 @@
 #include "platform/os.h"
 #include "world/testing.h"
 
-#include <stdio.h>
-
 enum {
     DEFAULT_BATCH_SIZE = 20,
     DEFAULT_ITERATIONS = 10,
@@ -24,7 +22,7 @@ _Static_assert(WEFT_MAX_REQUESTS <= HANDLES_MOST, "a handle holds its slot's num
 static void print_error(void *user, weft_status status, const char *message) {
     (void)user;
     (void)status;
-    (void)fprintf(stderr, "%s\n", message);
+    os_print_line(message);
 }
 
 /* 0 stands for the default, whatever the range. */
@@ -72,8 +70,6 @@ static weft_world_def with_defaults(const weft_world_def *given) {
     def.iterations = def.iterations ? def.iterations : DEFAULT_ITERATIONS;
     def.stack_size = def.stack_size ? def.stack_size : DEFAULT_STACK_SIZE;
     def.on_error = def.on_error ? def.on_error : print_error;
-    if (!def.allocator.allocate)
-        def.allocator = os_allocator();
     return def;
 }
 
@@ -106,14 +102,13 @@ static void dismantle(weft_world *w) {
     list_free(h, &w->ids);
     chunks_close(h, &w->chunks);
     heap_close(h);
-    weft_allocator allocator = w->def.allocator;
+    weft_allocator allocator = h->allocator;
     allocator.release(allocator.user, w, sizeof *w);
 }
 
 static weft_status assemble(weft_world *w, world_tuning tuning) {
     heap *h = &w->heap;
     scheduler *s = &w->scheduler;
-    heap_open(h, w->def.allocator);
     if (tuning.probing)
         heap_start_probing(h);
     host_space_open(&w->host, h, w->def.space);
@@ -146,13 +141,16 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
 }
 
 static weft_world *build(const weft_world_def *def, world_tuning tuning) {
-    weft_world *w = def->allocator.allocate(def->allocator.user, sizeof *w, _Alignof(weft_world));
+    heap memory;
+    heap_open(&memory, def->allocator);
+    weft_world *w = system_alloc(&memory, sizeof *w, _Alignof(weft_world));
     if (!w) {
         error_no_memory();
         return NULL;
     }
     memset(w, 0, sizeof *w);
     w->def = *def;
+    w->heap = memory;
     if (!assemble(w, tuning))
         return w;
     dismantle(w);

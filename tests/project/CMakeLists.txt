@@ -2,6 +2,11 @@
 
 add_test(NAME includes_follow_the_layout
     COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout.cmake)
+add_test(NAME only_the_platform_folder_knows_the_system
+    COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/platform.cmake)
+add_test(NAME the_library_calls_no_inexact_maths
+    COMMAND ${CMAKE_COMMAND} -D NM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:weft_objects>"
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/exact_maths.cmake)
 
 find_program(WEFT_NINJA ninja)
 if(WEFT_NINJA)
