@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(weft VERSION ${version} DESCRIPTION "2D physics and collision middleware on Chipmunk2D" LANGUAGES C)
 
 # The soname's number. It goes up whenever a public struct grows.
-set(WEFT_ABI 0)
+set(WEFT_ABI 1)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 

@@ -39,7 +39,8 @@ typedef struct weft_world_def {
     /** Hears each failure, on the logic thread. It must not change the world, and cannot wait: its queries
      * are answered at once. Default: a line on stderr. */
     void (*on_error)(void *user, weft_status status, const char *message);
-    void *user; /**< For `on_error` and weft_user(). */
+    void *user;   /**< For `on_error` and weft_user(). */
+    bool profile; /**< Time the stages of each step, for weft_get_profile(). Off, no clock is read. */
 } weft_world_def;
 
 /** What a world holds, and what its last step did. */
@@ -55,6 +56,18 @@ typedef struct weft_stats {
     size_t worker_batches; /**< Those of them that a worker took. */
     size_t predictions;    /**< Shapes whose contacts the last step had to work out. */
 } weft_stats;
+
+/** Seconds of real time that the last step spent in each stage, waits for workers included. */
+typedef struct weft_profile {
+    cpFloat step;         /**< The whole step: the stages below, and the debug checks. */
+    cpFloat scripts;      /**< Scripts and `think` functions, with their queries and jobs. */
+    cpFloat broad_phase;  /**< Bringing the trees up to date with bodies that changed. */
+    cpFloat lazy;         /**< Predicting and resolving the contacts of lazy bodies and sensors. */
+    cpFloat narrow_phase; /**< Working out where rigid bodies touch. */
+    cpFloat solver;       /**< Solving contacts and joints, and moving rigid bodies. */
+    cpFloat history;      /**< Keeping this tick for `history`, and dropping the oldest. */
+    cpFloat host_space;   /**< Taking in the changes to the host's space. */
+} weft_profile;
 
 /** Makes a world, and takes in all of the host's space. `def` may be NULL. @return NULL on failure. */
 WEFT_API weft_world *weft_world_create(const weft_world_def *def);
@@ -99,6 +112,13 @@ WEFT_API cpFloat weft_dt(const weft_world *w);
 WEFT_API void *weft_user(const weft_world *w);
 /** Counts of what the world holds and did. */
 WEFT_API weft_stats weft_get_stats(const weft_world *w);
+/**
+ * Where the last step's time went, whichever layer took it. A script gets the step before its own.
+ *
+ * It is all zeros before the first step, and unless the world's definition sets `profile`. Times differ from
+ * run to run, so a game's logic must not depend on them.
+ */
+WEFT_API weft_profile weft_get_profile(const weft_world *w);
 
 /**
  * Hashes the current layer's state. Equal states hash alike in any process. From the host only.

@@ -1,4 +1,4 @@
-/* The tick. */
+/* The tick. take_tick lists its stages in order. */
 #include "platform/float_mode.h"
 #include "world/checks.h"
 #include "world/world.h"
@@ -45,25 +45,68 @@ static bool settle_divergence(weft_world *w) {
     return true;
 }
 
-static bool move_bodies(weft_world *w) {
-    layer_state *s = world_state(w);
-    horizon_note_queries(&w->bodies.scale, w->scheduler.batches.counts.queries,
-                         s->bodies.broadphase.moving.count);
-    return broadphase_update(&w->bodies, &s->bodies) && lazy_open_tick(&w->lazy, &s->lazy, &s->bodies) &&
-           rigid_prepare(&w->rigid, &s->rigid, &s->bodies) && lazy_advance(&w->lazy) &&
-           rigid_advance(&w->rigid, &s->rigid, &s->bodies, w->scheduler.batches.pool) &&
-           lazy_keep_contacts(&w->lazy, &s->lazy) && announce_arrivals(w) && settle_divergence(w);
-}
-
 /* False when memory runs out. */
 static bool take_tick(weft_world *w) {
     layer *l = w->current;
+    layer_state *s = &l->state;
+    profiler *p = &w->profiler;
     int history = w->def.history;
-    /* A layer taken back to before its first step takes that step afresh, with whatever input it has now. */
-    bool first = l->views.count <= 1;
-    return broadphase_update(&w->bodies, &l->state.bodies) &&
-           (!history || !first || layer_remember(&w->heap, l, history)) && run_objects(w) && move_bodies(w) &&
-           (!history || layer_remember(&w->heap, l, history));
+
+    /* Put the host's edits into the trees, so that this tick's queries see them. */
+    profiler_enter(p, STAGE_BROAD_PHASE);
+    if (!broadphase_update(&w->bodies, &s->bodies))
+        return false;
+
+    /* History begins with the world as the first step finds it. A layer that was taken back to before its
+     * first step records that again, because its input may have changed. */
+    profiler_enter(p, STAGE_HISTORY);
+    if (history && l->views.count <= 1 && !layer_remember(&w->heap, l, history))
+        return false;
+
+    /* Wake the objects that are due, and run them until all of them wait. */
+    profiler_enter(p, STAGE_SCRIPTS);
+    if (!run_objects(w))
+        return false;
+
+    /* Put the scripts' edits into the trees. */
+    profiler_enter(p, STAGE_BROAD_PHASE);
+    horizon_note_queries(&w->bodies.scale, w->scheduler.batches.counts.queries,
+                         s->bodies.broadphase.moving.count);
+    if (!broadphase_update(&w->bodies, &s->bodies))
+        return false;
+
+    /* Predict contacts for the trajectories that changed. */
+    profiler_enter(p, STAGE_LAZY);
+    if (!lazy_open_tick(&w->lazy, &s->lazy, &s->bodies))
+        return false;
+
+    /* Stop fast rigid bodies before they pass through a shape. */
+    profiler_enter(p, STAGE_NARROW_PHASE);
+    if (!rigid_prepare(&w->rigid, &s->rigid, &s->bodies))
+        return false;
+
+    /* Move lazy bodies from one predicted contact to the next. */
+    profiler_enter(p, STAGE_LAZY);
+    if (!lazy_advance(&w->lazy))
+        return false;
+
+    /* Solve the rigid bodies' contacts and joints. */
+    profiler_enter(p, STAGE_SOLVER);
+    if (!rigid_advance(&w->rigid, &s->rigid, &s->bodies, w->scheduler.batches.pool))
+        return false;
+
+    /* Keep this tick's events, which objects hear in the next. */
+    profiler_enter(p, STAGE_LAZY);
+    if (!lazy_keep_contacts(&w->lazy, &s->lazy) || !announce_arrivals(w) || !settle_divergence(w))
+        return false;
+
+    /* Keep the result in history. */
+    profiler_enter(p, STAGE_HISTORY);
+    if (history && !layer_remember(&w->heap, l, history))
+        return false;
+
+    profiler_enter(p, STAGE_OTHER);
+    return true;
 }
 
 /* Takes the tick in a fork first, unheard, then for real. */
@@ -83,16 +126,38 @@ static bool take_tick_twice(weft_world *w, weft_status *verdict) {
     return taken;
 }
 
+static void finish_profile(weft_world *w) {
+    const nanoseconds *spent = w->profiler.spent;
+    profiler_enter(&w->profiler, STAGE_OTHER);
+    nanoseconds total = 0;
+    for (tick_stage stage = 0; stage < STAGE_COUNT; stage++)
+        total += spent[stage];
+    w->profile = (weft_profile){
+        .step = (cpFloat)total / 1e9,
+        .scripts = (cpFloat)spent[STAGE_SCRIPTS] / 1e9,
+        .broad_phase = (cpFloat)spent[STAGE_BROAD_PHASE] / 1e9,
+        .lazy = (cpFloat)spent[STAGE_LAZY] / 1e9,
+        .narrow_phase = (cpFloat)spent[STAGE_NARROW_PHASE] / 1e9,
+        .solver = (cpFloat)spent[STAGE_SOLVER] / 1e9,
+        .history = (cpFloat)spent[STAGE_HISTORY] / 1e9,
+        .host_space = (cpFloat)spent[STAGE_HOST_SPACE] / 1e9,
+    };
+}
+
 weft_status weft_step(weft_world *w) {
     DEFAULT_FLOAT_MODE;
     if (!world_for_host(w, __func__))
         return weft_last_status();
     weft_status verdict = WEFT_OK;
     w->phase = PHASE_STEP;
+    profiler_start(&w->profiler);
     checks_audit_writes(w);
+    profiler_enter(&w->profiler, STAGE_HOST_SPACE);
     bool taken = world_meet_host(w) && (w->def.check_replay ? take_tick_twice(w, &verdict) : take_tick(w));
     if (taken)
         checks_audit_writes(w);
+    if (w->profiler.on)
+        finish_profile(w);
     w->phase = PHASE_HOST;
     w->current->cursor = (host_log_cursor){0};
     if (w->scheduler.step_errors.count && checks_report_step_errors(w))

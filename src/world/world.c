@@ -111,6 +111,7 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     scheduler *s = &w->scheduler;
     if (tuning.probing)
         heap_start_probing(h);
+    w->profiler.on = w->def.profile;
     host_space_open(&w->host, h, w->def.space);
     w->host_log = host_log_empty();
     body_context_open(&w->bodies, h, w->def.dt, w->def.units_per_meter);
@@ -229,4 +230,8 @@ weft_stats weft_get_stats(const weft_world *w) {
         .worker_batches = counts->worker_batches,
         .predictions = w->lazy.predictions,
     };
+}
+
+weft_profile weft_get_profile(const weft_world *w) {
+    return world_exists(w, __func__) ? w->profile : (weft_profile){0};
 }

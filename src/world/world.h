@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/handles.h"
+#include "base/profiler.h"
 #include "objects/types.h"
 #include "rigid/rigid.h"
 #include "scripts/scheduler.h"
@@ -34,6 +35,8 @@ struct weft_world {
     lazy_motion lazy;
     rigid rigid;
     broadphase *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
+    profiler profiler;
+    weft_profile profile; /* Of the last step that has ended. */
 
     /* Scratch. */
     LIST(weft_event) contact_events;

@@ -4,7 +4,7 @@
 
 #include <weft/weft.h>
 
-enum { PINNED_ABI = 0 };
+enum { PINNED_ABI = 1 };
 
 /* clang-format off */
 #define PINNED(type, size) {#type, sizeof(type), size}
@@ -23,12 +23,13 @@ static const struct {
     PINNED(weft_member, 40),
     PINNED(weft_message, 40),
     PINNED(weft_pose, 24),
+    PINNED(weft_profile, 64),
     PINNED(weft_ray, 80),
     PINNED(weft_scope, 40),
     PINNED(weft_shape, 120),
     PINNED(weft_stats, 80),
     PINNED(weft_type, 56),
-    PINNED(weft_world_def, 128),
+    PINNED(weft_world_def, 136),
 };
 /* clang-format on */
 

@@ -243,6 +243,7 @@ START_TEST(a_null_world_is_refused_by_every_call) {
     needs_a_world(weft_dt(NULL));
     needs_a_world(weft_user(NULL));
     needs_a_world(weft_get_stats(NULL));
+    needs_a_world(weft_get_profile(NULL));
     needs_a_world(weft_hash(NULL));
     needs_a_world(weft_random(NULL));
     needs_a_world(weft_random_range(NULL, 0, 0));
