@@ -46,7 +46,3 @@ weft_status weft_last_status(void) {
 const char *weft_last_error(void) {
     return last.text;
 }
-
-const char *weft_version(void) {
-    return WEFT_VERSION;
-}

@@ -50,6 +50,13 @@ static inline bool object_table_admit(heap *h, object_table *r, uint64_t id) {
 
 bool object_table_watch(heap *h, object_table *r, uint64_t watcher, uint64_t watched);
 
+/* The first object at or after id that has this type, or any type if it is NULL. NULL if there is none. */
+static inline const version *object_table_seek(const object_table *r, const weft_type *type, uint64_t id) {
+    if (type)
+        return census_seek(&r->census, &r->versions, type, id);
+    return table_seek(&r->versions, &id) ? version_find(&r->versions, id) : NULL;
+}
+
 static inline sorted_set *object_table_watchers(const object_table *r, uint64_t id) {
     return sorted_at(&r->watches, id);
 }

@@ -37,4 +37,16 @@ static inline void wait_for_answers(scheduler *s) {
     fiber_suspend(&s->stack);
 }
 
+/* Has a worker run job on a copy of data, and copies the result back. False when memory runs out. */
+static inline bool wait_for_job(scheduler *s, void (*job)(void *data), void *data, size_t size) {
+    wait_for_a_round(s);
+    const batch_job *queued = batches_add_job(&s->batches, job, data, size);
+    if (!queued)
+        return false;
+    wait_for_answers(s);
+    if (size)
+        memcpy(data, queued->payload, size);
+    return true;
+}
+
 #endif

@@ -1,4 +1,5 @@
 /* How a public call fails. */
+#include "scripts/waiting.h"
 #include "world/world.h"
 
 #include <stdio.h>
@@ -94,4 +95,28 @@ const version *world_object(const weft_world *w, const char *call, const weft_ob
     }
     world_refuse(w, call);
     return NULL;
+}
+
+bool world_id_after(const weft_world *w, const char *call, const weft_object *previous, uint64_t *id) {
+    if (!world_usable(w, call))
+        return false;
+    if (reference_check(w, previous, "previous") ||
+        (previous && !handle_slot_last_id(previous) &&
+         error_set(WEFT_ERR_DEAD, "previous died too long ago to tell its place"))) {
+        world_refuse(w, call);
+        return false;
+    }
+    *id = previous ? handle_slot_last_id(previous) + 1 : 0;
+    return true;
+}
+
+void world_count_refused_wait(weft_world *w) {
+    if (w && world_in_script(w))
+        wait_in_vain(&w->scheduler);
+}
+
+weft_status world_refuse_wait(weft_world *w, const char *call) {
+    weft_status status = world_refuse(w, call);
+    world_count_refused_wait(w);
+    return status;
 }

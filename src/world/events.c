@@ -1,6 +1,4 @@
-/* The public calls on messages, watches, effects and contacts. */
-#include "platform/float_mode.h"
-#include "world/world.h"
+#include "world/events.h"
 
 mail world_mail(const weft_world *w, weft_event_kind kind) {
     const version *sender = w->scheduler.running;
@@ -10,93 +8,34 @@ mail world_mail(const weft_world *w, weft_event_kind kind) {
                   .time = world_time(w)};
 }
 
-static weft_status check_message(const weft_world *w, const weft_message *message, const char *name) {
-    if (!isfinite(message->value))
-        return error_set(WEFT_ERR_ARGUMENT, "%s.value is %g; it must be finite", name, message->value);
-    if (!isfinite(message->vector.x) || !isfinite(message->vector.y))
-        return error_set(WEFT_ERR_ARGUMENT, "%s.vector is (%g, %g); it must be finite", name,
-                         message->vector.x, message->vector.y);
-    return reference_check(w, message->object, "object") ? error_prefix("%s.", name) : WEFT_OK;
-}
-
-weft_status weft_send(weft_world *w, weft_object *to, weft_message message) {
-    DEFAULT_FLOAT_MODE;
-    const version *v = world_object(w, __func__, to, "to");
-    if (!v)
-        return weft_last_status();
-    if (check_message(w, &message, "message"))
-        return world_refuse(w, __func__);
-    if (v->activity == ACTIVITY_NONE)
-        return WEFT_OK;
-    if (mailbox_count(v) >= WEFT_MAX_MAILBOX)
-        return world_fail(w, __func__, WEFT_ERR_LIMIT,
-                          "the mailbox of %s %llu is full: the limit is %d events", type_name(v->type),
-                          (unsigned long long)v->id, WEFT_MAX_MAILBOX);
+bool world_send(weft_world *w, uint64_t to, const weft_message *message) {
     object_table *r = &world_state(w)->objects;
-    version *own = scheduler_prepare_mail(&w->scheduler, r, v->id);
+    version *own = scheduler_prepare_mail(&w->scheduler, r, to);
     if (!own)
-        return world_out_of_memory(w, __func__);
-    mail l = world_mail(w, WEFT_MESSAGE);
-    l.message = message;
-    scheduler_deliver(&w->scheduler, r, own, l);
-    return WEFT_OK;
+        return false;
+    mail item = world_mail(w, WEFT_MESSAGE);
+    item.message = *message;
+    scheduler_deliver(&w->scheduler, r, own, item);
+    return true;
 }
 
-weft_status weft_watch(weft_world *w, weft_object *watcher, weft_object *watched) {
-    const version *subject = world_object(w, __func__, watcher, "watcher");
-    const version *object = subject ? world_object(w, __func__, watched, "watched") : NULL;
-    if (!object)
-        return weft_last_status();
-    if (subject->activity == ACTIVITY_NONE || subject == object ||
-        object_table_watch(&w->heap, &world_state(w)->objects, subject->id, object->id))
-        return WEFT_OK;
-    return world_out_of_memory(w, __func__);
-}
-
-weft_status weft_emit(weft_world *w, weft_message effect) {
-    DEFAULT_FLOAT_MODE;
-    if (!world_usable(w, __func__))
-        return weft_last_status();
-    if (check_message(w, &effect, "effect"))
-        return world_refuse(w, __func__);
+bool world_emit(weft_world *w, const weft_message *effect) {
     layer_state *state = world_state(w);
     weft_effect *added = blob_insert(&w->heap, &state->emitted, blob_size(state->emitted), sizeof *added);
     if (!added)
-        return world_out_of_memory(w, __func__);
-    *added = (weft_effect){state_now(state), w->scheduler.running ? w->scheduler.running->id : 0, effect};
-    return WEFT_OK;
-}
-
-static bool may_list(const weft_world *w, const char *call, size_t *count) {
-    if (count)
-        *count = 0;
-    if (!world_usable(w, call))
         return false;
-    if (!count)
-        world_fail(w, call, WEFT_ERR_ARGUMENT, "count is NULL");
-    return count != NULL;
+    *added = (weft_effect){state_now(state), w->scheduler.running ? w->scheduler.running->id : 0, *effect};
+    return true;
 }
 
-const weft_effect *weft_effects(weft_world *w, size_t *count) {
-    if (!may_list(w, __func__, count))
-        return NULL;
-    *count = blob_count(world_state(w)->effects, weft_effect);
-    return blob_items(world_state(w)->effects, weft_effect);
-}
-
-const weft_event *weft_contacts(weft_world *w, size_t *count) {
-    DEFAULT_FLOAT_MODE;
-    if (!may_list(w, __func__, count) || (w->phase == PHASE_HOST && !world_notice_removals(w, __func__)))
-        return NULL;
+bool world_list_contacts(weft_world *w) {
     blob *contacts = world_state(w)->lazy.contacts;
-    size_t total = blob_count(contacts, contact_event);
-    if (!list_reserve(&w->heap, &w->contact_events, total)) {
-        world_out_of_memory(w, __func__);
-        return NULL;
-    }
-    for (size_t i = 0; i < total; i++)
+    size_t count = blob_count(contacts, contact_event);
+    if (!list_reserve(&w->heap, &w->contact_events, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
         w->contact_events.items[i] =
             contact_as_event(blob_items(contacts, contact_event) + i, false, &w->host);
-    *count = total;
-    return total ? w->contact_events.items : NULL;
+    w->contact_events.count = count;
+    return true;
 }

@@ -1,7 +1,6 @@
 /* How layers come by the host's shapes. The base reads the space, and any other layer the log of what the
  * base met. Within a step, a layer keeps the shapes that the step began with, which are the ones in the log.
  */
-#include "platform/float_mode.h"
 #include "world/world.h"
 
 static void give_shapes(weft_world *w, layer *l, const table *shapes) {
@@ -32,29 +31,6 @@ static bool notice_changes(weft_world *w, const char *call) {
 
 bool world_notice_removals(weft_world *w, const char *call) {
     return !host_space_outdated(&w->host) || look_at_host(w, call);
-}
-
-weft_status weft_sync(weft_world *w) {
-    DEFAULT_FLOAT_MODE;
-    return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
-                                      : weft_last_status();
-}
-
-weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
-    DEFAULT_FLOAT_MODE;
-    if (!world_exists(w, __func__))
-        return weft_last_status();
-    bool within_step = w->scheduler.running && !w->in_on_error;
-    if (!within_step && !world_at_rest(w, __func__))
-        return weft_last_status();
-    if (!shape)
-        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "shape is NULL");
-    if (!w->host.space)
-        return world_fail(w, __func__, WEFT_ERR_STATE, "this world has no space");
-    weft_status status = host_space_take(&w->host, shape);
-    if (!within_step)
-        return world_adopt_host(w, __func__, status);
-    return status ? world_refuse(w, __func__) : WEFT_OK;
 }
 
 static bool keeps_log(const weft_world *w) {

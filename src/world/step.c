@@ -1,5 +1,4 @@
 /* The tick. take_tick lists its stages in order. */
-#include "platform/float_mode.h"
 #include "world/checks.h"
 #include "world/world.h"
 
@@ -144,10 +143,7 @@ static void finish_profile(weft_world *w) {
     };
 }
 
-weft_status weft_step(weft_world *w) {
-    DEFAULT_FLOAT_MODE;
-    if (!world_for_host(w, __func__))
-        return weft_last_status();
+weft_status world_step(weft_world *w, const char *call) {
     weft_status verdict = WEFT_OK;
     w->phase = PHASE_STEP;
     profiler_start(&w->profiler);
@@ -165,6 +161,6 @@ weft_status weft_step(weft_world *w) {
     if (taken)
         return verdict;
     w->current->broken = true;
-    return world_fail(w, __func__, WEFT_ERR_MEMORY,
+    return world_fail(w, call, WEFT_ERR_MEMORY,
                       "out of memory; this layer is broken, so drop it, replace it or load over it");
 }

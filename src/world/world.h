@@ -56,7 +56,9 @@ weft_status world_fail(const weft_world *w, const char *call, weft_status status
     __attribute__((format(printf, 4, 5), cold));
 weft_status world_out_of_memory(const weft_world *w, const char *call) __attribute__((cold));
 
-/* world_refuse, for a call that a script may wait in. It holds back a script that does little else. */
+/* Counts a script's refused wait towards WEFT_MAX_ROUNDS, so that a loop of them cannot hang the tick. */
+void world_count_refused_wait(weft_world *w) __attribute__((cold));
+/* world_refuse, then world_count_refused_wait: for a call that a script may wait in. */
 weft_status world_refuse_wait(weft_world *w, const char *call) __attribute__((cold));
 
 /* The checks that calls begin with. Each has refused the call if it returns false, or NULL. */
@@ -103,6 +105,10 @@ static inline body_store *world_bodies(const weft_world *w) {
 static inline cpFloat world_time(const weft_world *w) {
     return (cpFloat)state_now(world_state(w)) * w->def.dt;
 }
+
+/* Takes a tick in the current layer, which is whole. If memory runs out, it breaks the layer and refuses the
+ * call. */
+weft_status world_step(weft_world *w, const char *call);
 
 /* An item of mail from whoever is calling. */
 mail world_mail(const weft_world *w, weft_event_kind kind);

@@ -1,7 +1,14 @@
-/* The public forms of maths.h. They have a file of their own so that the compiler cannot inline the
- * arithmetic, and then move it across the change of mode. */
+/* The calls of weft/base.h. The last error is read in base/error.c, because every folder uses those two
+ * calls. */
 #include "platform/float_mode.h"
 #include "platform/maths.h"
+
+const char *weft_version(void) {
+    return WEFT_VERSION;
+}
+
+/* The maths is in another file, so that the compiler cannot inline it, and then move it across the change of
+ * mode. */
 
 cpFloat weft_sin(cpFloat angle) {
     DEFAULT_FLOAT_MODE;

@@ -1,18 +1,7 @@
-/* The public calls that make a script wait, queries aside. */
+/* The calls of weft/scripts.h. */
 #include "platform/float_mode.h"
 #include "scripts/waiting.h"
 #include "world/body_edits.h"
-
-static void count_refusal(weft_world *w) {
-    if (w && world_in_script(w))
-        wait_in_vain(&w->scheduler);
-}
-
-weft_status world_refuse_wait(weft_world *w, const char *call) {
-    weft_status status = world_refuse(w, call);
-    count_refusal(w);
-    return status;
-}
 
 __attribute__((cold, noinline)) static void refuse_wait(weft_world *w, const char *call, const char *name,
                                                         weft_tick ticks) {
@@ -25,7 +14,7 @@ __attribute__((cold, noinline)) static void refuse_wait(weft_world *w, const cha
                    w->scheduler.running ? "; a think function cannot wait, it returns its next timer" : "");
     else
         world_fail(w, call, WEFT_ERR_ARGUMENT, "%s is %lld; it must be 0 or more", name, (long long)ticks);
-    count_refusal(w);
+    world_count_refused_wait(w);
 }
 
 static inline bool may_wait(weft_world *w, const char *call, const char *name, weft_tick ticks) {
@@ -59,7 +48,7 @@ weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
     DEFAULT_FLOAT_MODE;
     if (!may_wait(w, __func__, "", 0) ||
         world_move_to(w, __func__, w->scheduler.running->reference, target, speed)) {
-        count_refusal(w);
+        world_count_refused_wait(w);
         return (weft_event){.kind = WEFT_NO_EVENT};
     }
     const body *b = body_find(&world_bodies(w)->current, w->scheduler.running->id);
@@ -86,12 +75,5 @@ weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, siz
         float_mode_run_job(job, data);
         return WEFT_OK;
     }
-    wait_for_a_round(&w->scheduler);
-    const batch_job *e = batches_add_job(&w->scheduler.batches, job, data, size);
-    if (!e)
-        return world_out_of_memory(w, __func__);
-    wait_for_answers(&w->scheduler);
-    if (size)
-        memcpy(data, e->payload, size);
-    return WEFT_OK;
+    return wait_for_job(&w->scheduler, job, data, size) ? WEFT_OK : world_out_of_memory(w, __func__);
 }

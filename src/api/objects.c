@@ -1,0 +1,246 @@
+/* The calls of weft/objects.h. */
+#include "world/objects.h"
+#include "memory/fields.h"
+#include "platform/float_mode.h"
+
+static weft_status check_arrays(const weft_world *w, const weft_type *type, const unsigned char *data) {
+    for (array_walk walk = {.type = type}; data && array_walk_next(&walk);)
+        if (!blob_belongs(&w->heap, array_at(data, walk.offset)))
+            return error_set(WEFT_ERR_ARGUMENT, "the array in member %s belongs to another world",
+                             type->members[walk.member].name);
+    return WEFT_OK;
+}
+
+weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) {
+    if (!world_usable(w, __func__))
+        return NULL;
+    if (type_check(&w->types, type) || check_arrays(w, type, data)) {
+        world_refuse(w, __func__);
+        return NULL;
+    }
+    weft_object *object = world_spawn(w, type, data);
+    if (!object)
+        world_out_of_memory(w, __func__);
+    return object;
+}
+
+weft_status weft_destroy(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
+    const version *v = world_object(w, __func__, object, "object");
+    if (!v)
+        return weft_last_status();
+    bool own_script = v == w->scheduler.running && world_in_script(w);
+    if (!world_destroy_object(w, v->id))
+        return world_out_of_memory(w, __func__);
+    if (own_script)
+        fiber_exit(&w->scheduler.stack);
+    return WEFT_OK;
+}
+
+bool weft_alive(weft_world *w, weft_object *object) {
+    if (!world_usable(w, __func__))
+        return false;
+    if (reference_check(w, object, "object")) {
+        world_refuse(w, __func__);
+        return false;
+    }
+    return object && version_of(&world_state(w)->objects.versions, object);
+}
+
+const void *weft_read(weft_world *w, weft_object *object) {
+    const version *v = world_object(w, __func__, object, "object");
+    return v ? scheduler_data_of(&w->scheduler, v) : NULL;
+}
+
+void *weft_write(weft_world *w, weft_object *object) {
+    const version *v = world_object(w, __func__, object, "object");
+    if (!v || v == w->scheduler.running)
+        return v ? scheduler_data_of(&w->scheduler, v) : NULL;
+    void *data = world_open_for_writing(w, v);
+    if (!data)
+        world_out_of_memory(w, __func__);
+    return data;
+}
+
+const weft_type *weft_type_of(weft_world *w, weft_object *object) {
+    const version *v = world_object(w, __func__, object, "object");
+    return v ? v->type : NULL;
+}
+
+uint64_t weft_id(weft_world *w, weft_object *object) {
+    const version *v = world_object(w, __func__, object, "object");
+    return v ? v->id : 0;
+}
+
+weft_object *weft_find(weft_world *w, uint64_t id) {
+    const version *v = world_usable(w, __func__) ? version_find(&world_state(w)->objects.versions, id) : NULL;
+    return v ? v->reference : NULL;
+}
+
+weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previous) {
+    uint64_t id;
+    if (!world_id_after(w, __func__, previous, &id))
+        return NULL;
+    const version *v = object_table_seek(&world_state(w)->objects, type, id);
+    return v ? v->reference : NULL;
+}
+
+/* Arrays and strings. */
+
+size_t weft_array_size(const weft_array *array) {
+    return blob_size(array);
+}
+
+const void *weft_array_read(const weft_array *array) {
+    return array ? array->bytes : NULL;
+}
+
+const char *weft_string(const weft_array *array) {
+    return array ? (const char *)array->bytes : "";
+}
+
+/* Whether member is a declared array in the owner's struct, opened for writing, and can hold size bytes. */
+static bool may_change(weft_world *w, const char *call, weft_object *owner, weft_array **member,
+                       size_t size) {
+    const version *v = world_object(w, call, owner, "owner");
+    if (!v)
+        return false;
+    version *own = version_edit(&w->heap, &world_state(w)->objects.versions, v->id);
+    size_t offset = own ? (uintptr_t)member - (uintptr_t)scheduler_data_of(&w->scheduler, own) : 0;
+    const weft_member *declared = type_array_at(v->type, offset);
+    if (!own)
+        error_no_memory();
+    else if (!member)
+        error_set(WEFT_ERR_ARGUMENT, "member is NULL");
+    else if (!declared)
+        error_set(WEFT_ERR_ARGUMENT,
+                  "member is not a declared array of type %s inside what weft_write gave for owner",
+                  type_name(v->type));
+    else if (size > WEFT_MAX_ARRAY_SIZE)
+        error_set(WEFT_ERR_LIMIT, "size is %zu; the limit is %zu", size, WEFT_MAX_ARRAY_SIZE);
+    else if (declared->kind == WEFT_MEMBER_REF_ARRAY && size % sizeof(weft_object *) != 0)
+        error_set(WEFT_ERR_ARGUMENT, "size is %zu, but member %s holds references of %zu bytes each", size,
+                  declared->name, sizeof(weft_object *));
+    else
+        return true;
+    world_refuse(w, call);
+    return false;
+}
+
+void *weft_array_write(weft_world *w, weft_object *owner, weft_array **member, size_t size) {
+    if (!may_change(w, __func__, owner, member, size))
+        return NULL;
+    if (array_resize(&w->heap, member, size))
+        return blob_bytes(*member);
+    world_out_of_memory(w, __func__);
+    return NULL;
+}
+
+static void replace(weft_world *w, weft_array **member, blob *array) {
+    blob_release(&w->heap, member);
+    *member = array;
+}
+
+weft_status weft_array_copy(weft_world *w, weft_object *owner, weft_array **member, const weft_array *from) {
+    if (!may_change(w, __func__, owner, member, blob_size(from)))
+        return weft_last_status();
+    if (!blob_belongs(&w->heap, from))
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "from belongs to another world");
+    replace(w, member, blob_retain((blob *)from));
+    return WEFT_OK;
+}
+
+/* Into a new array, since text may be a part of the old one. */
+weft_status weft_string_set(weft_world *w, weft_object *owner, weft_array **member, const char *text) {
+    size_t size = text ? strlen(text) : 0;
+    if (!may_change(w, __func__, owner, member, size))
+        return weft_last_status();
+    if (!text)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "text is NULL");
+    blob *copy = NULL;
+    if (!array_resize(&w->heap, &copy, size))
+        return world_out_of_memory(w, __func__);
+    if (copy)
+        memcpy(copy->bytes, text, size + 1);
+    replace(w, member, copy);
+    return WEFT_OK;
+}
+
+/* Accelerated fields. A field's number is the index of its handle. */
+
+static bool find_field(const weft_world *w, const char *call, const weft_field *field, uint64_t *number) {
+    const handle_entry *slot = handles_find(&w->fields, field, "field");
+    if (slot)
+        *number = (uint64_t)(slot - w->fields.slots);
+    else
+        world_refuse(w, call);
+    return slot != NULL;
+}
+
+weft_field *weft_field_create(weft_world *w) {
+    if (!world_exists(w, __func__))
+        return NULL;
+    if (w->fields.count < w->fields.capacity)
+        return handle_of(handles_add(&w->fields, w));
+    world_fail(w, __func__, WEFT_ERR_LIMIT, "there are %d fields already, which is the limit",
+               WEFT_MAX_FIELDS);
+    return NULL;
+}
+
+void weft_field_destroy(weft_world *w, weft_field *field) {
+    uint64_t number;
+    if (world_exists(w, __func__) && field && find_field(w, __func__, field, &number))
+        world_destroy_field(w, number);
+}
+
+static const version *find_both(const weft_world *w, const char *call, const weft_field *field,
+                                weft_object *object, uint64_t *number) {
+    return world_usable(w, call) && find_field(w, call, field, number)
+               ? world_object(w, call, object, "object")
+               : NULL;
+}
+
+uint64_t weft_field_get(weft_world *w, const weft_field *field, weft_object *object) {
+    uint64_t number;
+    const version *v = find_both(w, __func__, field, object, &number);
+    return v ? fields_get(&world_state(w)->fields, number, v->id) : 0;
+}
+
+static weft_status set_bits(weft_world *w, const char *call, const weft_field *field, weft_object *object,
+                            uint64_t bits, uint64_t mask) {
+    uint64_t number;
+    const version *v = find_both(w, call, field, object, &number);
+    if (!v)
+        return weft_last_status();
+    if (!heap_ready(&w->heap))
+        return world_out_of_memory(w, call);
+    table *fields = &world_state(w)->fields;
+    fields_set(&w->heap, fields, number, v->id, (fields_get(fields, number, v->id) & ~mask) | (bits & mask));
+    return WEFT_OK;
+}
+
+weft_status weft_field_set(weft_world *w, weft_field *field, weft_object *object, uint64_t value) {
+    return set_bits(w, __func__, field, object, value, UINT64_MAX);
+}
+
+weft_status weft_field_set_bits(weft_world *w, weft_field *field, weft_object *object, uint64_t bits,
+                                uint64_t mask) {
+    return set_bits(w, __func__, field, object, bits, mask);
+}
+
+void weft_field_clear(weft_world *w, weft_field *field) {
+    uint64_t number;
+    if (!world_usable(w, __func__) || !find_field(w, __func__, field, &number))
+        return;
+    if (heap_ready(&w->heap))
+        fields_clear(&w->heap, &world_state(w)->fields, number);
+    else
+        world_out_of_memory(w, __func__);
+}
+
+size_t weft_field_count(weft_world *w, const weft_field *field) {
+    uint64_t number;
+    return world_usable(w, __func__) && find_field(w, __func__, field, &number)
+               ? fields_count(&world_state(w)->fields, number)
+               : 0;
+}

@@ -1,0 +1,114 @@
+/* The calls of weft/world.h. */
+#include "world/world.h"
+#include "base/splitmix64.h"
+#include "platform/float_mode.h"
+#include "world/lifetime.h"
+#include "world/world_def.h"
+
+weft_world *weft_world_create(const weft_world_def *def) {
+    DEFAULT_FLOAT_MODE;
+    return world_create_tuned(def, (world_tuning){.simd = simd_best(), .backend = fiber_best_backend()});
+}
+
+void weft_world_destroy(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
+    if (w && world_at_rest(w, __func__))
+        world_close(w);
+}
+
+weft_status weft_step(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
+    return world_for_host(w, __func__) ? world_step(w, __func__) : weft_last_status();
+}
+
+weft_status weft_sync(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
+    return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
+                                      : weft_last_status();
+}
+
+weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_exists(w, __func__))
+        return weft_last_status();
+    bool within_step = w->scheduler.running && !w->in_on_error;
+    if (!within_step && !world_at_rest(w, __func__))
+        return weft_last_status();
+    if (!shape)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "shape is NULL");
+    if (!w->host.space)
+        return world_fail(w, __func__, WEFT_ERR_STATE, "this world has no space");
+    weft_status status = host_space_take(&w->host, shape);
+    if (!within_step)
+        return world_adopt_host(w, __func__, status);
+    return status ? world_refuse(w, __func__) : WEFT_OK;
+}
+
+weft_status weft_set_workers(weft_world *w, int workers) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_at_rest(w, __func__))
+        return weft_last_status();
+    return workers_check(workers) || world_set_workers(w, workers) ? world_refuse(w, __func__) : WEFT_OK;
+}
+
+weft_status weft_set_batch_size(weft_world *w, int batch_size) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_at_rest(w, __func__))
+        return weft_last_status();
+    if (batch_size_check(batch_size))
+        return world_refuse(w, __func__);
+    batches_set_size(&w->scheduler.batches, batch_size ? (uint32_t)batch_size : DEFAULT_BATCH_SIZE);
+    return WEFT_OK;
+}
+
+weft_tick weft_now(const weft_world *w) {
+    return world_exists(w, __func__) ? state_now(world_state(w)) : 0;
+}
+
+cpFloat weft_dt(const weft_world *w) {
+    return world_exists(w, __func__) ? w->def.dt : 0;
+}
+
+void *weft_user(const weft_world *w) {
+    return world_exists(w, __func__) ? w->def.user : NULL;
+}
+
+weft_stats weft_get_stats(const weft_world *w) {
+    if (!world_exists(w, __func__))
+        return (weft_stats){0};
+    const batch_counts *counts = &w->scheduler.batches.counts;
+    return (weft_stats){
+        .objects = world_state(w)->objects.versions.count,
+        .layers = w->layers.count,
+        .clones = w->chunks.holds - w->chunks.handle_slots,
+        .graveyard = w->chunks.handle_slots - w->base->state.objects.versions.count,
+        .bytes = w->heap.bytes + w->chunks.handle_slots * sizeof(handle_slot),
+        .resumed = w->scheduler.resumed,
+        .queries = counts->queries,
+        .batches = counts->batches,
+        .worker_batches = counts->worker_batches,
+        .predictions = w->lazy.predictions,
+    };
+}
+
+weft_profile weft_get_profile(const weft_world *w) {
+    return world_exists(w, __func__) ? w->profile : (weft_profile){0};
+}
+
+uint64_t weft_random(weft_world *w) {
+    return world_usable(w, __func__) ? splitmix64_next(&world_state(w)->random) : 0;
+}
+
+cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_usable(w, __func__))
+        return 0;
+    if (!isfinite(high - low) || low > high) {
+        world_fail(w, __func__, WEFT_ERR_ARGUMENT,
+                   "low is %g and high is %g; they must be finite, and low no more than high", low, high);
+        return 0;
+    }
+    cpFloat number =
+        low + (high - low) * ((cpFloat)(splitmix64_next(&world_state(w)->random) >> 11) * 0x1p-53);
+    return number < high ? number : low;
+}
