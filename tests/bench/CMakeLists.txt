@@ -8,9 +8,11 @@ target_link_libraries(weft_bench PRIVATE weft_scenes weft_objects weft_warnings 
 # Each peer is used if it is installed. HAVE_<flag> is its major version, or 0.
 set(peers_found "")
 set(peers_missing "")
-macro(use_peer flag name source library version)
+macro(use_peer flag name peer_sources library version)
     if(TARGET ${library})
-        target_sources(weft_bench PRIVATE peers/${source})
+        foreach(source ${peer_sources})
+            target_sources(weft_bench PRIVATE peers/${source})
+        endforeach()
         target_link_libraries(weft_bench PRIVATE ${library})
         string(REGEX MATCH "^[0-9]+" major "${version}")
         string(APPEND peers_found ", ${name} ${version}")
@@ -23,7 +25,7 @@ endmacro()
 
 # 3.2 is the first with snapshots. Debian's 2.4 is another library under the same name.
 find_package(box2d 3.2 CONFIG QUIET)
-use_peer(BOX2D Box2D box2d.c box2d::box2d "${box2d_VERSION}")
+use_peer(BOX2D Box2D "box2d.c;box2d_simulation.c" box2d::box2d "${box2d_VERSION}")
 
 # Embree's package needs C++ to be enabled, as Boost.Context does.
 include(CheckLanguage)

@@ -9,8 +9,11 @@
 enum { SCENE_SEED = 1, RAY_SEED = 2 };
 
 typedef struct settings {
-    bool quick;              /* Fewer turns, and no peer but Chipmunk. */
+    bool quick;              /* Fewer turns, and only the main peer of each case. */
     const char *const *maps; /* Ends with NULL, or is NULL. */
+    /* These three are for the scenes of contest.h. */
+    bool small;
+    const char *scene, *engine; /* The only one to run, or NULL. */
 } settings;
 
 void measure_rays(const settings *chosen);
@@ -29,6 +32,10 @@ void measure_dense(const settings *chosen);
 void measure_movers(const settings *chosen);
 void measure_fork(const settings *chosen);
 void measure_history(const settings *chosen);
+void measure_rigid(const settings *chosen);
+void measure_quality(const settings *chosen);
+void measure_horde(const settings *chosen);
+void measure_steer(const settings *chosen);
 void measure_pyramid(const settings *chosen);
 void measure_resting(const settings *chosen);
 void measure_saving(const settings *chosen);

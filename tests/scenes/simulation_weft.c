@@ -1,0 +1,122 @@
+#include "bench_level.h"
+#include "simulation.h"
+
+#include <stdlib.h>
+
+enum { GHOST_CATEGORY = 2 };
+
+typedef struct weft_simulation {
+    simulation base;
+    weft_world *world;
+    weft_object *objects[]; /* By body. */
+} weft_simulation;
+
+static weft_simulation *own(simulation *run) {
+    return (weft_simulation *)run;
+}
+
+static weft_shape shape_for_weft(const blueprint *plan, const blueprint_body *body, blueprint_shape shape) {
+    static const weft_shape_kind kinds[] = {
+        [BLUEPRINT_CIRCLE] = WEFT_CIRCLE, [BLUEPRINT_CAPSULE] = WEFT_SEGMENT, [BLUEPRINT_BOX] = WEFT_BOX};
+    weft_shape made = {kinds[shape.kind], shape.a, shape.b, shape.radius, .filter.group = body->group};
+    made.friction = sqrt(plan->friction); /* The two sides' values multiply. */
+    if (body->ghost)
+        made.filter.categories = made.filter.ignores = GHOST_CATEGORY;
+    return made;
+}
+
+static bool add_body(simulation *run, size_t index) {
+    const blueprint *plan = run->plan;
+    const blueprint_body *body = &plan->bodies[index];
+    weft_shape one;
+    weft_shape *shapes = body->shape_count == 1 ? &one : calloc(body->shape_count, sizeof *shapes);
+    if (!shapes)
+        return false;
+    for (size_t i = 0; i < body->shape_count; i++)
+        shapes[i] = shape_for_weft(plan, body, plan->shapes[body->first_shape + i]);
+    weft_body_def def = {.kind = WEFT_STATIC,
+                         .position = body->position,
+                         .velocity = body->velocity,
+                         .angle = body->angle,
+                         .shapes = shapes,
+                         .shape_count = (int)body->shape_count};
+    if (body->kind == BLUEPRINT_SLIDING) {
+        def.kind = WEFT_LAZY;
+        def.on_bump = WEFT_SLIDE;
+    } else if (body->kind == BLUEPRINT_RIGID) {
+        def.kind = WEFT_RIGID;
+        def.mass = blueprint_mass(plan, index);
+        def.linear_damping = def.angular_damping = body->damping;
+        def.fixed_rotation = body->fixed_rotation;
+    }
+    own(run)->objects[index] = bench_spawn(own(run)->world, NULL, &def);
+    if (shapes != &one)
+        free(shapes);
+    return own(run)->objects[index] != NULL;
+}
+
+static weft_object *end_of_joint(simulation *run, size_t body) {
+    return body == BLUEPRINT_GROUND ? NULL : own(run)->objects[body];
+}
+
+static bool add_joint(simulation *run, const blueprint_joint *joint) {
+    weft_world *w = own(run)->world;
+    weft_joint_def ends = {end_of_joint(run, joint->a), end_of_joint(run, joint->b)};
+    if (!weft_pivot_joint(w, ends, joint->pivot))
+        return false;
+    if (joint->kind == BLUEPRINT_WELD)
+        return weft_gear_joint(w, ends, 0, 1);
+    if (joint->min < joint->max && !weft_rotary_limit_joint(w, ends, joint->min, joint->max))
+        return false;
+    ends.max_force = joint->motor_torque;
+    return joint->motor_torque == 0 || weft_motor_joint(w, ends, -joint->motor_rate);
+}
+
+static bool set_velocities(simulation *run) {
+    size_t first = run->plan->first_steered;
+    return weft_set_velocities(own(run)->world, own(run)->objects + first, run->velocities + first,
+                               run->body_count - first) == WEFT_OK;
+}
+
+static bool step(simulation *run) {
+    weft_world *w = own(run)->world;
+    if (run->plan->sleepless) {
+        /* Such a scene is one island, and any force keeps an island awake. */
+        weft_object *last = own(run)->objects[run->body_count - 1];
+        weft_apply_force(w, last, cpv(0, -1e-6), weft_position(w, last));
+    }
+    return weft_step(w) == WEFT_OK;
+}
+
+static void read_poses(simulation *run) {
+    weft_get_poses(own(run)->world, own(run)->objects, run->poses, run->body_count);
+}
+
+static bool is_asleep(simulation *run, size_t body) {
+    return weft_resting(own(run)->world, own(run)->objects[body]);
+}
+
+static weft_profile profile(simulation *run) {
+    return weft_get_profile(own(run)->world);
+}
+
+static void close_simulation(simulation *run) {
+    free(run);
+}
+
+weft_world_def simulation_world_def(const blueprint *plan, weft_world_def def) {
+    def.gravity = cpv(0, -plan->gravity);
+    def.dt = BLUEPRINT_DT;
+    return def;
+}
+
+simulation *simulation_in_weft(const blueprint *plan, weft_world *w) {
+    static const simulator weft = {add_body,   add_joint, set_velocities, step,
+                                   read_poses, is_asleep, profile,        close_simulation};
+    weft_simulation *made = calloc(1, sizeof *made + plan->body_count * sizeof made->objects[0]);
+    if (!made)
+        return NULL;
+    made->base = (simulation){&weft, plan};
+    made->world = w;
+    return simulation_start(&made->base);
+}
