@@ -45,7 +45,7 @@ static inline const body_state *state_find(const table *states, uint64_t id) {
 
 /* For a body that is there. It reads nothing of the record. */
 static inline const body_state *state_at(const table *states, uint64_t id) {
-    return page_record(page_at(states, id / PAGE_RECORDS), id, sizeof(body_state));
+    return page_record((const page *)table_at(states, id / PAGE_RECORDS), id, sizeof(body_state));
 }
 
 /* One unit of work for the heap. Earlier pointers into that page may now be to another layer's copy. */

@@ -26,8 +26,8 @@ void body_tables_assign(heap *h, body_tables *t, const body_tables *from) {
 proxy *proxy_find(const body_tables *t, uint64_t id, int32_t shape_index) {
     if (id >= WEFT_HOST_ID)
         return shape_index == 0 ? (proxy *)table_item(&t->host, id - WEFT_HOST_ID) : NULL;
-    const body *b = body_find(t, id);
-    return b ? body_proxy(b, (uint32_t)shape_index) : NULL;
+    const body_state *s = state_find(&t->states, id);
+    return s ? body_proxy(s->body, (uint32_t)shape_index) : NULL;
 }
 
 static const body_state *present_in(const page *p, uint64_t id) {

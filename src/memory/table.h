@@ -71,6 +71,14 @@ static inline counted *table_item(const table *t, uint64_t key) {
     return leaf ? leaf->slots[table_digit(key, 0)].item : NULL;
 }
 
+/* For a key that is present. */
+static inline counted *table_at(const table *t, uint64_t key) {
+    const table_node *node = t->root;
+    for (unsigned shift = t->shift; shift; shift -= TABLE_BITS)
+        node = (const table_node *)node->slots[table_digit(key, shift)].item;
+    return node->slots[table_digit(key, 0)].item;
+}
+
 /* 0 removes. */
 void table_set(heap *h, table *t, uint64_t key, uint64_t word);
 /* For a key that is present, in a table without minima. */

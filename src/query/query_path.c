@@ -18,10 +18,10 @@ static __attribute__((noinline)) bool sweep_hit(const query_path *k, const proxy
 bool query_path_hit(const query_path *k, const proxy *c, path_hit *out) {
     if (k->shape || k->radius > 0)
         return sweep_hit(k, c, out);
-    fast_hit g = fast_hit_on(k, c, c->vertex_count == 1);
+    fast_hit g = fast_hit_on(k, c, placement_of(k, c), c->vertex_count == 1);
     if (g.unsure)
         return thin_ray_hit(k, c, out);
-    if (!g.crosses || g.alpha > 1)
+    if (g.passes_by || !g.crosses || g.alpha > 1)
         return false;
     *out = hit_on_facet(k, c, g.facet, g.alpha);
     return true;

@@ -80,11 +80,17 @@ static inline f64x2 f64x2_turned(f64x2 v, cpFloat cosine, cpFloat sine) {
     return v * cosine + f64x2_swapped(v) * (f64x2){-sine, sine};
 }
 
-static inline __attribute__((always_inline)) local_path local_path_of(const query_path *k, const proxy *c) {
+/* What places a proxy's vertices, or NULL if they are in the world's coordinates. */
+static inline const trajectory *placement_of(const query_path *k, const proxy *c) {
+    return c->flags & PROXY_LOCAL ? &state_at(&k->view->states, c->id)->trajectory : NULL;
+}
+
+/* t is the proxy's placement. */
+static inline __attribute__((always_inline)) local_path local_path_of(const query_path *k, const proxy *c,
+                                                                      const trajectory *t) {
     local_path local = {.from = k->from, .step = k->step};
-    if (!(c->flags & PROXY_LOCAL))
+    if (!t)
         return local;
-    const trajectory *t = &state_at(&k->view->states, c->id)->trajectory;
     cpVect position = position_in_view(k, t);
     local.position = f64x2_load(&position);
     local.from -= local.position;

@@ -154,7 +154,7 @@ static crossing enter_rounded(const local_ray *a) {
 }
 
 bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
-    local_path local = local_path_of(k, c);
+    local_path local = local_path_of(k, c, placement_of(k, c));
     cpVect shift = f64x2_vect(local.position);
     cpVect from = f64x2_vect(k->from);
     local_ray a = {k,

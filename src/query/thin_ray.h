@@ -18,6 +18,7 @@ typedef struct facet {
 
 typedef struct fast_hit {
     bool unsure;      /* The other members mean nothing. */
+    bool passes_by;   /* A miss that was found early. The members below mean nothing. */
     unsigned crosses; /* 1 if the line enters ahead of the start, even past the end; else 0. */
     facet facet;
     cpFloat alpha;
@@ -27,7 +28,9 @@ enum { MOST_FAST_VERTICES = 32 };
 
 #define FAST_TEST static inline __attribute__((always_inline))
 
-FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray, const proxy *c) {
+/* A circle whose box is much larger than itself is mostly missed, so a branch for the miss pays. */
+FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray, const proxy *c,
+                                      bool has_loose_box) {
     f64x2 centre = f64x2_load(c->vertices) - ray->from;
     f64x2 products = f64x2_sums(ray->step * centre, ray->step * ray->step);
     f64x2 sizes = f64x2_sums(centre * centre, f64x2_abs(centre));
@@ -35,9 +38,11 @@ FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray
     cpFloat aside = fabs(f64x2_crosses(ray->step, centre, centre)[0]);
     cpFloat reach = c->radius * k->length;
     cpFloat clear = c->radius + k->skin + ROUNDING * sizes[1];
-    cpFloat half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
     if (sizes[0] <= clear * clear || fabs(reach - aside) <= k->blur * k->length)
         return (fast_hit){.unsure = true};
+    if (has_loose_box && aside > reach)
+        return (fast_hit){.passes_by = true};
+    cpFloat half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
     return (fast_hit){.crosses = (unsigned)(aside < reach) & (unsigned)(ahead > half_chord),
                       .alpha = (ahead - half_chord) / products[1]};
 }
@@ -96,17 +101,19 @@ FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, const local_path *ra
     return g;
 }
 
-FAST_TEST fast_hit fast_hit_on(const query_path *k, const proxy *c, bool is_circle) {
+FAST_TEST fast_hit fast_hit_on(const query_path *k, const proxy *c, const trajectory *placement,
+                               bool is_circle) {
     if (k->radius > 0 || (c->flags & PROXY_ONE_WAY))
         return (fast_hit){.unsure = true};
-    local_path ray = local_path_of(k, c);
-    return is_circle ? fast_hit_on_circle(k, &ray, c) : fast_hit_on_outline(k, &ray, c);
+    local_path ray = local_path_of(k, c, placement);
+    bool has_loose_box = placement && !ray.rotation; /* It holds a stretch of a lazy body's path. */
+    return is_circle ? fast_hit_on_circle(k, &ray, c, has_loose_box) : fast_hit_on_outline(k, &ray, c);
 }
 
 /* The point and normal of a hit. The point is moved onto the surface, so that its error is that of the
  * shape's coordinates however far the ray came, and a ray may start from it. */
 FAST_TEST path_hit hit_on_facet(const query_path *k, const proxy *c, facet f, cpFloat alpha) {
-    local_path ray = local_path_of(k, c);
+    local_path ray = local_path_of(k, c, placement_of(k, c));
     f64x2 corner = f64x2_load(&c->vertices[f.from]);
     f64x2 edge = f64x2_load(&c->vertices[f.to]) - corner;
     f64x2 offset = ray.from + ray.step * alpha - corner;

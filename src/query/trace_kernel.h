@@ -35,6 +35,7 @@ typedef union lane {
         child_key limit;      /* The last that is worth a visit. */
         child_key limit_mask; /* For the limit after a hit: 0 if any hit will do. */
         tree_child next;
+        const trajectory *placement; /* Of the leaf that is to be tested next. */
         const proxy *closest;
         cpFloat alpha;
         facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
@@ -82,7 +83,7 @@ KERNEL_STEP tree_child take_next(lane *l, frame *f, child_key limit) {
     return next;
 }
 
-/* Three cache lines hold what a ray reads of a node, of a circle with its motion, or of a still box. */
+/* Three cache lines hold what a ray reads of a node, a circle or a box. */
 KERNEL_STEP void fetch(tree_child child) {
     enum { STRIDE = 55 };
     static const uint8_t starts[CHILD_KINDS] = {
@@ -143,12 +144,14 @@ KERNEL_STEP void copy_masked(void *to, const void *from, uint64_t mask) {
     memcpy(to, &old, sizeof old);
 }
 
-KERNEL_STEP void visit_leaf(lane *l, tree_child child, child_kind kind) {
+KERNEL_STEP void visit_leaf(lane *l, tree_child child, const trajectory *placement, child_kind kind) {
     const proxy *c = (const proxy *)(child.tagged - kind);
     const weft_scope *scope = &l->ray->scope;
     fast_hit g = {.unsure = true};
     if (!scope_may_bar(scope, l->asker, c))
-        g = fast_hit_on(&l->path, c, kind == CHILD_CIRCLE);
+        g = fast_hit_on(&l->path, c, placement, kind == CHILD_CIRCLE);
+    if (g.passes_by)
+        return;
     if (__builtin_expect(g.unsure || g.alpha == l->alpha, 0)) {
         offer(l, c);
         return;
@@ -176,6 +179,7 @@ typedef struct ray_start {
     unsigned frames; /* That each may need. */
     tree_child first;
     tree_node *second_root;
+    bool any_moving; /* The still tree holds no leaf that needs a placement. */
 } ray_start;
 
 static _Alignas(CHILD_KINDS) unsigned char no_child[sizeof(tree_node)]; /* Only its address is used. */
@@ -186,8 +190,8 @@ KERNEL_STEP ray_start ray_start_of(const tracer *t, int ticks_ago) {
     const tree *moving = &t->views[ticks_ago].moving;
     unsigned frames = FRAMES_BELOW_ROOT + (still->level > moving->level ? still->level : moving->level);
     if (still->root)
-        return (ray_start){ticks_ago, frames, node_child(still->root), moving->root};
-    return (ray_start){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL};
+        return (ray_start){ticks_ago, frames, node_child(still->root), moving->root, moving->root != NULL};
+    return (ray_start){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL, true};
 }
 
 /* The ray's hit is a miss from now until it is known to be otherwise. */
@@ -198,6 +202,7 @@ KERNEL_STEP void lane_begin(lane *l, frame *stack, const ray_start *from, const 
     l->path = k;
     l->limit = child_key_for(limit_at(1), CHILD_KEY_SLOT);
     l->limit_mask = (child_key)asker.any - 1;
+    l->placement = NULL;
     l->closest = NULL;
     l->alpha = 1;
     l->ray = ray;
@@ -244,8 +249,17 @@ KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
             frame *f = open_node(l, as_node(l->next));
             l->top = unless_spent(f, f->least, l->limit);
         } else {
-            visit_leaf(l, l->next, kind);
+            visit_leaf(l, l->next, l->placement, kind);
         }
+    }
+}
+
+/* A moving leaf's motion is a second wait for memory, which starts only when the leaf has arrived. */
+KERNEL_STEP void place_each(lane *lanes, lane_set due) {
+    for (; due; due &= due - 1) {
+        lane *l = &lanes[first_lane(due)];
+        l->placement = placement_of(&l->path, as_leaf(l->next));
+        __builtin_prefetch(l->placement);
     }
 }
 
@@ -263,7 +277,7 @@ KERNEL_STEP lane_kinds advance_each(lane *lanes, lane_set due) {
     return kinds;
 }
 
-KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds) {
+KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds, bool any_moving) {
     for (;;) {
         lane_set low = (lane_set)kinds;
         lane_set high = (lane_set)(kinds >> 32);
@@ -272,11 +286,18 @@ KERNEL_STEP void run_lanes(lane *lanes, lane_set active, lane_kinds kinds) {
             return;
         lane_set nodes = active & ~(low | high);
         visit_each(lanes, nodes, CHILD_NODE);
+        if (any_moving)
+            place_each(lanes, low ^ high);
         kinds = advance_each(lanes, nodes);
         visit_each(lanes, low & ~high, CHILD_CIRCLE);
         visit_each(lanes, high & ~low, CHILD_OUTLINE);
         kinds |= advance_each(lanes, low ^ high);
     }
+}
+
+KERNEL_STEP void visit_held(lane *l, tree_child held) {
+    if (kind_of(held) != CHILD_END)
+        visit_leaf(l, held, l->placement, kind_of(held));
 }
 
 /* With no other ray to take a turn, the processor's guesses at branches are the only overlap to be had. */
@@ -287,6 +308,7 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
     ray_start from = ray_start_of(t, ray->scope.ticks_ago);
     lane_begin(&l, frames + 1, &from, t, ray, asker, hit);
     tree_child child = l.next;
+    tree_child held = END;
     for (;; fetch(child)) {
         if (kind_of(child) == CHILD_NODE) {
             frame *f = open_node(&l, as_node(child));
@@ -297,11 +319,19 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
             }
         } else if (kind_of(child) == CHILD_END) {
             break;
+        } else if (as_leaf(child)->flags & PROXY_LOCAL) {
+            /* Its test waits for the next such leaf, while its motion comes from memory. */
+            const trajectory *placement = placement_of(&l.path, as_leaf(child));
+            __builtin_prefetch(placement);
+            visit_held(&l, held);
+            held = child;
+            l.placement = placement;
         } else {
-            visit_leaf(&l, child, kind_of(child));
+            visit_leaf(&l, child, NULL, kind_of(child));
         }
         child = take_next(&l, l.top, l.limit);
     }
+    visit_held(&l, held);
     if (l.closest)
         lane_finish(&l);
 }
@@ -315,6 +345,7 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
         size_t frames_used = 1; /* A finished lane points below its stack. */
         unsigned used = 0;
         lane_kinds kinds = 0;
+        bool any_moving = false;
         for (; used < MOST_LANES && first + used < count; used++) {
             const weft_ray *ray = &rays[first + used];
             if (ray->scope.ticks_ago != from.ticks_ago)
@@ -326,8 +357,9 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
             ray_asker asker = askers ? askers[first + used] : (ray_asker){0};
             lane_begin(&lanes[used], stack, &from, t, ray, asker, &hits[first + used]);
             kinds |= kind_bits(from.first) << used;
+            any_moving |= from.any_moving;
         }
-        run_lanes(lanes, (lane_set)(((uint64_t)1 << used) - 1), kinds);
+        run_lanes(lanes, (lane_set)(((uint64_t)1 << used) - 1), kinds, any_moving);
         lane_set with_hits = 0;
         for (unsigned i = used; i-- > 0;)
             with_hits = 2 * with_hits + (lanes[i].closest != NULL);

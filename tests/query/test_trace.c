@@ -136,13 +136,14 @@ static size_t ask_every_proxy(const shape_query *p) {
     return count;
 }
 
+/* The moving tree, since it may hold any leaf. */
 static void rebuild_as_one_tree(void) {
     static tree_entry entries[MOST_PROPS];
     for (size_t i = 0; i < set.count; i++)
         entries[i] = entry_of_prop(&set.props[i]);
     tree_release(&set.heap, &set.view.still);
     tree_release(&set.heap, &set.view.moving);
-    ck_assert(tree_insert_many(&set.heap, &set.view.still, entries, set.count));
+    ck_assert(tree_insert_many(&set.heap, &set.view.moving, entries, set.count));
 }
 
 static weft_ray rays[RAYS];
