@@ -1,7 +1,14 @@
 /* The logic thread's searches: by box, by leaf and by expiry. */
 #include "broadphase/tree_node.h"
 
-enum { MOST_PENDING = (TREE_WIDTH - 1) * TREE_MAX_LEVEL + 1 };
+enum {
+    BREADTH = 32, /* A search goes breadth first while no more nodes than this wait. */
+    PENDING_ROOM = 1024,
+    SLOTS_AT_ONCE = 3,
+};
+
+_Static_assert(BREADTH + TREE_WIDTH + (TREE_WIDTH - 1) * TREE_MAX_LEVEL < PENDING_ROOM,
+               "the ring holds all that wait");
 
 bool tree_locate(const tree *t, const proxy *leaf, cpVect within, tree_path *path) {
     if (!t->root)
@@ -60,24 +67,28 @@ static inline __attribute__((always_inline)) bool collect(heap *h, const tree *t
                                                           proxy_list *out) {
     if (!t->root)
         return true;
-    const tree_node *pending[MOST_PENDING + 1];
+    const tree_node *pending[PENDING_ROOM];
     pending[0] = t->root;
-    for (size_t waiting = 1; waiting;) {
-        const tree_node *node = pending[--waiting];
-        if (!list_reserve(h, out, out->count + TREE_WIDTH))
+    for (size_t first = 0, end = 1; first != end;) {
+        /* The oldest has had most time to arrive in the cache. Taking the newest bounds how many wait. */
+        const tree_node *node = pending[(end - first <= BREADTH ? first++ : --end) % PENDING_ROOM];
+        if (!list_reserve(h, out, out->count + TREE_WIDTH + 1))
             return false;
         size_t found = out->count;
         unsigned slots = s.by_expiry ? slots_expired(node, s.now) : slots_overlapping(node, s.limits);
-        for (; slots; slots &= slots - 1) {
-            /* Written to both lists and kept in one, since no branch predictor can tell which. */
-            tree_child child = node->children[lowest_bit(slots)];
-            bool is_node = kind_of(child) == CHILD_NODE;
-            __builtin_prefetch(child.tagged);
-            __builtin_prefetch(child.tagged + offsetof(tree_node, sides));
-            pending[waiting] = (const tree_node *)count_of(child);
-            out->items[found] = as_leaf(child);
-            waiting += is_node;
-            found += !is_node;
+        /* No branch predictor can tell how many slots are met, or what they hold. So a fixed number are
+         * written to both lists, and each is kept in one or in none. */
+        for (unsigned filler = slots; slots;) {
+#pragma GCC unroll 3
+            for (int i = 0; i < SLOTS_AT_ONCE; i++, slots &= slots - 1) {
+                tree_child child = node->children[lowest_bit(slots | filler << TREE_WIDTH) % TREE_WIDTH];
+                unsigned met = slots != 0, is_node = kind_of(child) == CHILD_NODE;
+                prefetch_lines(child.tagged + is_node * offsetof(tree_node, children), 3);
+                pending[end % PENDING_ROOM] = (const tree_node *)count_of(child);
+                out->items[found] = as_leaf(child);
+                end += met & is_node;
+                found += met & !is_node;
+            }
         }
         out->count = found;
     }
