@@ -55,6 +55,12 @@ cpBB horizon_bounds(const world_scale *scale, const proxy *p, const trajectory *
     return leaf_box(scale, proxy_vertex_bounds(p, t->rotation), p->radius, position, position);
 }
 
+cpBB horizon_swept_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now,
+                          weft_tick until) {
+    return leaf_box(scale, proxy_vertex_bounds(p, t->rotation), p->radius,
+                    trajectory_position(t, now, scale->dt), trajectory_position_by(t, until, scale->dt));
+}
+
 static cpFloat reach_of(const world_scale *scale, unsigned pace) {
     return (cpFloat)(1 << pace / 2) * (pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
 }

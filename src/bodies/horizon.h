@@ -31,6 +31,9 @@ tree_entry horizon_entry(const world_scale *scale, proxy *p, const body_state *o
 cpVect horizon_point(const world_scale *scale, const proxy *p, const trajectory *t, instant now);
 /* Where p is at now, with room for all that touches it. */
 cpBB horizon_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now);
+/* The same, from now until a tick. */
+cpBB horizon_swept_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now,
+                          weft_tick until);
 /* For a proxy that moves. */
 void horizon_learn(proxy *c, size_t neighbours);
 /* Long boxes slow every query that crosses them, so horizons draw in while many are asked. */

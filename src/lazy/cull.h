@@ -4,37 +4,43 @@
 #define WEFT_LAZY_CULL_H
 
 #include "bodies/horizon.h"
+#include "platform/f64x2.h"
 
 #include <float.h>
 #include <math.h>
 
 /* A box grown by a radius, in motion: exact for circles, and for upright boxes and capsules. */
 typedef struct rounded_box {
-    cpVect centre, half, velocity;
+    f64x2 centre, half, velocity;
     cpFloat radius;
 } rounded_box;
 
-static inline rounded_box rounded_box_of(const world_scale *scale, const proxy *p, const trajectory *t,
-                                         instant now) {
-    cpBB box = proxy_vertex_bounds(p, p->flags & PROXY_TURNS ? t->rotation : cpvzero);
-    cpVect position = trajectory_position(t, now, scale->dt),
-           half = {(box.r - box.l) / 2, (box.t - box.b) / 2};
-    cpFloat magnitude = fabs(box.l) + fabs(box.b) + half.x + half.y + fabs(position.x) + fabs(position.y) +
-                        fabs(t->origin.x) + fabs(t->origin.y);
-    return (rounded_box){cpvadd(cpv(box.l + half.x, box.b + half.y), position), half, t->velocity,
-                         p->radius + 2 * scale->tolerance + 16 * DBL_EPSILON * magnitude};
+static inline __attribute__((always_inline)) rounded_box
+rounded_box_of(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
+    f64x2 centre = f64x2_load(p->vertices), half = {0, 0};
+    if (p->vertex_count > 1 || (p->flags & PROXY_TURNS)) {
+        cpBB box = proxy_vertex_bounds(p, t->rotation);
+        half = (f64x2){box.r - box.l, box.t - box.b} / 2;
+        centre = (f64x2){box.l, box.b} + half;
+    }
+    f64x2 origin = f64x2_load(&t->origin), velocity = f64x2_load(&t->velocity);
+    f64x2 position = origin + velocity * seconds_between(t->start, now, scale->dt);
+    f64x2 magnitudes = (f64x2_abs(centre) + 2 * half) + (f64x2_abs(position) + f64x2_abs(origin));
+    return (rounded_box){centre + position, half, velocity,
+                         p->radius + 2 * scale->tolerance +
+                             16 * DBL_EPSILON * (magnitudes[0] + magnitudes[1])};
 }
 
 /* Whether a's path over the next seconds, as b sees it, keeps clear of b along x, along y or sideways. */
 static inline bool rounded_boxes_stay_apart(const rounded_box *a, const rounded_box *b, cpFloat seconds) {
-    cpVect velocity = cpvsub(a->velocity, b->velocity), halfway = cpvmult(velocity, seconds / 2);
-    cpVect offset = cpvsub(a->centre, b->centre), half = cpvadd(a->half, b->half);
-    cpFloat radius = a->radius + b->radius + 16 * DBL_EPSILON * (fabs(halfway.x) + fabs(halfway.y));
-    cpFloat beyond_x = cpfmax(0, fabs(offset.x + halfway.x) - fabs(halfway.x) - half.x);
-    cpFloat beyond_y = cpfmax(0, fabs(offset.y + halfway.y) - fabs(halfway.y) - half.y);
-    cpFloat aside = fabs(cpvcross(velocity, offset)) - half.x * fabs(velocity.y) - half.y * fabs(velocity.x);
-    return (beyond_x * beyond_x + beyond_y * beyond_y > radius * radius) |
-           (aside * fabs(aside) > radius * radius * cpvlengthsq(velocity));
+    f64x2 velocity = a->velocity - b->velocity, halfway = velocity * (seconds / 2);
+    f64x2 offset = a->centre - b->centre, half = a->half + b->half;
+    f64x2 inward = f64x2_min(f64x2_abs(halfway) + half - f64x2_abs(offset + halfway), (f64x2){0, 0});
+    f64x2 squares = f64x2_sums(inward * inward, velocity * velocity);
+    f64x2 sizes = f64x2_sums(f64x2_abs(halfway), half * f64x2_abs(f64x2_swapped(velocity)));
+    cpFloat radius = a->radius + b->radius + 16 * DBL_EPSILON * sizes[0];
+    cpFloat aside = fabs(f64x2_crosses(velocity, offset, offset)[0]) - sizes[1];
+    return (squares[0] > radius * radius) | (aside * fabs(aside) > radius * radius * squares[1]);
 }
 
 #endif

@@ -38,7 +38,8 @@ static weft_tick end_of_box(const lazy_motion *m, weft_tick expiry) {
 }
 
 /* NULL for a proxy whose vertices are the world's. */
-static const body_state *mover_of(const lazy_motion *m, const proxy *p) {
+static inline __attribute__((always_inline)) const body_state *mover_of(const lazy_motion *m,
+                                                                        const proxy *p) {
     return p->flags & PROXY_LOCAL ? state_at(&m->store->current.states, p->id) : NULL;
 }
 
@@ -99,8 +100,6 @@ __attribute__((noinline)) static bool look_closely(lazy_motion *m, look *l, cons
 /* Keeps the neighbours that p can meet, and starts to fetch their states. */
 static size_t keep_related(lazy_motion *m, const proxy *p) {
     proxy **items = m->neighbours.items;
-    for (size_t i = 0; i < m->neighbours.count; i++)
-        __builtin_prefetch(&items[i]->id);
     size_t kept = 0;
     for (size_t i = 0; i < m->neighbours.count; i++) {
         if (relation_between(p, items[i]) == RELATION_NONE)
@@ -113,13 +112,16 @@ static size_t keep_related(lazy_motion *m, const proxy *p) {
 
 bool look_at_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) {
     const proxy *p = entry.leaf;
+    const body_state *owner = mover_of(m, p);
+    /* Only a body that hopes to be alone needs to know of all that is in its fat box. */
+    if (owner && has_fat_box(owner) && !owner->alone)
+        entry.box = horizon_swept_bounds(m->scale, p, &owner->trajectory, m->now, entry.expiry);
     if (!gather_neighbours(m, p, entry.box))
         return false;
     m->predictions++;
     size_t related = keep_related(m, p);
     if (!related)
         return true;
-    const body_state *owner = mover_of(m, p);
     hull_room room;
     look l;
     l.own = moving_shape_of(p, proxy_trajectory_in(owner, p), &room);
