@@ -47,7 +47,7 @@ weft_layer *weft_past(weft_world *w, int ticks_ago) {
 }
 
 static layer *find_layer(const weft_world *w, const char *call, const weft_layer *handle) {
-    if (!world_at_rest(w, call))
+    if (!world_between_steps(w, call))
         return NULL;
     const handle_entry *slot = handles_find(&w->layers, handle, "layer");
     if (!slot)

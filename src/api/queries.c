@@ -173,7 +173,7 @@ weft_request *weft_submit(weft_world *w, const weft_ray *rays, weft_hit *hits, s
 }
 
 static handle_entry *find_request(const weft_world *w, const char *call, const weft_request *handle) {
-    if (!world_at_rest(w, call))
+    if (!world_between_steps(w, call))
         return NULL;
     handle_entry *slot = handles_find(&w->requests, handle, "request");
     if (!slot)

@@ -35,7 +35,7 @@ void weft_sleep(weft_world *w, weft_tick ticks) {
     if (ticks)
         wait_until(&w->scheduler, ACTIVITY_SLEEPING, tick_after(w->scheduler.now, ticks));
     else
-        wait_in_vain(&w->scheduler);
+        count_empty_wait(&w->scheduler);
 }
 
 weft_event weft_wait(weft_world *w, weft_tick timeout) {

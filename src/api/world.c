@@ -12,7 +12,7 @@ weft_world *weft_world_create(const weft_world_def *def) {
 
 void weft_world_destroy(weft_world *w) {
     DEFAULT_FLOAT_MODE;
-    if (w && world_at_rest(w, __func__))
+    if (w && world_between_steps(w, __func__))
         world_close(w);
 }
 
@@ -23,8 +23,8 @@ weft_status weft_step(weft_world *w) {
 
 weft_status weft_sync(weft_world *w) {
     DEFAULT_FLOAT_MODE;
-    return world_at_rest(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
-                                      : weft_last_status();
+    return world_between_steps(w, __func__) ? world_adopt_host(w, __func__, host_space_scan(&w->host))
+                                            : weft_last_status();
 }
 
 weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
@@ -32,7 +32,7 @@ weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
     if (!world_exists(w, __func__))
         return weft_last_status();
     bool within_step = w->scheduler.running && !w->in_on_error;
-    if (!within_step && !world_at_rest(w, __func__))
+    if (!within_step && !world_between_steps(w, __func__))
         return weft_last_status();
     if (!shape)
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "shape is NULL");
@@ -46,14 +46,14 @@ weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
 
 weft_status weft_set_workers(weft_world *w, int workers) {
     DEFAULT_FLOAT_MODE;
-    if (!world_at_rest(w, __func__))
+    if (!world_between_steps(w, __func__))
         return weft_last_status();
     return workers_check(workers) || world_set_workers(w, workers) ? world_refuse(w, __func__) : WEFT_OK;
 }
 
 weft_status weft_set_batch_size(weft_world *w, int batch_size) {
     DEFAULT_FLOAT_MODE;
-    if (!world_at_rest(w, __func__))
+    if (!world_between_steps(w, __func__))
         return weft_last_status();
     if (batch_size_check(batch_size))
         return world_refuse(w, __func__);

@@ -48,13 +48,13 @@ void heap_close(heap *h) {
     }
 }
 
-void heap_start_probing(heap *h) {
-    h->probing = true;
-    h->stocked = false;
+void heap_enable_fault_injection(heap *h) {
+    h->fault_injection = true;
+    h->reserve_full = false;
     h->taken = 0;
 }
 
-static bool probe(heap *h) {
+static bool ask_allocator(heap *h) {
     if (h->taken > h->most_taken)
         h->most_taken = h->taken;
     h->taken = 0;
@@ -63,8 +63,8 @@ static bool probe(heap *h) {
     return memory != NULL;
 }
 
-bool heap_restock(heap *h) {
-    if (h->probing && !probe(h))
+bool heap_refill_reserve(heap *h) {
+    if (h->fault_injection && !ask_allocator(h))
         return false;
     if (!h->spare) {
         size_t size = h->slab_bytes < OS_HUGE_PAGE ? SLAB_MIN : OS_HUGE_PAGE;
@@ -76,7 +76,7 @@ bool heap_restock(heap *h) {
         h->slabs = h->spare = slab;
         h->slab_bytes += size;
     }
-    h->stocked = !h->probing;
+    h->reserve_full = !h->fault_injection;
     return true;
 }
 
@@ -86,7 +86,7 @@ static heap_run cut_run(heap *h, size_t size) {
         h->low = (unsigned char *)(h->spare + 1);
         h->high = (unsigned char *)h->spare + h->spare->size;
         h->spare = NULL;
-        h->stocked = false;
+        h->reserve_full = false;
     }
     /* A unit of work that has begun on the reserve takes no more of it than it needs. */
     size_t left = (size_t)(h->high - h->low), wanted = h->spare ? h->slab_bytes / RUNS_IN_HEAP : 0;

@@ -31,8 +31,8 @@ typedef struct heap_slab heap_slab;
 typedef struct heap_large heap_large;
 
 typedef struct heap {
-    bool stocked; /* The reserve is whole. */
-    size_t bytes; /* In use through alloc_reserved and try_alloc. */
+    bool reserve_full; /* The reserve is whole. */
+    size_t bytes;      /* In use through alloc_reserved and try_alloc. */
     heap_block *small[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
     heap_run runs[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
     unsigned char *low, *high; /* What is left of the open slab. */
@@ -44,20 +44,20 @@ typedef struct heap {
 
     /* For tests: every heap_ready asks the allocator, so that each can be made to fail, and the most
      * that one unit of work took is recorded. */
-    bool probing;
+    bool fault_injection;
     size_t taken, most_taken;
 } heap;
 
 /* An allocator without functions means the system's. */
 void heap_open(heap *h, weft_allocator allocator);
 void heap_close(heap *h);
-void heap_start_probing(heap *h);
+void heap_enable_fault_injection(heap *h);
 
 /* Straight from the allocator, for scratch space and what lasts as long as the world. NULL on failure. */
 void *system_alloc(heap *h, size_t size, size_t alignment);
 void system_free(heap *h, void *memory, size_t size);
 
-bool heap_restock(heap *h);
+bool heap_refill_reserve(heap *h);
 void *heap_carve(heap *h, size_t size);
 void *try_alloc_large(heap *h, size_t size);
 void heap_free_large(heap *h, void *memory, size_t size);
@@ -70,7 +70,7 @@ static inline void prefetch_lines(const void *memory, size_t lines) {
 }
 
 static inline bool heap_ready(heap *h) {
-    return h->stocked || heap_restock(h);
+    return h->reserve_full || heap_refill_reserve(h);
 }
 
 static inline size_t heap_rounded(size_t size) {

@@ -2,11 +2,11 @@
  *
  * The tree grows as a B-tree does: a full node splits in two and hands one half to its parent, so no order of
  * insertion can make it deep. Unlike a B-tree it leaves out nodes of one child, so a slot may skip levels.
- * That lets it take any shape that the bulk builder finds, and lets a huge or remote box lodge near the root
+ * That lets it take any shape that the bulk builder finds, and lets a huge or remote box stay near the root
  * instead of swelling every node on a path to the bottom.
  *
  * A split leaves at most six items in a node, so it takes three splits on one level to cause one on the next,
- * and n edits add about log3(n) levels. Only lodging escapes that count, and a tall tree forbids it.
+ * and n edits add about log3(n) levels. Only such a box escapes that count, and a tall tree forbids it.
  *
  * Quality lasts under churn because whatever has gone any distance enters again from the root, and so do the
  * items of a node that is underfull. Where two nodes overlap, one gets the newcomers and the other starves.
@@ -23,8 +23,8 @@ enum {
     NO_SLOT = TREE_WIDTH,
 };
 
-/* An item lodges where it is rather than make a child this many times as large. */
-static const float LODGING_GROWTH = 2;
+/* An item stays at its level if it would make a child this many times as large. */
+static const float MOST_CHILD_GROWTH = 2;
 
 static tree_node *exclusive(heap *h, tree_node *node) {
     if (node->cow.count.refs == 1)
@@ -108,20 +108,20 @@ static unsigned level_at(const tree *t, const tree_path *path, unsigned depth) {
     return depth ? path->nodes[depth - 1]->levels[path->slots[depth - 1]] : t->level;
 }
 
-/* Puts an item in the path's last node, where the last slot is its nearest peer or NO_SLOT. The slots above
- * already cover it. */
-static void settle(heap *h, tree *t, const tree_path *path, tree_item item) {
+/* Puts an item in the path's last node, where the last slot is its nearest sibling or NO_SLOT. The slots
+ * above already cover it. */
+static void place_item(heap *h, tree *t, const tree_path *path, tree_item item) {
     for (unsigned depth = path->depth;; depth--) {
         tree_node *node = path->nodes[depth];
-        unsigned peer = path->slots[depth];
+        unsigned sibling = path->slots[depth];
         unsigned level = level_at(t, path, depth);
-        bool can_pair = peer != NO_SLOT && level > item.level + 1U;
+        bool can_pair = sibling != NO_SLOT && level > item.level + 1U;
         if (node->cow.present != TREE_ALL_SLOTS && (!can_pair || t->level < TALL_LEVEL)) {
             node_add(node, item);
             return;
         }
         if (can_pair) {
-            slot_fill(node, peer, paired(h, slot_take(node, peer), item, item.level + 1U));
+            slot_fill(node, sibling, paired(h, slot_take(node, sibling), item, item.level + 1U));
             return;
         }
         item = node_item(node_split(h, node, item), level);
@@ -154,7 +154,8 @@ static void insert_item(heap *h, tree *t, tree_item item) {
             }
             f32x4 box = slot_box(node, slot);
             f32x4 grown = f32x4_min(box, item.box);
-            if (box_half_perimeter(grown) > LODGING_GROWTH * box_half_perimeter(box) && t->level < TALL_LEVEL)
+            if (box_half_perimeter(grown) > MOST_CHILD_GROWTH * box_half_perimeter(box) &&
+                t->level < TALL_LEVEL)
                 break;
             slot_set_box(node, slot, grown);
         }
@@ -163,7 +164,7 @@ static void insert_item(heap *h, tree *t, tree_item item) {
         path.slots[path.depth] = (uint8_t)slot;
         node = exclusive_child(h, node, slot);
     }
-    settle(h, t, &path, item);
+    place_item(h, t, &path, item);
 }
 
 static bool is_underfull(const tree *t, const tree_path *path, unsigned depth) {
@@ -206,7 +207,7 @@ static void lower_root(heap *h, tree *t) {
 }
 
 /* After a leaf was taken from the end of the path. Dissolves one node at most, which bounds the work. */
-static void mend(heap *h, tree *t, const tree_path *path) {
+static void rebalance(heap *h, tree *t, const tree_path *path) {
     refit_above(path, path->depth);
     unsigned depth = path->depth;
     while (depth > 0 && !is_underfull(t, path, depth))
@@ -238,7 +239,7 @@ void tree_remove(heap *h, tree *t, const proxy *leaf, cpVect within) {
         return;
     drop_leaf(h, t, &path);
     t->count--;
-    mend(h, t, &path);
+    rebalance(h, t, &path);
 }
 
 /* Whether each side stays in its cell of a grid about as coarse as the box is large. Unlike a limit on each
@@ -265,6 +266,6 @@ void tree_replace(heap *h, tree *t, const proxy *old, cpVect within, tree_entry 
         refit_above(&path, path.depth);
         return;
     }
-    mend(h, t, &path);
+    rebalance(h, t, &path);
     insert_item(h, t, item);
 }

@@ -1,9 +1,9 @@
 /* Building a tree from all its leaves at once.
  *
  * First a binary tree, top down, by the surface area heuristic over bins. Then the choice of which of its
- * forks become wide nodes. Opening the largest child until a node is full leaves many nodes of two or three
- * leaves at the bottom, so the choice is made exactly instead, bottom up: for each fork, the least total
- * half perimeter of the nodes below it if it may use up to 1, 2, ... 7 slots of the node above. */
+ * nodes become wide nodes. Opening the largest child until a node is full leaves many nodes of two or three
+ * leaves at the bottom, so the choice is made exactly instead, bottom up: for each binary node, the least
+ * total half perimeter of the nodes below it if it may use up to 1, 2, ... 7 slots of the node above. */
 #include "broadphase/tree_node.h"
 
 enum {
@@ -15,16 +15,16 @@ enum {
     DEEPEST_CHOSEN_CUT = 40, /* Deeper ranges are halved, so the depth stays below 40 + 32. */
 };
 
-/* Of a range of the items. Forks are stored in preorder, and n items have n - 1, so none needs a link. */
-typedef struct binary_fork {
+/* Of a range of the items. They are stored in preorder, and n items have n - 1, so none needs a pointer. */
+typedef struct binary_node {
     float costs[TREE_WIDTH - 1];    /* [i]: with up to i + 1 slots. */
     uint32_t left_count;            /* Of items. */
     uint8_t left_slots[TREE_WIDTH]; /* [i]: its left side's share of i + 1 slots; 0 to be one node instead. */
-} binary_fork;
+} binary_node;
 
 typedef struct range {
     tree_item *items;
-    binary_fork *fork; /* Unless count is 1. */
+    binary_node *node; /* Unless count is 1. */
     uint32_t count;
 } range;
 
@@ -48,12 +48,12 @@ typedef struct bounds {
 } bounds;
 
 static range left_of(range r) {
-    return (range){r.items, r.fork + 1, r.fork->left_count};
+    return (range){r.items, r.node + 1, r.node->left_count};
 }
 
 static range right_of(range r) {
-    uint32_t skipped = r.fork->left_count;
-    return (range){r.items + skipped, r.fork + skipped, r.count - skipped};
+    uint32_t skipped = r.node->left_count;
+    return (range){r.items + skipped, r.node + skipped, r.count - skipped};
 }
 
 static bounds bounds_of(range r) {
@@ -144,13 +144,13 @@ static uint32_t apply_cut(range r, cut c) {
 
 static const float *costs_of(range r) {
     static const float of_a_leaf[TREE_WIDTH - 1] = {0};
-    return r.count == 1 ? of_a_leaf : r.fork->costs;
+    return r.count == 1 ? of_a_leaf : r.node->costs;
 }
 
-static void share_slots(range r, float price) {
+static void share_slots(range r, float node_cost) {
     const float *left = costs_of(left_of(r));
     const float *right = costs_of(right_of(r));
-    binary_fork *f = r.fork;
+    binary_node *node = r.node;
 #pragma GCC unroll 7
     for (int slots = TREE_WIDTH; slots >= 2; slots--) {
         float least = INFINITY;
@@ -162,35 +162,35 @@ static void share_slots(range r, float price) {
             least = cost < least ? cost : least;
         }
         if (slots == TREE_WIDTH) {
-            f->costs[0] = least + price;
-            f->left_slots[0] = 0;
-        } else if (least <= f->costs[0]) {
-            f->costs[slots - 1] = least;
+            node->costs[0] = least + node_cost;
+            node->left_slots[0] = 0;
+        } else if (least <= node->costs[0]) {
+            node->costs[slots - 1] = least;
         } else {
-            f->costs[slots - 1] = f->costs[0];
+            node->costs[slots - 1] = node->costs[0];
             best = 0;
         }
-        f->left_slots[slots - 1] = (uint8_t)best;
+        node->left_slots[slots - 1] = (uint8_t)best;
     }
 }
 
-static void plan(range r, unsigned depth) {
+static void build_binary(range r, unsigned depth) {
     if (r.count == 1)
         return;
     bounds b = bounds_of(r);
-    r.fork->left_count =
+    r.node->left_count =
         r.count > 2 && depth < DEEPEST_CHOSEN_CUT ? apply_cut(r, choose_cut(r, &b)) : r.count / 2;
-    plan(left_of(r), depth + 1);
-    plan(right_of(r), depth + 1);
+    build_binary(left_of(r), depth + 1);
+    build_binary(right_of(r), depth + 1);
     /* Long rays meet a node in proportion to its half perimeter, and short ones to its area, which is about
      * the half perimeter times the root of the count, in units of the leaves' spacing. Even a node of points
-     * has a price. */
+     * has a cost. */
     share_slots(r, box_half_perimeter(b.box) * (2 + sqrtf((float)r.count)) + 1e-20F);
 }
 
 /* Puts a range in up to that many slots of into's root. On failure, into holds what was made so far. */
 static bool emit(heap *h, range r, unsigned slots, tree *into) {
-    unsigned left_slots = r.count == 1 ? 0 : r.fork->left_slots[slots - 1];
+    unsigned left_slots = r.count == 1 ? 0 : r.node->left_slots[slots - 1];
     if (left_slots)
         return emit(h, left_of(r), left_slots, into) && emit(h, right_of(r), slots - left_slots, into);
     tree_item item = r.items[0];
@@ -227,7 +227,7 @@ static tree_item *gather(const tree_node *node, tree_item *out) {
 
 static bool build(heap *h, const tree *old, const tree_entry *entries, size_t count, tree *built) {
     size_t total = old->count + count;
-    size_t size = total * (sizeof(tree_item) + sizeof(binary_fork));
+    size_t size = total * (sizeof(tree_item) + sizeof(binary_node));
     tree_item *items = total <= UINT32_MAX ? system_alloc(h, size, CACHE_LINE) : NULL;
     if (!items)
         return false;
@@ -237,8 +237,8 @@ static bool build(heap *h, const tree *old, const tree_entry *entries, size_t co
             __builtin_prefetch(&entries[i + FETCH_AHEAD].leaf->shape_index);
         next[i] = entry_item(entries[i]);
     }
-    range all = {items, (binary_fork *)(items + total), (uint32_t)total};
-    plan(all, 0);
+    range all = {items, (binary_node *)(items + total), (uint32_t)total};
+    build_binary(all, 0);
     bool done = heap_ready(h);
     if (done) {
         *built = (tree){.root = node_new(h), .count = total};

@@ -25,7 +25,7 @@ static void order_by(const float *keys, uint8_t *order) {
         order[ranks[i / 4][i % 4]] = (uint8_t)i;
 }
 
-static cpFloat price_of(f32x4 box, unsigned count) {
+static cpFloat cost_of(f32x4 box, unsigned count) {
     cpFloat half_perimeter = (cpFloat)box_half_perimeter(box);
     return half_perimeter * half_perimeter * count;
 }
@@ -46,7 +46,7 @@ static cut best_cut(const f32x4 *boxes, const float *keys, cut best) {
         side |= 1U << order[size - 1];
         if (size < FEWEST)
             continue;
-        cpFloat cost = price_of(box, size) + price_of(rests[size], ITEMS - size);
+        cpFloat cost = cost_of(box, size) + cost_of(rests[size], ITEMS - size);
         best.first_side ^= (best.first_side ^ side) & -(unsigned)(cost < best.cost);
         best.cost = cost < best.cost ? cost : best.cost;
     }

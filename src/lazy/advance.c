@@ -50,7 +50,7 @@ static body_state *redirect(lazy_motion *m, uint64_t id, const trajectory *next)
     return s;
 }
 
-static trajectory going_on_at(const lazy_motion *m, uint64_t id, cpVect velocity) {
+static trajectory continued_with(const lazy_motion *m, uint64_t id, cpVect velocity) {
     return trajectory_redirected(&store_state(m->store, id)->trajectory, velocity, m->now, m->scale->dt);
 }
 
@@ -77,7 +77,7 @@ static response_body response_body_of(const lazy_motion *m, const proxy *p) {
 }
 
 static bool follow_response(lazy_motion *m, uint64_t id, const response_body *x, cpVect lift) {
-    trajectory next = going_on_at(m, id, x->velocity);
+    trajectory next = continued_with(m, id, x->velocity);
     next.origin = cpvadd(next.origin, lift);
     body_state *s = redirect(m, id, &next);
     if (!s)
@@ -102,7 +102,7 @@ static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
            (!carrying || make_persistent(m, p, PAIR_CARRYING));
 }
 
-static bool tell_of_overlap(lazy_motion *m, weft_event_kind kind, const pair *p) {
+static bool report_overlap(lazy_motion *m, weft_event_kind kind, const pair *p) {
     pair_shapes both;
     contact_geometry where = {.speed = 0};
     if (pair_find_shapes(&m->store->current, p, &both))
@@ -117,20 +117,20 @@ static bool predict_pair(const lazy_motion *m, const pair *p, prediction *out, c
            pair_predict(m->scale, &both.a, &both.b, m->now, out, where);
 }
 
-static bool let_go(lazy_motion *m, shape_ref rider, shape_ref pusher) {
+static bool release_rider(lazy_motion *m, shape_ref rider, shape_ref pusher) {
     const body_state *s = store_state(m->store, rider.id);
     carry pushed = s ? carry_of(&m->store->current, s) : (carry){0};
     if (!rides_on(&pushed, rider, pusher))
         return true;
-    trajectory next = going_on_at(m, rider.id, pushed.own);
+    trajectory next = continued_with(m, rider.id, pushed.own);
     return redirect(m, rider.id, &next) != NULL;
 }
 
 static bool end_persistence(lazy_motion *m, persistent_pair persistent) {
     const pair *p = &persistent.pair;
     if (!persistent_pairs_remove(m->heap, &m->state->persistent_pairs, *p) ||
-        (persistent.kind == PAIR_SENSING && !tell_of_overlap(m, WEFT_LEAVE, p)) ||
-        (persistent.kind == PAIR_CARRYING && !(let_go(m, p->a, p->b) && let_go(m, p->b, p->a))))
+        (persistent.kind == PAIR_SENSING && !report_overlap(m, WEFT_LEAVE, p)) ||
+        (persistent.kind == PAIR_CARRYING && !(release_rider(m, p->a, p->b) && release_rider(m, p->b, p->a))))
         return false;
     /* The persistent pair hid this pair from every prediction made while it lasted. */
     prediction next;
@@ -143,13 +143,13 @@ static bool arrive(lazy_motion *m, uint64_t id) {
     const trajectory *t = &store_state(m->store, id)->trajectory;
     if (!trajectory_arrives(t))
         return true;
-    trajectory next = going_on_at(m, id, cpvzero);
+    trajectory next = continued_with(m, id, cpvzero);
     next.origin = t->target;
     return list_push(m->heap, &m->arrivals, (arrival){id, t->target, time_now(m)}) && redirect(m, id, &next);
 }
 
 /* A prediction holds if working it out again gives the same one. */
-static bool carry_out(lazy_motion *m, const prediction *p) {
+static bool apply_prediction(lazy_motion *m, const prediction *p) {
     prediction again;
     contact_geometry where;
     if (p->kind == PREDICT_ARRIVAL)
@@ -163,7 +163,7 @@ static bool carry_out(lazy_motion *m, const prediction *p) {
         return true;
     if (p->kind == PREDICT_BUMP)
         return bump(m, &again.pair, where);
-    return tell_of_overlap(m, WEFT_ENTER, &again.pair) && make_persistent(m, &again.pair, PAIR_SENSING);
+    return report_overlap(m, WEFT_ENTER, &again.pair) && make_persistent(m, &again.pair, PAIR_SENSING);
 }
 
 /* The side whose first bump a prediction was, if that side still has the trajectory. */
@@ -172,7 +172,7 @@ static proxy *unchanged_side(const lazy_motion *m, shape_ref side, uint64_t stam
     return s && s->stamp == stamp ? body_proxy(s->body, (uint32_t)side.shape_index) : NULL;
 }
 
-static bool look_past(lazy_motion *m, const prediction *p) {
+static bool predict_after_bump(lazy_motion *m, const prediction *p) {
     if (!p->stamp)
         return true;
     proxy *side = unchanged_side(m, p->pair.a, p->stamp);
@@ -201,7 +201,7 @@ bool lazy_advance(lazy_motion *m) {
         m->new_entries.count = m->redirections.count = 0;
         if (p.kind == PREDICT_FURTHER
                 ? !predict_further(m, &p)
-                : !carry_out(m, &p) || !predict_for_redirections(m) || !look_past(m, &p))
+                : !apply_prediction(m, &p) || !predict_for_redirections(m) || !predict_after_bump(m, &p))
             return false;
     }
     broadphase_attach(m->heap, m->store);

@@ -163,7 +163,7 @@ static rider rider_of(const body_tables *t, const moving_shape *riding, const mo
     return (rider){carried ? s : NULL, c.speed, gained};
 }
 
-static instant letting_go(const relative_motion *c, const body_tables *t, instant now) {
+static instant release_time(const relative_motion *c, const body_tables *t, instant now) {
     rider r = rider_of(t, c->a, c->b);
     if (!r.state)
         r = rider_of(t, c->b, c->a);
@@ -183,8 +183,8 @@ static instant letting_go(const relative_motion *c, const body_tables *t, instan
 }
 
 /* Then it does not list the persistent pair, which must end and be made anew. */
-static bool has_ceased_to_be_static(const lazy_state *s, const moving_shape *shape,
-                                    const persistent_pair *persistent) {
+static bool is_no_longer_static(const lazy_state *s, const moving_shape *shape,
+                                const persistent_pair *persistent) {
     return shape->proxy->response != RESPONSE_FIXED && shape->trajectory->start.tick > persistent->since &&
            !persistent_pairs_find_under(&s->persistent_pairs, shape->proxy->id, &persistent->pair);
 }
@@ -197,7 +197,7 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
     if (!pair_find_shapes(&m->store->current, &persistent->pair, &both) ||
         relation_between(a->proxy, b->proxy) !=
             (persistent->kind == PAIR_SENSING ? RELATION_SENSING : RELATION_SOLID) ||
-        has_ceased_to_be_static(m->state, a, persistent) || has_ceased_to_be_static(m->state, b, persistent))
+        is_no_longer_static(m->state, a, persistent) || is_no_longer_static(m->state, b, persistent))
         return true;
     relative_motion c = relative_motion_of(m->scale, a, b, now);
     switch (persistent->kind) {
@@ -205,7 +205,7 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
         out->when = separation_time(&c, 0, now);
         break;
     case PAIR_CARRYING:
-        out->when = letting_go(&c, &m->store->current, now);
+        out->when = release_time(&c, &m->store->current, now);
         break;
     case PAIR_SUNK: {
         /* A graze at the very tolerance could otherwise bump and part for ever. */

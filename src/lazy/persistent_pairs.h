@@ -1,4 +1,4 @@
-/* What two shapes have between them that their plans do not show, and the events that they give. */
+/* What two shapes have between them that their trajectories do not show, and the events that they give. */
 #ifndef WEFT_LAZY_PERSISTENT_PAIRS_H
 #define WEFT_LAZY_PERSISTENT_PAIRS_H
 

@@ -29,9 +29,9 @@ static handle_slot *handle_slot_at(const chunks *c, uint32_t place) {
     return &c->all.items[place / CHUNK_HANDLE_SLOTS]->handle_slots[place % CHUNK_HANDLE_SLOTS];
 }
 
-static weft_object *reference_to(const handle_slot *a) {
-    uintptr_t generation = a->generation;
-    uintptr_t bits = (uintptr_t)a | generation % (1 << LOW_BITS) | generation >> LOW_BITS << ADDRESS_BITS;
+static weft_object *reference_to(const handle_slot *slot) {
+    uintptr_t generation = slot->generation;
+    uintptr_t bits = (uintptr_t)slot | generation % (1 << LOW_BITS) | generation >> LOW_BITS << ADDRESS_BITS;
     return (weft_object *)bits; /* NOLINT(performance-no-int-to-ptr) */
 }
 
@@ -60,40 +60,40 @@ static bool add_chunk(heap *h, chunks *c) {
 }
 
 weft_object *chunks_add(heap *h, chunks *c, uint64_t id) {
-    handle_slot *a;
+    handle_slot *slot;
     if (c->free_count > QUARANTINE) {
-        a = handle_slot_at(c, c->first_free);
-        c->first_free = a->next_free;
+        slot = handle_slot_at(c, c->first_free);
+        c->first_free = slot->next_free;
         c->free_count--;
-        a->generation++;
+        slot->generation++;
     } else if (c->fresh % CHUNK_HANDLE_SLOTS != 0 || add_chunk(h, c)) {
-        a = handle_slot_at(c, c->fresh++);
+        slot = handle_slot_at(c, c->fresh++);
     } else {
         return NULL;
     }
-    a->id = id;
-    a->holds = 0;
+    slot->id = id;
+    slot->holds = 0;
     c->handle_slots++;
-    return reference_to(a);
+    return reference_to(slot);
 }
 
 void handle_slot_hold(weft_object *reference) {
-    handle_slot *a = handle_slot_of(reference);
-    a->holds++;
-    chunk_of(a)->header.owner->holds++;
+    handle_slot *slot = handle_slot_of(reference);
+    slot->holds++;
+    chunk_of(slot)->header.owner->holds++;
 }
 
 void handle_slot_release(weft_object *reference) {
-    handle_slot *a = handle_slot_of(reference);
-    chunk *home = chunk_of(a);
+    handle_slot *slot = handle_slot_of(reference);
+    chunk *home = chunk_of(slot);
     chunks *c = home->header.owner;
     c->holds--;
-    if (--a->holds > 0)
+    if (--slot->holds > 0)
         return;
     c->handle_slots--;
-    if (a->generation == LAST_GENERATION)
+    if (slot->generation == LAST_GENERATION)
         return;
-    uint32_t place = home->header.number * CHUNK_HANDLE_SLOTS + (uint32_t)(a - home->handle_slots);
+    uint32_t place = home->header.number * CHUNK_HANDLE_SLOTS + (uint32_t)(slot - home->handle_slots);
     if (c->free_count++)
         handle_slot_at(c, c->last_free)->next_free = place;
     else
@@ -106,8 +106,8 @@ const chunks *chunks_of(const weft_object *reference) {
 }
 
 uint64_t handle_slot_last_id(const weft_object *reference) {
-    const handle_slot *a = handle_slot_of(reference);
-    return reference_to(a) == reference ? a->id : 0;
+    const handle_slot *slot = handle_slot_of(reference);
+    return reference_to(slot) == reference ? slot->id : 0;
 }
 
 void chunks_close(heap *h, chunks *c) {

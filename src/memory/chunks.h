@@ -46,8 +46,8 @@ static inline handle_slot *handle_slot_of(const weft_object *reference) {
     return (handle_slot *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static inline chunk *chunk_of(handle_slot *a) {
-    return (chunk *)(a - (uintptr_t)a % CHUNK_SIZE / sizeof *a);
+static inline chunk *chunk_of(handle_slot *slot) {
+    return (chunk *)(slot - (uintptr_t)slot % CHUNK_SIZE / sizeof *slot);
 }
 
 /* Whether this world made the reference, be it stale or not. */

@@ -134,7 +134,8 @@ static void make_room_for(heap *h, table *t, uint64_t key) {
 }
 
 /* After key's word went from old to word, where UINT64_MAX stands for absent. */
-static void mend_minima(const table *t, table_node *const *path, uint64_t key, uint64_t old, uint64_t word) {
+static void update_minima(const table *t, table_node *const *path, uint64_t key, uint64_t old,
+                          uint64_t word) {
     for (unsigned shift = TABLE_BITS; shift <= t->shift; shift += TABLE_BITS) {
         uint64_t *least = &path[shift / TABLE_BITS]->least[table_digit(key, shift)];
         if (word < *least)
@@ -179,7 +180,7 @@ static uint64_t exchange(heap *h, table *t, uint64_t key, uint64_t word) {
         t->count--;
     }
     if (t->kind->minima)
-        mend_minima(t, path, key, old ? old : UINT64_MAX, word ? word : UINT64_MAX);
+        update_minima(t, path, key, old ? old : UINT64_MAX, word ? word : UINT64_MAX);
     if (!word)
         free_empty_nodes(h, t, path, key);
     return old;

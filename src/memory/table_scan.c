@@ -108,13 +108,13 @@ static const char *node_validate(const table *t, const table_node *node, unsigne
     if (!node->cow.count.refs || !node->cow.present)
         return "a table keeps a node that is empty or has no holder";
     if (older && older->cow.newer != &node->cow)
-        return "a table's node is not its elder's heir";
+        return "a table's node is not linked from its older node";
     for (unsigned digit = 0; digit < TABLE_WIDTH; digit++) {
         uint64_t word = node->slots[digit].word;
         if ((word != 0) != (node->cow.present >> digit & 1))
             return "a table's mask differs from its slots";
         if ((node->cow.borrowed >> digit & 1) && (!older || older->slots[digit].word != word))
-            return "a table's node borrows what its elder lacks";
+            return "a table's node borrows what its older node lacks";
         if (!word)
             continue;
         if (shift) {

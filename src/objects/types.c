@@ -51,7 +51,7 @@ static weft_status check_member(const weft_type *type, size_t index) {
     return WEFT_OK;
 }
 
-/* Of its letters, since another name may come to lie at the same address. */
+/* Hashes the text, since another name may come to lie at the same address. */
 static uint64_t name_digest(const char *name) {
     uint64_t digest = name != NULL;
     for (; name && *name; name++)

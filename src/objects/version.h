@@ -54,17 +54,17 @@ static inline const version *version_find(const table *versions, uint64_t id) {
 
 /* NULL if the reference, which must be this world's, is dead in that table. */
 static inline const version *version_of(const table *versions, const weft_object *reference) {
-    handle_slot *a = handle_slot_of(reference);
-    prefetch_lines(chunk_of(a), 1);
-    prefetch_lines(a->last_version, 2);
-    prefetch_lines(a->last_leaf, 3);
-    const table_node *leaf = table_leaf(versions, a->id);
-    const version *v = leaf ? (const version *)leaf->slots[table_digit(a->id, 0)].item : NULL;
+    handle_slot *slot = handle_slot_of(reference);
+    prefetch_lines(chunk_of(slot), 1);
+    prefetch_lines(slot->last_version, 2);
+    prefetch_lines(slot->last_leaf, 3);
+    const table_node *leaf = table_leaf(versions, slot->id);
+    const version *v = leaf ? (const version *)leaf->slots[table_digit(slot->id, 0)].item : NULL;
     if (!v || v->reference != reference)
         return NULL;
-    if (a->last_version != v || a->last_leaf != leaf) {
-        a->last_version = v;
-        a->last_leaf = leaf;
+    if (slot->last_version != v || slot->last_leaf != leaf) {
+        slot->last_version = v;
+        slot->last_leaf = leaf;
     }
     return v;
 }

@@ -32,7 +32,7 @@ static weft_status write_save(weft_world *w, writer *out) {
 
 weft_status weft_save(weft_world *w, const char *path) {
     DEFAULT_FLOAT_MODE;
-    if (!world_at_rest(w, __func__))
+    if (!world_between_steps(w, __func__))
         return weft_last_status();
     if (check_path(path))
         return world_refuse(w, __func__);
@@ -46,7 +46,7 @@ weft_status weft_save(weft_world *w, const char *path) {
 
 size_t weft_save_bytes(weft_world *w, void *bytes, size_t capacity) {
     DEFAULT_FLOAT_MODE;
-    if (!world_at_rest(w, __func__))
+    if (!world_between_steps(w, __func__))
         return 0;
     if (!bytes && capacity) {
         world_fail(w, __func__, WEFT_ERR_ARGUMENT, "bytes is NULL, but capacity is %zu", capacity);
@@ -87,7 +87,7 @@ static weft_status replace_base(weft_world *w, const char *call, layer_state *st
 
 weft_status weft_load(weft_world *w, const char *path, const weft_type *const *types, size_t type_count) {
     DEFAULT_FLOAT_MODE;
-    if (!world_at_rest(w, __func__))
+    if (!world_between_steps(w, __func__))
         return weft_last_status();
     if (check_path(path))
         return world_refuse(w, __func__);
@@ -106,7 +106,7 @@ weft_status weft_load(weft_world *w, const char *path, const weft_type *const *t
 weft_status weft_load_bytes(weft_world *w, const void *bytes, size_t size, const weft_type *const *types,
                             size_t type_count) {
     DEFAULT_FLOAT_MODE;
-    if (!world_at_rest(w, __func__))
+    if (!world_between_steps(w, __func__))
         return weft_last_status();
     if (!bytes && size)
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "bytes is NULL, but size is %zu", size);

@@ -147,7 +147,7 @@ static void load_object(loader *l, version *v, const saved_type *type) {
     if (!reader_got(&l->in, heap_ready(l->heap)))
         return;
     follow_change_of_behaviour(l->heap, v, type->behaviour);
-    object_table_file(l->heap, &l->state.objects, v, state_now(&l->state));
+    object_table_schedule(l->heap, &l->state.objects, v, state_now(&l->state));
     if (v->checked)
         version_audit(v);
 }
@@ -174,7 +174,7 @@ static void load_directory(loader *l) {
     for (uint64_t id = 0; l->objects.count < count;) {
         id = load_next_id(l, id);
         size_t type = load_type(l);
-        if (l->in.status || !reader_got(&l->in, object_table_admit(l->heap, &l->state.objects, id)))
+        if (l->in.status || !reader_got(&l->in, object_table_prepare_add(l->heap, &l->state.objects, id)))
             return;
         version *v = version_make(l->heap, &l->world->chunks, id, l->types.items[type].now,
                                   l->world->def.check_writes);

@@ -26,12 +26,13 @@ typedef struct contact_index {
     key_map places; /* From an id to its reader's place, plus 1. */
 } contact_index;
 
-void contact_index_close(heap *h, contact_index *box);
+void contact_index_close(heap *h, contact_index *index);
 /* Also appends to woken, in any order, the objects that wait for one of them. False when memory runs out. */
-bool contact_index_fill(heap *h, contact_index *box, blob *contacts, const table *versions, key_list *woken);
+bool contact_index_fill(heap *h, contact_index *index, blob *contacts, const table *versions,
+                        key_list *woken);
 /* The object's oldest that is not taken, of any kind if only is WEFT_NO_EVENT. NULL if there is none. */
-contact_index_entry *contact_index_peek(contact_index *box, uint64_t id, weft_event_kind only);
+contact_index_entry *contact_index_peek(contact_index *index, uint64_t id, weft_event_kind only);
 /* Whether one that is not taken wakes the object. */
-bool contact_index_wakes(contact_index *box, const version *v);
+bool contact_index_wakes(contact_index *index, const version *v);
 
 #endif

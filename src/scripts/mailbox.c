@@ -1,6 +1,6 @@
 #include "scripts/mailbox.h"
 
-const mail *mailbox_move_news(const version *v) {
+const mail *mailbox_move_result(const version *v) {
     const mail *unread = mailbox_items(v);
     for (size_t i = 0, count = mailbox_count(v); i < count; i++)
         if (mail_ends_move(&unread[i]))
@@ -48,7 +48,7 @@ void mailbox_remove(heap *h, version *v, const mail *l) {
     }
 }
 
-void mailbox_withdraw_move_news(version *v) {
-    for (const mail *l; (l = mailbox_move_news(v));)
+void mailbox_remove_move_results(version *v) {
+    for (const mail *l; (l = mailbox_move_result(v));)
         cut(v, l);
 }

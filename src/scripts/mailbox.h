@@ -27,7 +27,7 @@ static inline const mail *mailbox_items(const version *v) {
 }
 
 /* The oldest ARRIVED or INTERRUPTED, or NULL. */
-const mail *mailbox_move_news(const version *v);
+const mail *mailbox_move_result(const version *v);
 weft_event mail_event(const mail *l, weft_object *to);
 
 /* What follows is for a version that is its layer's alone. */
@@ -38,6 +38,6 @@ void mailbox_add(version *v, mail l);
 /* The oldest mail can be removed without mailbox_prepare. */
 void mailbox_remove(heap *h, version *v, const mail *l);
 /* Removes every ARRIVED and INTERRUPTED. */
-void mailbox_withdraw_move_news(version *v);
+void mailbox_remove_move_results(version *v);
 
 #endif

@@ -9,118 +9,125 @@ static const sorted_kind set_of_ids = {sizeof(uint64_t), compare_ids};
 
 object_table object_table_empty(void) {
     return (object_table){table_empty(&table_of_versions), table_empty(&table_of_words),
-                          table_empty(&table_of_ticks), table_empty(&table_of_sorted_sets), census_empty()};
+                          table_empty(&table_of_ticks), table_empty(&table_of_sorted_sets),
+                          type_index_empty()};
 }
 
-object_table object_table_retain(const object_table *r) {
-    return (object_table){table_retain(r->versions), table_retain(r->listed), table_retain(r->timers),
-                          table_retain(r->watches), census_retain(&r->census)};
+object_table object_table_retain(const object_table *objects) {
+    return (object_table){table_retain(objects->versions), table_retain(objects->listed),
+                          table_retain(objects->timers), table_retain(objects->watches),
+                          type_index_retain(&objects->type_index)};
 }
 
-void object_table_release(heap *h, object_table *r) {
-    table_release(h, &r->versions);
-    table_release(h, &r->listed);
-    table_release(h, &r->timers);
-    table_release(h, &r->watches);
-    census_release(h, &r->census);
+void object_table_release(heap *h, object_table *objects) {
+    table_release(h, &objects->versions);
+    table_release(h, &objects->listed);
+    table_release(h, &objects->timers);
+    table_release(h, &objects->watches);
+    type_index_release(h, &objects->type_index);
 }
 
-void object_table_list(heap *h, object_table *r, version *v) {
+void object_table_list(heap *h, object_table *objects, version *v) {
     if (!v->listed)
-        table_set(h, &r->listed, v->id, 1);
+        table_set(h, &objects->listed, v->id, 1);
     v->listed = true;
 }
 
-void object_table_file(heap *h, object_table *r, version *v, weft_tick next_tick) {
+void object_table_schedule(heap *h, object_table *objects, version *v, weft_tick next_tick) {
     bool listed = version_is_due(v, next_tick), timed = !listed && v->timer != WEFT_FOREVER;
     if (listed != v->listed)
-        table_set(h, &r->listed, v->id, listed);
-    if (timed ? table_word(&r->timers, v->id) != (uint64_t)v->timer : v->timed)
-        table_set(h, &r->timers, v->id, timed ? (uint64_t)v->timer : 0);
+        table_set(h, &objects->listed, v->id, listed);
+    if (timed ? table_word(&objects->timers, v->id) != (uint64_t)v->timer : v->timed)
+        table_set(h, &objects->timers, v->id, timed ? (uint64_t)v->timer : 0);
     v->listed = listed;
     v->timed = timed;
 }
 
-void object_table_add(heap *h, object_table *r, version *v) {
-    table_put(h, &r->versions, v->id, &v->count);
+void object_table_add(heap *h, object_table *objects, version *v) {
+    table_put(h, &objects->versions, v->id, &v->count);
 }
 
-void object_table_remove(heap *h, object_table *r, const version *v) {
+void object_table_remove(heap *h, object_table *objects, const version *v) {
     uint64_t id = v->id;
     if (v->listed)
-        table_set(h, &r->listed, id, 0);
+        table_set(h, &objects->listed, id, 0);
     if (v->timed)
-        table_set(h, &r->timers, id, 0);
-    table_put(h, &r->watches, id, NULL);
-    census_remove(h, &r->census, v);
-    table_put(h, &r->versions, id, NULL);
+        table_set(h, &objects->timers, id, 0);
+    table_put(h, &objects->watches, id, NULL);
+    type_index_remove(h, &objects->type_index, v);
+    table_put(h, &objects->versions, id, NULL);
 }
 
-size_t object_table_count_watchers(const object_table *r, uint64_t id) {
+size_t object_table_count_watchers(const object_table *objects, uint64_t id) {
     size_t count = 0;
-    for (sorted_walk walk = {.set = object_table_watchers(r, id)}; object_table_next_watcher(r, &walk);)
+    for (sorted_walk walk = {.set = object_table_watchers(objects, id)};
+         object_table_next_watcher(objects, &walk);)
         count++;
     return count;
 }
 
-static bool drop_dead_watchers(heap *h, object_table *r, uint64_t watched) {
+static bool drop_dead_watchers(heap *h, object_table *objects, uint64_t watched) {
     uint64_t id = 0;
-    for (const uint64_t *next; (next = sorted_seek(&set_of_ids, object_table_watchers(r, watched), &id));
-         id++) {
+    for (const uint64_t *next;
+         (next = sorted_seek(&set_of_ids, object_table_watchers(objects, watched), &id)); id++) {
         id = *next;
-        if (version_find(&r->versions, id))
+        if (version_find(&objects->versions, id))
             continue;
         if (!heap_ready(h))
             return false;
-        sorted_remove_at(h, &set_of_ids, &r->watches, watched, &id);
+        sorted_remove_at(h, &set_of_ids, &objects->watches, watched, &id);
     }
     return true;
 }
 
 /* The dead are counted only when a set has doubled, and dropped only if they are half of it, so the watches
  * that made it grow pay for both. */
-bool object_table_watch(heap *h, object_table *r, uint64_t watcher, uint64_t watched) {
-    const sorted_set *watchers = object_table_watchers(r, watched);
+bool object_table_watch(heap *h, object_table *objects, uint64_t watcher, uint64_t watched) {
+    const sorted_set *watchers = object_table_watchers(objects, watched);
     if (sorted_find(&set_of_ids, watchers, &watcher))
         return true;
     size_t count = sorted_count(watchers);
     bool doubled = count && !(count & (count - 1));
-    if (doubled && object_table_count_watchers(r, watched) <= count / 2 && !drop_dead_watchers(h, r, watched))
+    if (doubled && object_table_count_watchers(objects, watched) <= count / 2 &&
+        !drop_dead_watchers(h, objects, watched))
         return false;
     if (!heap_ready(h))
         return false;
-    sorted_put_at(h, &set_of_ids, &r->watches, watched, &watcher);
+    sorted_put_at(h, &set_of_ids, &objects->watches, watched, &watcher);
     return true;
 }
 
-static const char *version_validate(const object_table *r, const version *v, weft_tick now) {
+static const char *version_validate(const object_table *objects, const version *v, weft_tick now) {
     if (handle_slot_last_id(v->reference) != v->id || handle_slot_of(v->reference)->holds == 0)
-        return "a version has lost its anchor";
+        return "a version has lost its handle slot";
     if (v->queued || v->dead)
         return "a version is still marked as in the FIFO";
-    if (v->listed != (table_word(&r->listed, v->id) != 0) || v->timed != (table_word(&r->timers, v->id) != 0))
+    if (v->listed != (table_word(&objects->listed, v->id) != 0) ||
+        v->timed != (table_word(&objects->timers, v->id) != 0))
         return "a version's marks differ from the fields";
-    if (!v->listed && (version_is_due(v, now - 1) ||
-                       table_word(&r->timers, v->id) != (v->timer == WEFT_FOREVER ? 0 : (uint64_t)v->timer)))
+    if (!v->listed && (version_is_due(v, now - 1) || table_word(&objects->timers, v->id) !=
+                                                         (v->timer == WEFT_FOREVER ? 0 : (uint64_t)v->timer)))
         return "an object would never wake";
     return NULL;
 }
 
-const char *object_table_validate(const object_table *r, weft_tick now) {
-    const table *tables[] = {&r->versions, &r->listed, &r->timers, &r->watches};
+const char *object_table_validate(const object_table *objects, weft_tick now) {
+    const table *tables[] = {&objects->versions, &objects->listed, &objects->timers, &objects->watches};
     for (size_t i = 0; i < sizeof tables / sizeof(table *); i++) {
         const char *fault = table_validate(tables[i]);
         for (uint64_t id = 0; !fault && table_seek(tables[i], &id); id++) {
-            const version *v = version_find(&r->versions, id);
-            fault = !v ? "a dead object has left an entry" : i == 0 ? version_validate(r, v, now) : NULL;
+            const version *v = version_find(&objects->versions, id);
+            fault = !v       ? "a dead object has left an entry"
+                    : i == 0 ? version_validate(objects, v, now)
+                             : NULL;
         }
         if (fault)
             return fault;
     }
-    TABLE_EACH (&r->watches, id) {
-        const char *fault = sorted_validate(&set_of_ids, object_table_watchers(r, id));
+    TABLE_EACH (&objects->watches, id) {
+        const char *fault = sorted_validate(&set_of_ids, object_table_watchers(objects, id));
         if (fault)
             return fault;
     }
-    return census_validate(&r->census, &r->versions);
+    return type_index_validate(&objects->type_index, &objects->versions);
 }

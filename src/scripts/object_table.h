@@ -5,20 +5,20 @@
 #ifndef WEFT_SCRIPTS_OBJECT_TABLE_H
 #define WEFT_SCRIPTS_OBJECT_TABLE_H
 
-#include "scripts/census.h"
 #include "scripts/mailbox.h"
+#include "scripts/type_index.h"
 
 typedef struct object_table {
     table versions; /* By id, as are the others. */
     table listed;   /* 1 for each object to look at in the next step. */
     table timers;   /* The wake-up tick of the others, where they have one. */
     table watches;  /* Sorted sets of the watchers' ids. Some of those may have died. */
-    census census;
+    type_index type_index;
 } object_table;
 
 object_table object_table_empty(void);
-object_table object_table_retain(const object_table *r);
-void object_table_release(heap *h, object_table *r);
+object_table object_table_retain(const object_table *objects);
+void object_table_release(heap *h, object_table *objects);
 
 /* Whether its start, its timer or its mail makes it run in that tick. A loaded script has no stack, and
  * starts. */
@@ -29,51 +29,52 @@ static inline bool version_is_due(const version *v, weft_tick tick) {
         return true;
     if (!v->mailbox || v->activity <= ACTIVITY_SLEEPING)
         return false;
-    return v->activity == ACTIVITY_WAITING ? mailbox_count(v) > 0 : mailbox_move_news(v) != NULL;
+    return v->activity == ACTIVITY_WAITING ? mailbox_count(v) > 0 : mailbox_move_result(v) != NULL;
 }
 
 /* Each of these is a unit of work for the heap, on a version that is this object table's alone. */
 
-void object_table_list(heap *h, object_table *r, version *v);
+void object_table_list(heap *h, object_table *objects, version *v);
 /* Enters it where the step of next_tick, or a later one, will find it. */
-void object_table_file(heap *h, object_table *r, version *v, weft_tick next_tick);
-/* Takes over the version's count. Its id has been through object_table_admit. */
-void object_table_add(heap *h, object_table *r, version *v);
-void object_table_remove(heap *h, object_table *r, const version *v);
+void object_table_schedule(heap *h, object_table *objects, version *v, weft_tick next_tick);
+/* Takes over the version's count. Its id has been through object_table_prepare_add. */
+void object_table_add(heap *h, object_table *objects, version *v);
+void object_table_remove(heap *h, object_table *objects, const version *v);
 
 /* These two return false when memory runs out. */
 
 /* Prepares for an object whose id is above all the others. */
-static inline bool object_table_admit(heap *h, object_table *r, uint64_t id) {
-    return census_admit(h, &r->census, &r->versions, id);
+static inline bool object_table_prepare_add(heap *h, object_table *objects, uint64_t id) {
+    return type_index_prepare_add(h, &objects->type_index, &objects->versions, id);
 }
 
-bool object_table_watch(heap *h, object_table *r, uint64_t watcher, uint64_t watched);
+bool object_table_watch(heap *h, object_table *objects, uint64_t watcher, uint64_t watched);
 
 /* The first object at or after id that has this type, or any type if it is NULL. NULL if there is none. */
-static inline const version *object_table_seek(const object_table *r, const weft_type *type, uint64_t id) {
+static inline const version *object_table_seek(const object_table *objects, const weft_type *type,
+                                               uint64_t id) {
     if (type)
-        return census_seek(&r->census, &r->versions, type, id);
-    return table_seek(&r->versions, &id) ? version_find(&r->versions, id) : NULL;
+        return type_index_seek(&objects->type_index, &objects->versions, type, id);
+    return table_seek(&objects->versions, &id) ? version_find(&objects->versions, id) : NULL;
 }
 
-static inline sorted_set *object_table_watchers(const object_table *r, uint64_t id) {
-    return sorted_at(&r->watches, id);
+static inline sorted_set *object_table_watchers(const object_table *objects, uint64_t id) {
+    return sorted_at(&objects->watches, id);
 }
 
 /* The next living one, in a walk over object_table_watchers. NULL after the last. */
-static inline const version *object_table_next_watcher(const object_table *r, sorted_walk *walk) {
+static inline const version *object_table_next_watcher(const object_table *objects, sorted_walk *walk) {
     for (const uint64_t *id; walk->set && (id = sorted_next(walk));) {
-        const version *v = version_find(&r->versions, *id);
+        const version *v = version_find(&objects->versions, *id);
         if (v)
             return v;
     }
     return NULL;
 }
 
-size_t object_table_count_watchers(const object_table *r, uint64_t id);
+size_t object_table_count_watchers(const object_table *objects, uint64_t id);
 
 /* For the validator, between steps: NULL, or what is wrong. */
-const char *object_table_validate(const object_table *r, weft_tick now);
+const char *object_table_validate(const object_table *objects, weft_tick now);
 
 #endif

@@ -48,24 +48,25 @@ static inline void enqueue(scheduler *s, fifo_entry t) {
         s->out_of_memory = true;
 }
 
-static void consider(scheduler *s, uint64_t id) {
+static void enqueue_or_schedule(scheduler *s, uint64_t id) {
     version *v = version_edit(s->heap, &s->objects->versions, id);
     if (!v)
         s->out_of_memory = true;
     else if (version_is_due(v, s->now) || contact_index_wakes(&s->contact_index, v))
         enqueue(s, (fifo_entry){.version = v});
     else
-        object_table_file(s->heap, s->objects, v, s->now + 1);
+        object_table_schedule(s->heap, s->objects, v, s->now + 1);
 }
 
-void scheduler_wake(scheduler *s, object_table *r, blob *contacts, weft_tick now) {
-    s->objects = r;
+void scheduler_wake(scheduler *s, object_table *objects, blob *contacts, weft_tick now) {
+    s->objects = objects;
     s->now = now;
     s->fifo.count = s->head = s->resumed = s->listed.count = s->others.count = 0;
     s->batches.counts = (batch_counts){0};
-    s->out_of_memory = !table_collect(s->heap, &r->listed, &s->listed) ||
-                       !table_collect_due(s->heap, &r->timers, (uint64_t)now, &s->others) ||
-                       !contact_index_fill(s->heap, &s->contact_index, contacts, &r->versions, &s->others);
+    s->out_of_memory =
+        !table_collect(s->heap, &objects->listed, &s->listed) ||
+        !table_collect_due(s->heap, &objects->timers, (uint64_t)now, &s->others) ||
+        !contact_index_fill(s->heap, &s->contact_index, contacts, &objects->versions, &s->others);
     key_list_sort(&s->others);
     uint64_t last = 0;
     for (size_t i = 0, k = 0; !s->out_of_memory && (i < s->listed.count || k < s->others.count);) {
@@ -73,12 +74,12 @@ void scheduler_wake(scheduler *s, object_table *r, blob *contacts, weft_tick now
             k == s->others.count || (i < s->listed.count && s->listed.items[i] < s->others.items[k]);
         uint64_t id = from_listed ? s->listed.items[i++] : s->others.items[k++];
         if (id != last)
-            consider(s, id);
+            enqueue_or_schedule(s, id);
         last = id;
     }
 }
 
-void scheduler_rouse(scheduler *s, object_table *r, version *v) {
+void scheduler_enqueue_if_due(scheduler *s, object_table *objects, version *v) {
     if (v->queued || !version_is_due(v, -1))
         return;
     if (s->objects && s->round + 1 < WEFT_MAX_ROUNDS) {
@@ -87,37 +88,37 @@ void scheduler_rouse(scheduler *s, object_table *r, version *v) {
     }
     if (s->objects)
         scheduler_add_error(s, STEP_ERROR_RUNAWAY, v, NULL);
-    object_table_list(s->heap, r, v);
+    object_table_list(s->heap, objects, v);
 }
 
-version *scheduler_prepare_mail(scheduler *s, object_table *r, uint64_t id) {
-    version *v = version_edit(s->heap, &r->versions, id);
+version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id) {
+    version *v = version_edit(s->heap, &objects->versions, id);
     if (!v || !mailbox_prepare(s->heap, v))
         return NULL;
     if (!s->objects && v->activity > ACTIVITY_SLEEPING)
-        object_table_list(s->heap, r, v);
+        object_table_list(s->heap, objects, v);
     return v;
 }
 
-void scheduler_deliver(scheduler *s, object_table *r, version *to, mail l) {
-    mailbox_add(to, l);
+void scheduler_deliver(scheduler *s, object_table *objects, version *to, mail item) {
+    mailbox_add(to, item);
     s->wrote_to_itself |= to == s->running;
     /* Or each item of mail to a walker would have its whole mailbox searched. */
-    if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(&l))
+    if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(&item))
         return;
     if (s->objects && !heap_ready(s->heap))
         s->out_of_memory = true;
     else
-        scheduler_rouse(s, r, to);
+        scheduler_enqueue_if_due(s, objects, to);
 }
 
-void scheduler_remove(scheduler *s, object_table *r, const version *v) {
+void scheduler_remove(scheduler *s, object_table *objects, const version *v) {
     if (v->queued) {
         version *held = (version *)v;
         held->dead = true;
         held->count.refs++;
     }
-    object_table_remove(s->heap, r, v);
+    object_table_remove(s->heap, objects, v);
 }
 
 static void enter_script(scheduler *s) {
@@ -208,13 +209,13 @@ static inline void end_turn(scheduler *s, version *v) {
         s->out_of_memory = true;
     } else {
         if (v->mailbox)
-            scheduler_rouse(s, s->objects, v);
+            scheduler_enqueue_if_due(s, s->objects, v);
         if (!v->queued && (!v->listed || v->timed || v->timer != s->now + 1))
-            object_table_file(s->heap, s->objects, v, s->now + 1);
+            object_table_schedule(s->heap, s->objects, v, s->now + 1);
     }
 }
 
-static inline void look_ahead(const scheduler *s) {
+static inline void prefetch_next_turns(const scheduler *s) {
     if (s->head + VERSION_LOOKAHEAD >= s->fifo.count)
         return;
     prefetch_lines(s->fifo.items[s->head + VERSION_LOOKAHEAD].version, 2);
@@ -225,7 +226,7 @@ static inline void look_ahead(const scheduler *s) {
 
 weft_object *scheduler_run(scheduler *s) {
     while (s->head < s->fifo.count) {
-        look_ahead(s);
+        prefetch_next_turns(s);
         fifo_entry t = s->fifo.items[s->head++];
         version *v = t.version;
         bool over = false;
@@ -236,7 +237,7 @@ weft_object *scheduler_run(scheduler *s) {
         if (!v->dead && !s->out_of_memory) {
             s->running = v;
             s->wrote_to_itself = false;
-            s->vain_waits = 0;
+            s->empty_waits = 0;
             if (v->checked)
                 scheduler_audit(s, v);
             if (v->type->script)

@@ -55,7 +55,7 @@ typedef struct fiber_task {
     bool in_script;
     bool wrote_to_itself;
     uint32_t round;
-    uint32_t vain_waits; /* In this turn. */
+    uint32_t empty_waits; /* In this turn. */
     batch *awaited;
     fiber_stack stack;
     /* A script's struct is here while it runs, so that `data` is the same pointer in every layer. */
@@ -65,21 +65,21 @@ typedef struct fiber_task {
 void scheduler_close(scheduler *s);
 
 /* Puts all that is due in the FIFO. */
-void scheduler_wake(scheduler *s, object_table *r, blob *contacts, weft_tick now);
+void scheduler_wake(scheduler *s, object_table *objects, blob *contacts, weft_tick now);
 /* Runs the FIFO. Returns NULL when it is empty; or the reference of an object whose script has returned,
  * which the caller destroys before calling again. */
 weft_object *scheduler_run(scheduler *s);
 
 /* What follows works within a step and between steps, on the current layer's object table. */
 
-/* One unit of work for the heap: v, which is r's alone, may have become due. */
-void scheduler_rouse(scheduler *s, object_table *r, version *v);
+/* One unit of work for the heap: v, which is that table's alone, may have become due. */
+void scheduler_enqueue_if_due(scheduler *s, object_table *objects, version *v);
 /* Changes nothing. After it succeeds, one scheduler_deliver to that version takes no memory outside a step.
  */
-version *scheduler_prepare_mail(scheduler *s, object_table *r, uint64_t id);
-void scheduler_deliver(scheduler *s, object_table *r, version *to, mail l);
+version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id);
+void scheduler_deliver(scheduler *s, object_table *objects, version *to, mail item);
 /* One unit of work for the heap. */
-void scheduler_remove(scheduler *s, object_table *r, const version *v);
+void scheduler_remove(scheduler *s, object_table *objects, const version *v);
 /* For check_writes: complains if v was written since it was sealed, and seals it. */
 void scheduler_audit(scheduler *s, version *v);
 void scheduler_add_error(scheduler *s, step_error_kind kind, const version *v, const char *member);

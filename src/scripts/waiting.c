@@ -7,16 +7,16 @@ weft_event plain_event(const scheduler *s, weft_event_kind kind) {
     return (weft_event){.kind = kind, .object = s->running->reference, .time = (cpFloat)s->now * s->dt};
 }
 
-static bool take_older(scheduler *s, contact_index_entry *entry, const mail *l, weft_event *out) {
+static bool take_older(scheduler *s, contact_index_entry *entry, const mail *item, weft_event *out) {
     version *v = s->running;
-    if (entry && (!l || entry->contact_event->time <= l->time)) {
+    if (entry && (!item || entry->contact_event->time <= item->time)) {
         entry->taken = true;
         *out = contact_as_event(entry->contact_event, entry->contact_event->pair.a.id != v->id, s->host);
-    } else if (l) {
-        *out = mail_event(l, v->reference);
-        mailbox_remove(s->heap, v, l);
+    } else if (item) {
+        *out = mail_event(item, v->reference);
+        mailbox_remove(s->heap, v, item);
     }
-    return entry || l;
+    return entry || item;
 }
 
 bool take_event(scheduler *s, bool mail_too, weft_event *out) {
@@ -25,14 +25,14 @@ bool take_event(scheduler *s, bool mail_too, weft_event *out) {
                       mail_too && mailbox_count(v) ? mailbox_items(v) : NULL, out);
 }
 
-void wait_out_runaway(scheduler *s) {
+void defer_runaway(scheduler *s) {
     scheduler_add_error(s, STEP_ERROR_RUNAWAY, s->running, NULL);
     wait_until(s, ACTIVITY_SLEEPING, s->now + 1);
 }
 
-void wait_in_vain(scheduler *s) {
-    if (++s->vain_waits >= WEFT_MAX_ROUNDS)
-        wait_out_runaway(s);
+void count_empty_wait(scheduler *s) {
+    if (++s->empty_waits >= WEFT_MAX_ROUNDS)
+        defer_runaway(s);
 }
 
 weft_event wait_for_event(scheduler *s, weft_tick timeout) {
@@ -40,13 +40,13 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout) {
     if (s->wrote_to_itself) {
         s->wrote_to_itself = false;
         if (++s->round >= WEFT_MAX_ROUNDS)
-            wait_out_runaway(s);
+            defer_runaway(s);
     }
     weft_tick deadline = tick_after(s->now, timeout);
     weft_event event;
     while (!take_event(s, true, &event)) {
         if (!timeout) {
-            wait_in_vain(s);
+            count_empty_wait(s);
             return (weft_event){.kind = WEFT_NO_EVENT};
         }
         if (s->now >= deadline)
@@ -57,14 +57,14 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout) {
 }
 
 /* The contacts of the tick that the move starts in are from before it. */
-static bool take_move_news(scheduler *s, bool bumps_too, weft_event *out) {
+static bool take_move_result(scheduler *s, bool bumps_too, weft_event *out) {
     version *v = s->running;
-    if (mailbox_move_news(v) != mailbox_items(v) && !mailbox_prepare(s->heap, v)) {
+    if (mailbox_move_result(v) != mailbox_items(v) && !mailbox_prepare(s->heap, v)) {
         s->out_of_memory = true;
         fiber_exit(&s->stack);
     }
     return take_older(s, bumps_too ? contact_index_peek(&s->contact_index, v->id, WEFT_BUMP) : NULL,
-                      mailbox_move_news(v), out);
+                      mailbox_move_result(v), out);
 }
 
 weft_event wait_for_move(scheduler *s, activity what) {
@@ -72,7 +72,7 @@ weft_event wait_for_move(scheduler *s, activity what) {
     weft_event event;
     do
         wait_until(s, what, WEFT_FOREVER);
-    while (!take_move_news(s, what == ACTIVITY_WALKING && s->now > started, &event));
+    while (!take_move_result(s, what == ACTIVITY_WALKING && s->now > started, &event));
     s->running->activity = ACTIVITY_SLEEPING;
     return event;
 }

@@ -20,15 +20,15 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout);
 /* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
 weft_event wait_for_move(scheduler *s, activity what);
 /* Complains of the script, and has it go on in the next tick. */
-void wait_out_runaway(scheduler *s);
+void defer_runaway(scheduler *s);
 
 /* For a call that might have waited, but is over at once. A loop of those would never end the tick. */
-void wait_in_vain(scheduler *s);
+void count_empty_wait(scheduler *s);
 
 /* Call it before asking a query or a job, and before looking up anything of this tick for one. */
 static inline void wait_for_a_round(scheduler *s) {
     if (s->round + 1 >= WEFT_MAX_ROUNDS)
-        wait_out_runaway(s);
+        defer_runaway(s);
 }
 
 /* Until all that it has added to the batches is answered. */

@@ -13,16 +13,16 @@ void world_explain_no_body(const weft_world *w, const char *call, const weft_obj
 }
 
 /* What an object is told when its body gets another trajectory, or goes. */
-typedef struct move_news {
+typedef struct move_notice {
     version *to;     /* NULL: nothing. */
-    bool withdraws;  /* A new move makes the news of older ones void. */
+    bool withdraws;  /* A new move makes the results of older ones void. */
     bool interrupts; /* Someone else has ended its move. */
-} move_news;
+} move_notice;
 
-/* A script in weft_go_to is interrupted by a new move even if the old one has just arrived, since that news
+/* A script in weft_go_to is interrupted by a new move even if the old one has just arrived, since that result
  * is withdrawn. */
-static bool prepare_news(weft_world *w, uint64_t id, bool was_moving, bool new_move, move_news *out) {
-    *out = (move_news){.withdraws = new_move};
+static bool prepare_notice(weft_world *w, uint64_t id, bool was_moving, bool new_move, move_notice *out) {
+    *out = (move_notice){.withdraws = new_move};
     if (!was_moving && !new_move)
         return heap_ready(&w->heap);
     object_table *objects = &world_state(w)->objects;
@@ -30,17 +30,18 @@ static bool prepare_news(weft_world *w, uint64_t id, bool was_moving, bool new_m
     const version *v = running && running->id == id ? running : version_find(&objects->versions, id);
     out->interrupts =
         v != running && v->activity != ACTIVITY_NONE && (was_moving || v->activity >= ACTIVITY_WALKING);
-    if ((out->interrupts || (new_move && mailbox_move_news(v))) &&
+    if ((out->interrupts || (new_move && mailbox_move_result(v))) &&
         !(out->to = scheduler_prepare_mail(&w->scheduler, objects, id)))
         return false;
     return heap_ready(&w->heap);
 }
 
-static void tell_news(weft_world *w, move_news news) {
-    if (news.to && news.withdraws)
-        mailbox_withdraw_move_news(news.to);
-    if (news.interrupts)
-        scheduler_deliver(&w->scheduler, &world_state(w)->objects, news.to, world_mail(w, WEFT_INTERRUPTED));
+static void send_notice(weft_world *w, move_notice notice) {
+    if (notice.to && notice.withdraws)
+        mailbox_remove_move_results(notice.to);
+    if (notice.interrupts)
+        scheduler_deliver(&w->scheduler, &world_state(w)->objects, notice.to,
+                          world_mail(w, WEFT_INTERRUPTED));
 }
 
 static bool is_making_a_move(const weft_world *w, uint64_t id) {
@@ -60,29 +61,30 @@ bool world_give_body(weft_world *w, const version *v, const weft_body_def *def) 
         trajectory_end_with_tick(&at, w->def.dt);
         record = rigid_record_make(&w->heap, &w->bodies.scale, fresh, &at, def->spin);
     }
-    move_news news;
-    if ((def->kind == WEFT_RIGID && !record) || !prepare_news(w, id, is_making_a_move(w, id), false, &news)) {
+    move_notice notice;
+    if ((def->kind == WEFT_RIGID && !record) ||
+        !prepare_notice(w, id, is_making_a_move(w, id), false, &notice)) {
         blob_release(&w->heap, &record);
         body_release(&w->heap, fresh);
         return false;
     }
     store_put(&w->bodies, world_bodies(w), fresh, &at);
     rigid_put_record(&w->heap, &world_state(w)->rigid, id, record);
-    tell_news(w, news);
+    send_notice(w, notice);
     return true;
 }
 
 bool world_remove_body(weft_world *w, uint64_t id) {
     joint_removal joints;
-    move_news news;
+    move_notice notice;
     if (!joint_removal_prepare(w, id, &joints))
         return false;
-    if (!prepare_news(w, id, is_making_a_move(w, id), false, &news)) {
+    if (!prepare_notice(w, id, is_making_a_move(w, id), false, &notice)) {
         joint_removal_abandon(w, &joints);
         return false;
     }
     store_remove(&w->bodies, world_bodies(w), id);
-    tell_news(w, news);
+    send_notice(w, notice);
     joint_removal_commit(w, &joints);
     rigid_put_record(&w->heap, &world_state(w)->rigid, id, NULL);
     return true;
@@ -90,11 +92,11 @@ bool world_remove_body(weft_world *w, uint64_t id) {
 
 bool world_redirect(weft_world *w, const body_state *s, const trajectory *next) {
     uint64_t id = s->body->id;
-    move_news news;
-    if (!prepare_news(w, id, trajectory_arrives(&s->trajectory), trajectory_arrives(next), &news))
+    move_notice notice;
+    if (!prepare_notice(w, id, trajectory_arrives(&s->trajectory), trajectory_arrives(next), &notice))
         return false;
     store_redirect(&w->bodies, world_bodies(w), id, next);
-    tell_news(w, news);
+    send_notice(w, notice);
     return true;
 }
 
@@ -153,9 +155,9 @@ static bool prepare_many(weft_world *w) {
     w->ids.count = count;
     for (size_t i = 0; i < count; i++) {
         const body_state *s = w->found_bodies.items[i];
-        move_news news;
+        move_notice notice;
         w->ids.items[i] = s ? s->body->id : 0;
-        if (s && trajectory_arrives(&s->trajectory) && !prepare_news(w, s->body->id, true, false, &news))
+        if (s && trajectory_arrives(&s->trajectory) && !prepare_notice(w, s->body->id, true, false, &notice))
             return false;
     }
     return true;
@@ -199,7 +201,8 @@ bool world_set_velocities(weft_world *w, const cpVect *velocities) {
     }
     for (size_t i = w->found_bodies.count; i < w->ids.count; i++) {
         version *v = (version *)table_item(&state->objects.versions, w->ids.items[i]);
-        tell_news(w, (move_news){v, .interrupts = v != w->scheduler.running && v->activity != ACTIVITY_NONE});
+        send_notice(
+            w, (move_notice){v, .interrupts = v != w->scheduler.running && v->activity != ACTIVITY_NONE});
     }
     return true;
 }

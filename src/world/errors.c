@@ -60,7 +60,7 @@ void world_explain_unusable(const weft_world *w, const char *call) {
             "this layer is broken, since memory ran out within a step; drop it, replace it or load over it");
 }
 
-bool world_at_rest(const weft_world *w, const char *call) {
+bool world_between_steps(const weft_world *w, const char *call) {
     if (!world_exists(w, call))
         return false;
     if (w->phase != PHASE_HOST)
@@ -112,7 +112,7 @@ bool world_id_after(const weft_world *w, const char *call, const weft_object *pr
 
 void world_count_refused_wait(weft_world *w) {
     if (w && world_in_script(w))
-        wait_in_vain(&w->scheduler);
+        count_empty_wait(&w->scheduler);
 }
 
 weft_status world_refuse_wait(weft_world *w, const char *call) {

@@ -49,8 +49,8 @@ void world_close(weft_world *w) {
 static weft_status assemble(weft_world *w, world_tuning tuning) {
     heap *h = &w->heap;
     scheduler *s = &w->scheduler;
-    if (tuning.probing)
-        heap_start_probing(h);
+    if (tuning.fault_injection)
+        heap_enable_fault_injection(h);
     w->profiler.on = w->def.profile;
     host_space_open(&w->host, h, w->def.space);
     w->host_log = host_log_empty();

@@ -4,7 +4,7 @@
 
 weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data) {
     layer_state *state = world_state(w);
-    if (!object_table_admit(&w->heap, &state->objects, state->next_id))
+    if (!object_table_prepare_add(&w->heap, &state->objects, state->next_id))
         return NULL;
     version *v = version_make(&w->heap, &w->chunks, state->next_id, type, w->def.check_writes);
     if (!v)
@@ -15,7 +15,7 @@ weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data)
     if (v->checked)
         version_audit(v);
     object_table_add(&w->heap, &state->objects, v);
-    scheduler_rouse(&w->scheduler, &state->objects, v);
+    scheduler_enqueue_if_due(&w->scheduler, &state->objects, v);
     return v->reference;
 }
 

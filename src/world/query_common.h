@@ -32,7 +32,7 @@ static inline bool trees_are_equal(const tree *a, const tree *b) {
 /* Gives the world's tracer the view that a query asks for. Within a step that never changes, so a view that
  * workers may be reading is not written again. The last one shown holds no count on its trees, so its
  * roots may be those of other trees by now: every member is compared. */
-static inline void world_show(weft_world *w, int ticks_ago) {
+static inline void world_select_view(weft_world *w, int ticks_ago) {
     broadphase view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->bodies.broadphase;
     const broadphase *shown = &w->views[ticks_ago];
     if (shown->tick != view.tick || !trees_are_equal(&shown->still, &view.still) ||

@@ -3,11 +3,11 @@
 /* A think function's rays go through a buffer of askers this long. */
 enum { ASKERS_AT_ONCE = 64 };
 
-static void show_all(weft_world *w, const weft_ray *rays, size_t count, int deepest) {
-    world_show(w, 0);
+static void select_views(weft_world *w, const weft_ray *rays, size_t count, int deepest) {
+    world_select_view(w, 0);
     for (size_t i = 0; deepest && i < count; i++)
         if (i == 0 || rays[i].scope.ticks_ago != rays[i - 1].scope.ticks_ago)
-            world_show(w, rays[i].scope.ticks_ago);
+            world_select_view(w, rays[i].scope.ticks_ago);
 }
 
 static bool cast_many_in_script(scheduler *s, const weft_ray *rays, weft_hit *hits, size_t count) {
@@ -59,7 +59,7 @@ bool world_cast_rays(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t
     bool in_script = world_in_script(w);
     if (in_script)
         wait_for_a_round(&w->scheduler);
-    show_all(w, rays, count, deepest);
+    select_views(w, rays, count, deepest);
     if (in_script) {
         if (!cast_many_in_script(&w->scheduler, rays, hits, count))
             return false;

@@ -9,7 +9,7 @@
 static inline const weft_hit *world_enqueue_ray(weft_world *w, const weft_ray *ray, bool any) {
     scheduler *s = &w->scheduler;
     wait_for_a_round(s);
-    world_show(w, ray->scope.ticks_ago);
+    world_select_view(w, ray->scope.ticks_ago);
     uint32_t slot;
     const batch *b = batches_add_ray(&s->batches, ray, (ray_asker){s->running->reference, any}, &slot);
     return b ? &b->hits[slot] : NULL;
@@ -17,7 +17,7 @@ static inline const weft_hit *world_enqueue_ray(weft_world *w, const weft_ray *r
 
 /* Outside a script: answers at once. */
 static inline void world_cast_ray(weft_world *w, const weft_ray *ray, bool any, weft_hit *hit) {
-    world_show(w, ray->scope.ticks_ago);
+    world_select_view(w, ray->scope.ticks_ago);
     w->scheduler.batches.counts.queries += w->phase == PHASE_STEP;
     trace_rays(&w->scheduler.batches.tracer, ray, &(ray_asker){world_asker(w), any}, hit, 1);
     hits_finish(w, hit, !any, ray->scope.ticks_ago);

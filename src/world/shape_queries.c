@@ -14,7 +14,7 @@ __attribute__((noinline)) static const batch_job *start_query(weft_world *w, con
         p.shape = shape_place(q->shape, cpvzero, maths_direction(q->angle), vertices);
         p.shape.radius += p.path.radius;
     }
-    world_show(w, p.path.scope.ticks_ago);
+    world_select_view(w, p.path.scope.ticks_ago);
     batches *queue = &w->scheduler.batches;
     if (!world_in_script(w)) {
         queue->counts.queries += w->phase == PHASE_STEP;

@@ -10,7 +10,7 @@
 typedef struct world_tuning {
     simd_level simd; /* One that simd_supported. */
     fiber_backend backend;
-    bool probing; /* Every point where memory could run out asks the allocator: see heap.h. */
+    bool fault_injection; /* Every point where memory could run out asks the allocator: see heap.h. */
 } world_tuning;
 
 weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning);

@@ -75,10 +75,10 @@ static inline bool world_usable(const weft_world *w, const char *call) {
 }
 
 /* There is a world, broken or not, and the host is the caller. */
-bool world_at_rest(const weft_world *w, const char *call);
+bool world_between_steps(const weft_world *w, const char *call);
 
 static inline bool world_for_host(const weft_world *w, const char *call) {
-    return world_at_rest(w, call) && world_usable(w, call);
+    return world_between_steps(w, call) && world_usable(w, call);
 }
 
 /* Whether the caller is a script of this world; one of another world that it steps is not, nor is on_error.

@@ -248,7 +248,7 @@ static void copy_model(model *to, const model *from) {
 
 START_TEST(copies_never_see_each_others_edits) {
     static const int sizes[] = {3, 12, 80, 1500};
-    heap_start_probing(&memory);
+    heap_enable_fault_injection(&memory);
     for (int round = 0; round < 600; round++) {
         for (int edits = 1 << dice_below(&luck, 8); edits; edits--)
             edit_at_random(sizes[_i]);
@@ -310,7 +310,7 @@ END_TEST
 
 START_TEST(a_failed_bulk_insertion_changes_nothing) {
     ck_assert(put_many(scattered, 200, 0));
-    heap_start_probing(&memory);
+    heap_enable_fault_injection(&memory);
     size_t fail_in = 1;
     while (!put_many(scattered, _i ? 300 : 30, fail_in++))
         check(&live);

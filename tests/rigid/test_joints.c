@@ -248,7 +248,7 @@ END_TEST
 START_TEST(a_hub_and_its_joints_die_whole_or_not_at_all) {
     weft_world_def def = fixture_def((weft_world_def){0});
     weft_world *w =
-        world_create_tuned(&def, (world_tuning){.backend = fiber_best_backend(), .probing = true});
+        world_create_tuned(&def, (world_tuning){.backend = fiber_best_backend(), .fault_injection = true});
     weft_object *hub = add_crate(w, 0, 0), *watcher = spawn_actor(w, &listening_thinker, (actor){0});
     for (int i = 0; i < 40; i++)
         assert_ok(weft_watch(

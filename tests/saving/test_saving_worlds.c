@@ -204,7 +204,8 @@ END_TEST
 
 /* Returns whether the allocation that was to fail came. */
 static bool save_and_load_with_failure(weft_world_def def, save s, size_t nth, bool loading) {
-    weft_world *w = world_create_tuned((weft_world_def[]){fixture_def(def)}, (world_tuning){.probing = true});
+    weft_world *w =
+        world_create_tuned((weft_world_def[]){fixture_def(def)}, (world_tuning){.fault_injection = true});
     ledger *book = &fixture_of(w)->memory;
     if (loading)
         weft_spawn(w, &inert, NULL);

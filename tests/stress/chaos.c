@@ -47,7 +47,7 @@ static size_t compare_tunings(trial *t, dice *d) {
         def.tuning.simd = (simd_level)dice_below(d, SIMD_LEVEL_COUNT);
     while (!simd_supported(def.tuning.simd));
     def.tuning.backend = dice_one_in(d, 2) ? FIBER_PORTABLE : FIBER_ASSEMBLY;
-    def.tuning.probing = dice_one_in(d, 2);
+    def.tuning.fault_injection = dice_one_in(d, 2);
     def.restless = def.resumable || dice_one_in(d, 2);
     def.checked = dice_one_in(d, 8);
     chaos_result tuned = chaos_run(def);

@@ -23,7 +23,7 @@ START_TEST(random_calls_give_the_same_answers_however_the_world_is_tuned) {
 END_TEST
 
 START_TEST(a_host_that_recovers_from_a_failed_allocation_gets_the_same_answers) {
-    chaos_def def = {1, 120, .workers = WEFT_NO_WORKERS, .tuning.probing = true};
+    chaos_def def = {1, 120, .workers = WEFT_NO_WORKERS, .tuning.fault_injection = true};
     chaos_result whole = run_chaos(def);
     def.expected = &whole;
     for (def.fail_at = 1; def.fail_at <= whole.allocations; def.fail_at += def.fail_at < 40 ? 1 : 11) {
