@@ -20,7 +20,7 @@ static void destroy_version(heap *h, counted *item) {
         blob_release(h, &array);
     }
     blob_release(h, &v->stack);
-    blob_release(h, &v->mailbox);
+    mailbox_release(h, &v->mailbox);
     handle_slot_release(v->reference);
     heap_free(h, v, size_for(v->type, v->checked));
 }
@@ -74,7 +74,7 @@ version *version_clone_into(heap *h, counted **slot) {
     clone->count.refs = 1;
     share_arrays(clone);
     blob_retain(clone->stack);
-    blob_retain(clone->mailbox);
+    mailbox_retain(clone->mailbox);
     handle_slot_hold(clone->reference);
     shared->count.refs--;
     *slot = &clone->count;

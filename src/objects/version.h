@@ -4,6 +4,7 @@
 
 #include "memory/blob.h"
 #include "memory/chunks.h"
+#include "objects/mail.h"
 
 #include <weft/objects.h>
 
@@ -32,7 +33,7 @@ typedef struct version {
     blob *stack;         /* A waiting script's image. */
     const weft_type *type;
     weft_tick timer;
-    blob *mailbox;
+    mailbox *mailbox;
     uint64_t id;
     weft_object *reference;
     _Alignas(HEAP_GRAIN) unsigned char data[];

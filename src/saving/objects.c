@@ -28,7 +28,7 @@ static void name_object(const version *v) {
 static void save_mailbox(saver *s, const version *v) {
     put_unsigned(&s->out, mailbox_count(v));
     for (size_t i = 0; i < mailbox_count(v); i++) {
-        const mail *l = &mailbox_items(v)[i];
+        const mail *l = mailbox_at(v, i);
         put_unsigned(&s->out, l->kind);
         save_identity(s, (identity){l->other_id, l->other});
         put_number(&s->out, l->time);
@@ -60,10 +60,9 @@ static void load_mailbox(loader *l, version *v) {
     size_t count = get_count(&l->in, "letters", SHORTEST_MAIL);
     if (!reader_expect(&l->in, count > 0, "a mailbox is listed, but empty"))
         return;
-    v->mailbox = blob_make(l->heap, count * sizeof(mail));
-    reader_got(&l->in, v->mailbox);
     for (size_t i = 0; !l->in.status && i < count; i++)
-        blob_items(v->mailbox, mail)[i] = load_mail(l);
+        if (reader_got(&l->in, mailbox_prepare(l->heap, v, 1)))
+            mailbox_add(v, load_mail(l));
 }
 
 static void save_watchers(saver *s, const version *v, size_t living) {
@@ -126,7 +125,7 @@ static void follow_change_of_behaviour(heap *h, version *v, behaviour saved) {
     v->activity = now == BEHAVIOUR_NONE ? ACTIVITY_NONE : ACTIVITY_NEW;
     v->timer = WEFT_FOREVER;
     if (now == BEHAVIOUR_NONE)
-        blob_release(h, &v->mailbox);
+        mailbox_release(h, &v->mailbox);
 }
 
 static void load_object(loader *l, version *v, const saved_type *type) {

@@ -1,11 +1,50 @@
 #include "scripts/mailbox.h"
 
+#include <string.h>
+
+enum { PAGE_ITEMS = 16 };
+
+static size_t entry_count(const mailbox *box) {
+    return box->result_count + box->end - box->sealed;
+}
+
+/* A place counts both results and queued items, in order of arrival. Those below mail_taken have been taken.
+ */
+static size_t place_of_result(const mailbox *box, size_t result) {
+    return box->entries[result].position - box->first + result;
+}
+
+static size_t results_before(const mailbox *box, size_t place) {
+    size_t low = 0;
+    for (size_t high = box->result_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (place_of_result(box, middle) < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const mail *mailbox_at(const version *v, size_t index) {
+    if (index >= mailbox_count(v))
+        return NULL;
+    const mailbox *box = v->mailbox;
+    size_t place = v->mail_taken + index, result = results_before(box, place);
+    if (result < box->result_count && place_of_result(box, result) == place)
+        return &box->entries[result].mail;
+    size_t number = box->first + place - result;
+    if (number >= box->sealed)
+        return &box->entries[box->result_count + number - box->sealed].mail;
+    return blob_items((blob *)table_item(&box->pages, number / PAGE_ITEMS), mail) + number % PAGE_ITEMS;
+}
+
 const mail *mailbox_move_result(const version *v) {
-    const mail *unread = mailbox_items(v);
-    for (size_t i = 0, count = mailbox_count(v); i < count; i++)
-        if (mail_ends_move(&unread[i]))
-            return &unread[i];
-    return NULL;
+    const mailbox *box = v->mailbox;
+    if (!box)
+        return NULL;
+    size_t taken = results_before(box, v->mail_taken);
+    return taken < box->result_count ? &box->entries[taken].mail : NULL;
 }
 
 weft_event mail_event(const mail *l, weft_object *to) {
@@ -18,37 +57,115 @@ weft_event mail_event(const mail *l, weft_object *to) {
     return event;
 }
 
-bool mailbox_prepare(heap *h, version *v) {
-    if (!blob_reserve(h, &v->mailbox, blob_size(v->mailbox) + sizeof(mail)))
+/* Makes it its holder's alone, with room for so many more entries. */
+static bool reserve(heap *h, mailbox **slot, size_t room) {
+    mailbox *old = *slot;
+    size_t used = old ? entry_count(old) : 0;
+    bool own = old && old->count.refs == 1;
+    if (own && old->capacity >= used + room)
+        return true;
+    size_t capacity = used + (own && room < used ? used : room);
+    mailbox *box = try_alloc(h, mailbox_size(capacity));
+    if (!box)
         return false;
-    if (v->mail_taken > mailbox_count(v)) {
-        blob_cut(v->mailbox, 0, v->mail_taken * sizeof(mail));
-        v->mail_taken = 0;
+    if (old)
+        memcpy(box, old, mailbox_size(used));
+    else
+        *box = (mailbox){.pages = table_empty(&table_of_blobs)};
+    box->count.refs = 1;
+    box->capacity = capacity;
+    box->pages = table_retain(box->pages);
+    mailbox_release(h, slot);
+    *slot = box;
+    return true;
+}
+
+/* The caller corrects the counts afterwards. */
+static void cut_entries(mailbox *box, size_t start, size_t count) {
+    memmove(box->entries + start, box->entries + start + count,
+            (entry_count(box) - start - count) * sizeof *box->entries);
+}
+
+static void cut_oldest_results(mailbox *box, size_t count) {
+    cut_entries(box, 0, count);
+    box->result_count -= count;
+}
+
+/* Once no page is in use, numbering starts again from 0. */
+static void drop_taken(heap *h, version *v) {
+    mailbox *box = v->mailbox;
+    size_t results = results_before(box, v->mail_taken);
+    box->first += v->mail_taken - results;
+    v->mail_taken = 0;
+    cut_oldest_results(box, results);
+    if (box->first < box->sealed)
+        return;
+    table_release(h, &box->pages);
+    cut_entries(box, box->result_count, box->first - box->sealed);
+    for (size_t i = 0; i < box->result_count; i++)
+        box->entries[i].position -= box->first;
+    box->end -= box->first;
+    box->first = box->sealed = 0;
+}
+
+static bool drop_taken_pages(heap *h, mailbox *box) {
+    for (uint64_t page = 0; table_seek(&box->pages, &page) && page < box->first / PAGE_ITEMS; page++) {
+        if (!heap_ready(h))
+            return false;
+        table_put(h, &box->pages, page, NULL);
     }
     return true;
 }
 
-void mailbox_add(version *v, mail l) {
-    blob_items(v->mailbox, mail)[blob_count(v->mailbox, mail)] = l;
-    v->mailbox->size += sizeof l;
+static bool seal_pages(heap *h, mailbox *box) {
+    const mailbox_entry *queued = box->entries + box->result_count;
+    size_t done = 0;
+    for (; box->end - box->sealed - done >= PAGE_ITEMS; done += PAGE_ITEMS) {
+        blob *page = blob_make(h, PAGE_ITEMS * sizeof(mail));
+        if (!page)
+            break;
+        for (size_t i = 0; i < PAGE_ITEMS; i++)
+            blob_items(page, mail)[i] = queued[done + i].mail;
+        table_put(h, &box->pages, (box->sealed + done) / PAGE_ITEMS, &page->count);
+    }
+    if (done)
+        cut_entries(box, box->result_count, done);
+    box->sealed += done;
+    return box->end - box->sealed < PAGE_ITEMS;
 }
 
-static void cut(version *v, const mail *l) {
-    blob_cut(v->mailbox, (size_t)((const unsigned char *)l - v->mailbox->bytes), sizeof *l);
+bool mailbox_prepare(heap *h, version *v, size_t room) {
+    if (!reserve(h, &v->mailbox, room))
+        return false;
+    if (v->mail_taken)
+        drop_taken(h, v);
+    return (!v->mailbox->first || drop_taken_pages(h, v->mailbox)) && seal_pages(h, v->mailbox) &&
+           heap_ready(h);
+}
+
+void mailbox_add(version *v, mail l) {
+    mailbox *box = v->mailbox;
+    mailbox_entry *entry = box->entries + entry_count(box), added = {box->end, l};
+    if (mail_ends_move(&l)) {
+        entry = box->entries + box->result_count++;
+        memmove(entry + 1, entry, (box->end - box->sealed) * sizeof *entry);
+    } else {
+        box->end++;
+    }
+    *entry = added;
 }
 
 void mailbox_remove(heap *h, version *v, const mail *l) {
-    if (l == mailbox_items(v))
+    if (!mail_ends_move(l) || l == mailbox_at(v, 0))
         v->mail_taken++;
     else
-        cut(v, l);
+        cut_oldest_results(v->mailbox, 1);
     if (mailbox_count(v) == 0) {
-        blob_release(h, &v->mailbox);
+        mailbox_release(h, &v->mailbox);
         v->mail_taken = 0;
     }
 }
 
 void mailbox_remove_move_results(version *v) {
-    for (const mail *l; (l = mailbox_move_result(v));)
-        cut(v, l);
+    cut_oldest_results(v->mailbox, v->mailbox->result_count);
 }

@@ -4,38 +4,28 @@
 
 #include "objects/version.h"
 
-/* ARRIVED, INTERRUPTED, MESSAGE or GONE. */
-typedef struct mail {
-    weft_event_kind kind;
-    weft_object *other;
-    uint64_t other_id;
-    cpFloat time;
-    weft_message message; /* Of an ARRIVED, the vector is the point. */
-} mail;
-
 static inline bool mail_ends_move(const mail *l) {
     return l->kind == WEFT_ARRIVED || l->kind == WEFT_INTERRUPTED;
 }
 
 static inline size_t mailbox_count(const version *v) {
-    return blob_count(v->mailbox, mail) - v->mail_taken;
+    const mailbox *box = v->mailbox;
+    return box ? box->end - box->first + box->result_count - v->mail_taken : 0;
 }
 
-/* Oldest first. */
-static inline const mail *mailbox_items(const version *v) {
-    return v->mailbox ? blob_items(v->mailbox, mail) + v->mail_taken : NULL;
-}
-
+/* Index 0 is the oldest. NULL if there is no such item. */
+const mail *mailbox_at(const version *v, size_t index);
 /* The oldest ARRIVED or INTERRUPTED, or NULL. */
 const mail *mailbox_move_result(const version *v);
 weft_event mail_event(const mail *l, weft_object *to);
 
 /* What follows is for a version that is its layer's alone. */
 
-/* After this succeeds, one mailbox_add and any mailbox_remove take no memory. It changes nothing. */
-bool mailbox_prepare(heap *h, version *v);
+/* After this succeeds, room calls of mailbox_add and any removals take no memory. It changes no mail, keeps
+ * the room that an earlier call made, and leaves the heap ready. */
+bool mailbox_prepare(heap *h, version *v, size_t room);
 void mailbox_add(version *v, mail l);
-/* The oldest mail can be removed without mailbox_prepare. */
+/* l is the oldest mail, which needs no mailbox_prepare, or the oldest result of a move. */
 void mailbox_remove(heap *h, version *v, const mail *l);
 /* Removes every ARRIVED and INTERRUPTED. */
 void mailbox_remove_move_results(version *v);

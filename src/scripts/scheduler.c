@@ -93,7 +93,7 @@ void scheduler_enqueue_if_due(scheduler *s, object_table *objects, version *v) {
 
 version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id) {
     version *v = version_edit(s->heap, &objects->versions, id);
-    if (!v || !mailbox_prepare(s->heap, v))
+    if (!v || !mailbox_prepare(s->heap, v, 1))
         return NULL;
     if (!s->objects && v->activity > ACTIVITY_SLEEPING)
         object_table_list(s->heap, objects, v);
@@ -103,7 +103,7 @@ version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id
 void scheduler_deliver(scheduler *s, object_table *objects, version *to, mail item) {
     mailbox_add(to, item);
     s->wrote_to_itself |= to == s->running;
-    /* Or each item of mail to a walker would have its whole mailbox searched. */
+    /* A script in weft_go_to wakes only for the result of its move. */
     if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(&item))
         return;
     if (s->objects && !heap_ready(s->heap))

@@ -22,7 +22,7 @@ static bool take_older(scheduler *s, contact_index_entry *entry, const mail *ite
 bool take_event(scheduler *s, bool mail_too, weft_event *out) {
     const version *v = s->running;
     return take_older(s, contact_index_peek(&s->contact_index, v->id, WEFT_NO_EVENT),
-                      mail_too && mailbox_count(v) ? mailbox_items(v) : NULL, out);
+                      mail_too && v->mailbox ? mailbox_at(v, 0) : NULL, out);
 }
 
 void defer_runaway(scheduler *s) {
@@ -59,7 +59,8 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout) {
 /* The contacts of the tick that the move starts in are from before it. */
 static bool take_move_result(scheduler *s, bool bumps_too, weft_event *out) {
     version *v = s->running;
-    if (mailbox_move_result(v) != mailbox_items(v) && !mailbox_prepare(s->heap, v)) {
+    const mail *result = mailbox_move_result(v);
+    if (result && result != mailbox_at(v, 0) && !mailbox_prepare(s->heap, v, 0)) {
         s->out_of_memory = true;
         fiber_exit(&s->stack);
     }

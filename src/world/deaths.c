@@ -10,7 +10,7 @@ static bool prepare_end(weft_world *w, uint64_t id, size_t deaths) {
     sorted_walk walk = {.set = object_table_watchers(r, id)};
     for (const version *watcher; (watcher = object_table_next_watcher(r, &walk));) {
         version *v = scheduler_prepare_mail(&w->scheduler, r, watcher->id);
-        if (!v || !blob_reserve(&w->heap, &v->mailbox, blob_size(v->mailbox) + deaths * sizeof(mail)))
+        if (!v || !mailbox_prepare(&w->heap, v, deaths))
             return false;
     }
     return fields_prepare_removal(&w->heap, &state->fields, id) && heap_ready(&w->heap);

@@ -85,7 +85,7 @@ static void add_behaviour(state_hasher *h, const version *v) {
     add_word(h, (uint64_t)v->timer);
     add_word(h, mailbox_count(v));
     for (size_t i = 0; i < mailbox_count(v); i++) {
-        const mail *l = &mailbox_items(v)[i];
+        const mail *l = mailbox_at(v, i);
         add_word(h, l->kind);
         add_word(h, l->other_id);
         add_number(h, l->time);
