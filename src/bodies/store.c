@@ -40,6 +40,9 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
     body_state *state = state_edit(c->heap, &s->current.states, b->id);
     state->body = b;
     state->alone = false;
+    /* A fat box is renewed when its leaves expire, so without leaves the body would fly out of it. */
+    if (!b->shape_count)
+        state->fat = (fat_box){0};
     table_put(c->heap, &s->current.bodies, b->id, &b->count);
     return state;
 }
