@@ -154,12 +154,19 @@ typedef struct rider {
     cpFloat speed, gained;   /* The pusher's along the normal: then, and since. */
 } rider;
 
+/* Either body may have been given another response since the push began. */
+static bool can_carry(const body_tables *t, const proxy *pusher, const proxy *riding) {
+    return (riding->response == RESPONSE_STOP || riding->response == RESPONSE_SLIDE) &&
+           (pusher->response == RESPONSE_PUSH ||
+            (proxy_is_lazy(pusher) && state_at(&t->states, pusher->id)->carried));
+}
+
 static rider rider_of(const body_tables *t, const moving_shape *riding, const moving_shape *pusher) {
     const body_state *s = state_find(&t->states, riding->proxy->id);
     carry c = s ? carry_of(t, s) : (carry){0};
     cpFloat gained = cpvdot(pusher->trajectory->velocity, c.normal) - c.speed;
     bool carried = rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
-                   cpfabs(gained) <= PUSH_NOISE * c.speed;
+                   cpfabs(gained) <= PUSH_NOISE * c.speed && can_carry(t, pusher->proxy, riding->proxy);
     return (rider){carried ? s : NULL, c.speed, gained};
 }
 
