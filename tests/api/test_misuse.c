@@ -19,6 +19,26 @@ static void assert_body_calls_refused(weft_world *w, weft_object *object, weft_s
     check_refused_status((refusal){HERE, w, status, "weft_move_to", text},
                          weft_move_to(w, object, cpvzero, 1));
     check_refused_count((refusal){HERE, w, status, "weft_touching", text}, weft_touching(w, object, NULL, 0));
+    weft_shape shape = weft_circle(1);
+    check_refusal((refusal){HERE, w, status, "weft_add_shape", text}, weft_add_shape(w, object, shape) == -1);
+    check_refused_status((refusal){HERE, w, status, "weft_remove_shape", text},
+                         weft_remove_shape(w, object, 0));
+    check_refused_status((refusal){HERE, w, status, "weft_set_shape", text},
+                         weft_set_shape(w, object, 0, shape));
+    check_refused_status((refusal){HERE, w, status, "weft_get_shape", text},
+                         weft_get_shape(w, object, 0, &shape));
+    check_refused_status((refusal){HERE, w, status, "weft_edit_body", text},
+                         weft_edit_body(w, object, &(weft_body_def){0}));
+    check_refused_number((refusal){HERE, w, status, "weft_mass", text}, weft_mass(w, object));
+    check_refused_number((refusal){HERE, w, status, "weft_moment", text}, weft_moment(w, object));
+    cpBB bounds = weft_bounds(w, object);
+    check_refusal((refusal){HERE, w, status, "weft_bounds", text},
+                  cpBBContainsBB(cpBBNew(0, 0, 0, 0), bounds));
+    check_refused_status((refusal){HERE, w, status, "weft_get_poses", text},
+                         weft_get_poses(w, &object, &(weft_pose){0}, 1));
+    check_refused_status((refusal){HERE, w, status, "weft_set_velocities", text},
+                         weft_set_velocities(w, &object, &cpvzero, 1));
+    assert_that(!weft_has_body(w, object));
 }
 
 START_TEST(calls_on_a_body_need_one) {
@@ -280,6 +300,16 @@ START_TEST(a_null_world_is_refused_by_every_call) {
     needs_a_world(weft_run_job(NULL, NULL, NULL, 0));
     needs_a_world(weft_set_body(NULL, NULL, NULL));
     needs_a_world(weft_get_body(NULL, NULL, NULL));
+    needs_a_world(weft_edit_body(NULL, NULL, NULL));
+    needs_a_world(weft_add_shape(NULL, NULL, weft_circle(1)));
+    needs_a_world(weft_remove_shape(NULL, NULL, 0));
+    needs_a_world(weft_set_shape(NULL, NULL, 0, weft_circle(1)));
+    needs_a_world(weft_get_shape(NULL, NULL, 0, NULL));
+    needs_a_world(weft_mass(NULL, NULL));
+    needs_a_world(weft_moment(NULL, NULL));
+    needs_a_world(weft_bounds(NULL, NULL));
+    needs_a_world(weft_get_poses(NULL, NULL, NULL, 0));
+    needs_a_world(weft_set_velocities(NULL, NULL, NULL, 0));
     needs_a_world(weft_position(NULL, NULL));
     needs_a_world(weft_velocity(NULL, NULL));
     needs_a_world(weft_angle(NULL, NULL));

@@ -77,6 +77,8 @@ static void assert_matches(family *f, const copy *c) {
         assert_that(!present[i] || (table_seek(&c->table, &sought) && sought++ == f->keys[i]));
     }
     assert_that(!table_seek(&c->table, &sought));
+    uint64_t last = 0;
+    assert_that(table_last(&c->table, &last) == (count > 0) && (!count || last == sought - 1));
     assert_that(c->table.count == count && (count > 0 || !c->table.root) && !table_validate(&c->table));
     key_list list = {0};
     assert_that(table_collect(&f->heap, &c->table, &list));

@@ -15,6 +15,9 @@ void call_anything(caller *c);
 /* Some of what call_anything picks from. */
 void call_spawn(caller *c);
 void call_set_body(caller *c);
+void call_edit_shape(caller *c);
+void call_edit_body(caller *c);
+void call_steer_many(caller *c);
 void call_push(caller *c);
 void call_make_joint(caller *c);
 void call_change_joint(caller *c);
