@@ -2,6 +2,7 @@
 #include "world/world.h"
 #include "base/splitmix64.h"
 #include "platform/float_mode.h"
+#include "saving/compare.h"
 #include "world/lifetime.h"
 #include "world/world_def.h"
 
@@ -18,7 +19,7 @@ void weft_world_destroy(weft_world *w) {
 
 weft_status weft_step(weft_world *w) {
     DEFAULT_FLOAT_MODE;
-    return world_for_host(w, __func__) ? world_step(w, __func__) : weft_last_status();
+    return world_for_host(w, __func__) ? world_step(w, __func__, compare_runs) : weft_last_status();
 }
 
 weft_status weft_sync(weft_world *w) {

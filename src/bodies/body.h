@@ -17,12 +17,28 @@ typedef struct body_settings {
     bool fixed_rotation, weightless;
 } body_settings;
 
+/* A tag: a body of another kind keeps the field's default. */
+enum { RIGID_ONLY = 1 };
+
+/* weft_body_def has a member of each name. There, zero stands for the default. */
+#define BODY_SETTINGS_MEMBERS(M)                                             \
+    M(NUMBER, mass, 1, RANGE_SIZE, .initial = 1)                             \
+    M(NUMBER, linear_damping, 1, RANGE_SIZE, .tags = RIGID_ONLY)             \
+    M(NUMBER, angular_damping, 1, RANGE_SIZE, .tags = RIGID_ONLY)            \
+    M(UNSIGNED, on_bump, 1, RANGE_ENUM(weft_response, WEFT_STOP, WEFT_PUSH)) \
+    M(BOOL, fixed_rotation, 1, .tags = RIGID_ONLY)                           \
+    M(BOOL, weightless, 1, .tags = RIGID_ONLY)
+SCHEMA(body_settings, BODY_SETTINGS_MEMBERS)
+
 /* The shapes after the first. Tables make an edit cost the logarithm of their number. */
 typedef struct other_shapes {
     table proxies; /* By shape index. */
     table gaps;    /* The word 1 for each free index below shape_count, and perhaps for some above. */
     blob *listing; /* A cache: what body_list_shapes gave, or NULL. */
 } other_shapes;
+
+#define OTHER_SHAPES_MEMBERS(M) M(PART, proxies) M(DERIVED, gaps) M(CACHE, listing)
+SCHEMA_COMPLETE(other_shapes, OTHER_SHAPES_MEMBERS)
 
 typedef struct body {
     counted count;
@@ -34,6 +50,17 @@ typedef struct body {
     other_shapes *others; /* Its own. NULL while shape_count is below 2. */
     body_settings settings;
 } body;
+
+#define BODY_MEMBERS(M)                                                     \
+    M(DERIVED, count)                                                       \
+    M(PART, shape_count)                                                    \
+    M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
+    M(DERIVED, id)                                                          \
+    M(DERIVED, object)                                                      \
+    M(PART, first)                                                          \
+    M(PART, others)                                                         \
+    M(PART, settings)
+SCHEMA(body, BODY_MEMBERS)
 
 extern const table_kind table_of_bodies;
 
@@ -51,7 +78,7 @@ static inline proxy *body_next_proxy(const body *b, uint32_t from) {
 }
 
 #define EACH_PROXY(b, p) \
-    for (proxy *p = body_next_proxy(b, 0); p; (p) = body_next_proxy(b, (uint32_t)(p)->shape_index + 1))
+    for (proxy * (p) = body_next_proxy(b, 0); (p); (p) = body_next_proxy(b, (uint32_t)(p)->shape_index + 1))
 
 /* The shape as it was given, or one that is all zero for a gap. */
 const weft_shape *body_shape(const body *b, uint32_t index);

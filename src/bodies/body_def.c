@@ -1,8 +1,22 @@
 /* A weft_body_def: what is refused in one, and the settings that it gives. */
 #include "base/error.h"
 #include "bodies/body.h"
+#include "schema/values.h"
 
 #define MIN_MASS 1e-12
+
+/* A def is not saved. Its table checks it, and proves that no member of it is ignored. */
+#define BODY_DEF_MEMBERS(M)                                                 \
+    M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
+    M(VECTOR, position, 1, RANGE_COORDINATE)                                \
+    M(VECTOR, velocity, 1, RANGE_COORDINATE)                                \
+    M(NUMBER, angle, 1, RANGE_COORDINATE)                                   \
+    M(PART, shape)                                                          \
+    M(PART, shapes)                                                         \
+    M(PART, shape_count)                                                    \
+    M(NUMBER, spin, 1, RANGE_COORDINATE)                                    \
+    BODY_SETTINGS_MEMBERS(M)
+SCHEMA(weft_body_def, BODY_DEF_MEMBERS)
 
 const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count) {
     *count = def->shape.kind ? 1 : (uint32_t)def->shape_count;
@@ -33,22 +47,20 @@ static weft_status check_shapes(const weft_body_def *def) {
     return WEFT_OK;
 }
 
-weft_status body_settings_check(const weft_body_def *def) {
-    if ((unsigned)def->on_bump > WEFT_PUSH)
-        return error_set(WEFT_ERR_ARGUMENT, "on_bump is %d, which is no weft_response", (int)def->on_bump);
-    if (check_size("mass", def->mass) || check_size("linear_damping", def->linear_damping) ||
-        check_size("angular_damping", def->angular_damping))
-        return weft_last_status();
-    if (def->mass > 0 && def->mass < MIN_MASS)
-        return error_set(WEFT_ERR_LIMIT, "mass is %g; the least is %g", def->mass, MIN_MASS);
+static weft_status check_mass(cpFloat mass) {
+    if (mass > 0 && mass < MIN_MASS)
+        return error_set(WEFT_ERR_LIMIT, "mass is %g; the least is %g", mass, MIN_MASS);
     return WEFT_OK;
 }
 
+weft_status body_settings_check(const weft_body_def *def) {
+    body_settings given;
+    SCHEMA_COPY(BODY_SETTINGS_MEMBERS, &given, def);
+    return schema_check(body_settings_schema(), &given) ? WEFT_ERR_ARGUMENT : check_mass(def->mass);
+}
+
 weft_status body_def_check(const weft_body_def *def) {
-    if ((unsigned)def->kind > WEFT_RIGID)
-        return error_set(WEFT_ERR_ARGUMENT, "kind is %d, which is no weft_body_kind", (int)def->kind);
-    if (check_vector("position", def->position) || check_vector("velocity", def->velocity) ||
-        check_number("angle", def->angle) || check_number("spin", def->spin) || body_settings_check(def))
+    if (schema_check(weft_body_def_schema(), def) || check_mass(def->mass))
         return weft_last_status();
     if (def->kind == WEFT_STATIC && !cpveql(def->velocity, cpvzero))
         return error_set(WEFT_ERR_ARGUMENT,
@@ -59,27 +71,21 @@ weft_status body_def_check(const weft_body_def *def) {
 }
 
 body_settings body_settings_from(const weft_body_def *def, weft_body_kind kind) {
-    body_settings settings = {.mass = def->mass > 0 ? def->mass : 1, .on_bump = def->on_bump};
-    if (kind == WEFT_RIGID) {
-        settings.linear_damping = def->linear_damping;
-        settings.angular_damping = def->angular_damping;
-        settings.fixed_rotation = def->fixed_rotation;
-        settings.weightless = def->weightless;
+    const schema *s = body_settings_schema();
+    body_settings settings = {0};
+    SCHEMA_COPY(BODY_SETTINGS_MEMBERS, &settings, def);
+    EACH_FIELD (s, i) {
+        const schema_field *f = &s->fields[i];
+        if (schema_is_zero(f, schema_get(f, &settings)) || (f->tags & RIGID_ONLY && kind != WEFT_RIGID))
+            schema_reset_field(f, &settings);
     }
     return settings;
 }
 
 bool body_settings_equal(const body_settings *a, const body_settings *b) {
-    return a->mass == b->mass && a->linear_damping == b->linear_damping &&
-           a->angular_damping == b->angular_damping && a->on_bump == b->on_bump &&
-           a->fixed_rotation == b->fixed_rotation && a->weightless == b->weightless;
+    return !schema_difference(body_settings_schema(), a, b);
 }
 
 void body_settings_describe(const body_settings *settings, weft_body_def *def) {
-    def->mass = settings->mass;
-    def->linear_damping = settings->linear_damping;
-    def->angular_damping = settings->angular_damping;
-    def->on_bump = settings->on_bump;
-    def->fixed_rotation = settings->fixed_rotation;
-    def->weightless = settings->weightless;
+    SCHEMA_COPY(BODY_SETTINGS_MEMBERS, def, settings);
 }

@@ -34,6 +34,19 @@ typedef struct body_state {
     fat_box fat;
 } body_state;
 
+#define BODY_STATE_MEMBERS(M)         \
+    M(UNSIGNED, blocks, 1, RANGE_ANY) \
+    M(BOOL, carried, 1)               \
+    M(CACHE, alone)                   \
+    M(CACHE, streak)                  \
+    M(CACHE, fat_ticks)               \
+    M(PART, trajectory)               \
+    M(DERIVED, body)                  \
+    M(CACHE, stamp)                   \
+    M(CACHE, before)                  \
+    M(CACHE, fat)
+SCHEMA(body_state, BODY_STATE_MEMBERS)
+
 _Static_assert(sizeof(body_state) % CACHE_LINE == 0, "a state is whole cache lines");
 
 /* NULL if there is no such body. */

@@ -16,6 +16,15 @@ typedef struct carry {
     cpVect own;    /* The velocity that it has once it is let go. */
 } carry;
 
+#define CARRY_MEMBERS(M)                            \
+    M(ID, pusher, 1)                                \
+    M(UNSIGNED, shape_index, 1, RANGE_INDEX)        \
+    M(UNSIGNED, pusher_shape_index, 1, RANGE_INDEX) \
+    M(VECTOR, normal, 1, RANGE_WITHIN(1.001))       \
+    M(NUMBER, speed, 1, RANGE_WITHIN(MAX_SPEED))    \
+    M(VECTOR, own, 1, RANGE_WITHIN(MAX_SPEED))
+SCHEMA(carry, CARRY_MEMBERS)
+
 typedef struct body_tables {
     table bodies;  /* By object id. */
     table states;  /* Pages of body_state, by object id. */

@@ -1,7 +1,9 @@
 #include "geometry/hull.h"
 
 #include "base/error.h"
+#include "geometry/shape_geometry.h"
 #include "platform/maths.h"
+#include "schema/values.h"
 
 #include <float.h>
 #include <math.h>
@@ -126,11 +128,7 @@ static weft_status check_outline(const weft_shape *shape) {
 }
 
 weft_status shape_check(const weft_shape *shape) {
-    if (check_outline(shape) || check_size("radius", shape->radius) ||
-        check_vector("one_way", shape->one_way) || check_size("friction", shape->friction) ||
-        check_size("elasticity", shape->elasticity))
-        return WEFT_ERR_ARGUMENT;
-    return WEFT_OK;
+    return check_outline(shape) ? WEFT_ERR_ARGUMENT : schema_check(weft_shape_schema(), shape);
 }
 
 uint32_t shape_vertex_room(const weft_shape *shape) {

@@ -9,16 +9,8 @@ static size_t vertex_bytes(const weft_shape *shape) {
 /* Equal shapes get equal bytes: no padding is copied, and vertices stays NULL. */
 static void copy_members(weft_shape *to, const weft_shape *from) {
     memset(to, 0, sizeof *to);
-    to->kind = from->kind;
-    to->a = from->a;
-    to->b = from->b;
-    to->radius = from->radius;
+    SCHEMA_COPY(SHAPE_MEMBERS, to, from);
     to->vertex_count = from->kind == WEFT_POLYGON ? from->vertex_count : 0;
-    to->filter = from->filter;
-    to->sensor = from->sensor;
-    to->one_way = from->one_way;
-    to->friction = from->friction;
-    to->elasticity = from->elasticity;
 }
 
 static bool holds(const shape_geometry *g, const weft_shape *members, const cpVect *vertices) {

@@ -7,8 +7,26 @@
 
 #include "base/heap.h"
 #include "memory/cow.h"
+#include "schema/schema.h"
 
 #include <weft/shapes.h>
+
+/* The kind decides which of a and b count. shape_check judges those, and the vertices. */
+#define SHAPE_MEMBERS(M)                                                         \
+    M(UNSIGNED, kind, 1, RANGE_ENUM(weft_shape_kind, WEFT_CIRCLE, WEFT_POLYGON)) \
+    M(VECTOR, a, 1, RANGE_ANY)                                                   \
+    M(VECTOR, b, 1, RANGE_ANY)                                                   \
+    M(NUMBER, radius, 1, RANGE_SIZE)                                             \
+    M(PART, vertices)                                                            \
+    M(PART, vertex_count)                                                        \
+    M(UNSIGNED, filter.group, 1, RANGE_ANY)                                      \
+    M(UNSIGNED, filter.categories, 1, RANGE_ANY)                                 \
+    M(UNSIGNED, filter.ignores, 1, RANGE_ANY)                                    \
+    M(BOOL, sensor, 1)                                                           \
+    M(VECTOR, one_way, 1, RANGE_COORDINATE)                                      \
+    M(NUMBER, friction, 1, RANGE_SIZE)                                           \
+    M(NUMBER, elasticity, 1, RANGE_SIZE)
+SCHEMA(weft_shape, SHAPE_MEMBERS)
 
 typedef struct shape_geometry {
     counted count;

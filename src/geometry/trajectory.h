@@ -5,6 +5,8 @@
 #ifndef WEFT_GEOMETRY_TRAJECTORY_H
 #define WEFT_GEOMETRY_TRAJECTORY_H
 
+#include "schema/schema.h"
+
 #include <math.h>
 #include <weft/bodies.h>
 
@@ -41,6 +43,22 @@ typedef struct trajectory {
     cpVect target;
     trajectory_end end;
 } trajectory;
+
+/* A body may fly on past WEFT_MAX_COORDINATE, and be thrown faster, so these leave it room. */
+#define MAX_PLACE 1e24
+#define MAX_SPEED (100 * WEFT_MAX_COORDINATE)
+
+#define TRAJECTORY_MEMBERS(M)                                          \
+    M(VECTOR, origin, 1, RANGE_WITHIN(MAX_PLACE))                      \
+    M(VECTOR, velocity, 1, RANGE_WITHIN(MAX_SPEED))                    \
+    M(TICK, start.tick, 1)                                             \
+    M(NUMBER, start.offset, 1, RANGE_OF(0, DBL_MAX))                   \
+    M(NUMBER, duration, 1, RANGE_OF(0, INFINITY), .initial = INFINITY) \
+    M(DERIVED, rotation)                                               \
+    M(NUMBER, angle, 1, RANGE_WITHIN(MAX_PLACE))                       \
+    M(VECTOR, target, 1, RANGE_COORDINATE)                             \
+    M(UNSIGNED, end, 2, RANGE_ENUM(trajectory_end, TRAJECTORY_ENDLESS, TRAJECTORY_ONE_TICK))
+SCHEMA(trajectory, TRAJECTORY_MEMBERS)
 
 /* For a shape whose vertices are in the world's coordinates. */
 extern const trajectory trajectory_at_rest;

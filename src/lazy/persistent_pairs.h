@@ -37,6 +37,28 @@ typedef struct contact_event {
     cpFloat speed, time;
 } contact_event;
 
+/* Of a record's member that is named pair. */
+#define PAIR_MEMBERS(M)                             \
+    M(IDENTITY, pair.a.id, pair.a.object, 1)        \
+    M(UNSIGNED, pair.a.shape_index, 1, RANGE_INDEX) \
+    M(IDENTITY, pair.b.id, pair.b.object, 1)        \
+    M(UNSIGNED, pair.b.shape_index, 1, RANGE_INDEX)
+
+#define PERSISTENT_PAIR_MEMBERS(M)                              \
+    PAIR_MEMBERS(M)                                             \
+    M(UNSIGNED, kind, 1, RANGE_OF(PAIR_SENSING, PAIR_CARRYING)) \
+    M(TICK, since, 1)
+SCHEMA(persistent_pair, PERSISTENT_PAIR_MEMBERS)
+
+#define CONTACT_EVENT_MEMBERS(M)                          \
+    M(UNSIGNED, kind, 1, RANGE_OF(WEFT_BUMP, WEFT_LEAVE)) \
+    PAIR_MEMBERS(M)                                       \
+    M(VECTOR, point, 1, RANGE_FINITE)                     \
+    M(VECTOR, normal, 1, RANGE_FINITE)                    \
+    M(NUMBER, speed, 1, RANGE_FINITE)                     \
+    M(NUMBER, time, 1, RANGE_FINITE)
+SCHEMA(contact_event, CONTACT_EVENT_MEMBERS)
+
 static inline shape_ref shape_ref_of(const proxy *c) {
     return (shape_ref){c->id, c->flags & PROXY_HOST ? NULL : c->owner.object, c->shape_index};
 }

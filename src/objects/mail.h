@@ -7,6 +7,7 @@
 #define WEFT_OBJECTS_MAIL_H
 
 #include "memory/table.h"
+#include "schema/schema.h"
 
 #include <weft/events.h>
 
@@ -18,6 +19,20 @@ typedef struct mail {
     cpFloat time;
     weft_message message; /* Of an ARRIVED, the vector is the point. */
 } mail;
+
+/* Of a record's member that is named message. */
+#define MESSAGE_MEMBERS(M)                     \
+    M(SIGNED, message.code, 1, RANGE_ANY)      \
+    M(NUMBER, message.value, 1, RANGE_FINITE)  \
+    M(VECTOR, message.vector, 1, RANGE_FINITE) \
+    M(REFERENCE, message.object, 1)
+
+#define MAIL_MEMBERS(M)                                     \
+    M(UNSIGNED, kind, 1, RANGE_OF(WEFT_ARRIVED, WEFT_GONE)) \
+    M(IDENTITY, other_id, other, 1)                         \
+    M(NUMBER, time, 1, RANGE_FINITE)                        \
+    MESSAGE_MEMBERS(M)
+SCHEMA(mail, MAIL_MEMBERS)
 
 typedef struct mailbox_entry {
     size_t position; /* Of a result: how many items were queued before it. */

@@ -5,6 +5,7 @@
 #include "memory/blob.h"
 #include "memory/chunks.h"
 #include "objects/mail.h"
+#include "schema/schema.h"
 
 #include <weft/objects.h>
 
@@ -38,6 +39,27 @@ typedef struct version {
     weft_object *reference;
     _Alignas(HEAP_GRAIN) unsigned char data[];
 } version;
+
+/* Its data is a part, which its type describes. */
+#define VERSION_MEMBERS(M)                                                            \
+    M(DERIVED, count)                                                                 \
+    M(UNSIGNED, activity, 1, RANGE_OF(ACTIVITY_NONE, ACTIVITY_PUSHING))               \
+    M(UNSAVED, restarted)                                                             \
+    M(DERIVED, listed)                                                                \
+    M(DERIVED, timed)                                                                 \
+    M(DERIVED, queued)                                                                \
+    M(DERIVED, dead)                                                                  \
+    M(DERIVED, checked)                                                               \
+    M(CACHE, sealed)                                                                  \
+    M(PART, mail_taken)                                                               \
+    M(DERIVED, size)                                                                  \
+    M(UNSAVED, stack)                                                                 \
+    M(PART, type)                                                                     \
+    M(UNSIGNED, timer, 1, RANGE_OF(0, WEFT_FOREVER), .initial_integer = WEFT_FOREVER) \
+    M(PART, mailbox)                                                                  \
+    M(PART, id)                                                                       \
+    M(DERIVED, reference)
+SCHEMA_FLEXIBLE(version, VERSION_MEMBERS)
 
 extern const table_kind table_of_versions;
 

@@ -1,120 +1,74 @@
-/* Bodies and their plans. */
-#include "saving/records.h"
+/* Bodies and their trajectories. */
+#include "saving/rows.h"
+#include "saving/version_1.h"
 
-/* A body may fly on past WEFT_MAX_COORDINATE, and be thrown faster, so these leave it room. */
-#define MAX_PLACE 1e24
-#define MAX_SPEED (100 * WEFT_MAX_COORDINATE)
-#define MAX_UNIT 1.001
-
-/* A body's record starts with these bits, for the parts that are not at their defaults. */
-enum {
-    HAS_VELOCITY = 1,
-    HAS_MOVE = 2,
-    HAS_BLOCKS = 4,
-    HAS_CARRY = 8,
-    HAS_ANGLE = 16,
-    HAS_MASS = 32,
-    ALL_PARTS = 63
-};
-
-/* By its bits, since the hash tells -0 from 0. */
-static bool is_set(cpVect v) {
-    return bits_of(v.x) || bits_of(v.y);
-}
-
-static unsigned parts_of(const body_state *s) {
-    const trajectory *t = &s->trajectory;
-    return (is_set(t->velocity) ? HAS_VELOCITY : 0U) |
-           (trajectory_arrives(t) || is_set(t->target) ? HAS_MOVE : 0U) | (s->blocks ? HAS_BLOCKS : 0U) |
-           (s->carried ? HAS_CARRY : 0U) | (bits_of(t->angle) ? HAS_ANGLE : 0U) |
-           (s->body->settings.mass != 1 ? HAS_MASS : 0U);
-}
-
-static void save_plan(saver *s, const trajectory *p, unsigned parts) {
-    put_vector(&s->out, p->origin);
-    put_unsigned(&s->out, (uint64_t)(state_now(s->state) - p->start.tick));
-    put_number(&s->out, p->start.offset);
-    if (parts & HAS_VELOCITY)
-        put_vector(&s->out, p->velocity);
-    if (parts & HAS_MOVE) {
-        put_number(&s->out, p->duration);
-        put_vector(&s->out, p->target);
+void save_body(saver *s, const body_state *state) {
+    const body *b = state->body;
+    save_record(s, body_schema(), b);
+    save_record(s, body_settings_schema(), &b->settings);
+    save_record(s, body_state_schema(), state);
+    save_record(s, trajectory_schema(), &state->trajectory);
+    if (state->carried) {
+        carry pushed = carry_of(&s->state->bodies.current, state);
+        save_record(s, carry_schema(), &pushed);
     }
+    save_shapes(s, b);
+    if (b->kind == WEFT_RIGID)
+        save_rigid_body(s, b->id);
+}
+
+static void read_body(loader *l, saved_body *out) {
+    read_record(l, body_schema(), &out->body);
+    read_record(l, body_settings_schema(), &out->body.settings);
+    read_record(l, body_state_schema(), &out->state);
+    read_record(l, trajectory_schema(), &out->state.trajectory);
+    if (check_record(&l->in, body_state_schema(), &out->state) && out->state.carried)
+        read_record(l, carry_schema(), &out->carry);
 }
 
 static bool lies_within(cpVect v, cpFloat most) {
     return fabs(v.x) <= most && fabs(v.y) <= most;
 }
 
-static trajectory load_plan(loader *l, uint64_t parts) {
+static void check_trajectory(loader *l, weft_body_kind kind, trajectory *t) {
     reader *in = &l->in;
     instant now = {state_now(&l->state), 0};
     cpFloat dt = l->world->def.dt;
-    trajectory p = trajectory_standing((weft_pose){get_vector(in, "a plan's origin", MAX_PLACE), 0}, now);
-    p.start.tick -= (weft_tick)get_between(in, "a plan's age", 0, (uint64_t)now.tick);
-    p.start.offset = get_number(in, "a plan's start within its tick", dt);
-    reader_expect(in, p.start.offset >= 0 && !instant_before(now, p.start), "a plan starts outside the past");
-    if (parts & HAS_VELOCITY)
-        p.velocity = get_vector(in, "a plan's velocity", MAX_SPEED);
-    if (parts & HAS_MOVE) {
-        p.duration = get_number(in, "a move's duration", INFINITY);
-        p.end = isfinite(p.duration) ? TRAJECTORY_ARRIVES : TRAJECTORY_ENDLESS;
-        p.target = get_vector(in, "a move's target", WEFT_MAX_COORDINATE);
-        reader_expect(in, p.duration >= 0 && trajectory_end_time(&p, dt).tick >= now.tick,
-                      "a move ends in the past");
-    }
-    reader_expect(in, lies_within(trajectory_position(&p, now, dt), MAX_PLACE), "a plan has left all bounds");
-    return p;
+    if (!check_record(in, trajectory_schema(), t))
+        return;
+    reader_expect(in, t->start.offset <= dt && !instant_before(now, t->start),
+                  "a trajectory starts outside the past");
+    reader_expect(in, kind == WEFT_LAZY || !trajectory_arrives(t), "a body that is not lazy makes a move");
+    reader_expect(in, kind != WEFT_STATIC || !trajectory_moves(t), "a static body moves");
+    reader_expect(in, (kind == WEFT_RIGID) == (t->end == TRAJECTORY_ONE_TICK),
+                  "a trajectory's end does not suit its body's kind");
+    reader_expect(in,
+                  trajectory_arrives(t) ? isfinite(t->duration)
+                                        : t->duration == (kind == WEFT_RIGID ? dt : (cpFloat)INFINITY),
+                  "a trajectory's duration does not suit its end");
+    if (!in->status && trajectory_arrives(t))
+        reader_expect(in, trajectory_end_time(t, dt).tick >= now.tick, "a move ends in the past");
+    reader_expect(in, lies_within(trajectory_position(t, now, dt), MAX_PLACE),
+                  "a trajectory has left all bounds");
 }
 
-static void save_carry(saver *s, const carry *c) {
-    save_id(s, c->pusher);
-    put_unsigned(&s->out, (uint64_t)c->shape_index);
-    put_unsigned(&s->out, (uint64_t)c->pusher_shape_index);
-    put_vector(&s->out, c->normal);
-    put_number(&s->out, c->speed);
-    put_vector(&s->out, c->own);
+static void check_carry(reader *in, saved_body *saved, uint64_t id) {
+    check_record(in, carry_schema(), &saved->carry);
+    reader_expect(in, saved->body.kind == WEFT_LAZY, "a body that is not lazy is pushed");
+    reader_expect(in, saved->carry.pusher && saved->carry.pusher != id, "a body is pushed by no other");
 }
 
-static carry load_carry(loader *l, uint64_t rider) {
-    carry c = {.pusher = load_id(l)};
-    reader_expect(&l->in, c.pusher && c.pusher != rider, "a body is pushed by no other");
-    c.shape_index = (int32_t)get_between(&l->in, "a pushed shape's index", 0, INT32_MAX);
-    c.pusher_shape_index = (int32_t)get_between(&l->in, "a pushing shape's index", 0, INT32_MAX);
-    c.normal = get_vector(&l->in, "a push's normal", MAX_UNIT);
-    c.speed = get_number(&l->in, "a push's speed", MAX_SPEED);
-    c.own = get_vector(&l->in, "a pushed body's own velocity", MAX_SPEED);
-    return c;
-}
-
-void save_body(saver *s, const body_state *state) {
-    const body *b = state->body;
-    unsigned parts = parts_of(state);
-    put_unsigned(&s->out, parts);
-    put_unsigned(&s->out, b->kind);
-    put_unsigned(&s->out, b->settings.on_bump);
-    save_plan(s, &state->trajectory, parts);
-    if (parts & HAS_BLOCKS)
-        put_unsigned(&s->out, state->blocks);
-    carry pushed = carry_of(&s->state->bodies.current, state);
-    if (parts & HAS_CARRY)
-        save_carry(s, &pushed);
-    if (parts & HAS_ANGLE)
-        put_number(&s->out, state->trajectory.angle);
-    if (parts & HAS_MASS)
-        put_number(&s->out, b->settings.mass);
-    save_shapes(s, b);
-    if (b->kind == WEFT_RIGID)
-        save_rigid_body(s, b->id);
-}
-
-static void check_kind(reader *in, const weft_body_def *def, const trajectory *t, bool carried) {
-    reader_expect(in, def->kind == WEFT_LAZY || (!trajectory_arrives(t) && !carried),
-                  "a body that is not lazy makes a move, or is pushed");
-    reader_expect(in, def->kind != WEFT_STATIC || !trajectory_moves(t), "a static body moves");
-    if (!in->status && body_settings_check(def))
+/* The settings must be what a def can give a body of this kind. Puts them in def. */
+static void check_settings(reader *in, body_settings *saved, weft_body_def *def) {
+    if (!check_record(in, body_settings_schema(), saved))
+        return;
+    body_settings_describe(saved, def);
+    body_settings given = body_settings_from(def, def->kind);
+    const schema_field *odd = schema_difference(body_settings_schema(), saved, &given);
+    if (odd)
+        reader_refuse(in, "the save is damaged: no body of its kind can have its %s", odd->name);
+    else if (body_settings_check(def))
         reader_adopt_error(in);
-    reader_expect(in, def->mass > 0, "a body has no mass");
 }
 
 /* A step places the body by its centre of mass. */
@@ -125,41 +79,47 @@ static void check_centre(loader *l, uint64_t id) {
                   "a centre of mass has left all bounds");
 }
 
-static void load_rigid_part(loader *l, uint64_t id, weft_body_def *def, trajectory *t) {
+static void load_rigid_part(loader *l, uint64_t id, weft_body_def *def) {
     load_rigid_body(l, id);
     check_centre(l, id);
-    if (l->in.status)
+    if (l->in.status || l->in.format > 1)
         return;
     const rigid_body *r = rigid_body_find(&l->state.rigid, id);
     def->linear_damping = r->linear_damping;
     def->angular_damping = r->angular_damping;
     def->fixed_rotation = r->inverse_moment == 0;
     def->weightless = r->weightless;
-    trajectory_end_with_tick(t, l->world->def.dt);
+    if (body_settings_check(def))
+        reader_adopt_error(&l->in);
+}
+
+static void put_body(loader *l, const version *v, const weft_body_def *def, saved_body *saved) {
+    body_context *bodies = &l->world->bodies;
+    trajectory *t = &saved->state.trajectory;
+    t->rotation = trajectory_standing((weft_pose){t->origin, t->angle}, t->start).rotation;
+    body *b = body_make(&bodies->maker, v->id, v->reference, def, t);
+    if (!reader_got(&l->in, b))
+        return;
+    SCHEMA_COPY(BODY_MEMBERS, b, &saved->body);
+    body_state *state = store_put(bodies, &l->state.bodies, b, t);
+    SCHEMA_COPY(BODY_STATE_MEMBERS, state, &saved->state);
+    if (state->carried)
+        reader_got(&l->in, store_set_carry(bodies, &l->state.bodies, state, saved->carry));
 }
 
 void load_body(loader *l, const version *v) {
-    reader *in = &l->in;
-    uint64_t parts = get_between(in, "the list of a body's parts", 0, ALL_PARTS);
-    weft_body_def def = {.kind = (weft_body_kind)get_between(in, "a body's kind", 0, WEFT_RIGID)};
-    def.on_bump = (weft_response)get_between(in, "a body's on_bump", 0, WEFT_PUSH);
-    trajectory t = load_plan(l, parts);
-    uint64_t blocks = parts & HAS_BLOCKS ? get_between(in, "a body's count of blocks", 0, UINT8_MAX) : 0;
-    carry pushed = parts & HAS_CARRY ? load_carry(l, v->id) : (carry){0};
-    t.angle = parts & HAS_ANGLE ? get_number(in, "a body's angle", MAX_PLACE) : 0;
-    t.rotation = trajectory_standing((weft_pose){t.origin, t.angle}, t.start).rotation;
-    def.mass = parts & HAS_MASS ? get_number(in, "a body's mass", INFINITY) : 1;
-    check_kind(in, &def, &t, parts & HAS_CARRY);
+    saved_body saved = {0};
+    (l->in.format == 1 ? read_version_1_body : read_body)(l, &saved);
+    check_record(&l->in, body_schema(), &saved.body);
+    weft_body_def def = {.kind = saved.body.kind};
+    check_settings(&l->in, &saved.body.settings, &def);
+    check_trajectory(l, def.kind, &saved.state.trajectory);
+    if (saved.state.carried)
+        check_carry(&l->in, &saved, v->id);
     blob *shapes = load_shapes(l, &def);
     if (def.kind == WEFT_RIGID)
-        load_rigid_part(l, v->id, &def, &t);
-    body_context *bodies = &l->world->bodies;
-    body *b = in->status ? NULL : body_make(&bodies->maker, v->id, v->reference, &def, &t);
+        load_rigid_part(l, v->id, &def);
+    if (!l->in.status)
+        put_body(l, v, &def, &saved);
     blob_release(l->heap, &shapes);
-    if (!reader_got(in, b))
-        return;
-    body_state *state = store_put(bodies, &l->state.bodies, b, &t);
-    state->blocks = (uint8_t)blocks;
-    if (parts & HAS_CARRY)
-        reader_got(in, store_set_carry(bodies, &l->state.bodies, state, pushed));
 }

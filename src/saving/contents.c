@@ -1,5 +1,5 @@
 /* A save's contents, from end to end. */
-#include "saving/records.h"
+#include "saving/rows.h"
 
 #include <float.h>
 
@@ -8,8 +8,7 @@ weft_status save_contents(const weft_world *w, writer *out) {
     put_number(&s.out, w->def.dt);
     put_number(&s.out, w->def.units_per_meter);
     put_unsigned(&s.out, (uint64_t)state_now(s.state));
-    put_unsigned(&s.out, s.state->next_id);
-    put_unsigned(&s.out, s.state->random);
+    save_record(&s, layer_state_schema(), s.state);
     save_objects(&s);
     save_persistent_pairs(&s);
     save_contacts(&s);
@@ -35,8 +34,8 @@ static void read_state(loader *l) {
     match_setting(&l->in, "dt", l->world->def.dt);
     match_setting(&l->in, "units_per_meter", l->world->def.units_per_meter);
     l->state = layer_state_empty((weft_tick)get_between(&l->in, "the tick", 0, MAX_SAVED_TICK), 0);
-    l->state.next_id = get_between(&l->in, "the next id", 1, MAX_SAVED_ID);
-    l->state.random = get_unsigned(&l->in);
+    if (!load_record(l, layer_state_schema(), &l->state))
+        return;
     load_objects(l);
     load_persistent_pairs(l);
     load_contacts(l);

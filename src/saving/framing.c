@@ -31,9 +31,9 @@ static uint64_t checksum_of(const unsigned char *save, size_t size) {
     return hash_bytes(save, size - FRAMING_TAIL, 0);
 }
 
-void framing_seal(unsigned char *save, size_t size) {
+void framing_seal(unsigned char *save, size_t size, unsigned format) {
     memcpy(save, signature, sizeof signature);
-    store(save + VERSION_AT, SAVE_VERSION, VERSION_BYTES);
+    store(save + VERSION_AT, format, VERSION_BYTES);
     store(save + SIZE_AT, size, SIZE_BYTES);
     store(save + size - FRAMING_TAIL, checksum_of(save, size), FRAMING_TAIL);
 }
@@ -64,6 +64,8 @@ weft_status framing_open(const unsigned char *save, size_t size, reader *content
         return status;
     if (fetch(save + size - FRAMING_TAIL, FRAMING_TAIL) != checksum_of(save, size))
         return error_set(WEFT_ERR_FORMAT, "the save is damaged: its checksum is wrong");
-    *contents = (reader){.at = save + FRAMING_HEAD, .end = save + size - FRAMING_TAIL};
+    *contents = (reader){.at = save + FRAMING_HEAD,
+                         .end = save + size - FRAMING_TAIL,
+                         .format = (unsigned)fetch(save + VERSION_AT, VERSION_BYTES)};
     return WEFT_OK;
 }

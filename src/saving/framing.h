@@ -4,10 +4,10 @@
 
 #include "saving/wire.h"
 
-enum { SAVE_VERSION = 1, FRAMING_HEAD = 20, FRAMING_TAIL = 8 };
+enum { FRAMING_HEAD = 20, FRAMING_TAIL = 8 };
 
-/* Fills in both ends of size bytes whose middle is the contents. */
-void framing_seal(unsigned char *save, size_t size);
+/* Fills in both ends of size bytes whose middle is the contents, in that version of the format. */
+void framing_seal(unsigned char *save, size_t size, unsigned format);
 
 /* These two refuse through error_set. */
 

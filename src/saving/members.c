@@ -178,8 +178,7 @@ static element load_element(loader *l, const saved_member *saved, const weft_mem
         return (element){.reference = load_reference(l)};
     if (saved->kind != WEFT_MEMBER_VECT)
         return (element){.array = load_array(l, saved->kind)};
-    cpFloat x = number_of(get_bits(&l->in));
-    return (element){.vector = {x, number_of(get_bits(&l->in))}};
+    return (element){.vector = get_any_vector(&l->in)};
 }
 
 static bool all_zero(const void *bytes, size_t size) {

@@ -1,21 +1,10 @@
 /* Objects: first a directory, so that a reference may point forwards, then the record of each. */
-#include "saving/records.h"
+#include "saving/rows.h"
+#include "saving/version_1.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <limits.h>
 
-/* An object's record starts with its activity, and these bits for the parts that it has. */
-enum {
-    ACTIVITY_BITS = 7,
-    HAS_TIMER = 8,
-    HAS_MAIL = 16,
-    HAS_WATCHERS = 32,
-    HAS_BODY = 64,
-    HAS_JOINT = 128,
-    ALL_PARTS = 255
-};
-enum { SHORTEST_OBJECT = 3, SHORTEST_MAIL = 8 };
+enum { SHORTEST_OBJECT = 3 };
 
 _Static_assert(ACTIVITY_NEW == 1 && ACTIVITY_SLEEPING == 2 && ACTIVITY_WAITING == 3 &&
                    ACTIVITY_WALKING == 4 && ACTIVITY_PUSHING == 5,
@@ -27,37 +16,20 @@ static void name_object(const version *v) {
 
 static void save_mailbox(saver *s, const version *v) {
     put_unsigned(&s->out, mailbox_count(v));
-    for (size_t i = 0; i < mailbox_count(v); i++) {
-        const mail *l = mailbox_at(v, i);
-        put_unsigned(&s->out, l->kind);
-        save_identity(s, (identity){l->other_id, l->other});
-        put_number(&s->out, l->time);
-        put_signed(&s->out, l->message.code);
-        put_number(&s->out, l->message.value);
-        put_vector(&s->out, l->message.vector);
-        save_reference(s, l->message.object);
-    }
+    for (size_t i = 0; i < mailbox_count(v); i++)
+        save_record(s, mail_schema(), mailbox_at(v, i));
 }
 
 static mail load_mail(loader *l) {
-    mail read = {.kind = (weft_event_kind)get_between(&l->in, "a letter's kind", WEFT_ARRIVED, WEFT_GONE)};
+    mail read = {0};
+    load_record(l, mail_schema(), &read);
     reader_expect(&l->in, read.kind < WEFT_BUMP || read.kind > WEFT_LEAVE, "a contact is in a mailbox");
-    identity sender = load_identity(l);
-    reader_expect(&l->in, sender.id < WEFT_HOST_ID, "a letter is from a shape");
-    read.other = sender.reference;
-    read.other_id = sender.id;
-    read.time = get_number(&l->in, "a letter's time", DBL_MAX);
-    int64_t code = get_signed(&l->in);
-    reader_expect(&l->in, code >= INT_MIN && code <= INT_MAX, "a message's code is no int");
-    read.message.code = (int)code;
-    read.message.value = get_number(&l->in, "a message's value", DBL_MAX);
-    read.message.vector = get_vector(&l->in, "a message's vector", DBL_MAX);
-    read.message.object = load_reference(l);
+    reader_expect(&l->in, read.other_id < WEFT_HOST_ID, "mail is from a shape");
     return read;
 }
 
 static void load_mailbox(loader *l, version *v) {
-    size_t count = get_count(&l->in, "letters", SHORTEST_MAIL);
+    size_t count = get_count(&l->in, "items of mail", shortest_record(&l->in, mail_schema()));
     if (!reader_expect(&l->in, count > 0, "a mailbox is listed, but empty"))
         return;
     for (size_t i = 0; !l->in.status && i < count; i++)
@@ -90,13 +62,11 @@ static void load_watchers(loader *l, const version *v) {
 static void save_object(saver *s, const version *v) {
     size_t living = object_table_count_watchers(&s->state->objects, v->id);
     const body_state *b = store_state(&s->state->bodies, v->id);
-    unsigned parts = (v->timer != WEFT_FOREVER ? HAS_TIMER : 0U) | (mailbox_count(v) ? HAS_MAIL : 0U) |
-                     (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
+    unsigned parts = (mailbox_count(v) ? HAS_MAIL : 0U) | (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
                      (rigid_joint_find(&s->state->rigid, v->id) ? HAS_JOINT : 0U);
-    put_unsigned(&s->out, v->activity | parts);
+    put_unsigned(&s->out, parts);
+    save_record(s, version_schema(), v);
     save_members(s, v);
-    if (parts & HAS_TIMER)
-        put_unsigned(&s->out, (uint64_t)v->timer);
     if (parts & HAS_MAIL)
         save_mailbox(s, v);
     if (parts & HAS_WATCHERS)
@@ -107,13 +77,12 @@ static void save_object(saver *s, const version *v) {
         save_joint(s, v->id);
 }
 
-static bool suits(behaviour saved, uint64_t parts) {
-    uint64_t doing = parts & ACTIVITY_BITS;
+static bool suits(behaviour saved, const version *v, unsigned parts) {
     if (saved == BEHAVIOUR_NONE)
-        return doing == ACTIVITY_NONE && !(parts & (HAS_TIMER | HAS_MAIL));
+        return v->activity == ACTIVITY_NONE && v->timer == WEFT_FOREVER && !(parts & HAS_MAIL);
     if (saved == BEHAVIOUR_THINK)
-        return doing == ACTIVITY_NEW || doing == ACTIVITY_WAITING;
-    return doing >= ACTIVITY_NEW && doing <= ACTIVITY_PUSHING;
+        return v->activity == ACTIVITY_NEW || v->activity == ACTIVITY_WAITING;
+    return v->activity != ACTIVITY_NONE;
 }
 
 /* A think function cannot tell what a script was waiting for, so it gets its STARTED. A script that was a
@@ -128,13 +97,26 @@ static void follow_change_of_behaviour(heap *h, version *v, behaviour saved) {
         mailbox_release(h, &v->mailbox);
 }
 
-static void load_object(loader *l, version *v, const saved_type *type) {
-    uint64_t parts = get_between(&l->in, "the list of an object's parts", 0, ALL_PARTS);
-    reader_expect(&l->in, suits(type->behaviour, parts), "an activity does not suit its type");
-    v->activity = parts & ACTIVITY_BITS;
+/* Reads its fields and its members, and returns its object_parts. */
+static unsigned read_object(loader *l, version *v, const saved_type *type) {
+    bool timer_follows = false;
+    unsigned parts;
+    if (l->in.format == 1) {
+        parts = read_version_1_object(&l->in, v, &timer_follows);
+    } else {
+        parts = (unsigned)get_between(&l->in, "the list of an object's parts", 0, ALL_OBJECT_PARTS);
+        read_record(l, version_schema(), v);
+    }
     load_members(l, v, type);
-    if (parts & HAS_TIMER)
-        v->timer = (weft_tick)get_between(&l->in, "a timer", 0, WEFT_FOREVER - 1);
+    if (timer_follows)
+        read_version_1_timer(&l->in, v);
+    return parts;
+}
+
+static void load_object(loader *l, version *v, const saved_type *type) {
+    unsigned parts = read_object(l, v, type);
+    check_record(&l->in, version_schema(), v);
+    reader_expect(&l->in, suits(type->behaviour, v, parts), "an activity does not suit its type");
     if (parts & HAS_MAIL)
         load_mailbox(l, v);
     if (parts & HAS_WATCHERS)

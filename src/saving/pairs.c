@@ -1,37 +1,11 @@
 /* What pairs of shapes have between them: persistent pairs, and the contacts of the last step. */
-#include "saving/records.h"
+#include "saving/rows.h"
 
-#include <float.h>
+_Static_assert(PAIR_SUNK == 1 && PAIR_CARRYING == 2, "saves hold kinds of persistence by these numbers");
 
-enum {
-    SHORTEST_PAIR = 4,
-    SHORTEST_PERSISTENT_PAIR = SHORTEST_PAIR + 2,
-    SHORTEST_CONTACT = SHORTEST_PAIR + 7
-};
-
-_Static_assert(PAIR_SUNK == 1 && PAIR_CARRYING == 2, "saves hold kinds of link by these numbers");
-
-static void save_side(saver *s, shape_ref one) {
-    save_identity(s, (identity){one.id, one.object});
-    put_unsigned(&s->out, (uint64_t)one.shape_index);
-}
-
-static shape_ref load_side(loader *l) {
-    identity who = load_identity(l);
-    return (shape_ref){who.id, who.reference, (int32_t)get_between(&l->in, "a shape's index", 0, INT32_MAX)};
-}
-
-static void save_pair(saver *s, const pair *p) {
-    save_side(s, p->a);
-    save_side(s, p->b);
-}
-
-static pair load_pair(loader *l) {
-    pair p = {.a = load_side(l)};
-    p.b = load_side(l);
-    reader_expect(&l->in, p.a.id > 0 && p.a.id < WEFT_HOST_ID && p.a.id < p.b.id,
+static void check_pair(reader *in, const pair *p) {
+    reader_expect(in, p->a.id > 0 && p->a.id < WEFT_HOST_ID && p->a.id < p->b.id,
                   "a pair's sides are out of order");
-    return p;
 }
 
 void save_persistent_pairs(saver *s) {
@@ -42,38 +16,34 @@ void save_persistent_pairs(saver *s) {
         sorted_walk walk = {.set = sorted_at(persistent_pairs, id)};
         put_unsigned(&s->out, id - previous);
         put_unsigned(&s->out, sorted_count(walk.set));
-        for (const persistent_pair *persistent; (persistent = sorted_next(&walk));) {
-            save_pair(s, &persistent->pair);
-            put_unsigned(&s->out, persistent->kind);
-            put_unsigned(&s->out, (uint64_t)(state_now(s->state) - persistent->since));
-        }
+        for (const persistent_pair *persistent; (persistent = sorted_next(&walk));)
+            save_record(s, persistent_pair_schema(), persistent);
         previous = id;
     }
 }
 
 /* One that only one side lists is sound: the other was static when it was made. */
 static persistent_pair load_persistent_pair(loader *l, uint64_t holder) {
-    weft_tick now = state_now(&l->state);
-    persistent_pair persistent = {.pair = load_pair(l)};
-    persistent.kind = (persistence)get_between(&l->in, "a link's kind", 0, PAIR_CARRYING);
-    persistent.since = now - (weft_tick)get_between(&l->in, "a link's age", 0, (uint64_t)now);
+    persistent_pair persistent = {0};
+    load_record(l, persistent_pair_schema(), &persistent);
+    check_pair(&l->in, &persistent.pair);
     reader_expect(&l->in, holder == persistent.pair.a.id || holder == persistent.pair.b.id,
-                  "a link is listed under neither side");
+                  "a persistent pair is listed under neither side");
     const persistent_pair *twin = persistent_pairs_find(&l->state.lazy.persistent_pairs, &persistent.pair);
-    reader_expect(&l->in, !twin || (twin->kind == persistent.kind && twin->since == persistent.since),
-                  "the two sides of a link differ");
+    reader_expect(&l->in, !twin || !schema_difference(persistent_pair_schema(), twin, &persistent),
+                  "the two sides of a persistent pair differ");
     return persistent;
 }
 
 static void load_list_of_persistent_pairs(loader *l, uint64_t id) {
-    size_t count = get_count(&l->in, "links", SHORTEST_PERSISTENT_PAIR);
-    if (!reader_expect(&l->in, count > 0, "a list of links is empty"))
+    size_t count = get_count(&l->in, "persistent pairs", shortest_record(&l->in, persistent_pair_schema()));
+    if (!reader_expect(&l->in, count > 0, "a list of persistent pairs is empty"))
         return;
     pair previous = {0};
     for (size_t i = 0; !l->in.status && i < count; i++) {
         persistent_pair persistent = load_persistent_pair(l, id);
         reader_expect(&l->in, i == 0 || pair_compare(&previous, &persistent.pair) < 0,
-                      "links are out of order");
+                      "persistent pairs are out of order");
         if (!l->in.status)
             reader_got(&l->in,
                        persistent_pairs_add(l->heap, &l->state.lazy.persistent_pairs, id, persistent));
@@ -83,7 +53,8 @@ static void load_list_of_persistent_pairs(loader *l, uint64_t id) {
 
 void load_persistent_pairs(loader *l) {
     uint64_t id = 0;
-    for (size_t left = get_count(&l->in, "lists of links", SHORTEST_PERSISTENT_PAIR); left && !l->in.status;
+    size_t shortest = shortest_record(&l->in, persistent_pair_schema());
+    for (size_t left = get_count(&l->in, "lists of persistent pairs", shortest); left && !l->in.status;
          left--) {
         id = load_next_id(l, id);
         load_list_of_persistent_pairs(l, id);
@@ -93,30 +64,20 @@ void load_persistent_pairs(loader *l) {
 void save_contacts(saver *s) {
     blob *contacts = s->state->lazy.contacts;
     put_unsigned(&s->out, blob_count(contacts, contact_event));
-    for (size_t i = 0; i < blob_count(contacts, contact_event); i++) {
-        const contact_event *c = blob_items(contacts, contact_event) + i;
-        put_unsigned(&s->out, c->kind);
-        save_pair(s, &c->pair);
-        put_vector(&s->out, c->point);
-        put_vector(&s->out, c->normal);
-        put_number(&s->out, c->speed);
-        put_number(&s->out, c->time);
-    }
+    for (size_t i = 0; i < blob_count(contacts, contact_event); i++)
+        save_record(s, contact_event_schema(), blob_items(contacts, contact_event) + i);
 }
 
 void load_contacts(loader *l) {
-    size_t count = get_count(&l->in, "contacts", SHORTEST_CONTACT);
+    size_t count = get_count(&l->in, "contacts", shortest_record(&l->in, contact_event_schema()));
     if (!count)
         return;
     blob *contacts = l->state.lazy.contacts = blob_make(l->heap, count * sizeof(contact_event));
     reader_got(&l->in, contacts);
     for (size_t i = 0; !l->in.status && i < count; i++) {
         contact_event *c = blob_items(contacts, contact_event) + i;
-        c->kind = (weft_event_kind)get_between(&l->in, "a contact's kind", WEFT_BUMP, WEFT_LEAVE);
-        c->pair = load_pair(l);
-        c->point = get_vector(&l->in, "a contact's point", DBL_MAX);
-        c->normal = get_vector(&l->in, "a contact's normal", DBL_MAX);
-        c->speed = get_number(&l->in, "a contact's speed", DBL_MAX);
-        c->time = get_number(&l->in, "a contact's time", DBL_MAX);
+        *c = (contact_event){0};
+        load_record(l, contact_event_schema(), c);
+        check_pair(&l->in, &c->pair);
     }
 }

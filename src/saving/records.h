@@ -1,16 +1,13 @@
 /* The records of a save. Each file of this folder both writes and reads its own.
  *
  * A loader trusts nothing: anyone can make a checksum right. It refuses every value that a running world
- * could not have come to and that a step could stumble on. */
+ * could not have come to and that a step could stumble on. A record's schema gives the range of each field;
+ * the rules between fields are here. */
 #ifndef WEFT_SAVING_RECORDS_H
 #define WEFT_SAVING_RECORDS_H
 
 #include "saving/repeats.h"
 #include "world/world.h"
-
-/* Far beyond what a world can count to, and far enough below overflow for any sum that a step makes. */
-#define MAX_SAVED_TICK ((uint64_t)1 << 52)
-#define MAX_SAVED_ID ((uint64_t)1 << 62)
 
 typedef LIST(const weft_type *) type_list;
 
@@ -102,10 +99,20 @@ void load_members(loader *l, version *v, const saved_type *type);
 
 /* objects.c */
 
+/* What follows an object's members. */
+enum object_parts { HAS_MAIL = 1, HAS_WATCHERS = 2, HAS_BODY = 4, HAS_JOINT = 8, ALL_OBJECT_PARTS = 15 };
+
 void save_objects(saver *s);
 void load_objects(loader *l);
 
 /* bodies.c */
+
+/* A body's records as they were read. Only their fields are set. */
+typedef struct saved_body {
+    body body;
+    body_state state;
+    carry carry;
+} saved_body;
 
 void save_body(saver *s, const body_state *state);
 void load_body(loader *l, const version *v);

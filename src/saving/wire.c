@@ -104,16 +104,11 @@ size_t get_count(reader *in, const char *what, size_t item_size) {
 }
 
 cpFloat get_number(reader *in, const char *what, cpFloat most) {
-    cpFloat number = number_of(get_bits(in));
+    cpFloat number = get_any_number(in);
     if (fabs(number) <= most)
         return number;
     reader_refuse(in, "the save is damaged: %s is %g", what, number);
     return 0;
-}
-
-cpVect get_vector(reader *in, const char *what, cpFloat most) {
-    cpFloat x = get_number(in, what, most);
-    return cpv(x, get_number(in, what, most));
 }
 
 saved_name get_name(reader *in) {

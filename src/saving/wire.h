@@ -7,6 +7,7 @@
 
 #include "base/list.h"
 #include "platform/byte_order.h"
+#include "schema/values.h"
 
 #include <string.h>
 
@@ -20,20 +21,9 @@ typedef struct writer {
 
 typedef struct reader {
     const unsigned char *at, *end;
+    unsigned format; /* The save's version. */
     weft_status status;
 } reader;
-
-static inline uint64_t bits_of(cpFloat number) {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
-
-static inline cpFloat number_of(uint64_t bits) {
-    cpFloat number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
-}
 
 /* Notes a lack of memory unless the allocation succeeded, and returns succeeded. */
 bool writer_got(writer *out, bool succeeded);
@@ -111,6 +101,16 @@ static inline int64_t get_signed(reader *in) {
 }
 
 uint64_t get_bits(reader *in);
+
+static inline cpFloat get_any_number(reader *in) {
+    return number_of(get_bits(in));
+}
+
+static inline cpVect get_any_vector(reader *in) {
+    cpFloat x = get_any_number(in);
+    return cpv(x, get_any_number(in));
+}
+
 /* NULL if there are not so many. */
 const unsigned char *get_bytes(reader *in, size_t size);
 
@@ -121,7 +121,6 @@ uint64_t get_between(reader *in, const char *what, uint64_t least, uint64_t most
 size_t get_count(reader *in, const char *what, size_t item_size);
 /* Of at most this magnitude, and so no NaN. */
 cpFloat get_number(reader *in, const char *what, cpFloat most);
-cpVect get_vector(reader *in, const char *what, cpFloat most);
 
 /* Within the save, and not terminated. */
 typedef struct saved_name {

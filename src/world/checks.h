@@ -10,7 +10,5 @@ void checks_audit_writes(weft_world *w);
 void checks_keep_hidden_writes(weft_world *w, size_t first);
 /* Reports the step errors and clears them. True if one was of a hidden write; that is then the last error. */
 bool checks_report_step_errors(weft_world *w);
-/* Reports where two runs of one tick differ, if they do. */
-weft_status checks_compare_runs(weft_world *w, const layer_state *one, const layer_state *other);
 
 #endif

@@ -20,6 +20,22 @@ typedef struct layer_state {
     blob *emitted; /* Since then. */
 } layer_state;
 
+/* Far beyond what a world can count to, and far enough below overflow for any sum that a step makes. */
+#define MAX_SAVED_TICK ((int64_t)1 << 52)
+#define MAX_SAVED_ID ((int64_t)1 << 62)
+
+#define LAYER_STATE_MEMBERS(M)                         \
+    M(UNSIGNED, next_id, 1, RANGE_OF(1, MAX_SAVED_ID)) \
+    M(UNSIGNED, random, 1, RANGE_ANY)                  \
+    M(PART, objects)                                   \
+    M(UNSAVED, fields)                                 \
+    M(PART, bodies)                                    \
+    M(PART, lazy)                                      \
+    M(PART, rigid)                                     \
+    M(UNSAVED, effects)                                \
+    M(UNSAVED, emitted)
+SCHEMA(layer_state, LAYER_STATE_MEMBERS)
+
 typedef struct snapshot {
     counted count;
     layer_state state;
@@ -34,6 +50,9 @@ typedef struct layer {
     bool broken;            /* Memory ran out within a step. */
     weft_layer *handle;
 } layer;
+
+/* For check_replay. Says through error_set where two runs of one tick differ, if they do. */
+typedef weft_status run_comparer(const layer_state *one, const layer_state *other);
 
 static inline weft_tick state_now(const layer_state *s) {
     return s->bodies.broadphase.tick;

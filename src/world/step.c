@@ -109,7 +109,7 @@ static bool take_tick(weft_world *w) {
 }
 
 /* Takes the tick in a fork first, unheard, then for real. */
-static bool take_tick_twice(weft_world *w, weft_status *verdict) {
+static bool take_tick_twice(weft_world *w, run_comparer *compare, weft_status *verdict) {
     layer *real = w->current, twin = layer_retain(real);
     size_t step_errors = w->scheduler.step_errors.count;
     w->current = &twin;
@@ -119,8 +119,8 @@ static bool take_tick_twice(weft_world *w, weft_status *verdict) {
     w->quiet = false;
     checks_keep_hidden_writes(w, step_errors);
     taken = taken && take_tick(w);
-    if (taken)
-        *verdict = checks_compare_runs(w, &real->state, &twin.state);
+    if (taken && compare(&real->state, &twin.state))
+        *verdict = world_refuse(w, "weft_step");
     layer_release(&w->heap, &twin);
     return taken;
 }
@@ -143,13 +143,14 @@ static void finish_profile(weft_world *w) {
     };
 }
 
-weft_status world_step(weft_world *w, const char *call) {
+weft_status world_step(weft_world *w, const char *call, run_comparer *compare) {
     weft_status verdict = WEFT_OK;
     w->phase = PHASE_STEP;
     profiler_start(&w->profiler);
     checks_audit_writes(w);
     profiler_enter(&w->profiler, STAGE_HOST_SPACE);
-    bool taken = world_meet_host(w) && (w->def.check_replay ? take_tick_twice(w, &verdict) : take_tick(w));
+    bool taken =
+        world_meet_host(w) && (w->def.check_replay ? take_tick_twice(w, compare, &verdict) : take_tick(w));
     if (taken)
         checks_audit_writes(w);
     if (w->profiler.on)

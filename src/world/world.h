@@ -108,7 +108,7 @@ static inline cpFloat world_time(const weft_world *w) {
 
 /* Takes a tick in the current layer, which is whole. If memory runs out, it breaks the layer and refuses the
  * call. */
-weft_status world_step(weft_world *w, const char *call);
+weft_status world_step(weft_world *w, const char *call, run_comparer *compare);
 
 /* An item of mail from whoever is calling. */
 mail world_mail(const weft_world *w, weft_event_kind kind);

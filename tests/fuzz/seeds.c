@@ -29,13 +29,28 @@ static void write_maps(void) {
     }
 }
 
+/* The byte before the contents is made into the one that chooses the version. */
+static void write_save(save s, unsigned format) {
+    stop_on(s.bytes ? NULL : "cannot make a save");
+    s.bytes[FRAMING_HEAD - 1] = (unsigned char)(format - 1);
+    write_seed(s.bytes + FRAMING_HEAD - 1, s.size - FRAMING_HEAD - FRAMING_TAIL + 1);
+    free(s.bytes);
+}
+
+static save read_save(const char *path) {
+    enum { MOST_BYTES = 1 << 16 };
+    FILE *file = fopen(path, "rb");
+    save s = {malloc(MOST_BYTES), 0};
+    stop_on(file && s.bytes ? NULL : "cannot read a save");
+    s.size = fread(s.bytes, 1, MOST_BYTES, file);
+    stop_on(feof(file) && fclose(file) == 0 ? NULL : "cannot read a save to its end");
+    return s;
+}
+
 static void write_saves(void) {
-    for (showcase_part part = 0; part < SHOWCASE_PARTS; part++) {
-        save s = showcase_save(1U << part);
-        stop_on(s.bytes ? NULL : weft_last_error());
-        write_seed(s.bytes + FRAMING_HEAD, s.size - FRAMING_HEAD - FRAMING_TAIL);
-        free(s.bytes);
-    }
+    for (showcase_part part = 0; part < SHOWCASE_PARTS; part++)
+        write_save(showcase_save(1U << part), SAVE_VERSION);
+    write_save(read_save(WEFT_SOURCE_DIR "/tests/data/version-1.weft"), 1);
 }
 
 int main(int argc, char **argv) {

@@ -76,8 +76,8 @@ static const forgery forgeries[] = {
     FORGERY("more than 8 bytes", 9),
     FORGERY("more than 64 bits", ONE, ONE, 0xff, ALL_ONES),
     FORGERY("the tick is", ONE, ONE, ALL_ONES),
-    FORGERY("the next id is 0", ONE, ONE, 0, 0),
-    FORGERY("the next id is", ONE, ONE, 0, ALL_ONES),
+    FORGERY("next_id is 0", ONE, ONE, 0, 0),
+    FORGERY("next_id is 18446744073709551615", ONE, ONE, 0, ALL_ONES),
     FORGERY("claims 268435455 objects", WORLD, MANY),
     FORGERY("listed twice", WORLD, 2, 1, 0, 0, 0),
     FORGERY("yet to be given", WORLD, 1, 9, 0),
@@ -102,29 +102,30 @@ static const forgery forgeries[] = {
     FORGERY("does not suit its type", WORLD, 1, 1, 0, 3),
     FORGERY("does not suit its type", WORLD, 1, 1, 1, THINKER, 2),
     FORGERY("a timer", WORLD, 1, 1, 1, THINKER, 3 + 8, ALL_ONES),
-    FORGERY("letters", WORLD, 1, 1, 1, THINKER, 3 + 16, MANY),
+    FORGERY("items of mail", WORLD, 1, 1, 1, THINKER, 3 + 16, MANY),
     FORGERY("a contact is in a mailbox", WITH_LETTER, WEFT_BUMP),
     FORGERY("from a shape", WITH_LETTER, WEFT_MESSAGE, 1),
     FORGERY("is not dead", WITH_LETTER, WEFT_MESSAGE, 4, 2),
-    FORGERY("a message's value is nan", WITH_LETTER, WEFT_MESSAGE, 0, 0, 0, NOT_A_NUMBER),
+    FORGERY("mail.message.value is nan", WITH_LETTER, WEFT_MESSAGE, 0, 0, 0, NOT_A_NUMBER),
     FORGERY("a watcher", WORLD, 1, 1, 1, THINKER, 3 + 32, 1, 1),
     FORGERY("a watcher", WORLD, 1, 1, 1, THINKER, 3 + 32, 1, 2),
 
     FORGERY("a body's kind", WITH_BODY, 0, 3),
-    FORGERY("origin is nan", WITH_BODY, 0, 0, 0, NOT_A_NUMBER),
+    FORGERY("origin is (nan, 0)", WITH_BODY, 0, 0, 0, NOT_A_NUMBER),
     FORGERY("origin is", WITH_BODY, 0, 0, 0, VAST),
-    FORGERY("a plan's age is 6", WITH_BODY, 0, 0, 0, 0, 0, 6),
+    FORGERY("a trajectory's age is 6", WITH_BODY, 0, 0, 0, 0, 0, 6),
     FORGERY("starts outside the past", WITH_BODY, 0, 0, 0, 0, 0, 0, ONE),
     FORGERY("velocity is", WITH_BODY, 1, 0, 0, AT_REST, VAST),
     FORGERY("a static body moves", WITH_BODY, 1, WEFT_STATIC, 0, AT_REST, ONE),
     FORGERY("not lazy makes a move", WITH_BODY, 2, WEFT_STATIC, 0, AT_REST, ONE),
     FORGERY("ends in the past", WITH_BODY, 2, 0, 0, 0, 0, 3, 0, TWO),
-    FORGERY("ends in the past", WITH_BODY, 2, 0, 0, AT_REST, MINUS_ONE),
+    FORGERY("duration is -1", WITH_BODY, 2, 0, 0, AT_REST, MINUS_ONE),
     FORGERY("pushed by no other", WITH_BODY, 8, 0, 0, AT_REST, 2),
-    FORGERY("a push's normal", WITH_BODY, 8, 0, 0, AT_REST, 4, 0, 0, TWO),
+    FORGERY("carry.normal is (2, 0)", WITH_BODY, 8, 0, 0, AT_REST, 4, 0, 0, TWO),
     FORGERY("has no mass", WITH_BODY, 32, 0, 0, AT_REST, 0),
     FORGERY("count of shapes", WITH_BODY, 0, 0, 0, AT_REST, MANY),
-    FORGERY("a shape's kind", WITH_BODY, 0, WEFT_STATIC, 0, AT_REST, MANY, 9),
+    FORGERY("shapes[0].kind is 0", WITH_BODY, 0, WEFT_STATIC, 0, AT_REST, MANY, 0, 0),
+    FORGERY("shapes[0].kind is 9", WITH_BODY, 0, WEFT_STATIC, 0, AT_REST, MANY, 9, 0),
     FORGERY("shapes[0].radius is -1", WITH_SHAPE, WEFT_CIRCLE, 0, 0, 0, 0, MINUS_ONE, PLAIN_SURFACE),
     FORGERY("count of vertices", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, MANY),
     FORGERY("enclose no area", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, 3),
@@ -138,16 +139,17 @@ static const forgery forgeries[] = {
     FORGERY("ends are not two bodies", WORLD, 1, 1, 0, 0x80, 1, 3, WEFT_PIN_JOINT, 4),
     FORGERY("yet to be given", THREE_OBJECTS, 0, 0, 1, 9),
 
-    FORGERY("lists of links", THREE_OBJECTS, MANY),
+    FORGERY("lists of persistent pairs", THREE_OBJECTS, MANY),
     FORGERY("is empty", THREE_OBJECTS, 1, 1, 0),
     FORGERY("sides are out of order", THREE_OBJECTS, 1, 1, 1, PAIR(2, 1)),
     FORGERY("under neither side", THREE_OBJECTS, 1, 3, 1, PAIR(1, 2)),
-    FORGERY("a link's age", THREE_OBJECTS, 1, 1, 1, PAIR(1, 2), 0, 6),
-    FORGERY("links are out of order", THREE_OBJECTS, 1, 1, 2, PAIR(1, 3), 0, 0, PAIR(1, 2)),
-    FORGERY("links are out of order", THREE_OBJECTS, 1, 1, 2, PAIR(1, 2), 0, 0, PAIR(1, 2)),
-    FORGERY("two sides of a link differ", THREE_OBJECTS, 2, 1, 1, PAIR(1, 2), 0, 0, 1, 1, PAIR(1, 2), 1),
+    FORGERY("persistent_pair.since is 6 ticks ago", THREE_OBJECTS, 1, 1, 1, PAIR(1, 2), 0, 6),
+    FORGERY("persistent pairs are out of order", THREE_OBJECTS, 1, 1, 2, PAIR(1, 3), 0, 0, PAIR(1, 2)),
+    FORGERY("persistent pairs are out of order", THREE_OBJECTS, 1, 1, 2, PAIR(1, 2), 0, 0, PAIR(1, 2)),
+    FORGERY("two sides of a persistent pair differ", THREE_OBJECTS, 2, 1, 1, PAIR(1, 2), 0, 0, 1, 1,
+            PAIR(1, 2), 1),
     FORGERY("contacts", THREE_OBJECTS, 0, MANY),
-    FORGERY("a contact's kind", THREE_OBJECTS, 0, 1, WEFT_GONE),
+    FORGERY("contact_event.kind is", THREE_OBJECTS, 0, 1, WEFT_GONE),
     FORGERY("sides are out of order", THREE_OBJECTS, 0, 1, WEFT_BUMP, PAIR(0, 1)),
 };
 
@@ -158,7 +160,7 @@ START_TEST(forged_contents_are_refused_with_their_cause_and_take_no_memory) {
     ledger *book = &fixture_of(w)->memory;
     size_t bytes = book->bytes, in_use = weft_get_stats(w).bytes;
     for (size_t i = 0; i < COUNT_OF(forgeries); i++) {
-        save s = forge_save(forgeries[i].contents, forgeries[i].size);
+        save s = forge_save(1, forgeries[i].contents, forgeries[i].size);
         assert_load_refused(w, s, TYPES(&type), WEFT_ERR_FORMAT, forgeries[i].cause);
         assert_that(book->bytes == bytes && weft_get_stats(w).bytes == in_use);
         free(s.bytes);
@@ -175,7 +177,7 @@ START_TEST(whatever_is_changed_behind_the_checksum_is_refused_or_harmless) {
         for (size_t at = FRAMING_HEAD; at < s.size - FRAMING_TAIL; at++) {
             unsigned char kept = s.bytes[at];
             s.bytes[at] ^= (unsigned char)(1 << dice_below(&d, 8));
-            framing_seal(s.bytes, s.size);
+            framing_seal(s.bytes, s.size, SAVE_VERSION);
             const char *fault = try_save(s).fault;
             if (fault)
                 ck_abort_msg("part %d, with byte %zu as %d: %s", part, at, s.bytes[at], fault);

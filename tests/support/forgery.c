@@ -8,11 +8,11 @@
 
 enum { OBJECTS_VISITED = 12, TICKS = 3 };
 
-save forge_save(const unsigned char *contents, size_t size) {
+save forge_save(unsigned format, const unsigned char *contents, size_t size) {
     save s = {malloc(FRAMING_HEAD + size + FRAMING_TAIL), FRAMING_HEAD + size + FRAMING_TAIL};
     if (size)
         memcpy(s.bytes + FRAMING_HEAD, contents, size);
-    framing_seal(s.bytes, s.size);
+    framing_seal(s.bytes, s.size, format);
     return s;
 }
 

@@ -4,7 +4,8 @@
 
 #include "saves.h"
 
-save forge_save(const unsigned char *contents, size_t size);
+/* format is the version that its head claims. */
+save forge_save(unsigned format, const unsigned char *contents, size_t size);
 
 typedef struct trial {
     bool loaded;

@@ -1,7 +1,8 @@
-/* The public calls on saves. */
+/* The calls that save, load and hash a world. */
 #include "platform/float_mode.h"
 #include "saving/file.h"
 #include "saving/framing.h"
+#include "saving/hashing.h"
 #include "saving/records.h"
 
 /* Leaves room in a message for the cause. */
@@ -26,7 +27,7 @@ static weft_status write_save(weft_world *w, writer *out) {
     save_contents(w, out);
     put_bytes(out, blank, FRAMING_TAIL);
     if (!out->status)
-        framing_seal(out->bytes.items, out->bytes.count);
+        framing_seal(out->bytes.items, out->bytes.count, SAVE_VERSION);
     return out->status;
 }
 
@@ -114,4 +115,9 @@ weft_status weft_load_bytes(weft_world *w, const void *bytes, size_t size, const
     if (read_save(w, bytes, size, types, type_count, &state))
         return world_refuse(w, __func__);
     return replace_base(w, __func__, &state);
+}
+
+uint64_t weft_hash(weft_world *w) {
+    DEFAULT_FLOAT_MODE;
+    return world_for_host(w, __func__) ? hash_of_state(world_state(w)) : 0;
 }

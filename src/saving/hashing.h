@@ -1,6 +1,6 @@
 /* Hashes of state. A reference counts as its object's id, so no address enters one. */
-#ifndef WEFT_WORLD_HASHING_H
-#define WEFT_WORLD_HASHING_H
+#ifndef WEFT_SAVING_HASHING_H
+#define WEFT_SAVING_HASHING_H
 
 #include "world/layer.h"
 
