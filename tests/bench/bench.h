@@ -23,6 +23,7 @@ void measure_filters(const settings *chosen);
 void measure_maps(const settings *chosen);
 void measure_build(const settings *chosen);
 void measure_host(const settings *chosen);
+void measure_shapes(const settings *chosen);
 void measure_scripts(const settings *chosen);
 void measure_batches(const settings *chosen);
 void measure_sleepers(const settings *chosen);
