@@ -33,13 +33,15 @@ contender contender_named(const char *name) {
 }
 
 const gauged_scene *scene_named(const char *name) {
-    const gauged_scene *all[SPEED_SCENE_COUNT + QUALITY_SCENE_COUNT + 3] = {&rigid_horde_scene,
-                                                                            &lazy_horde_scene, &steer_scene};
+    const gauged_scene *all[SPEED_SCENE_COUNT + QUALITY_SCENE_COUNT + FURTHER_SCENE_COUNT + 3] = {
+        &rigid_horde_scene, &lazy_horde_scene, &steer_scene};
     size_t count = 3;
     for (size_t i = 0; i < SPEED_SCENE_COUNT; i++)
         all[count++] = speed_scenes[i];
     for (size_t i = 0; i < QUALITY_SCENE_COUNT; i++)
         all[count++] = &quality_scenes[i].scene;
+    for (size_t i = 0; i < FURTHER_SCENE_COUNT; i++)
+        all[count++] = further_scenes[i];
     for (size_t i = 0; i < count; i++)
         if (strcmp(all[i]->name, name) == 0)
             return all[i];

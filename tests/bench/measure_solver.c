@@ -40,38 +40,44 @@ void measure_rigid(const settings *chosen) {
     report_rows(&mean, "Mean of the five", 1);
 }
 
-static const char *state_of(const outcome *result) {
-    return result->is_asleep ? "asleep" : "awake";
-}
-
 /* The tests hold Weft to the record, so it must be what Box2D gives. Its build may move an error a little. */
 static void check_record(const quality_scene *recorded, const outcome *box2d) {
     check(fabs(box2d->errors.values[0] / recorded->box2d_error - 1) < 0.1 &&
               box2d->is_asleep == recorded->box2d_sleeps,
           "%s: Box2D ends %s with an error of %g m, which is not what quality_scenes.c records",
-          recorded->scene.title, state_of(box2d), box2d->errors.values[0]);
+          recorded->scene.title, box2d->is_asleep ? "asleep" : "awake", box2d->errors.values[0]);
+}
+
+typedef struct sleep_tally {
+    size_t compared, left_awake;
+} sleep_tally;
+
+/* Prints a row for each gauge that is compared. Returns Box2D's outcome. */
+static outcome compare_errors(const settings *chosen, const gauged_scene *scene, sleep_tally *tally) {
+    contest held = {scene, {[BY_WEFT] = true, [BY_BOX2D] = true}};
+    contest_run(chosen, &held);
+    const outcome *weft = &held.outcomes[BY_WEFT], *box2d = &held.outcomes[BY_BOX2D];
+    for (size_t i = 0; weft->ran && i < MAX_GAUGES && scene->gauges[i].name; i++)
+        if (scene->gauges[i].limit == COMPARED)
+            report_ending(say("%s, %s", scene->title, scene->gauges[i].name),
+                          (ending){weft->errors.values[i], weft->is_asleep}, box2d->ran ? "Box2D" : NULL,
+                          (ending){box2d->errors.values[i], box2d->is_asleep}, QUALITY_GOAL);
+    if (weft->ran && box2d->ran) {
+        tally->compared++;
+        tally->left_awake += box2d->is_asleep && !weft->is_asleep;
+    }
+    return *box2d;
 }
 
 void measure_quality(const settings *chosen) {
-    size_t left_awake = 0, compared = 0;
+    sleep_tally tally = {0};
     for (size_t i = 0; i < QUALITY_SCENE_COUNT; i++) {
-        const gauged_scene *scene = &quality_scenes[i].scene;
-        contest held = {scene, {[BY_WEFT] = true, [BY_BOX2D] = true}};
-        contest_run(chosen, &held);
-        const outcome *weft = &held.outcomes[BY_WEFT], *box2d = &held.outcomes[BY_BOX2D];
-        if (box2d->ran && !chosen->small)
-            check_record(&quality_scenes[i], box2d);
-        phrase label = say("%s, %s; ends %s", scene->title, scene->gauges[0].name, state_of(weft));
-        if (weft->ran && box2d->ran) {
-            report_cost(label, METRES, weft->errors.values[0], "Box2D", box2d->errors.values[0],
-                        QUALITY_GOAL);
-            left_awake += box2d->is_asleep && !weft->is_asleep;
-            compared++;
-        } else if (weft->ran) {
-            report_amount(label, METRES, weft->errors.values[0],
-                          chosen->small ? NO_GOAL : QUALITY_GOAL * quality_scenes[i].box2d_error);
-        }
+        outcome box2d = compare_errors(chosen, &quality_scenes[i].scene, &tally);
+        if (box2d.ran && !chosen->small)
+            check_record(&quality_scenes[i], &box2d);
     }
-    if (compared > 0)
-        report_amount(say("Scenes that end awake where Box2D's sleep"), ITEMS, (double)left_awake, 0);
+    for (size_t i = 0; i < FURTHER_SCENE_COUNT; i++)
+        compare_errors(chosen, further_scenes[i], &tally);
+    if (tally.compared > 0)
+        report_amount(say("Scenes that end awake where Box2D's sleep"), ITEMS, (double)tally.left_awake, 0);
 }

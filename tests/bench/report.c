@@ -9,12 +9,12 @@
 enum { COLUMN_COUNT = 6, EXIT_GAVE_UP = 2 };
 
 /* Negative: aligned to the left. */
-static const int widths[COLUMN_COUNT] = {-46, 9, -18, 10, 15, -20};
+static const int widths[COLUMN_COUNT] = {-46, 15, -18, 15, 15, -20};
 
 static struct {
     bool has_heading;
     phrase last_label;
-    char notes[8192];
+    char notes[16384];
     int goals, goals_met, wrong_answers;
 } report;
 
@@ -106,6 +106,21 @@ void report_cost(phrase label, unit kind, double amount, const char *other, doub
     double ratio = amount / other_amount;
     print_row(label, say_amount(kind, amount), other, say_amount(kind, other_amount),
               say("%s× as much", say_number(ratio).text), judge(goal, say("≤ %g×", goal), ratio <= goal));
+}
+
+static phrase say_ending(ending end) {
+    return say("%s, %s", say_amount(METRES, end.error).text, end.is_asleep ? "asleep" : "awake");
+}
+
+void report_ending(phrase label, ending own, const char *other, ending others, double goal) {
+    const phrase blank = {""};
+    if (!other) {
+        print_row(label, say_ending(own), "", blank, blank, blank);
+        return;
+    }
+    print_row(label, say_ending(own), other, say_ending(others),
+              others.error > 0 ? say("%s× as much", say_number(own.error / others.error).text) : blank,
+              judge(goal, say("≤ %g×", goal), own.error <= goal * others.error));
 }
 
 void report_amount(phrase label, unit kind, double amount, double goal) {

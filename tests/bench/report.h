@@ -27,6 +27,14 @@ void report_table(const char *name, const char *subject);
 void report_speed(phrase label, double seconds, const char *other, double other_seconds, double goal);
 /* `goal` is the most that `amount` should be, as a multiple of the other. */
 void report_cost(phrase label, unit kind, double amount, const char *other, double other_amount, double goal);
+/* An error in metres, and whether the scene ended asleep. */
+typedef struct ending {
+    double error;
+    bool is_asleep;
+} ending;
+
+/* As report_cost(). Without `other`, the row has Weft's ending alone, and no goal. */
+void report_ending(phrase label, ending own, const char *other, ending others, double goal);
 /* `goal` is the most that `amount` should be. */
 void report_amount(phrase label, unit kind, double amount, double goal);
 /* A line for whoever tunes. It follows the table, and is not published. */

@@ -68,6 +68,10 @@ void blueprint_free(blueprint *plan) {
 static cpFloat area_of(const blueprint_shape *shape) {
     if (shape->kind == BLUEPRINT_BOX)
         return (shape->b.x - shape->a.x) * (shape->b.y - shape->a.y);
+    if (shape->kind == BLUEPRINT_QUAD)
+        return cpvcross(cpvsub(shape->corners[2], shape->corners[0]),
+                        cpvsub(shape->corners[3], shape->corners[1])) /
+               2;
     cpFloat length = shape->kind == BLUEPRINT_CAPSULE ? cpvdist(shape->a, shape->b) : 0;
     return shape->radius * (CP_PI * shape->radius + 2 * length);
 }

@@ -12,7 +12,8 @@
 typedef enum blueprint_shape_kind {
     BLUEPRINT_CIRCLE,  /* The centre `a`, and `radius`. */
     BLUEPRINT_CAPSULE, /* The ends `a` and `b`, and `radius`. */
-    BLUEPRINT_BOX      /* The lower left corner `a`, and the upper right corner `b`. */
+    BLUEPRINT_BOX,     /* The lower left corner `a`, and the upper right corner `b`. */
+    BLUEPRINT_QUAD     /* Four `corners`, convex and anticlockwise. */
 } blueprint_shape_kind;
 
 /* In its body's own coordinates. */
@@ -20,6 +21,7 @@ typedef struct blueprint_shape {
     blueprint_shape_kind kind;
     cpVect a, b;
     cpFloat radius;
+    cpVect corners[4];
 } blueprint_shape;
 
 typedef enum blueprint_body_kind {
@@ -63,8 +65,9 @@ typedef void blueprint_steering(const blueprint *plan, weft_tick now, const weft
 struct blueprint {
     size_t size; /* The number that the scene was made from. */
     weft_tick ticks;
-    cpFloat gravity;  /* Downward. */
-    cpFloat friction; /* Of every contact, after its two sides are combined. */
+    cpFloat gravity;    /* Downward. */
+    cpFloat friction;   /* Of every contact, after its two sides are combined. */
+    cpFloat elasticity; /* Likewise. */
     bool sleepless;
 
     blueprint_body *bodies;

@@ -10,9 +10,12 @@ static bool poses_are_finite(const simulation *run) {
 }
 
 void gauges_read(const gauge gauges[MAX_GAUGES], simulation *run, readings *so_far) {
+    const weft_tick end = run->plan->ticks;
+    const weft_tick first_read[] = {
+        [GAUGE_AT_END] = end, [GAUGE_AT_WORST] = 1, [GAUGE_AT_PEAK] = end - end / 4};
     bool has_poses = false, is_finite = true;
     for (size_t i = 0; i < MAX_GAUGES && gauges[i].name; i++) {
-        if (gauges[i].when == GAUGE_AT_END && run->now < run->plan->ticks)
+        if (run->now < first_read[gauges[i].when])
             continue;
         if (!has_poses) {
             run->engine->read_poses(run);
@@ -20,8 +23,13 @@ void gauges_read(const gauge gauges[MAX_GAUGES], simulation *run, readings *so_f
             has_poses = true;
         }
         cpFloat value = is_finite ? gauges[i].read(run) : NAN;
-        if (isnan(value) || value > so_far->values[i])
-            so_far->values[i] = value;
+        if (gauges[i].when != GAUGE_AT_PEAK) {
+            if (isnan(value) || value > so_far->values[i])
+                so_far->values[i] = value;
+        } else if (run->now == first_read[GAUGE_AT_PEAK] || isnan(value) || value < so_far->least[i]) {
+            so_far->least[i] = value;
+            so_far->values[i] = fabs(value);
+        }
     }
 }
 

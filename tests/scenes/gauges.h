@@ -8,8 +8,13 @@ enum { MAX_GAUGES = 4 };
 
 typedef enum gauge_time {
     GAUGE_AT_END,
-    GAUGE_AT_WORST /* The greatest reading after any tick. */
+    GAUGE_AT_WORST, /* The greatest reading after any tick. */
+    GAUGE_AT_PEAK /* For a swing: the size of the least reading in the run's last quarter, whatever its sign.
+                   */
 } gauge_time;
+
+/* In place of a limit, for an error that is set against another engine's. */
+#define COMPARED INFINITY
 
 /* An error, in metres: less is better. */
 typedef struct gauge {
@@ -22,6 +27,7 @@ typedef struct gauge {
 /* Starts zeroed. */
 typedef struct readings {
     cpFloat values[MAX_GAUGES]; /* NAN if any pose was not finite. */
+    cpFloat least[MAX_GAUGES];  /* For GAUGE_AT_PEAK. */
 } readings;
 
 /* Call it after each tick. The gauges end at the first one without a name. */

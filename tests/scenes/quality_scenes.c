@@ -62,9 +62,13 @@ static void draw_bridge(blueprint *plan) {
                             (blueprint_joint){BLUEPRINT_HINGE, previous, own, {(cpFloat)i - middle, 0}});
         previous = own;
     }
-    for (int i = -2; i <= 2; i++)
-        blueprint_add_body(plan, (blueprint_body){.position = {3 * i, 2}, .density = density},
-                           i % 2 ? blueprint_box(cpvzero, 1, 1) : blueprint_circle(0.5));
+    for (int i = -1; i <= 1; i++) {
+        blueprint_add_body(plan, (blueprint_body){.position = {6 * i, 5}, .density = density},
+                           blueprint_circle(0.5));
+        if (i < 1)
+            blueprint_add_body(plan, (blueprint_body){.position = {8 * i, 2}, .density = density},
+                               blueprint_box(cpvzero, 1, 1));
+    }
 }
 
 static void add_card(blueprint *plan, cpVect place, cpFloat degrees) {
@@ -127,10 +131,10 @@ static cpFloat sag_of_top(const simulation *run) {
 }
 
 const quality_scene quality_scenes[QUALITY_SCENE_COUNT] = {
-    {{"beam", "Welded beam", draw_beam, 8, 4, {{"sag", sag_of_tip, GAUGE_AT_WORST, INFINITY}}}, 1.04, true},
-    {{"chain", "Chain", draw_chain, 20, 8, {{"stretch", stretch_of_chain, GAUGE_AT_WORST, INFINITY}}}, 0.70},
-    {{"bridge", "Bridge", draw_bridge, 160, 30, {{"gap", gauge_joint_gap, GAUGE_AT_WORST, INFINITY}}}, 0.075},
-    {{"cards", "House of cards", draw_cards, 5, 3, {{"drift", gauge_drift, GAUGE_AT_END, INFINITY}}},
+    {{"beam", "Welded beam", draw_beam, 8, 4, {{"sag", sag_of_tip, GAUGE_AT_WORST, COMPARED}}}, 1.04, true},
+    {{"chain", "Chain", draw_chain, 20, 8, {{"stretch", stretch_of_chain, GAUGE_AT_WORST, COMPARED}}}, 0.70},
+    {{"bridge", "Bridge", draw_bridge, 160, 30, {{"gap", gauge_joint_gap, GAUGE_AT_WORST, COMPARED}}}, 0.075},
+    {{"cards", "House of cards", draw_cards, 5, 3, {{"drift", gauge_drift, GAUGE_AT_END, COMPARED}}},
      0.034,
      true},
     {{"heavy",
@@ -138,8 +142,12 @@ const quality_scene quality_scenes[QUALITY_SCENE_COUNT] = {
       draw_heavy_on_light,
       100,
       10,
-      {{"sag", sag_on_light, GAUGE_AT_END, INFINITY}}},
+      {{"sag", sag_on_light, GAUGE_AT_END, COMPARED}}},
      0.047,
      true},
-    {{"top", "Heavy top", draw_heavy_top, 10, 4, {{"sag", sag_of_top, GAUGE_AT_END, INFINITY}}}, 0.21, true},
+    {{"top", "Heavy top", draw_heavy_top, 10, 4, {{"sag", sag_of_top, GAUGE_AT_END, COMPARED}}}, 0.21, true},
 };
+
+const gauged_scene *const further_scenes[FURTHER_SCENE_COUNT] = {
+    &tower_scene,    &storeys_scene,         &arch_scene, &dominoes_scene, &churn_scene, &heap_scene,
+    &pendulum_scene, &double_pendulum_scene, &rope_scene, &cradle_scene};

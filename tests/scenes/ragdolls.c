@@ -1,5 +1,4 @@
-/* Figures rain on five floors of tiles. Every few ticks a squad appears high above each floor, one place
- * further along. The size is the count of figures. */
+/* Scenes of jointed figures. */
 #include "gauged_scenes.h"
 
 enum { FLOORS = 5, SQUAD = 5, TICKS_BETWEEN_SQUADS = 8, BONES = 11, FALL_TICKS = 200 };
@@ -48,6 +47,8 @@ static void add_figure(blueprint *plan, cpVect soles, cpVect up, blueprint_body 
     }
 }
 
+/* Figures rain on five floors of tiles. Every few ticks a squad appears high above each floor, one place
+ * further along. The size is the count of figures. */
 static void draw_ragdolls(blueprint *plan) {
     const size_t per_place = (size_t)FLOORS * SQUAD, places = (plan->size + per_place - 1) / per_place;
     /* With room at each end, for a figure that is thrown aside. */
@@ -115,3 +116,22 @@ const gauged_scene ragdolls_scene = {
      {"mean height of the fallen", mean_height_of_the_fallen, GAUGE_AT_END, 1},
      {"widest gap at a hinge", gauge_joint_gap, GAUGE_AT_END, 0.5},
      {"mean bend past the limits", bend_past_limits, GAUGE_AT_END, 0.01}}};
+
+/* The size is the count of figures. They fall across each other, nearly level, into one heap. */
+static void draw_heap(blueprint *plan) {
+    plan->ticks = 1200;
+    blueprint_add_floor(plan, 80);
+    for (size_t i = 0; i < plan->size; i++) {
+        cpVect up = weft_direction(i % 2 ? 0.2 : CP_PI - 0.3);
+        add_figure(plan, cpv(-0.8 * up.x, 0.5 + 0.8 * (cpFloat)i), up,
+                   (blueprint_body){.group = (uint16_t)(1 + i)});
+    }
+}
+
+const gauged_scene heap_scene = {"heap",
+                                 "Heap of ragdolls",
+                                 draw_heap,
+                                 8,
+                                 3,
+                                 {{"gap", gauge_joint_gap, GAUGE_AT_WORST, COMPARED},
+                                  {"gap at the end", gauge_joint_gap, GAUGE_AT_END, COMPARED}}};

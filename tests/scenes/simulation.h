@@ -48,5 +48,7 @@ void simulation_close(simulation *run);
 weft_world_def simulation_world_def(const blueprint *plan, weft_world_def def);
 /* In a world that was made from that definition, and stays the caller's. Returns NULL on failure. */
 simulation *simulation_in_weft(const blueprint *plan, weft_world *w);
+/* Such a simulation goes on in a world that has loaded a save of its own. Call it while both worlds live. */
+void simulation_move_to(simulation *run, weft_world *loaded);
 
 #endif

@@ -15,10 +15,18 @@ static weft_simulation *own(simulation *run) {
     return (weft_simulation *)run;
 }
 
-static weft_shape shape_for_weft(const blueprint *plan, const blueprint_body *body, blueprint_shape shape) {
-    static const weft_shape_kind kinds[] = {
-        [BLUEPRINT_CIRCLE] = WEFT_CIRCLE, [BLUEPRINT_CAPSULE] = WEFT_SEGMENT, [BLUEPRINT_BOX] = WEFT_BOX};
-    weft_shape made = {kinds[shape.kind], shape.a, shape.b, shape.radius, .filter.group = body->group};
+static weft_shape shape_for_weft(const blueprint *plan, const blueprint_body *body,
+                                 const blueprint_shape *shape) {
+    static const weft_shape_kind kinds[] = {[BLUEPRINT_CIRCLE] = WEFT_CIRCLE,
+                                            [BLUEPRINT_CAPSULE] = WEFT_SEGMENT,
+                                            [BLUEPRINT_BOX] = WEFT_BOX,
+                                            [BLUEPRINT_QUAD] = WEFT_POLYGON};
+    weft_shape made = {kinds[shape->kind], shape->a, shape->b, shape->radius, .filter.group = body->group};
+    if (shape->kind == BLUEPRINT_QUAD) {
+        made.vertices = shape->corners;
+        made.vertex_count = 4;
+    }
+    made.elasticity = sqrt(plan->elasticity);
     made.friction = sqrt(plan->friction); /* The two sides' values multiply. */
     if (body->ghost)
         made.filter.categories = made.filter.ignores = GHOST_CATEGORY;
@@ -33,7 +41,7 @@ static bool add_body(simulation *run, size_t index) {
     if (!shapes)
         return false;
     for (size_t i = 0; i < body->shape_count; i++)
-        shapes[i] = shape_for_weft(plan, body, plan->shapes[body->first_shape + i]);
+        shapes[i] = shape_for_weft(plan, body, &plan->shapes[body->first_shape + i]);
     weft_body_def def = {.kind = WEFT_STATIC,
                          .position = body->position,
                          .velocity = body->velocity,
@@ -119,4 +127,10 @@ simulation *simulation_in_weft(const blueprint *plan, weft_world *w) {
     made->base = (simulation){&weft, plan};
     made->world = w;
     return simulation_start(&made->base);
+}
+
+void simulation_move_to(simulation *run, weft_world *loaded) {
+    for (size_t i = 0; i < run->body_count; i++)
+        own(run)->objects[i] = weft_find(loaded, weft_id(own(run)->world, own(run)->objects[i]));
+    own(run)->world = loaded;
 }

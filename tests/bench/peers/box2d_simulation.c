@@ -28,6 +28,13 @@ static void add_shape(b2BodyId owner, const b2ShapeDef *def, const blueprint_sha
         b2CreateCircleShape(owner, def, &(b2Circle){a, (float)shape->radius});
     } else if (shape->kind == BLUEPRINT_CAPSULE) {
         b2CreateCapsuleShape(owner, def, &(b2Capsule){a, b, (float)shape->radius});
+    } else if (shape->kind == BLUEPRINT_QUAD) {
+        b2Vec2 corners[COUNT_OF(shape->corners)];
+        for (size_t i = 0; i < COUNT_OF(corners); i++)
+            corners[i] = to_box2d(shape->corners[i]);
+        b2Hull hull = b2ComputeHull(corners, COUNT_OF(corners));
+        b2Polygon quad = b2MakePolygon(&hull, 0);
+        b2CreatePolygonShape(owner, def, &quad);
     } else {
         b2Vec2 half = to_box2d(cpvmult(cpvsub(shape->b, shape->a), 0.5));
         b2Polygon box = b2MakeOffsetBox(half.x, half.y, b2Lerp(a, b, 0.5F), b2Rot_identity);
@@ -54,6 +61,7 @@ static bool add_body(simulation *run, size_t index) {
     b2ShapeDef shape_def = b2DefaultShapeDef();
     shape_def.density = (float)body->density;
     shape_def.material.friction = (float)run->plan->friction; /* A contact takes the root of the product. */
+    shape_def.material.restitution = (float)run->plan->elasticity; /* A contact takes the greater. */
     shape_def.filter.groupIndex = -body->group;
     if (body->ghost) {
         shape_def.filter.categoryBits = GHOST_CATEGORY;
