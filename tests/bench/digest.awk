@@ -1,4 +1,4 @@
-# Reads the tables of docs/performance.md. Writes its lists of losses and missed goals, and the plots' data.
+# Reads the tables of docs/performance.md. Writes its list of losses, and the plots' data.
 
 function microseconds(figure, words) {
     split(figure, words, " ")
@@ -18,7 +18,6 @@ table != "" && table != "end" && /^[|]/ && $2 != "Case" && $2 != "---" {
     ratio += 0
     is_peer = against ~ /^(Chipmunk|Box2D|Embree|Boost.Context|Lua)$/
 
-    if ($7 ~ /missed/) missed = missed "- " label "\n"
     if (is_peer && ($6 ~ /slower/ || $6 ~ /as much/) && ratio > 1) losses = losses "- " label ", to " against "\n"
     if (is_peer && $6 ~ /faster|slower/) {
         if (label != plotted) row++
@@ -33,5 +32,4 @@ table != "" && table != "end" && /^[|]/ && $2 != "Case" && $2 != "---" {
 
 END {
     printf "%s", (losses == "" ? "None.\n" : losses) > "losses.block"
-    printf "%s", (missed == "" ? "None.\n" : missed) > "missed.block"
 }

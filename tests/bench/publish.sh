@@ -32,14 +32,15 @@ echo "- Machine: ${processor:-$(uname -m)}, $(getconf _NPROCESSORS_ONLN) cores, 
     >"$work/machine.block"
 echo "- Load average at the end, the benchmark's own 1 included: $(cut -d ' ' -f 2 /proc/loadavg)" \
     >>"$work/machine.block"
+# A table's last column holds goals. They are for whoever tunes, so the page leaves them out.
 (cd "$work" && awk '
     /^(Build|Peers): / { print "- " $0 >> "machine.block" }
     /^## / { name = $2; sub(/:/, "", name) }
-    /^\|/ { gsub(/  +/, " "); print > (name ".block") }
+    /^\|/ { gsub(/  +/, " "); sub(/[^|]*[|]$/, ""); print > (name ".block") }
 ' run)
 splice
 
-# The lists and the plots are read back from the page, so they agree with it after a partial run too.
+# The list and the plots are read back from the page, so they agree with it after a partial run too.
 (cd "$work" && awk -f "$here/digest.awk" performance.md && gnuplot "$here/plots.gnuplot")
 splice
 mkdir -p "$docs/images"
