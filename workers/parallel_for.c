@@ -3,7 +3,7 @@
  * no notion of which loop it is in, however long it has been away. */
 #include "workers/parallel_for.h"
 
-#include <sched.h>
+#include "platform/threads.h"
 
 enum {
     SPINS_PER_YIELD = 256, /* The thread that is awaited may need this very core. */
@@ -14,12 +14,8 @@ enum {
 
 static void spin(uint32_t turn) {
     if (turn % SPINS_PER_YIELD == SPINS_PER_YIELD - 1)
-        sched_yield();
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("isb");
-#endif
+        os_thread_yield();
+    spin_hint();
 }
 
 static uint32_t piece_count(const parallel_loop *loop) {
@@ -166,7 +162,7 @@ void parallel_close(parallel_team *team) {
     atomic_store_explicit(&team->staying, false, memory_order_relaxed);
     for (uint32_t i = team->size; i-- > 1;)
         if (team->shares[i].submitted)
-            pool_finish(team->workers, &team->shares[i].helper);
+            pool_finish_only(team->workers, &team->shares[i].helper);
     team->size = 0;
 }
 

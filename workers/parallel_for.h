@@ -11,7 +11,8 @@
 
 #include "workers/pool.h"
 
-enum { PARALLEL_MAX_THREADS = 32 };
+/* A loop uses at most this many threads, which keeps a team small enough for the stack. */
+enum { PARALLEL_MAX_THREADS = 64 };
 
 /* Does the items from `first` up to `end`, on any thread. */
 typedef void parallel_body(void *context, uint32_t first, uint32_t end);
@@ -27,8 +28,8 @@ typedef struct parallel_loop {
 
 /* One thread's run of pieces. All that a helper needs to start is in one cache line. */
 typedef struct parallel_share {
-    _Alignas(
-        CACHE_LINE) _Atomic uint64_t untaken; /* The first piece in the low half, and the end in the high. */
+    /* The first piece is in the low half, and the end in the high half. */
+    _Alignas(CACHE_LINE) _Atomic uint64_t untaken;
     _Atomic uint32_t unfinished;
     parallel_loop loop;
     _Alignas(CACHE_LINE) pool_task helper;

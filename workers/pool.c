@@ -290,7 +290,7 @@ void pool_wake(pool *p) {
     }
 }
 
-/* A worker has t, and nothing else is queued. */
+/* A worker has t. */
 static void await(pool *p, pool_task *t) {
     spinner patience = {0};
     while (!pool_done(t)) {
@@ -316,4 +316,15 @@ void pool_finish(pool *p, pool_task *t) {
         recruit(p, 1);
         run_here(next);
     }
+}
+
+void pool_finish_only(pool *p, pool_task *t) {
+    if (pool_done(t))
+        return;
+    if (!p->queue || queue_take_back(p->queue, t))
+        run_here(t);
+    else if (atomic_load(&p->queue->spilled))
+        pool_finish(p, t);
+    else
+        await(p, t);
 }

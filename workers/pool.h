@@ -49,6 +49,9 @@ void pool_wake(pool *p);
 void pool_expect_jobs(pool *p, bool expected);
 /* Returns when t is done. Meanwhile the caller runs t, or other queued tasks. */
 void pool_finish(pool *p, pool_task *t);
+/* Returns when t is done. The caller runs t if it is still queued, but no other task, since that might take
+ * far longer. If the queue has overflowed, this acts as pool_finish. */
+void pool_finish_only(pool *p, pool_task *t);
 
 /* Once this is true, the task's results are visible and the pool no longer touches it. */
 static inline bool pool_done(const pool_task *t) {

@@ -184,7 +184,7 @@ static handle_entry *find_request(const weft_world *w, const char *call, const w
 bool weft_ready(weft_world *w, const weft_request *handle) {
     DEFAULT_FLOAT_MODE;
     const handle_entry *slot = find_request(w, __func__, handle);
-    return slot && request_is_ready(w, slot->item);
+    return slot && request_is_ready(slot->item);
 }
 
 weft_status weft_finish(weft_world *w, weft_request *handle) {

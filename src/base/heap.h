@@ -77,6 +77,10 @@ static inline size_t heap_rounded(size_t size) {
     return (size + HEAP_GRAIN - 1) & ~(size_t)(HEAP_GRAIN - 1);
 }
 
+static inline size_t round_up_to_lines(size_t size) {
+    return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
 /* Cannot fail; size is from 1 to HEAP_SMALL_MAX. A multiple of CACHE_LINE is aligned to one. */
 static inline void *alloc_reserved(heap *h, size_t size) {
     size = heap_rounded(size);

@@ -4,17 +4,13 @@
 
 #include <string.h>
 
-static size_t whole_lines(size_t bytes) {
-    return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-}
-
 /* The hits have lines of their own, since another core writes them. */
 static size_t hits_offset(uint32_t size) {
-    return whole_lines(sizeof(batch) + size * (sizeof(weft_ray) + sizeof(ray_asker)));
+    return round_up_to_lines(sizeof(batch) + size * (sizeof(weft_ray) + sizeof(ray_asker)));
 }
 
 static size_t batch_bytes(uint32_t size) {
-    return whole_lines(hits_offset(size) + size * sizeof(weft_hit));
+    return round_up_to_lines(hits_offset(size) + size * sizeof(weft_hit));
 }
 
 /* On a worker, or on the logic thread when it helps. */
@@ -70,7 +66,7 @@ void batches_flush(batches *q) {
 }
 
 static batch_job *add_batch_job(batches *q, size_t payload) {
-    size_t bytes = whole_lines(sizeof(batch_job) + payload);
+    size_t bytes = round_up_to_lines(sizeof(batch_job) + payload);
     batch_job *e = q->room || batches_open_next(q) ? try_alloc(q->heap, bytes) : NULL;
     if (e) {
         *e = (batch_job){.next = q->newest->batch_jobs, .bytes = bytes};
@@ -115,7 +111,7 @@ void batches_finish_through(batches *q, const batch *last) {
         q->counts.worker_batches += pool_ran_on_worker(&b->task);
         b->finished = true;
         q->unfinished = b->next;
-        prefetch_lines(b->hits, whole_lines(b->ray_count * sizeof(weft_hit)) / CACHE_LINE);
+        prefetch_lines(b->hits, round_up_to_lines(b->ray_count * sizeof(weft_hit)) / CACHE_LINE);
     }
 }
 

@@ -36,7 +36,6 @@ void world_close(weft_world *w) {
     handles_close(h, &w->requests);
     system_free(h, w->views, views_size(w));
     list_free(h, &w->contact_events);
-    list_free(h, &w->slices);
     list_free(h, &w->drawn);
     list_free(h, &w->found_bodies);
     list_free(h, &w->ids);

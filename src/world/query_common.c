@@ -1,5 +1,7 @@
 #include "world/query_common.h"
 
+#include "workers/parallel_for.h"
+
 weft_status scope_check(const weft_world *w, const weft_scope *scope) {
     if (scope->ticks_ago < 0 || scope->ticks_ago > w->def.history)
         return error_set(WEFT_ERR_ARGUMENT,
@@ -14,42 +16,31 @@ weft_status ray_explain(const weft_world *w, const weft_ray *ray) {
     return scope_check(w, &ray->scope);
 }
 
-enum { MOST_SHARES = 16, RAYS_TO_SHARE = 1024 };
+enum { FEWEST_RAYS_FOR_WORKERS = 1024, RAYS_CHECKED_AT_ONCE = 256 };
 
-typedef struct ray_share {
-    _Alignas(CACHE_LINE) pool_task task;
+typedef struct ray_checks {
     const weft_world *world;
-    const weft_ray *first, *end;
-    bool plain; /* And of the present. */
-} ray_share;
+    const weft_ray *rays;
+    atomic_bool doubtful; /* A ray is not plain, or asks about the past. */
+} ray_checks;
 
-static void check_share(pool_task *task) {
-    ray_share *share = (ray_share *)task;
-    const weft_ray *ray = share->first;
-    while (ray < share->end && ray_is_plain(share->world, ray) && !ray->scope.ticks_ago)
-        ray++;
-    share->plain = ray == share->end;
+static void check_rays(void *context, uint32_t first, uint32_t end) {
+    ray_checks *checks = context;
+    for (const weft_ray *ray = checks->rays + first; ray < checks->rays + end; ray++) {
+        if (!ray_is_plain(checks->world, ray) || ray->scope.ticks_ago) {
+            atomic_store_explicit(&checks->doubtful, true, memory_order_relaxed);
+            return;
+        }
+    }
 }
 
-/* All must be checked before any hit is written. Alone, the logic thread would take so long over it that
- * the workers went to sleep. Not inlined, to keep its frame off scripts' stacks. */
-__attribute__((noinline)) static bool workers_find_plain(const weft_world *w, const weft_ray *rays,
-                                                         size_t count) {
-    pool *workers = w->scheduler.batches.pool;
-    ray_share shares[MOST_SHARES];
-    for (size_t i = 0; i < MOST_SHARES; i++) {
-        shares[i] = (ray_share){.task.run = check_share,
-                                .world = w,
-                                .first = rays + count * i / MOST_SHARES,
-                                .end = rays + count * (i + 1) / MOST_SHARES};
-        pool_submit(workers, &shares[i].task);
-    }
-    bool plain = true;
-    for (size_t i = 0; i < MOST_SHARES; i++) {
-        pool_finish(workers, &shares[i].task);
-        plain &= shares[i].plain;
-    }
-    return plain;
+/* Every ray must be checked before any hit is written. If the logic thread did that alone, the workers would
+ * go to sleep meanwhile. */
+static bool all_are_plain_and_present(const weft_world *w, const weft_ray *rays, size_t count) {
+    ray_checks checks = {.world = w, .rays = rays};
+    parallel_for(w->scheduler.batches.pool,
+                 (parallel_loop){check_rays, &checks, 0, (uint32_t)count, RAYS_CHECKED_AT_ONCE});
+    return !atomic_load_explicit(&checks.doubtful, memory_order_relaxed);
 }
 
 weft_status rays_check(const weft_world *w, const weft_ray *rays, const weft_hit *hits, size_t count,
@@ -59,8 +50,8 @@ weft_status rays_check(const weft_world *w, const weft_ray *rays, const weft_hit
         return error_set(WEFT_ERR_ARGUMENT, "%s is NULL, but count is %zu", rays ? "hits" : "rays", count);
     if (count > WEFT_MAX_RAYS)
         return error_set(WEFT_ERR_LIMIT, "count is %zu; the limit is %d", count, WEFT_MAX_RAYS);
-    if (count >= RAYS_TO_SHARE && w->phase == PHASE_HOST && !w->requests.count &&
-        pool_worker_count(w->scheduler.batches.pool) && workers_find_plain(w, rays, count))
+    if (count >= FEWEST_RAYS_FOR_WORKERS && w->phase == PHASE_HOST &&
+        all_are_plain_and_present(w, rays, count))
         return WEFT_OK;
     for (size_t i = 0; i < count; i++) {
         if (ray_check(w, &rays[i]))

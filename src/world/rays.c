@@ -41,18 +41,22 @@ __attribute__((noinline)) static void cast_many_in_think(weft_world *w, const we
     w->scheduler.batches.counts.queries += count;
 }
 
-/* Without workers, or without memory for the slices, the rays are traced here in one go. */
+static void trace_piece(void *context, uint32_t first, uint32_t end) {
+    const host_rays *all = context;
+    trace_rays(all->tracer, all->rays + first, NULL, all->hits + first, end - first);
+}
+
+parallel_loop host_rays_loop(const weft_world *w, host_rays *all, size_t count) {
+    const batches *q = &w->scheduler.batches;
+    uint32_t grain = pool_worker_count(q->pool) ? q->size : WEFT_MAX_RAYS;
+    return (parallel_loop){trace_piece, all, 0, (uint32_t)count, grain};
+}
+
+/* Not inlined, so that its locals stay out of a waiting script's image. */
 __attribute__((noinline)) static void cast_many_for_host(weft_world *w, const weft_ray *rays, weft_hit *hits,
                                                          size_t count) {
     const batches *q = &w->scheduler.batches;
-    size_t slices = slices_needed(count, q->size);
-    if (slices < 2 || !pool_worker_count(q->pool) || !list_reserve(&w->heap, &w->slices, slices)) {
-        trace_rays(&q->tracer, rays, NULL, hits, count);
-        return;
-    }
-    slices_submit(q->pool, w->slices.items,
-                  &(ray_slice){.tracer = &q->tracer, .rays = rays, .hits = hits, .count = count}, q->size);
-    slices_finish(q->pool, w->slices.items, slices);
+    parallel_for(q->pool, host_rays_loop(w, &(host_rays){&q->tracer, rays, hits}, count));
 }
 
 bool world_cast_rays(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count, int deepest) {

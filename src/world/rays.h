@@ -3,7 +3,18 @@
 #define WEFT_WORLD_RAYS_H
 
 #include "scripts/waiting.h"
+#include "workers/parallel_for.h"
 #include "world/query_common.h"
+
+/* The host's rays are traced where they lie. Only a script's must be copied into batches. */
+typedef struct host_rays {
+    const tracer *tracer;
+    const weft_ray *rays;
+    weft_hit *hits;
+} host_rays;
+
+/* The loop that traces them, a batch at a time. Without workers it has one piece. */
+parallel_loop host_rays_loop(const weft_world *w, host_rays *all, size_t count);
 
 /* In a script. Returns where the answer will be after wait_for_answers, or NULL when memory runs out. */
 static inline const weft_hit *world_enqueue_ray(weft_world *w, const weft_ray *ray, bool any) {

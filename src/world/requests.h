@@ -10,7 +10,7 @@ typedef struct request request;
 /* Copies checked rays, and hands them to the workers. deepest is their greatest ticks_ago. NULL when memory
  * runs out. */
 request *request_start(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count, int deepest);
-bool request_is_ready(weft_world *w, request *r);
+bool request_is_ready(request *r);
 /* Waits for the request in this slot of w->requests, and frees it. If memory runs out, it refuses the call
  * and keeps the request. */
 weft_status request_finish(weft_world *w, const char *call, handle_entry *slot);

@@ -9,7 +9,6 @@
 #include "rigid/rigid.h"
 #include "scripts/scheduler.h"
 #include "world/layer.h"
-#include "world/slices.h"
 
 #include <weft/weft.h>
 
@@ -40,7 +39,6 @@ struct weft_world {
 
     /* Scratch. */
     LIST(weft_event) contact_events;
-    slice_list slices;
     proxy_list drawn;
     LIST(const body_state *) found_bodies;
     key_list ids;

@@ -11,8 +11,6 @@ set(processor_headers "^([a-z]mmintrin|arm_neon)\\.h$")
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/workers/*.[ch])
 list(FILTER files EXCLUDE REGEX "^src/platform/")
-# This one still has its own sched_yield and spin hint, in place of platform/threads.h.
-list(REMOVE_ITEM files workers/parallel_for.c)
 if(NOT files)
     message(FATAL_ERROR "${ROOT} holds no sources")
 endif()

@@ -198,6 +198,37 @@ START_TEST(begun_loops_get_done_by_the_workers_alone) {
 }
 END_TEST
 
+typedef struct nap_loop {
+    atomic_bool started;
+    blocker *bystander;
+    bool bystander_ran;
+} nap_loop;
+
+static void nap_and_watch(void *context, uint32_t first, uint32_t end) {
+    (void)first;
+    (void)end;
+    nap_loop *loop = context;
+    atomic_store(&loop->started, true);
+    nap(20000);
+    loop->bystander_ran = atomic_load(&loop->bystander->started);
+}
+
+START_TEST(finishing_a_loop_takes_on_no_other_task) {
+    open_pool(1);
+    blocker other = {.task.run = block, .released = true};
+    nap_loop loop = {.bystander = &other};
+    parallel_team team;
+    parallel_begin(&team, workers, (parallel_loop){nap_and_watch, &loop, 0, 1, 1});
+    while (!atomic_load(&loop.started))
+        nap(50);
+    pool_submit(workers, &other.task);
+    parallel_finish(&team);
+    ck_assert(!loop.bystander_ran);
+    pool_finish(workers, &other.task);
+    close_pool();
+}
+END_TEST
+
 START_TEST(a_loop_may_end_at_the_greatest_index) {
     open_pool(1);
     atomic_uint items = 0;
@@ -245,6 +276,7 @@ Suite *test_suite(void) {
     tcase_add_test(all, no_loop_waits_for_a_worker_that_is_busy_elsewhere);
     tcase_add_test(all, a_helper_that_has_left_an_idle_team_is_called_again);
     tcase_add_loop_test(all, begun_loops_get_done_by_the_workers_alone, 1, POOL_KINDS);
+    tcase_add_test(all, finishing_a_loop_takes_on_no_other_task);
     tcase_add_test(all, a_loop_may_end_at_the_greatest_index);
     tcase_add_test(all, a_begun_loop_is_finished_on_both_sides_of_a_fork);
     suite_add_tcase(suite, all);
