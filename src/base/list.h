@@ -2,6 +2,7 @@
 #ifndef WEFT_BASE_LIST_H
 #define WEFT_BASE_LIST_H
 
+#include "base/binary_heap.h"
 #include "base/heap.h"
 
 #define LIST(type)                                                     \
@@ -20,7 +21,7 @@
     (list_reserve(h, list, (list)->count + 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
 
 #define list_free(h, list) system_free(h, (list)->items, (list)->capacity * sizeof *(list)->items)
-#define list_sort(list, before) sort_items((list)->items, (list)->count, sizeof *(list)->items, before)
+#define list_sort(list, before) sort_items((list)->items, (list)->count, before)
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 typedef LIST(uint64_t) key_list;
@@ -28,8 +29,6 @@ typedef LIST(uint64_t) key_list;
 /* Returns items itself if it cannot grow. */
 void *list_grown(heap *h, void *items, size_t *capacity, size_t wanted, size_t item_size);
 
-/* Not stable. Unlike qsort it allocates nothing, so workers may call it. item_size is a multiple of 8. */
-void sort_items(void *items, size_t count, size_t item_size, bool (*before)(const void *a, const void *b));
 void key_list_sort(key_list *keys);
 
 #endif

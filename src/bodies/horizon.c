@@ -37,10 +37,6 @@ cpVect horizon_point(const world_scale *scale, const proxy *p, const trajectory 
                   trajectory_position(t, now, scale->dt));
 }
 
-static cpFloat box_magnitude(cpBB box) {
-    return cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
-}
-
 /* The box of a shape's vertices, placed by each of two positions. The pad covers the rounding of the sums. */
 static cpBB leaf_box(const world_scale *scale, cpBB vertices, cpFloat radius, cpVect from, cpVect to) {
     cpBB positions = cpBBExpand(cpBBNew(from.x, from.y, from.x, from.y), to);

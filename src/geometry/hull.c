@@ -42,8 +42,7 @@ typedef struct spread {
 static spread spread_of(const cpVect *vertices, uint32_t count) {
     cpBB box = hull_bounds((hull){vertices, count, 0});
     cpVect axis = box.r - box.l >= box.t - box.b ? cpv(1, 0) : cpv(0, 1);
-    cpFloat magnitude = cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
-    spread s = {.rounding = 4 * DBL_EPSILON * magnitude + SHORTEST_LENGTH};
+    spread s = {.rounding = 4 * DBL_EPSILON * box_magnitude(box) + SHORTEST_LENGTH};
     for (uint32_t i = 1; i < count; i++) {
         if (cpvdot(vertices[i], axis) < cpvdot(vertices[s.first], axis))
             s.first = i;

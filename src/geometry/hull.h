@@ -2,6 +2,7 @@
 #ifndef WEFT_GEOMETRY_HULL_H
 #define WEFT_GEOMETRY_HULL_H
 
+#include <math.h>
 #include <weft/shapes.h>
 
 /* One vertex is a circle, two distinct ones a segment. More are strictly convex, and anticlockwise. */
@@ -33,6 +34,15 @@ hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius);
 /* h turned by rotation, a unit vector, with its vertices put in `vertices`. */
 hull hull_turned(hull h, cpVect rotation, cpVect *vertices);
 cpBB hull_bounds(hull h);
+
+static inline cpFloat manhattan_length(cpVect v) {
+    return fabs(v.x) + fabs(v.y);
+}
+
+/* The greatest absolute value of its coordinates. */
+static inline cpFloat box_magnitude(cpBB box) {
+    return cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
+}
 
 static inline cpBB box_grown(cpBB box, cpFloat by) {
     return cpBBNew(box.l - by, box.b - by, box.r + by, box.t + by);

@@ -10,17 +10,13 @@
 /* Faces within this many radians meet flat. Covers the turning of small edges at coordinates of 1e7. */
 #define FLAT_ANGLE 1e-6
 
-static inline cpFloat taxicab(cpVect v) {
-    return fabs(v.x) + fabs(v.y);
-}
-
 static inline cpFloat magnitude(hull h) {
-    return cpfmax(taxicab(h.vertices[0]), taxicab(h.vertices[h.count / 2]));
+    return cpfmax(manhattan_length(h.vertices[0]), manhattan_length(h.vertices[h.count / 2]));
 }
 
 /* Lengths up to this may be noise in the coordinates. */
 static inline cpFloat rounding_of(hull a, cpVect shift, hull b) {
-    return 2 * DBL_EPSILON * (magnitude(a) + taxicab(shift) + magnitude(b)) + SHORTEST_LENGTH;
+    return 2 * DBL_EPSILON * (magnitude(a) + manhattan_length(shift) + magnitude(b)) + SHORTEST_LENGTH;
 }
 
 static inline cpVect divided(cpVect v, cpFloat by) {
@@ -186,7 +182,7 @@ static inline bool surely_holds_circle(hull h, cpFloat radius) {
     if (h.count < 3)
         return false;
     cpVect one = cpvsub(h.vertices[1], h.vertices[0]), other = cpvsub(h.vertices[2], h.vertices[0]);
-    return cpvcross(one, other) > 4 * radius * (taxicab(one) + taxicab(other));
+    return cpvcross(one, other) > 4 * radius * (manhattan_length(one) + manhattan_length(other));
 }
 
 static bool difference_holds_circle(hull a, hull b, cpFloat radius) {

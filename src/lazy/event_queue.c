@@ -25,30 +25,24 @@ int prediction_compare(const prediction *x, const prediction *y) {
     return pair_compare(&x->pair, &y->pair);
 }
 
+static bool is_later(const void *a, const void *b) {
+    return prediction_compare(a, b) > 0;
+}
+
+/* Puts the earliest prediction at the root. */
+static const item_order latest_first = {sizeof(prediction), is_later};
+
 static bool enqueue(heap *h, prediction_queue *due, const prediction *p) {
     if (!list_reserve(h, due, due->count + 1))
         return false;
-    size_t at = due->count++;
-    for (; at > 0 && prediction_compare(p, &due->items[(at - 1) / 2]) < 0; at = (at - 1) / 2)
-        due->items[at] = due->items[(at - 1) / 2];
-    due->items[at] = *p;
+    binary_heap_push(latest_first, due->items, due->count++, p);
     return true;
 }
 
 bool event_queue_take(prediction_queue *due, prediction *out) {
     if (!due->count)
         return false;
-    *out = due->items[0];
-    const prediction *last = &due->items[--due->count];
-    size_t at = 0;
-    for (size_t child = 1; child < due->count; at = child, child = 2 * at + 1) {
-        if (child + 1 < due->count && prediction_compare(&due->items[child + 1], &due->items[child]) < 0)
-            child++;
-        if (prediction_compare(&due->items[child], last) >= 0)
-            break;
-        due->items[at] = due->items[child];
-    }
-    due->items[at] = *last;
+    binary_heap_pop(latest_first, due->items, due->count--, out);
     return true;
 }
 

@@ -1,9 +1,8 @@
 #include "lazy/pairs.h"
 
 #include "geometry/impact.h"
+#include "lazy/response.h"
 
-/* Two velocities that a response made equal along a normal differ by less than this part of their size. */
-#define ROUNDING 1e-12
 /* A pusher whose speed changes by less than this part keeps its rider, until the two could have drifted.
  * Otherwise rounding would let go of a whole row, and push it anew, for each bump of its members. */
 #define PUSH_NOISE 1e-7
@@ -79,7 +78,7 @@ static bool find_impact(const relative_motion *c, impact *hit) {
         is_left_to_solver(c->a, c->b, hit->normal) || is_left_to_solver(c->b, c->a, cpvneg(hit->normal)))
         return false;
     cpFloat noise =
-        ROUNDING * (cpvlength(c->a->trajectory->velocity) + cpvlength(c->b->trajectory->velocity));
+        VELOCITY_ROUNDING * (cpvlength(c->a->trajectory->velocity) + cpvlength(c->b->trajectory->velocity));
     return (!hit->inside || hit->deepening) && -cpvdot(c->velocity, hit->normal) > noise &&
            shape_blocks(c->b, hit->normal, hit->inside) &&
            shape_blocks(c->a, cpvneg(hit->normal), hit->inside);

@@ -4,8 +4,6 @@
 #define NARROWEST_WEDGE (1.0 / 16)
 /* The cosine beyond which a pushed body does not pass the push on. */
 #define LEAST_DRIVE 0.1
-/* What is left of a velocity by rounding alone. */
-#define ROUNDING 1e-12
 
 static bool does(const response_body *x, contact_response response) {
     return x->proxy->response == response;
@@ -29,13 +27,13 @@ static void jam(response_body *x) {
 static cpVect along_surface(cpVect velocity, cpVect normal) {
     cpVect tangent = cpvperp(normal);
     cpFloat speed = cpvdot(velocity, tangent);
-    return cpfabs(speed) > ROUNDING * cpvlength(velocity) ? cpvmult(tangent, speed) : cpvzero;
+    return cpfabs(speed) > VELOCITY_ROUNDING * cpvlength(velocity) ? cpvmult(tangent, speed) : cpvzero;
 }
 
 /* A body that is pushed from behind and has met a second surface must keep clear of both. */
 static void keep_clear_of_pusher(response_body *x, carry pushed, cpVect normal, cpFloat surface_speed) {
     cpFloat lack = pushed.speed - cpvdot(x->velocity, pushed.normal), sine = cpvcross(pushed.normal, normal);
-    if (lack <= ROUNDING * pushed.speed)
+    if (lack <= VELOCITY_ROUNDING * pushed.speed)
         return;
     if (cpfabs(sine) < NARROWEST_WEDGE) {
         if (cpvdot(pushed.normal, normal) < 0)

@@ -4,6 +4,9 @@
 
 #include "bodies/tables.h"
 
+/* Rounding in a response changes a velocity by less than this fraction of its length. */
+#define VELOCITY_ROUNDING 1e-12
+
 /* One side of a bump. respond changes the last three members. */
 typedef struct response_body {
     const proxy *proxy;

@@ -1,5 +1,7 @@
 #include "memory/sorted.h"
 
+#include "base/binary_search.h"
+
 #include <string.h>
 
 /* Two neighbours that hold no more than this become one. It is well under a full node, so that adding and
@@ -90,15 +92,7 @@ static void set_child(sorted_set *node, unsigned place, sorted_set *child) {
 
 /* How many of its entries are at or before key. */
 static unsigned rank_in(const sorted_kind *kind, const sorted_set *node, const void *key) {
-    unsigned low = 0;
-    for (unsigned high = node->used; low < high;) {
-        unsigned middle = (low + high) / 2;
-        if (kind->compare(entry_at(node, middle), key) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return (unsigned)upper_bound(node->entries, node->used, node->stride, key, kind->compare);
 }
 
 const void *sorted_find(const sorted_kind *kind, const sorted_set *set, const void *key) {

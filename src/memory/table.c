@@ -28,10 +28,6 @@ static bool holds_counts(const table_kind *kind, unsigned shift) {
     return shift || kind->destroy;
 }
 
-static table_node *child_of(const table_node *node, unsigned digit) {
-    return (table_node *)node->slots[digit].item;
-}
-
 static void release_item(heap *h, const table_kind *kind, counted *item) {
     if (--item->refs == 0)
         kind->destroy(h, item);
@@ -42,7 +38,7 @@ static void release_node(heap *h, const table_kind *kind, table_node *node, unsi
         return;
     for (unsigned owned = holds_counts(kind, shift) ? cow_retire(&node->cow) : 0; owned; owned &= owned - 1) {
         if (shift)
-            release_node(h, kind, child_of(node, lowest_bit(owned)), shift - TABLE_BITS);
+            release_node(h, kind, table_child(node, lowest_bit(owned)), shift - TABLE_BITS);
         else
             release_item(h, kind, node->slots[lowest_bit(owned)].item);
     }
@@ -92,7 +88,7 @@ static inline table_node *open_path(heap *h, table *t, uint64_t key, table_node 
         cow_claim(&node->cow, digit, node->slots[digit].item);
         if (!shift)
             return node;
-        table_node *child = child_of(node, digit);
+        table_node *child = table_child(node, digit);
         if (!child || child->cow.count.refs > 1) {
             child = child ? copied_node(h, kind, child, shift - TABLE_BITS)
                           : new_node(h, kind, shift - TABLE_BITS);

@@ -54,10 +54,15 @@ static inline unsigned table_digit(uint64_t key, unsigned shift) {
     return (unsigned)(key >> shift) % TABLE_WIDTH;
 }
 
+/* For a node above the leaves. NULL if the slot is empty. */
+static inline table_node *table_child(const table_node *node, unsigned digit) {
+    return (table_node *)node->slots[digit].item;
+}
+
 static inline const table_node *table_leaf(const table *t, uint64_t key) {
     const table_node *node = key >> t->shift < TABLE_WIDTH ? t->root : NULL;
     for (unsigned shift = t->shift; node && shift; shift -= TABLE_BITS)
-        node = (const table_node *)node->slots[table_digit(key, shift)].item;
+        node = table_child(node, table_digit(key, shift));
     return node;
 }
 
@@ -75,7 +80,7 @@ static inline counted *table_item(const table *t, uint64_t key) {
 static inline counted *table_at(const table *t, uint64_t key) {
     const table_node *node = t->root;
     for (unsigned shift = t->shift; shift; shift -= TABLE_BITS)
-        node = (const table_node *)node->slots[table_digit(key, shift)].item;
+        node = table_child(node, table_digit(key, shift));
     return node->slots[table_digit(key, 0)].item;
 }
 

@@ -1,10 +1,6 @@
 /* Reading a table in key order. */
 #include "memory/table.h"
 
-static const table_node *child_of(const table_node *node, unsigned digit) {
-    return node ? (const table_node *)node->slots[digit].item : NULL;
-}
-
 static bool seek_below(const table_node *node, unsigned shift, uint64_t *key) {
     unsigned first = table_digit(*key, shift);
     uint64_t above = *key >> shift >> TABLE_BITS << TABLE_BITS;
@@ -12,7 +8,7 @@ static bool seek_below(const table_node *node, unsigned shift, uint64_t *key) {
         unsigned digit = lowest_bit(present);
         if (digit != first)
             *key = (above | digit) << shift;
-        if (!shift || seek_below(child_of(node, digit), shift - TABLE_BITS, key))
+        if (!shift || seek_below(table_child(node, digit), shift - TABLE_BITS, key))
             return true;
     }
     return false;
@@ -28,7 +24,7 @@ bool table_last(const table *t, uint64_t *key) {
     for (unsigned shift = t->shift; node; shift -= TABLE_BITS) {
         unsigned digit = 31 - (unsigned)__builtin_clz(node->cow.present);
         *key |= (uint64_t)digit << shift;
-        node = shift ? child_of(node, digit) : NULL;
+        node = shift ? table_child(node, digit) : NULL;
     }
     return t->root != NULL;
 }
@@ -37,7 +33,7 @@ static uint64_t *collect_all(const table_node *node, unsigned shift, uint64_t pr
     for (unsigned present = node->cow.present; present; present &= present - 1) {
         uint64_t key = prefix << TABLE_BITS | lowest_bit(present);
         if (shift)
-            out = collect_all(child_of(node, lowest_bit(present)), shift - TABLE_BITS, key, out);
+            out = collect_all(table_child(node, lowest_bit(present)), shift - TABLE_BITS, key, out);
         else
             *out++ = key;
     }
@@ -66,7 +62,7 @@ static bool collect_due(const collector *c, const table_node *node, unsigned shi
         uint64_t key = prefix << TABLE_BITS | digit;
         if ((shift ? node->least[digit] : node->slots[digit].word) > c->limit)
             continue;
-        if (shift ? !collect_due(c, child_of(node, digit), shift - TABLE_BITS, key)
+        if (shift ? !collect_due(c, table_child(node, digit), shift - TABLE_BITS, key)
                   : !list_push(c->heap, c->out, key))
             return false;
     }
@@ -85,7 +81,8 @@ static bool collect_changed(const collector *c, const table_node *a, unsigned sh
     for (; present; present &= present - 1) {
         unsigned digit = lowest_bit(present);
         uint64_t key = prefix << TABLE_BITS | digit;
-        const table_node *in_a = child_of(a, digit), *in_b = level ? child_of(b, digit) : digit ? NULL : b;
+        const table_node *in_a = a ? table_child(a, digit) : NULL;
+        const table_node *in_b = level && b ? table_child(b, digit) : digit ? NULL : b;
         if (in_a == in_b)
             continue;
         if (shift ? !collect_changed(c, in_a, shift - TABLE_BITS, in_b, level ? shift - TABLE_BITS : b_shift,
@@ -119,7 +116,7 @@ static const char *node_validate(const table *t, const table_node *node, unsigne
             continue;
         if (shift) {
             word = UINT64_MAX;
-            const char *fault = node_validate(t, child_of(node, digit), shift - TABLE_BITS, count, &word);
+            const char *fault = node_validate(t, table_child(node, digit), shift - TABLE_BITS, count, &word);
             if (fault)
                 return fault;
             if (t->kind->minima && node->least[digit] != word)

@@ -14,7 +14,8 @@ typedef struct search {
     f32x4 area;  /* As limits on a box's sides. */
     bool is_path, only_first;
 
-    /* The best so far, as a heap with the worst on top. Along a path, distance holds the hit's sink. */
+    /* The best so far, as a binary heap with the worst on top. Along a path, distance holds the hit's sink.
+     */
     weft_hit *hits;
     size_t capacity, found;
 } search;
@@ -30,22 +31,12 @@ static bool hit_before(const void *first, const void *second) {
 }
 
 static void keep(search *s, weft_hit hit) {
-    size_t at = s->found++;
-    if (at < s->capacity) {
-        for (; at > 0 && hit_before(&s->hits[(at - 1) / 2], &hit); at = (at - 1) / 2)
-            s->hits[at] = s->hits[(at - 1) / 2];
-    } else {
-        if (!s->capacity || !hit_before(&hit, &s->hits[0]))
-            return;
-        at = 0;
-        for (size_t child = 1; child < s->capacity; at = child, child = 2 * at + 1) {
-            child += child + 1 < s->capacity && hit_before(&s->hits[child], &s->hits[child + 1]);
-            if (!hit_before(&hit, &s->hits[child]))
-                break;
-            s->hits[at] = s->hits[child];
-        }
-    }
-    s->hits[at] = hit;
+    const item_order order = {sizeof hit, hit_before};
+    size_t earlier_hits = s->found++;
+    if (earlier_hits < s->capacity)
+        binary_heap_push(order, s->hits, earlier_hits, &hit);
+    else if (s->capacity && hit_before(&hit, &s->hits[0]))
+        binary_heap_sift_down(order, s->hits, s->capacity, 0, &hit);
 }
 
 static float limit_within(cpFloat distance) {
@@ -161,8 +152,7 @@ size_t trace_shape_query(const tracer *t, const shape_query *p, weft_hit *hits, 
         visit_node(&s, view->moving.root);
 
     size_t stored = s.found < s.capacity ? s.found : s.capacity;
-    if (stored > 1)
-        sort_items(s.hits, stored, sizeof *s.hits, hit_before);
+    sort_items(s.hits, stored, hit_before);
     for (size_t i = 0; i < stored && s.is_path; i++)
         s.hits[i].distance = s.hits[i].alpha * s.path.length;
     if (s.only_first && !stored)

@@ -17,10 +17,6 @@ typedef struct crossing {
     facet facet;
 } crossing;
 
-static cpFloat span_of(cpVect v) {
-    return fabs(v.x) + fabs(v.y);
-}
-
 static cpVect edge_of(hull h, facet f) {
     return cpvsub(h.vertices[f.to], h.vertices[f.from]);
 }
@@ -43,10 +39,10 @@ static bool starts_clear(const local_ray *a) {
 static bool heads_in(const local_ray *a, cpVect *normal) {
     const query_path *k = a->path;
     cpFloat meters = k->length * (TOLERANCE_IN_METERS / k->tracer->tolerance);
-    cpFloat drift = k->skin * (1 + meters); /* What rounding may leave of a path along a face. */
+    cpFloat slack = k->skin * (1 + meters); /* What rounding may leave of a path along a face. */
     if (a->shape.radius > a->skin)
-        return cpvdot(*normal, a->step) < -drift;
-    cpFloat steepest = -drift;
+        return cpvdot(*normal, a->step) < -slack;
+    cpFloat steepest = -slack;
     for (uint32_t i = 0; i < a->shape.count && a->shape.count > 2; i++) {
         cpVect outward = cpvrperp(edge_of(a->shape, face_from(i, a->shape.count)));
         cpFloat size = cpvlength(outward);
@@ -54,14 +50,14 @@ static bool heads_in(const local_ray *a, cpVect *normal) {
         if (cpvdot(outward, cpvsub(a->from, a->shape.vertices[i])) < -2 * a->skin)
             continue;
         cpFloat rise = cpvdot(outward, a->step);
-        if (rise > drift)
+        if (rise > slack)
             return false;
         if (rise < steepest) {
             steepest = rise;
             *normal = outward;
         }
     }
-    return steepest < -drift;
+    return steepest < -slack;
 }
 
 /* A vertex as the ray sees it, in lengths of its step. */
@@ -73,7 +69,7 @@ static vertex_offset offset_of_vertex(const local_ray *a, uint32_t vertex) {
     const query_path *k = a->path;
     cpVect offset = cpvsub(a->shape.vertices[vertex], a->from);
     vertex_offset s = {cpvdot(a->step, offset), cpvcross(a->step, offset),
-                       (a->rounding + ROUNDING * span_of(offset)) * k->length};
+                       (a->rounding + ROUNDING * manhattan_length(offset)) * k->length};
     if (fabs(s.aside) <= s.blur)
         s.aside = 0;
     return s;
@@ -161,12 +157,12 @@ bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
                    proxy_hull(c),
                    f64x2_vect(local.from),
                    f64x2_vect(local.step),
-                   ROUNDING * (span_of(from) + span_of(shift)),
+                   ROUNDING * (manhattan_length(from) + manhattan_length(shift)),
                    0};
     cpFloat extent = 0;
     for (uint32_t i = 0; i < a.shape.count; i++)
-        extent = cpfmax(extent, span_of(cpvsub(a.shape.vertices[i], a.from)));
-    a.skin = k->skin + ROUNDING * (extent + span_of(shift));
+        extent = cpfmax(extent, manhattan_length(cpvsub(a.shape.vertices[i], a.from)));
+    a.skin = k->skin + ROUNDING * (extent + manhattan_length(shift));
 
     if (!starts_clear(&a)) {
         separation start = hull_distance((hull){&a.from, 1, 0}, cpvzero, a.shape);

@@ -156,7 +156,7 @@ static bool sort_candidates(rigid *r) {
     }
     for (uint32_t place = 0; place < r->awake_bodies.count; place++) {
         range group = r->awake_bodies.items[place].touches;
-        sort_items(sorted + group.first, group.count, sizeof *sorted, candidate_before);
+        sort_items(sorted + group.first, group.count, candidate_before);
         EACH_IN (group, i)
             r->touches.items[i].shapes = sorted[i];
     }

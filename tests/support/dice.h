@@ -2,18 +2,12 @@
 #ifndef WEFT_TESTS_DICE_H
 #define WEFT_TESTS_DICE_H
 
-#include <weft/base.h>
+#include "scenes/bench_random.h"
 
-typedef struct dice {
-    uint64_t state;
-} dice;
+typedef bench_random dice;
 
-/* SplitMix64. */
 static inline uint64_t dice_bits(dice *d) {
-    uint64_t bits = d->state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31);
+    return bench_random_bits(d);
 }
 
 /* From 0 to count - 1. */
