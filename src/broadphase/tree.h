@@ -47,7 +47,4 @@ bool tree_collect(heap *h, const tree *t, cpBB box, proxy_list *out);
  * their expiry until the caller replaces them, which it must do within 2^20 ticks. */
 bool tree_collect_expired(heap *h, const tree *t, weft_tick now, proxy_list *out);
 
-/* For tests: NULL, or what is wrong with its boxes, counts or expiries. */
-const char *tree_validate(const tree *t, weft_tick now);
-
 #endif

@@ -192,20 +192,6 @@ static void remove_below(heap *h, const sorted_kind *kind, sorted_set **slot, co
         merge_children(h, node, place);
 }
 
-static void remove_present(heap *h, const sorted_kind *kind, sorted_set **set, const void *key) {
-    remove_below(h, kind, set, key);
-    while (*set && (*set)->height && (*set)->used == 1) {
-        sorted_set *only = sorted_retain(*child_at(*set, 0));
-        sorted_release(h, set);
-        *set = only;
-    }
-}
-
-void sorted_remove(heap *h, const sorted_kind *kind, sorted_set **set, const void *key) {
-    if (sorted_find(kind, *set, key))
-        remove_present(h, kind, set, key);
-}
-
 const void *sorted_next(sorted_walk *walk) {
     if (walk->taken == sorted_count(walk->set))
         return NULL;
@@ -222,36 +208,6 @@ const void *sorted_next(sorted_walk *walk) {
     }
     walk->taken++;
     return entry_at(walk->leaf, walk->place++);
-}
-
-/* last is the record before the node's first, or NULL, and becomes its last. */
-static const char *node_validate(const sorted_kind *kind, const sorted_set *node, const void **last) {
-    if (!node->count.refs || !node->used || node->used > node->capacity)
-        return "a sorted set keeps a node that is empty, overfull or has no holder";
-    size_t total = 0;
-    for (unsigned i = 0; i < node->used; i++) {
-        if (*last && kind->compare(*last, entry_at(node, i)) >= 0)
-            return "a sorted set is out of order";
-        if (!node->height) {
-            *last = entry_at(node, i);
-            total++;
-            continue;
-        }
-        const sorted_set *child = *child_at(node, i);
-        if (child->height + 1 != node->height ||
-            memcmp(child->entries, entry_at(node, i), kind->record_size) != 0)
-            return "a sorted set's branch differs from its child";
-        const char *fault = node_validate(kind, child, last);
-        if (fault)
-            return fault;
-        total += child->total;
-    }
-    return total == node->total ? NULL : "a sorted set's count is wrong";
-}
-
-const char *sorted_validate(const sorted_kind *kind, const sorted_set *set) {
-    const void *last = NULL;
-    return set ? node_validate(kind, set, &last) : NULL;
 }
 
 void sorted_put_at(heap *h, const sorted_kind *kind, table *t, uint64_t id, const void *record) {
@@ -273,6 +229,11 @@ void sorted_remove_at(heap *h, const sorted_kind *kind, table *t, uint64_t id, c
         return;
     }
     counted **slot = table_edit(h, t, id);
-    remove_present(h, kind, &set, key);
+    remove_below(h, kind, &set, key);
+    while (set->height && set->used == 1) {
+        sorted_set *only = sorted_retain(*child_at(set, 0));
+        sorted_release(h, &set);
+        set = only;
+    }
     *slot = &set->count;
 }

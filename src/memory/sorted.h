@@ -49,8 +49,6 @@ const void *sorted_seek(const sorted_kind *kind, const sorted_set *set, const vo
 
 /* Replaces the record that has the same key, if there is one. */
 void sorted_put(heap *h, const sorted_kind *kind, sorted_set **set, const void *record);
-/* key may be absent, and must not point into the set. */
-void sorted_remove(heap *h, const sorted_kind *kind, sorted_set **set, const void *key);
 
 /* Visits the records in order, while the set does not change. Start with only set filled in. */
 typedef struct sorted_walk {
@@ -63,9 +61,6 @@ typedef struct sorted_walk {
 /* NULL after the last. */
 const void *sorted_next(sorted_walk *walk);
 
-/* For the validator: NULL, or what is wrong with its order or its counts. */
-const char *sorted_validate(const sorted_kind *kind, const sorted_set *set);
-
 /* Sets as the items of a table, which has none that is empty. */
 extern const table_kind table_of_sorted_sets;
 
@@ -74,6 +69,7 @@ static inline sorted_set *sorted_at(const table *t, uint64_t id) {
 }
 
 void sorted_put_at(heap *h, const sorted_kind *kind, table *t, uint64_t id, const void *record);
+/* key may be absent, and must not point into the set. */
 void sorted_remove_at(heap *h, const sorted_kind *kind, table *t, uint64_t id, const void *key);
 
 #endif

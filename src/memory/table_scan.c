@@ -116,9 +116,10 @@ static const char *node_validate(const table *t, const table_node *node, unsigne
             continue;
         if (shift) {
             word = UINT64_MAX;
-            const char *fault = node_validate(t, table_child(node, digit), shift - TABLE_BITS, count, &word);
-            if (fault)
-                return fault;
+            const char *problem =
+                node_validate(t, table_child(node, digit), shift - TABLE_BITS, count, &word);
+            if (problem)
+                return problem;
             if (t->kind->minima && node->least[digit] != word)
                 return "a table's minimum is wrong";
         } else {
@@ -132,6 +133,6 @@ static const char *node_validate(const table *t, const table_node *node, unsigne
 const char *table_validate(const table *t) {
     size_t count = 0;
     uint64_t least = UINT64_MAX;
-    const char *fault = t->root ? node_validate(t, t->root, t->shift, &count, &least) : NULL;
-    return fault ? fault : count != t->count ? "a table's count is wrong" : NULL;
+    const char *problem = t->root ? node_validate(t, t->root, t->shift, &count, &least) : NULL;
+    return problem ? problem : count != t->count ? "a table's count is wrong" : NULL;
 }

@@ -96,38 +96,3 @@ bool object_table_watch(heap *h, object_table *objects, uint64_t watcher, uint64
     sorted_put_at(h, &set_of_ids, &objects->watches, watched, &watcher);
     return true;
 }
-
-static const char *version_validate(const object_table *objects, const version *v, weft_tick now) {
-    if (handle_slot_last_id(v->reference) != v->id || handle_slot_of(v->reference)->holds == 0)
-        return "a version has lost its handle slot";
-    if (v->queued || v->dead)
-        return "a version is still marked as in the FIFO";
-    if (v->listed != (table_word(&objects->listed, v->id) != 0) ||
-        v->timed != (table_word(&objects->timers, v->id) != 0))
-        return "a version's marks differ from the fields";
-    if (!v->listed && (version_is_due(v, now - 1) || table_word(&objects->timers, v->id) !=
-                                                         (v->timer == WEFT_FOREVER ? 0 : (uint64_t)v->timer)))
-        return "an object would never wake";
-    return NULL;
-}
-
-const char *object_table_validate(const object_table *objects, weft_tick now) {
-    const table *tables[] = {&objects->versions, &objects->listed, &objects->timers, &objects->watches};
-    for (size_t i = 0; i < sizeof tables / sizeof(table *); i++) {
-        const char *fault = table_validate(tables[i]);
-        for (uint64_t id = 0; !fault && table_seek(tables[i], &id); id++) {
-            const version *v = version_find(&objects->versions, id);
-            fault = !v       ? "a dead object has left an entry"
-                    : i == 0 ? version_validate(objects, v, now)
-                             : NULL;
-        }
-        if (fault)
-            return fault;
-    }
-    TABLE_EACH (&objects->watches, id) {
-        const char *fault = sorted_validate(&set_of_ids, object_table_watchers(objects, id));
-        if (fault)
-            return fault;
-    }
-    return type_index_validate(&objects->type_index, &objects->versions);
-}

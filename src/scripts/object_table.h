@@ -74,7 +74,4 @@ static inline const version *object_table_next_watcher(const object_table *objec
 
 size_t object_table_count_watchers(const object_table *objects, uint64_t id);
 
-/* For the validator, between steps: NULL, or what is wrong. */
-const char *object_table_validate(const object_table *objects, weft_tick now);
-
 #endif

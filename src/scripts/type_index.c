@@ -5,11 +5,6 @@
 /* An object of a common type is found sooner by looking at the next few. */
 enum { DIRECT_TRIES = 4 };
 
-typedef struct numbered_type {
-    const weft_type *type;
-    uint64_t number;
-} numbered_type;
-
 /* One type's part of a block. */
 typedef struct block_members {
     const weft_type *type;
@@ -101,22 +96,4 @@ const version *type_index_seek(const type_index *index, const table *versions, c
         id = tries == DIRECT_TRIES ? skip_to(index, type, id + 1) : id + 1;
     }
     return NULL;
-}
-
-const char *type_index_validate(const type_index *index, const table *versions) {
-    size_t unmatched = 0;
-    TABLE_EACH (&index->members, number) {
-        for (uint64_t block = 0; fields_seek(&index->members, number, &block); block++)
-            if (block != index->open_block || !index->partly_counted)
-                unmatched += (size_t)__builtin_popcountll(fields_get(&index->members, number, block));
-    }
-    TABLE_EACH (versions, id) {
-        const weft_type *type = version_find(versions, id)->type;
-        if (!type || id / TYPE_INDEX_BLOCK == index->open_block)
-            continue;
-        if (!(fields_get(&index->members, number_of(index, type), id / TYPE_INDEX_BLOCK) & bit_of(id)))
-            return "an object is missing from the type index";
-        unmatched--;
-    }
-    return unmatched ? "a dead object is in the type index" : sorted_validate(&set_of_types, index->numbers);
 }

@@ -11,8 +11,13 @@
 
 enum { TYPE_INDEX_BLOCK = 64 };
 
+typedef struct numbered_type {
+    const weft_type *type;
+    uint64_t number;
+} numbered_type;
+
 typedef struct type_index {
-    sorted_set *numbers; /* Of each type that has been counted. */
+    sorted_set *numbers; /* A numbered_type for each type that has been counted, by address. */
     table members;       /* Fields by a type's number, whose words are by block, with a bit for each id. */
     uint64_t open_block : 63;
     uint64_t
@@ -47,8 +52,5 @@ void type_index_remove(heap *h, type_index *index, const version *v);
 /* The first object of a type, which is not NULL, at or after id. NULL if there is none. */
 const version *type_index_seek(const type_index *index, const table *versions, const weft_type *type,
                                uint64_t id);
-
-/* For the validator: NULL, or what is wrong. */
-const char *type_index_validate(const type_index *index, const table *versions);
 
 #endif

@@ -1,7 +1,7 @@
 /* weft_get_poses and weft_set_velocities do what a loop over the single calls does. */
 #include "suite.h"
 #include "support/actors.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 enum { CROWD = 40, PICKS = 30 };
 

@@ -2,7 +2,7 @@
  */
 #include "suite.h"
 #include "support/sandbox.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 #define refuses_to_add(status, text, object, shape)                              \
     check_refusal((refusal){HERE, w, WEFT_ERR_##status, "weft_add_shape", text}, \

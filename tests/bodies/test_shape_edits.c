@@ -2,7 +2,7 @@
 #include "suite.h"
 #include "support/crates.h"
 #include "support/saves.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 static const weft_body_kind kinds[] = {WEFT_STATIC, WEFT_LAZY, WEFT_RIGID};
 

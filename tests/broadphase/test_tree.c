@@ -2,6 +2,7 @@
 #include "broadphase/tree_node.h"
 #include "suite.h"
 #include "support/leaves.h"
+#include "support/validate_tree.h"
 
 enum { MOST_ENTRIES = 20000, COPIES = 6 };
 

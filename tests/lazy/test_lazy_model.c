@@ -2,7 +2,7 @@
 #include "geometry/impact.h"
 #include "suite.h"
 #include "support/crowd.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "memory/sorted.h"
 #include "suite.h"
 #include "support/actors.h"
+#include "support/validate.h"
 
 #include <string.h>
 
@@ -110,15 +111,19 @@ START_TEST(work_and_memory_follow_the_size_in_any_order) {
         ck_assert_uint_lt(h.bytes - before, before / 200);
         sorted_release(&h, &fork);
 
+        table holder = table_empty(&table_of_sorted_sets);
+        assert_that(heap_ready(&h));
+        table_put(&h, &holder, 1, &set->count);
         for (uint64_t i = 0; i < COUNT; i++) {
             uint64_t key = i * strides[order] % COUNT;
             assert_that(heap_ready(&h));
             if (key % KEPT_ONE_IN)
-                sorted_remove(&h, &set_of_records, &set, &key);
+                sorted_remove_at(&h, &set_of_records, &holder, 1, &key);
         }
+        set = sorted_at(&holder, 1);
         ck_assert(!sorted_validate(&set_of_records, set) && sorted_count(set) == COUNT / KEPT_ONE_IN);
         ck_assert_uint_lt(h.bytes, 4 * sizeof(record) * COUNT / KEPT_ONE_IN);
-        sorted_release(&h, &set);
+        table_release(&h, &holder);
         ck_assert_uint_eq(h.bytes, 0);
     }
     heap_close(&h);

@@ -4,6 +4,7 @@
 #include "query/query_path.h"
 #include "suite.h"
 #include "support/test_broadphase.h"
+#include "support/validate_tree.h"
 
 enum { RAYS = 420, OWNERS = 5 };
 

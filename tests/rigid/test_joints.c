@@ -2,7 +2,7 @@
 #include "suite.h"
 #include "support/crates.h"
 #include "support/refusals.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "support/crates.h"
 #include "support/saves.h"
 #include "support/spaces.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 START_TEST(a_pyramid_of_twenty_rows_stands_and_falls_asleep) {
     weft_world *w = open_with_gravity((weft_world_def){0});

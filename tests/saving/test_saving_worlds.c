@@ -6,8 +6,8 @@
 #include "support/saves.h"
 #include "support/showcase.h"
 #include "support/spaces.h"
+#include "support/validate.h"
 #include "support/yard.h"
-#include "world/testing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

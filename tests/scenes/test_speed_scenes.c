@@ -2,7 +2,7 @@
 #include "scenes/gauged_scenes.h"
 #include "suite.h"
 #include "support/fixture.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 #include <stdlib.h>
 

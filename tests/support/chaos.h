@@ -3,7 +3,7 @@
 #ifndef WEFT_TESTS_CHAOS_H
 #define WEFT_TESTS_CHAOS_H
 
-#include "world/testing.h"
+#include "support/validate.h"
 
 enum { CHAOS_MOST_MOVES = 2000 };
 

@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "world/testing.h"
+#include "support/validate.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "saving/framing.h"
 #include "showcase.h"
-#include "world/testing.h"
+#include "support/validate.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "suite.h"
 #include "support/actors.h"
 #include "support/caller.h"
+#include "support/validate.h"
 #include "support/yard.h"
-#include "world/testing.h"
 
 enum { HISTORY = 6, TICKS = 60, GUARDS = 50 };
 

@@ -1,5 +1,6 @@
-#include "world/testing.h"
+#include "support/validate.h"
 
+#include "support/validate_tree.h"
 #include "world/world.h"
 
 weft_status world_rebuild_caches(weft_world *w) {
@@ -35,17 +36,17 @@ static const char *leaf_validate(const world_scale *scale, const body_store *s, 
 
 static const char *trees_validate(const world_scale *scale, const body_store *s) {
     const broadphase *view = &s->broadphase;
-    const char *fault = tree_validate(&view->still, view->tick);
-    if (!fault)
-        fault = tree_validate(&view->moving, view->tick);
+    const char *problem = tree_validate(&view->still, view->tick);
+    if (!problem)
+        problem = tree_validate(&view->moving, view->tick);
     size_t count = 0;
-    for (uint64_t id = 0; !fault && table_seek(&s->in_trees.bodies, &id); id++)
+    for (uint64_t id = 0; !problem && table_seek(&s->in_trees.bodies, &id); id++)
         EACH_PROXY (body_find(&s->in_trees, id), p)
-            fault = fault ? fault : leaf_validate(scale, s, p, &count);
-    for (uint64_t hashid = 0; !fault && table_seek(&s->in_trees.host, &hashid); hashid++)
-        fault = leaf_validate(scale, s, proxy_find(&s->in_trees, WEFT_HOST_ID + hashid, 0), &count);
-    return fault || count == view->still.count + view->moving.count
-               ? fault
+            problem = problem ? problem : leaf_validate(scale, s, p, &count);
+    for (uint64_t hashid = 0; !problem && table_seek(&s->in_trees.host, &hashid); hashid++)
+        problem = leaf_validate(scale, s, proxy_find(&s->in_trees, WEFT_HOST_ID + hashid, 0), &count);
+    return problem || count == view->still.count + view->moving.count
+               ? problem
                : "the trees hold proxies that no body has";
 }
 
@@ -73,45 +74,45 @@ static const char *store_validate(const world_scale *scale, const body_store *s)
 
 static const char *lazy_validate(const lazy_state *s, weft_tick now) {
     const table *tables[] = {&s->persistent_pairs, &s->event_queue, &s->arrivals};
-    const char *fault = NULL;
-    for (size_t i = 0; !fault && i < sizeof tables / sizeof(table *); i++)
-        fault = table_validate(tables[i]);
-    for (uint64_t id = 0; !fault && table_seek(&s->persistent_pairs, &id); id++)
-        fault = sorted_validate(&set_of_persistent_pairs, sorted_at(&s->persistent_pairs, id));
+    const char *problem = NULL;
+    for (size_t i = 0; !problem && i < sizeof tables / sizeof(table *); i++)
+        problem = table_validate(tables[i]);
+    for (uint64_t id = 0; !problem && table_seek(&s->persistent_pairs, &id); id++)
+        problem = sorted_validate(&set_of_persistent_pairs, sorted_at(&s->persistent_pairs, id));
     uint64_t first = 0;
-    if (!fault && table_seek(&s->event_queue, &first) && (weft_tick)first < now)
-        fault = "a prediction was never taken";
-    return fault;
+    if (!problem && table_seek(&s->event_queue, &first) && (weft_tick)first < now)
+        problem = "a prediction was never taken";
+    return problem;
 }
 
 static const char *state_validate(const weft_world *w, const layer_state *s) {
-    const char *fault = object_table_validate(&s->objects, state_now(s));
-    if (!fault)
-        fault = store_validate(&w->bodies.scale, &s->bodies);
-    if (!fault)
-        fault = lazy_validate(&s->lazy, state_now(s));
-    if (!fault)
-        fault = strays_validate(s, &s->bodies.current.bodies);
-    if (!fault)
-        fault = rigid_state_validate(&s->rigid, &s->bodies, s->next_id);
-    if (!fault)
-        fault = strays_validate(s, &s->rigid.joints);
-    for (uint64_t field = 0; !fault && table_seek(&s->fields, &field); field++)
-        fault = strays_validate(s, &((const nested_table *)table_item(&s->fields, field))->table);
+    const char *problem = object_table_validate(&s->objects, state_now(s));
+    if (!problem)
+        problem = store_validate(&w->bodies.scale, &s->bodies);
+    if (!problem)
+        problem = lazy_validate(&s->lazy, state_now(s));
+    if (!problem)
+        problem = strays_validate(s, &s->bodies.current.bodies);
+    if (!problem)
+        problem = rigid_state_validate(&s->rigid, &s->bodies, s->next_id);
+    if (!problem)
+        problem = strays_validate(s, &s->rigid.joints);
+    for (uint64_t field = 0; !problem && table_seek(&s->fields, &field); field++)
+        problem = strays_validate(s, &((const nested_table *)table_item(&s->fields, field))->table);
     uint64_t beyond = s->next_id;
-    if (!fault && table_seek(&s->objects.versions, &beyond))
-        fault = "an object has an id that is yet to be given";
-    return fault;
+    if (!problem && table_seek(&s->objects.versions, &beyond))
+        problem = "an object has an id that is yet to be given";
+    return problem;
 }
 
 const char *world_validate(weft_world *w) {
     if (w->heap.most_taken >= HEAP_RESERVE)
         return "a unit of work took more than the heap's reserve";
-    const char *fault = table_validate(&w->host.shapes);
-    for (size_t i = 0; !fault && i < w->layers.capacity; i++) {
+    const char *problem = table_validate(&w->host.shapes);
+    for (size_t i = 0; !problem && i < w->layers.capacity; i++) {
         const layer *l = w->layers.slots[i].item;
         if (l && !l->broken)
-            fault = state_validate(w, &l->state);
+            problem = state_validate(w, &l->state);
     }
-    return fault;
+    return problem;
 }

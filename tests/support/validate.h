@@ -1,0 +1,20 @@
+/* Checks of the library's own structures. Each returns NULL, or says what is wrong. */
+#ifndef WEFT_TESTS_VALIDATE_H
+#define WEFT_TESTS_VALIDATE_H
+
+#include "memory/sorted.h"
+#include "scripts/object_table.h"
+#include "world/lifetime.h"
+
+const char *sorted_validate(const sorted_kind *kind, const sorted_set *set);
+
+/* Call these between steps. */
+const char *object_table_validate(const object_table *objects, weft_tick now);
+/* Checks every layer that is not broken. */
+const char *world_validate(weft_world *w);
+
+/* Drops the current layer's trees and predictions. The next step must rebuild them with no change of result.
+ */
+weft_status world_rebuild_caches(weft_world *w);
+
+#endif
