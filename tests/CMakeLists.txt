@@ -32,7 +32,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/demo/examples examples)
 
 set(folders tools stress fuzz)
 if(NOT WEFT_SANITIZE)
-    list(APPEND folders bench project release)
+    list(APPEND folders bench project release schema)
     if(WEFT_INSTALL)
         list(APPEND folders package)
     endif()

@@ -18,6 +18,9 @@ typedef struct body_store {
     broadphase broadphase; /* Its tick is the layer's. */
 } body_store;
 
+#define BODY_STORE_MEMBERS(M) M(PART, current) M(CACHE, in_trees) M(PART, broadphase)
+SCHEMA_COMPLETE(body_store, BODY_STORE_MEMBERS)
+
 /* A world's part. */
 typedef struct body_context {
     heap *heap;

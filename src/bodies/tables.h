@@ -32,6 +32,9 @@ typedef struct body_tables {
     table host;    /* The host's proxies, by hashid. */
 } body_tables;
 
+#define BODY_TABLES_MEMBERS(M) M(PART, bodies) M(PART, states) M(PART, carries) M(UNSAVED, host)
+SCHEMA_COMPLETE(body_tables, BODY_TABLES_MEMBERS)
+
 body_tables body_tables_empty(void);
 body_tables body_tables_retain(const body_tables *t);
 void body_tables_assign(heap *h, body_tables *t, const body_tables *from);

@@ -22,6 +22,10 @@ typedef struct lazy_state {
     table arrivals; /* By object id, the tick that its trajectory arrives in, plus 1. */
 } lazy_state;
 
+#define LAZY_STATE_MEMBERS(M) \
+    M(PART, persistent_pairs) M(PART, contacts) M(CACHE, predicted) M(CACHE, event_queue) M(CACHE, arrivals)
+SCHEMA_COMPLETE(lazy_state, LAZY_STATE_MEMBERS)
+
 typedef struct arrival {
     uint64_t id;
     cpVect point;

@@ -16,6 +16,10 @@ typedef struct object_table {
     type_index type_index;
 } object_table;
 
+#define OBJECT_TABLE_MEMBERS(M) \
+    M(PART, versions) M(DERIVED, listed) M(DERIVED, timers) M(PART, watches) M(DERIVED, type_index)
+SCHEMA_COMPLETE(object_table, OBJECT_TABLE_MEMBERS)
+
 object_table object_table_empty(void);
 object_table object_table_retain(const object_table *objects);
 void object_table_release(heap *h, object_table *objects);

@@ -139,7 +139,7 @@ START_TEST(references_come_back_living_or_dead_and_as_equal_as_they_were) {
     assert_that(!weft_alive(w, ancient) && !weft_alive(w, sensor));
     ck_assert_uint_eq(weft_array_size(back->many), sizeof back->few);
     ck_assert_mem_eq(weft_array_read(back->many), back->few, sizeof back->few);
-    /* The ENTER from a contact, the message, the GONE from a letter, and the LEAVE from a link. */
+    /* The ENTER from a contact, the message, the GONE from mail, and the LEAVE from a persistent pair. */
     ck_assert_mem_eq(back->heard, ((weft_object *[]){sensor, ancient, sensor, sensor}), sizeof back->heard);
     fixture_close(old);
     fixture_close(w);

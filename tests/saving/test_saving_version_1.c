@@ -7,9 +7,10 @@
 #include "support/actors.h"
 
 #include "base/hash.h"
-#include "saving/framing.h"
 #include "support/showcase.h"
 #include "support/spaces.h"
+
+#include <stdlib.h>
 
 #define PATH WEFT_SOURCE_DIR "/tests/data/version-1.weft"
 #define DT (1.0 / 64)
@@ -81,13 +82,14 @@ static bool is_dead(weft_object *reference) {
     return reference && !weft_alive(w, reference);
 }
 
-START_TEST(the_file_is_the_one_that_was_released) {
+START_TEST(the_file_is_the_released_one_and_the_newest_format_holds_all_of_it) {
     save file = save_from_file(PATH);
     ck_assert_uint_eq(hash_bytes(file.bytes, file.size, 0), 9373098028158578085U);
     load();
-    /* For as long as this is the format that is written, that accounts for every bit. */
-    bool saved_alike = saves_were_equal(file, save_of(w));
-    ck_assert(saved_alike == (SAVE_VERSION == 1));
+    uint64_t hash = weft_hash(w);
+    copy_by_saving(w, w, showcase_types, SHOWCASE_TYPE_COUNT);
+    ck_assert_uint_eq(weft_hash(w), hash);
+    free(file.bytes);
     finish();
 }
 END_TEST
@@ -122,7 +124,7 @@ START_TEST(the_clock_and_the_members_have_their_values) {
 }
 END_TEST
 
-START_TEST(letters_timers_and_watches_are_heard) {
+START_TEST(mail_timers_and_watches_are_heard) {
     load();
     fixture_step(w, 20);
     const witness *sleeper = heard_by(SLEEPER);
@@ -141,7 +143,7 @@ START_TEST(letters_timers_and_watches_are_heard) {
 }
 END_TEST
 
-START_TEST(shapes_and_plans_have_their_values_and_go_on) {
+START_TEST(shapes_and_trajectories_have_their_values_and_go_on) {
     load();
     weft_body_def scenery = body_of(SCENERY), ball = body_of(BALL);
     assert_that(scenery.kind == WEFT_STATIC && cpveql(scenery.position, cpv(-50, 0)) && scenery.angle == 0.5);
@@ -243,9 +245,9 @@ START_TEST(joints_have_their_values_and_go_on) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF("saving version 1", the_file_is_the_one_that_was_released,
-                    the_clock_and_the_members_have_their_values, letters_timers_and_watches_are_heard,
-                    shapes_and_plans_have_their_values_and_go_on,
+    return SUITE_OF("saving version 1", the_file_is_the_released_one_and_the_newest_format_holds_all_of_it,
+                    the_clock_and_the_members_have_their_values, mail_timers_and_watches_are_heard,
+                    shapes_and_trajectories_have_their_values_and_go_on,
                     what_pushes_or_overlaps_goes_on_and_ends_once, rigid_bodies_have_their_values_and_go_on,
                     joints_have_their_values_and_go_on);
 }
