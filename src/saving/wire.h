@@ -86,7 +86,7 @@ static inline bool reader_expect(reader *in, bool holds, const char *cause) {
     return holds ? !in->status : reader_refuse(in, "the save is damaged: %s", cause);
 }
 
-/* Refuses with an error that another module has just set, as a fault of the save's. */
+/* Refuses with an error that another module has just set, as damage to the save. */
 void reader_adopt_error(reader *in);
 
 uint64_t get_long_unsigned(reader *in);

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A save brings a scene back as it was, and one that belongs elsewhere is refused.
+released=$(realpath "$(dirname "$0")/release-0.1")
 # shellcheck source=tests/demo/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -28,6 +29,23 @@ loads_as_saved platformer
 goes_on_exactly crowd --movers 500
 goes_on_exactly pyramid --rows 8
 goes_on_exactly machines
+
+# loads_release OBJECTS SCENE OPTION...: the demo of release 0.1 saved that scene at tick 120, with so many objects.
+# Those files are never made again.
+loads_release() {
+    local objects=$1
+    shift
+    run "$@" --ticks 0 --load "$released/$1.weft"
+    expect objects -eq "$objects"
+    run "$@" --ticks 60 --load "$released/$1.weft"
+}
+
+loads_release 10 patrol --guards 8
+loads_release 57 bullets
+loads_release 337 platformer
+loads_release 35 crowd --movers 30 --dense
+loads_release 14 pyramid --rows 4
+loads_release 109 machines
 
 refused 1 'patrol.weft is not a save of bullets' bullets --load patrol.weft
 refused 1 'crowd.weft is of another level' crowd --movers 501 --load crowd.weft
