@@ -1,6 +1,6 @@
 #include "bodies/body.h"
 
-#include "bodies/horizon.h"
+#include "bodies/leaf_boxes.h"
 
 #include <string.h>
 
@@ -79,7 +79,7 @@ static proxy *make_proxy(heap *h, const body *b, const trajectory *at, uint32_t 
     *p = (proxy){
         .count = {1},
         .response = (uint8_t)response_of(b),
-        .pace = HORIZON_FIRST_PACE,
+        .sweep_level = FIRST_SWEEP_LEVEL,
         .source.geometry = geometry_retain(g),
         .friction = shape->friction,
         .elasticity = shape->elasticity,
@@ -175,7 +175,7 @@ static bool remake_proxies(heap *h, body *b, const body *old, const trajectory *
         proxy *p = make_proxy(h, b, at, (uint32_t)from->shape_index, from->source.geometry);
         if (!p)
             return false;
-        p->pace = from->pace;
+        p->sweep_level = from->sweep_level;
         put_proxy(h, b, (uint32_t)from->shape_index, p);
     }
     return true;

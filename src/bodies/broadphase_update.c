@@ -10,10 +10,10 @@ static bool update_leaf(body_context *c, body_store *s, body_change owner, proxy
     instant now = store_now(s);
     if (!heap_ready(c->heap))
         return false;
-    tree_entry entry = leaf.fresh ? horizon_entry(&c->scale, leaf.fresh, owner.fresh, now) : (tree_entry){0};
+    tree_entry entry = leaf.fresh ? leaf_entry(&c->scale, leaf.fresh, owner.fresh, now) : (tree_entry){0};
     if (leaf.old) {
         tree *home = home_of(s, leaf.old);
-        cpVect within = horizon_point(&c->scale, leaf.old, proxy_trajectory_in(owner.old, leaf.old), now);
+        cpVect within = leaf_point(&c->scale, leaf.old, proxy_trajectory_in(owner.old, leaf.old), now);
         if (leaf.fresh && home == home_of(s, leaf.fresh)) {
             tree_replace(c->heap, home, leaf.old, within, entry);
             return true;
@@ -68,7 +68,7 @@ bool broadphase_update(body_context *c, body_store *s) {
     for (size_t i = 0; i < c->changes.bodies.count; i++)
         if (!update_body(c, s, c->changes.bodies.items[i]))
             return false;
-    horizon_seed(&c->scale, &s->current.states, &c->new_moving, store_now(s));
+    sweep_seed(&c->scale, &s->current.states, &c->new_moving, store_now(s));
     if (!insert_all(c->heap, &s->broadphase.still, &c->new_still) ||
         !insert_all(c->heap, &s->broadphase.moving, &c->new_moving))
         return false;

@@ -68,7 +68,7 @@ body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const tr
     weft_tick lasted = now.tick - state->trajectory.start.tick;
     if (lasted) {
         state->blocks = 0;
-        horizon_note_lifetime(state, lasted);
+        note_trajectory_lifetime(state, lasted);
     }
     end_carry(c->heap, s, state, id);
     state->trajectory = *next;

@@ -6,7 +6,7 @@
 #define WEFT_BODIES_STORE_H
 
 #include "bodies/broadphase.h"
-#include "bodies/horizon.h"
+#include "bodies/leaf_boxes.h"
 #include "bodies/tables.h"
 
 /* A layer's part. */

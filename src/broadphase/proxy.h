@@ -35,8 +35,8 @@ typedef enum contact_response {
 /* What a ray reads of every candidate comes last, next to the vertices. */
 typedef struct proxy {
     counted count;
-    uint8_t response; /* contact_response. */
-    uint8_t pace; /* A hint for choosing horizons, which the logic thread may change: no result uses it. */
+    uint8_t response;    /* contact_response. */
+    uint8_t sweep_level; /* See leaf_boxes.h. The logic thread may change it, since no result uses it. */
     union {
         shape_geometry *geometry; /* Holds a count. It is NULL in a proxy that belongs to no body. */
         cpShape *host_shape;      /* With PROXY_HOST. Never dereferenced: it may have been freed. */

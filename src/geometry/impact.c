@@ -83,14 +83,14 @@ static inline entry entry_begin(cpFloat radius) {
 }
 
 static inline void entry_add_corner(entry *e, cpVect corner, cpVect heading) {
-    cpFloat aside = cpvcross(heading, corner);
-    if (fabs(aside) > e->radius)
+    cpFloat lateral = cpvcross(heading, corner);
+    if (fabs(lateral) > e->radius)
         return;
-    cpFloat before = sqrt((e->radius - aside) * (e->radius + aside));
+    cpFloat before = sqrt((e->radius - lateral) * (e->radius + lateral));
     cpFloat travel = cpvdot(heading, corner) - before;
     if (travel < e->travel) {
         e->travel = travel;
-        e->normal = cpvrotate(heading, cpv(-before, -aside)); /* Of length radius. */
+        e->normal = cpvrotate(heading, cpv(-before, -lateral)); /* Of length radius. */
         e->at_corner = true;
     }
 }
@@ -110,8 +110,9 @@ static inline __attribute__((always_inline)) void entry_add(entry *e, face f, cp
         }
         return;
     }
-    cpFloat moved_aside = e->radius * cpvcross(heading, f.normal);
-    if (rate < 0 && cpvcross(heading, f.from) >= -moved_aside && cpvcross(heading, f.to) <= -moved_aside) {
+    cpFloat moved_lateral = e->radius * cpvcross(heading, f.normal);
+    if (rate < 0 && cpvcross(heading, f.from) >= -moved_lateral &&
+        cpvcross(heading, f.to) <= -moved_lateral) {
         /* Along a face that the line all but follows, the quotient is mostly rounding. */
         cpFloat from = cpvdot(heading, f.from) + e->radius * rate,
                 to = cpvdot(heading, f.to) + e->radius * rate;
@@ -222,10 +223,10 @@ static inline __attribute__((always_inline)) bool surely_misses(hull a, cpVect s
     cpVect centre = cpvunrotate(cpvsub(cpvsub(b.vertices[0], a.vertices[0]), shift), velocity);
     cpBB of_a = bounds_along(a, velocity), of_b = bounds_along(b, velocity);
     cpFloat speed_squared = cpvlengthsq(velocity);
-    cpFloat aside = cpfmax(centre.y + of_b.b - of_a.t, -(centre.y + of_b.t - of_a.b));
+    cpFloat lateral = cpfmax(centre.y + of_b.b - of_a.t, -(centre.y + of_b.t - of_a.b));
     cpFloat apart = cpfmax(centre.x + of_b.l - of_a.r - when.leave * speed_squared,
                            when.enter * speed_squared - (centre.x + of_b.r - of_a.l));
-    cpVect outside = {cpfmax(apart, 0), cpfmax(aside, 0)};
+    cpVect outside = {cpfmax(apart, 0), cpfmax(lateral, 0)};
     return cpvlengthsq(outside) > reach * reach * speed_squared;
 }
 
@@ -347,7 +348,7 @@ bool hull_span(hull a, cpVect shift, cpVect velocity, hull b, cpFloat tolerance,
     cpVect heading = divided(velocity, speed);
     entry forward = entry_begin(radius), backward = forward;
     difference d = difference_begin(a, shift, b);
-    cpFloat least_aside = cpvcross(heading, d.corner), most_aside = least_aside;
+    cpFloat least_lateral = cpvcross(heading, d.corner), most_lateral = least_lateral;
     if (a.count + b.count == 2) {
         entry_add_corner(&forward, d.corner, heading);
         entry_add_corner(&backward, d.corner, cpvneg(heading));
@@ -355,10 +356,10 @@ bool hull_span(hull a, cpVect shift, cpVect velocity, hull b, cpFloat tolerance,
     for (face f; difference_next(&d, &f);) {
         entry_add(&forward, f, heading);
         entry_add(&backward, f, cpvneg(heading));
-        least_aside = cpfmin(least_aside, cpvcross(heading, f.to));
-        most_aside = cpfmax(most_aside, cpvcross(heading, f.to));
+        least_lateral = cpfmin(least_lateral, cpvcross(heading, f.to));
+        most_lateral = cpfmax(most_lateral, cpvcross(heading, f.to));
     }
     *out = (time_span){forward.travel / speed, -backward.travel / speed};
-    return least_aside < radius && most_aside > -radius && entry_found(&forward) && entry_found(&backward) &&
-           out->enter <= out->leave;
+    return least_lateral < radius && most_lateral > -radius && entry_found(&forward) &&
+           entry_found(&backward) && out->enter <= out->leave;
 }

@@ -1,9 +1,10 @@
-/* One tick of lazy motion: taking predictions in order, and doing what each that still holds calls for. */
+/* One tick of lazy motion. It takes the predictions in order, and applies each one that still holds. */
 #include "lazy/pairs.h"
 #include "lazy/predict.h"
 #include "lazy/response.h"
+#include "lazy/separations.h"
 
-/* A body wedged between two shapes bumps each several times in one instant. It is told once. */
+/* A body wedged between two shapes bumps each several times in one instant. Each pair is reported once. */
 enum { REPEAT_WINDOW = 2 * WEFT_MAX_BLOCKS };
 
 static cpFloat time_now(const lazy_motion *m) {
@@ -40,11 +41,11 @@ static body_state *redirect(lazy_motion *m, uint64_t id, const trajectory *next)
     if (new_boxes)
         fat_box_choose(m->scale, s, m->now);
     EACH_PROXY (s->body, p) {
-        tree_entry entry = horizon_entry(m->scale, p, s, m->now);
+        tree_entry entry = leaf_entry(m->scale, p, s, m->now);
         if (!list_push(m->heap, &m->new_entries, entry) || !heap_ready(m->heap))
             return NULL;
         if (new_boxes)
-            tree_replace(m->heap, &m->store->broadphase.moving, p, horizon_point(m->scale, p, &old, m->now),
+            tree_replace(m->heap, &m->store->broadphase.moving, p, leaf_point(m->scale, p, &old, m->now),
                          entry);
     }
     return s;
@@ -135,7 +136,7 @@ static bool end_persistence(lazy_motion *m, persistent_pair persistent) {
     /* The persistent pair hid this pair from every prediction made while it lasted. */
     prediction next;
     contact_geometry where;
-    return !predict_pair(m, p, &next, &where) || next.when.tick >= m->now.tick + HORIZON_MAX_TICKS ||
+    return !predict_pair(m, p, &next, &where) || next.when.tick >= m->now.tick + LEAF_BOX_MAX_TICKS ||
            event_queue_add(m->heap, &m->state->event_queue, &m->due, m->now.tick, &next);
 }
 
@@ -166,7 +167,7 @@ static bool apply_prediction(lazy_motion *m, const prediction *p) {
     return report_overlap(m, WEFT_ENTER, &again.pair) && make_persistent(m, &again.pair, PAIR_SENSING);
 }
 
-/* The side whose first bump a prediction was, if that side still has the trajectory. */
+/* The side's proxy if its trajectory still has this stamp, or else NULL. */
 static proxy *unchanged_side(const lazy_motion *m, shape_ref side, uint64_t stamp) {
     const body_state *s = store_state(m->store, side.id);
     return s && s->stamp == stamp ? body_proxy(s->body, (uint32_t)side.shape_index) : NULL;
@@ -185,7 +186,7 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store) {
     m->state = s;
     m->store = store;
     m->now = store_now(store);
-    m->sight = (sight){.end = WEFT_FOREVER};
+    m->window = (prediction_window){.end = WEFT_FOREVER};
     m->contacts.count = m->arrivals.count = m->predictions = 0;
     return predict_for_renewals(m);
 }

@@ -3,7 +3,7 @@
 #ifndef WEFT_LAZY_CULL_H
 #define WEFT_LAZY_CULL_H
 
-#include "bodies/horizon.h"
+#include "bodies/leaf_boxes.h"
 #include "platform/f64x2.h"
 
 #include <float.h>
@@ -39,8 +39,8 @@ static inline bool rounded_boxes_stay_apart(const rounded_box *a, const rounded_
     f64x2 squares = f64x2_sums(inward * inward, velocity * velocity);
     f64x2 sizes = f64x2_sums(f64x2_abs(halfway), half * f64x2_abs(f64x2_swapped(velocity)));
     cpFloat radius = a->radius + b->radius + 16 * DBL_EPSILON * sizes[0];
-    cpFloat aside = fabs(f64x2_crosses(velocity, offset, offset)[0]) - sizes[1];
-    return (squares[0] > radius * radius) | (aside * fabs(aside) > radius * radius * squares[1]);
+    cpFloat lateral = fabs(f64x2_crosses(velocity, offset, offset)[0]) - sizes[1];
+    return (squares[0] > radius * radius) | (lateral * fabs(lateral) > radius * radius * squares[1]);
 }
 
 #endif

@@ -1,6 +1,6 @@
-/* Predictions, in the order they fall due. Later ticks' wait in the layer, as lists that are only ever
- * added to, which layers share for free; this tick's are in a priority queue. None is ever cancelled: one
- * that a change has made wrong is found out, and dropped, when its time comes. */
+/* Predictions, in the order they fall due. Those of this tick are in a priority queue. Those of later ticks
+ * are in lists that only grow, so layers can share them. No prediction is ever cancelled. If a change has
+ * made one wrong, it is dropped when its time comes. */
 #ifndef WEFT_LAZY_EVENT_QUEUE_H
 #define WEFT_LAZY_EVENT_QUEUE_H
 
@@ -9,7 +9,7 @@
 
 /* In the order they are taken at one instant. */
 typedef enum prediction_kind {
-    PREDICT_FURTHER, /* No event: a trajectory or a persistent pair has lasted to the end of its sight. */
+    PREDICT_FURTHER, /* No event: a trajectory or a persistent pair has lasted to the end of its window. */
     PREDICT_SEPARATION,
     PREDICT_ARRIVAL,
     PREDICT_BUMP,
@@ -19,9 +19,9 @@ typedef enum prediction_kind {
 typedef struct prediction {
     instant when;
     cpFloat lag; /* From touching to sinking in. At a seam, the true surface has the shorter one. */
-    pair pair;   /* An arrival has only a's id. The end of a sight has only a, unless it is a pair's. */
+    pair pair;   /* An arrival has only a's id. The end of a window has only a, unless it is a pair's. */
     /* Not 0 if this is only the first of a proxy's bumps: the stamp of its trajectory. If the trajectory is
-     * still there afterwards, the next bump must be found. The end of a sight has a mark of its subject. */
+     * still there afterwards, the next bump must be found. The end of a window has its subject's stamp. */
     uint64_t stamp;
     prediction_kind kind;
 } prediction;
@@ -36,7 +36,7 @@ int prediction_compare(const prediction *x, const prediction *y);
 
 /* These return false when memory runs out. */
 bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p);
-/* Moves a tick's predictions into the queue, in place of what it had. */
+/* Moves a tick's predictions into the queue, which it empties first. */
 bool event_queue_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now);
 
 /* False if there is none. */

@@ -1,7 +1,7 @@
 /* Lazy motion: bodies follow their trajectories, and time goes from one predicted contact to the next.
  *
  * What happens is defined without the caches: of all pairs of shapes, the one whose next event (pairs.h)
- * comes first is taken, then the next. The trees and the event queue only spare looking at the others.
+ * comes first is taken, then the next. The trees and the event queue only avoid testing the other pairs.
  *
  * A layer keeps its tables of bodies as they were when it last predicted. What differs from those is the work
  * to do. */
@@ -35,15 +35,15 @@ typedef struct arrival {
 /* A body that a response has just given another trajectory. */
 typedef struct redirection {
     uint64_t id;
-    weft_tick lasted; /* The trajectory before it. */
+    weft_tick lasted; /* How many ticks its previous trajectory lasted. */
 } redirection;
 
-/* How far ahead predictions are kept, while those for one trajectory or pair are made: see predict.h. */
-typedef struct sight {
-    weft_tick end;      /* WEFT_FOREVER at other times. */
-    unsigned allowance; /* So many more are kept from beyond the end. */
-    bool cut_short;     /* One was not kept. */
-} sight;
+/* It is open while the predictions of one trajectory or pair are made: see prediction_window.h. */
+typedef struct prediction_window {
+    weft_tick end;      /* WEFT_FOREVER while no window is open. */
+    unsigned allowance; /* How many more predictions from beyond the end may be kept. */
+    bool cut_short;     /* A prediction was dropped. */
+} prediction_window;
 
 /* A world's part. */
 typedef struct lazy_motion {
@@ -61,7 +61,7 @@ typedef struct lazy_motion {
     body_store *store;
     instant now;
     prediction_queue due;
-    sight sight;
+    prediction_window window;
     LIST(redirection) redirections;
     tree_entry_list new_entries;
     key_list ids;

@@ -1,38 +1,41 @@
 #include "lazy/predict.h"
 
 #include "base/hash.h"
-#include "lazy/foresight.h"
+#include "lazy/neighbours.h"
+#include "lazy/prediction_window.h"
+#include "lazy/separations.h"
 
 enum {
-    /* A new body has no last trajectory to go by, so its sight is cut short only if it foresees much. */
+    /* A new body has no earlier trajectory, so it may keep this many predictions beyond its window. */
     NEW_BODY_ALLOWANCE = 16,
-    WHOLE_BODY = -1, /* As the shape index of a sight's subject. */
+    WHOLE_BODY = -1, /* As the shape index of a window's subject. */
 };
 
-static bool close_sight_of_body(lazy_motion *m, uint64_t id) {
-    const body_state *s = m->sight.cut_short ? store_state(m->store, id) : NULL;
-    return sight_close(m, (pair){.a = {.id = id, .shape_index = WHOLE_BODY}}, s ? s->stamp : 0);
+static bool close_window_of_body(lazy_motion *m, uint64_t id) {
+    const body_state *s = m->window.cut_short ? store_state(m->store, id) : NULL;
+    return window_close(m, (pair){.a = {.id = id, .shape_index = WHOLE_BODY}}, s ? s->stamp : 0);
 }
 
-/* One shape has no stamp, so its outline stands for one. A false match only costs a prediction. */
-static uint64_t mark_of(const proxy *p) {
+/* A single shape has no stamp, so this hash serves as one. A false match only costs a prediction. */
+static uint64_t outline_hash(const proxy *p) {
     return hash_bytes(p->vertices, p->vertex_count * sizeof(cpVect), 0);
 }
 
-static bool close_sight_of_shape(lazy_motion *m, const proxy *p) {
-    return sight_close(m, (pair){.a = shape_ref_of(p)}, m->sight.cut_short ? mark_of(p) : 0);
+static bool close_window_of_shape(lazy_motion *m, const proxy *p) {
+    return window_close(m, (pair){.a = shape_ref_of(p)}, m->window.cut_short ? outline_hash(p) : 0);
 }
 
 /* For a leaf whose entry or trajectory is new. */
 static bool predict_for_leaf(lazy_motion *m, tree_entry entry) {
-    if (!look_at_neighbours(m, entry, false))
+    if (!predict_with_neighbours(m, entry, false))
         return false;
     if (trajectory_moves(proxy_trajectory(&m->store->current.states, entry.leaf)))
-        horizon_learn(entry.leaf, m->neighbours.count - (m->neighbours.count > 0));
+        sweep_adapt(entry.leaf, m->neighbours.count - (m->neighbours.count > 0));
     return true;
 }
 
-/* Before a look from each of a body's proxies. The first that finds a neighbour takes it back. */
+/* Call it before predicting for each of a body's proxies. The first that finds a neighbour clears the flag.
+ */
 static bool presume_alone(lazy_motion *m, uint64_t id) {
     if (!heap_ready(m->heap))
         return false;
@@ -41,17 +44,17 @@ static bool presume_alone(lazy_motion *m, uint64_t id) {
 }
 
 bool predict_next_bump(lazy_motion *m, proxy *p) {
-    return look_at_neighbours(m, entry_of(m, p), true);
+    return predict_with_neighbours(m, current_entry(m, p), true);
 }
 
 bool predict_for_redirections(lazy_motion *m) {
     for (size_t i = 0, next = 0; i < m->redirections.count; i++) {
         redirection change = m->redirections.items[i];
-        sight_open(m, change.lasted, 0);
+        window_open(m, change.lasted, 0);
         for (; next < m->new_entries.count && m->new_entries.items[next].leaf->id == change.id; next++)
             if (!predict_for_leaf(m, m->new_entries.items[next]))
                 return false;
-        if (!predict_separations(m, change.id, NULL) || !close_sight_of_body(m, change.id))
+        if (!predict_separations(m, change.id, NULL) || !close_window_of_body(m, change.id))
             return false;
     }
     return true;
@@ -68,9 +71,9 @@ static bool renew(lazy_motion *m, proxy *p) {
         own->alone = has_fat_box(own);
         owner = own;
     }
-    tree_entry entry = horizon_entry(m->scale, p, owner, m->now);
+    tree_entry entry = leaf_entry(m->scale, p, owner, m->now);
     tree_replace(m->heap, &m->store->broadphase.moving, p,
-                 horizon_point(m->scale, p, &owner->trajectory, m->now), entry);
+                 leaf_point(m->scale, p, &owner->trajectory, m->now), entry);
     return predict_for_leaf(m, entry) && predict_separations(m, p->id, p);
 }
 
@@ -95,8 +98,8 @@ bool predict_for_renewals(lazy_motion *m) {
     return true;
 }
 
-static bool look_again(lazy_motion *m, proxy *p) {
-    return look_at_neighbours(m, entry_of(m, p), false) &&
+static bool predict_again(lazy_motion *m, proxy *p) {
+    return predict_with_neighbours(m, current_entry(m, p), false) &&
            (p->response != RESPONSE_FIXED || predict_separations_around(m, p));
 }
 
@@ -109,20 +112,20 @@ bool predict_further(lazy_motion *m, const prediction *end) {
     shape_ref subject = end->pair.a;
     if (subject.shape_index != WHOLE_BODY) {
         proxy *p = proxy_find(&m->store->current, subject.id, subject.shape_index);
-        if (!p || mark_of(p) != end->stamp)
+        if (!p || outline_hash(p) != end->stamp)
             return true;
-        sight_open(m, m->now.tick, 0);
-        return look_again(m, p) && close_sight_of_shape(m, p);
+        window_open(m, m->now.tick, 0);
+        return predict_again(m, p) && close_window_of_shape(m, p);
     }
     const body_state *s = store_state(m->store, subject.id);
     if (!s || s->stamp != end->stamp)
         return true;
     const body *b = s->body;
-    sight_open(m, m->now.tick - s->trajectory.start.tick, 0);
+    window_open(m, m->now.tick - s->trajectory.start.tick, 0);
     EACH_PROXY (b, p)
-        if (!look_again(m, p))
+        if (!predict_again(m, p))
             return false;
-    return predict_separations(m, b->id, NULL) && close_sight_of_body(m, b->id);
+    return predict_separations(m, b->id, NULL) && close_window_of_body(m, b->id);
 }
 
 static bool note_arrival(lazy_motion *m, body_change change) {
@@ -136,24 +139,24 @@ static bool note_arrival(lazy_motion *m, body_change change) {
     return true;
 }
 
-/* statics_too: whether some mover has not changed, and so will not find a new static shape by itself. */
+/* statics_too is true if some moving body may be unchanged. Such a body would not find a new static shape. */
 static bool predict_for_proxy(lazy_motion *m, proxy_change change, bool statics_too) {
     if (change.old && change.old->response == RESPONSE_FIXED && !predict_separations_around(m, change.old))
         return false;
     return !change.fresh || (!statics_too && change.fresh->response == RESPONSE_FIXED) ||
-           predict_for_leaf(m, entry_of(m, change.fresh));
+           predict_for_leaf(m, current_entry(m, change.fresh));
 }
 
-/* For a shape of the host's, or a body that keeps its trajectory. Nobody knows how long such a shape has
- * stood where it was, so each has a short sight of its own. */
+/* For a shape of the host's, or a body that keeps its trajectory. The age of such a shape is unknown, so
+ * each shape gets a short window of its own. */
 static bool predict_for_edit(lazy_motion *m, comparison *changes, body_change change) {
     if (!compare_proxies(m->heap, changes, change, false))
         return false;
     for (size_t i = 0; i < changes->proxies.count; i++) {
         proxy_change shape = changes->proxies.items[i];
-        sight_open(m, 0, shape.old ? 0 : NEW_BODY_ALLOWANCE);
+        window_open(m, 0, shape.old ? 0 : NEW_BODY_ALLOWANCE);
         if (!predict_for_proxy(m, shape, true) ||
-            !close_sight_of_shape(m, shape.fresh ? shape.fresh : shape.old))
+            !close_window_of_shape(m, shape.fresh ? shape.fresh : shape.old))
             return false;
     }
     return predict_separations(m, change.id, NULL);
@@ -161,7 +164,7 @@ static bool predict_for_edit(lazy_motion *m, comparison *changes, body_change ch
 
 static bool predict_for_move(lazy_motion *m, comparison *changes, body_change change, bool statics_too) {
     const body_state *old = change.old, *fresh = change.fresh;
-    sight_open(m, old ? m->now.tick - old->trajectory.start.tick : 0, old ? 0 : NEW_BODY_ALLOWANCE);
+    window_open(m, old ? m->now.tick - old->trajectory.start.tick : 0, old ? 0 : NEW_BODY_ALLOWANCE);
     if (!old || !fresh || !fresh->alone || old->body != fresh->body) {
         if (!compare_proxies(m->heap, changes, change, true) ||
             (fresh && has_fat_box(fresh) && !presume_alone(m, change.id)))
@@ -171,25 +174,25 @@ static bool predict_for_move(lazy_motion *m, comparison *changes, body_change ch
                 return false;
     }
     return note_arrival(m, change) && predict_separations(m, change.id, NULL) &&
-           close_sight_of_body(m, change.id);
+           close_window_of_body(m, change.id);
 }
 
 static bool predict_for_changes(lazy_motion *m) {
     const lazy_state *s = m->state;
     comparison *changes = &m->bodies->changes;
-    bool afresh = !s->predicted.bodies.count;
+    bool from_scratch = !s->predicted.bodies.count;
     if (!compare_tables(m->heap, changes, &s->predicted, &m->store->current))
         return false;
     for (size_t i = 0; i < changes->bodies.count; i++) {
         body_change change = changes->bodies.items[i];
-        bool done = change.id >= WEFT_HOST_ID ? afresh || predict_for_edit(m, changes, change)
-                    : change_moves(change)    ? predict_for_move(m, changes, change, !afresh)
+        bool done = change.id >= WEFT_HOST_ID ? from_scratch || predict_for_edit(m, changes, change)
+                    : change_moves(change)    ? predict_for_move(m, changes, change, !from_scratch)
                                               : predict_for_edit(m, changes, change);
         if (!done)
             return false;
     }
-    /* After a load, nothing else tells of the persistent pairs of a body that has gone. */
-    for (uint64_t id = 0; afresh && table_seek(&s->persistent_pairs, &id); id++)
+    /* After a load, nothing else would end the persistent pairs of a body that has gone. */
+    for (uint64_t id = 0; from_scratch && table_seek(&s->persistent_pairs, &id); id++)
         if (!store_state(m->store, id) && !predict_separations(m, id, NULL))
             return false;
     return true;
@@ -202,9 +205,9 @@ static bool predict_arrivals(lazy_motion *m) {
     for (size_t i = 0; i < m->ids.count; i++) {
         uint64_t id = m->ids.items[i];
         const trajectory *t = &state_at(&m->store->current.states, id)->trajectory;
-        if (!schedule(m, &(prediction){.when = trajectory_end_time(t, m->scale->dt),
-                                       .pair.a.id = id,
-                                       .kind = PREDICT_ARRIVAL}))
+        if (!schedule_prediction(m, &(prediction){.when = trajectory_end_time(t, m->scale->dt),
+                                                  .pair.a.id = id,
+                                                  .kind = PREDICT_ARRIVAL}))
             return false;
     }
     return true;

@@ -25,7 +25,7 @@ bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b)
     m->touches.count = 0;
     EACH_PROXY (b->body, p) {
         moving_shape own = moving_shape_of(p, proxy_trajectory_in(b, p), &rooms[0]);
-        if (!broadphase_collect(m->heap, &store->broadphase, horizon_bounds(m->scale, p, own.trajectory, now),
+        if (!broadphase_collect(m->heap, &store->broadphase, leaf_bounds(m->scale, p, own.trajectory, now),
                                 &m->neighbours))
             return false;
         for (size_t k = 0; k < m->neighbours.count; k++) {

@@ -23,7 +23,7 @@ KERNEL_STEP child_key child_key_for(float alpha, unsigned slot) {
 }
 
 /* trace_rays for each simd_level. */
-typedef void ray_kernel(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
+typedef void ray_kernel(const tracer *t, const weft_ray *rays, const ray_caller *callers, weft_hit *hits,
                         size_t count);
 ray_kernel trace_rays_scalar, trace_rays_f32x4, trace_rays_avx2;
 

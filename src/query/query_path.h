@@ -13,8 +13,9 @@
 typedef struct query_path {
     f64x2 from, step;
     cpFloat length;
-    cpFloat blur; /* How far rounding may have put a point of the path from where it was meant to be. */
-    cpFloat skin; /* A thin ray that starts this close to a surface, rounding aside, starts on it. */
+    cpFloat
+        error_bound; /* How far rounding may have put a point of the path from where it was meant to be. */
+    cpFloat skin;    /* A thin ray that starts this close to a surface, rounding aside, starts on it. */
     cpFloat radius;
     const hull *shape; /* What a cast moves, relative to from, in place of a radius. NULL for a ray. */
     const broadphase *view;
@@ -29,9 +30,9 @@ typedef struct path_hit {
 } path_hit;
 
 /* Whether the scope could leave the proxy out for a reason other than its categories. */
-static inline bool scope_may_bar(const weft_scope *scope, const weft_object *asker, const proxy *c) {
+static inline bool scope_may_bar(const weft_scope *scope, const weft_object *caller, const proxy *c) {
     /* An object and a body of the host's never share an address. */
-    return c->owner.object == asker || c->owner.object == scope->ignore ||
+    return c->owner.object == caller || c->owner.object == scope->ignore ||
            c->owner.host_body == scope->ignore_body ||
            (c->filter.group && c->filter.group == scope->filter.group) || (c->flags & PROXY_SENSOR);
 }
@@ -42,9 +43,9 @@ static inline weft_filter scope_filter(const weft_scope *scope) {
     return filter;
 }
 
-static inline bool scope_admits(const weft_scope *scope, const weft_object *asker, const proxy *c) {
+static inline bool scope_admits(const weft_scope *scope, const weft_object *caller, const proxy *c) {
     const weft_object *owner = c->owner.object;
-    if (owner && (owner == asker || owner == scope->ignore || c->owner.host_body == scope->ignore_body))
+    if (owner && (owner == caller || owner == scope->ignore || c->owner.host_body == scope->ignore_body))
         return false;
     return filters_meet(scope_filter(scope), c->filter) && (scope->sensors || !(c->flags & PROXY_SENSOR));
 }

@@ -76,7 +76,7 @@ static bool test_place(const search *s, const proxy *c, weft_hit *hit) {
 
 static __attribute__((noinline)) void visit_leaf(search *s, const proxy *c) {
     weft_hit hit;
-    if (!scope_admits(&s->query->path.scope, s->query->asker, c) ||
+    if (!scope_admits(&s->query->path.scope, s->query->caller, c) ||
         !(s->is_path ? test_path(s, c, &hit) : test_place(s, c, &hit)))
         return;
     hit_name(&hit, c);

@@ -31,7 +31,7 @@ static inline float limit_at(cpFloat alpha) {
 static inline f32x4 start_limits(const query_path *k, f32x4 extents) {
     f32x4 from = f64x2_to_f32x4(k->from) * (f32x4){1, 1, -1, -1};
     /* Sweeps grow thin shapes by two tolerances, and count a start within one more as touching. */
-    float margin = (float)(4 * (k->tracer->tolerance + k->blur) + 1e-15);
+    float margin = (float)(4 * (k->tracer->tolerance + k->error_bound) + 1e-15);
     return from + (extents + ((f32x4_abs(from) + f32x4_abs(extents)) * 0x1.8p-22F + margin));
 }
 

@@ -62,7 +62,7 @@ static bool heads_in(const local_ray *a, cpVect *normal) {
 
 /* A vertex as the ray sees it, in lengths of its step. */
 typedef struct vertex_offset {
-    cpFloat ahead, aside, blur;
+    cpFloat ahead, lateral, error_bound;
 } vertex_offset;
 
 static vertex_offset offset_of_vertex(const local_ray *a, uint32_t vertex) {
@@ -70,8 +70,8 @@ static vertex_offset offset_of_vertex(const local_ray *a, uint32_t vertex) {
     cpVect offset = cpvsub(a->shape.vertices[vertex], a->from);
     vertex_offset s = {cpvdot(a->step, offset), cpvcross(a->step, offset),
                        (a->rounding + ROUNDING * manhattan_length(offset)) * k->length};
-    if (fabs(s.aside) <= s.blur)
-        s.aside = 0;
+    if (fabs(s.lateral) <= s.error_bound)
+        s.lateral = 0;
     return s;
 }
 
@@ -94,17 +94,17 @@ static crossing enter_sharp(const local_ray *a) {
         facet f = face_from(i, a->shape.count);
         vertex_offset from = to;
         to = offset_of_vertex(a, f.to);
-        if (from.aside < 0 || to.aside > 0)
+        if (from.lateral < 0 || to.lateral > 0)
             continue;
         /* At a vertex alpha comes from that vertex alone, so all the shapes that share it tie. */
-        cpFloat alpha = (from.aside == 0 ? from.ahead : to.ahead) / cpvlengthsq(a->step);
+        cpFloat alpha = (from.lateral == 0 ? from.ahead : to.ahead) / cpvlengthsq(a->step);
         cpFloat slope = 0;
-        if (from.aside == to.aside) {
+        if (from.lateral == to.lateral) {
             alpha = cpfmin(from.ahead, to.ahead) / cpvlengthsq(a->step);
             f.from = f.to = from.ahead < to.ahead ? f.from : f.to;
         } else {
-            slope = (from.aside - to.aside) / cpvlength(edge_of(a->shape, f));
-            if (from.aside != 0 && to.aside != 0)
+            slope = (from.lateral - to.lateral) / cpvlength(edge_of(a->shape, f));
+            if (from.lateral != 0 && to.lateral != 0)
                 alpha = face_alpha(a, f, 0, from.ahead, to.ahead);
         }
         /* Of a corner's two faces, the one that opposes the ray more. */
@@ -127,20 +127,20 @@ static crossing enter_rounded(const local_ray *a) {
         facet f = face_from(i, a->shape.count);
         vertex_offset from = to;
         to = offset_of_vertex(a, f.to);
-        if (fabs(from.aside) <= reach + from.blur) {
-            cpFloat half_chord = sqrt(cpfmax((reach - from.aside) * (reach + from.aside), 0));
+        if (fabs(from.lateral) <= reach + from.error_bound) {
+            cpFloat half_chord = sqrt(cpfmax((reach - from.lateral) * (reach + from.lateral), 0));
             cpFloat alpha = (from.ahead - half_chord) / cpvlengthsq(a->step);
             if (alpha < best.alpha)
                 best = (crossing){alpha, {i, i}};
         }
-        if (from.aside <= to.aside || from.aside < -reach || to.aside > reach)
+        if (from.lateral <= to.lateral || from.lateral < -reach || to.lateral > reach)
             continue;
         cpVect edge = edge_of(a->shape, f);
         cpFloat size = cpvlength(edge);
         cpVect lift = cpvmult(cpvrperp(edge), radius / size);
-        cpFloat aside = cpvcross(a->step, lift);
+        cpFloat lateral = cpvcross(a->step, lift);
         cpFloat ahead = cpvdot(a->step, lift);
-        if (from.aside + aside < 0 || to.aside + aside > 0)
+        if (from.lateral + lateral < 0 || to.lateral + lateral > 0)
             continue;
         cpFloat alpha = face_alpha(a, f, radius * size, from.ahead + ahead, to.ahead + ahead);
         if (alpha <= best.alpha)

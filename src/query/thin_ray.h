@@ -35,15 +35,15 @@ FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray
     f64x2 products = f64x2_sums(ray->step * centre, ray->step * ray->step);
     f64x2 sizes = f64x2_sums(centre * centre, f64x2_abs(centre));
     cpFloat ahead = products[0];
-    cpFloat aside = fabs(f64x2_crosses(ray->step, centre, centre)[0]);
+    cpFloat lateral = fabs(f64x2_crosses(ray->step, centre, centre)[0]);
     cpFloat reach = c->radius * k->length;
     cpFloat clear = c->radius + k->skin + ROUNDING * sizes[1];
-    if (sizes[0] <= clear * clear || fabs(reach - aside) <= k->blur * k->length)
+    if (sizes[0] <= clear * clear || fabs(reach - lateral) <= k->error_bound * k->length)
         return (fast_hit){.unsure = true};
-    if (has_loose_box && aside > reach)
+    if (has_loose_box && lateral > reach)
         return (fast_hit){.passes_by = true};
-    cpFloat half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
-    return (fast_hit){.crosses = (unsigned)(aside < reach) & (unsigned)(ahead > half_chord),
+    cpFloat half_chord = sqrt(fabs((reach - lateral) * (reach + lateral)));
+    return (fast_hit){.crosses = (unsigned)(lateral < reach) & (unsigned)(ahead > half_chord),
                       .alpha = (ahead - half_chord) / products[1]};
 }
 
@@ -55,9 +55,9 @@ typedef struct sides {
 FAST_TEST void add_two_sides(sides *s, const query_path *k, const local_path *ray, const proxy *c,
                              uint32_t first) {
     const cpVect *v = c->vertices + first;
-    f64x2 asides = f64x2_crosses(ray->step, f64x2_load(v) - ray->from, f64x2_load(v + 1) - ray->from);
-    s->left |= f64x2_bits(asides > 0) << first;
-    s->near |= f64x2_abs(asides) <= k->blur * k->length;
+    f64x2 laterals = f64x2_crosses(ray->step, f64x2_load(v) - ray->from, f64x2_load(v + 1) - ray->from);
+    s->left |= f64x2_bits(laterals > 0) << first;
+    s->near |= f64x2_abs(laterals) <= k->error_bound * k->length;
 }
 
 FAST_TEST facet face_from(uint32_t vertex, uint32_t count) {

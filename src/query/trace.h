@@ -12,16 +12,17 @@ typedef struct tracer {
     simd_level simd;
 } tracer;
 
-typedef struct ray_asker {
+typedef struct ray_caller {
     const weft_object *object; /* Not hit. May be NULL. */
     bool any;                  /* Only `hit` is wanted. */
-} ray_asker;
+} ray_caller;
 
 /* The queries below have been checked, and answer as weft/queries.h says. A hit on the host's shape names it
  * whether or not it has been removed. */
 
-/* Any number of rays, advanced by turns to hide cache misses. askers may be NULL. */
-void trace_rays(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits, size_t count);
+/* Any number of rays, advanced by turns to hide cache misses. callers may be NULL. */
+void trace_rays(const tracer *t, const weft_ray *rays, const ray_caller *callers, weft_hit *hits,
+                size_t count);
 
 typedef enum shape_query_kind { QUERY_RAY_ALL, QUERY_CAST, QUERY_NEAREST, QUERY_OVERLAP } shape_query_kind;
 
@@ -29,7 +30,7 @@ typedef struct shape_query {
     shape_query_kind kind;
     weft_ray path; /* NEAREST and OVERLAP stand at from. NEAREST's radius is its reach, maybe INFINITY. */
     hull shape;    /* CAST and OVERLAP: turned, relative to from, and with the path's radius added. */
-    const weft_object *asker;
+    const weft_object *caller;
 } shape_query;
 
 /* Returns how many it found, and stores the first capacity. CAST and NEAREST find at most one, and store a

@@ -41,7 +41,7 @@ typedef union lane {
         facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
         cpFloat sink;
         const weft_ray *ray;
-        const weft_object *asker;
+        const weft_object *caller;
         weft_hit *hit;
         tree_child second_root;
         query_path path;
@@ -118,7 +118,7 @@ KERNEL_STEP child_key limit_after_hit(const lane *l, cpFloat alpha) {
 /* The whole test, for what a fast test leaves open. */
 static void offer(lane *l, const proxy *c) {
     path_hit s;
-    if (!scope_admits(&l->ray->scope, l->asker, c) || !query_path_hit(&l->path, c, &s) || s.alpha > l->alpha)
+    if (!scope_admits(&l->ray->scope, l->caller, c) || !query_path_hit(&l->path, c, &s) || s.alpha > l->alpha)
         return;
     if (s.alpha == l->alpha && l->closest) {
         cpFloat sink = l->facet.from == DESCRIBED ? l->sink : 0;
@@ -148,7 +148,7 @@ KERNEL_STEP void visit_leaf(lane *l, tree_child child, const trajectory *placeme
     const proxy *c = (const proxy *)(child.tagged - kind);
     const weft_scope *scope = &l->ray->scope;
     fast_hit g = {.unsure = true};
-    if (!scope_may_bar(scope, l->asker, c))
+    if (!scope_may_bar(scope, l->caller, c))
         g = fast_hit_on(&l->path, c, placement, kind == CHILD_CIRCLE);
     if (g.passes_by)
         return;
@@ -196,17 +196,17 @@ KERNEL_STEP ray_start ray_start_of(const tracer *t, int ticks_ago) {
 
 /* The ray's hit is a miss from now until it is known to be otherwise. */
 KERNEL_STEP void lane_begin(lane *l, frame *stack, const ray_start *from, const tracer *t,
-                            const weft_ray *ray, ray_asker asker, weft_hit *hit) {
+                            const weft_ray *ray, ray_caller caller, weft_hit *hit) {
     query_path k = query_path_of(t, ray);
     l->slabs = slabs_of(&k, f32x4_of((float)k.radius));
     l->path = k;
     l->limit = child_key_for(limit_at(1), CHILD_KEY_SLOT);
-    l->limit_mask = (child_key)asker.any - 1;
+    l->limit_mask = (child_key)caller.any - 1;
     l->placement = NULL;
     l->closest = NULL;
     l->alpha = 1;
     l->ray = ray;
-    l->asker = asker.object;
+    l->caller = caller.object;
     l->hit = hit;
     hit_miss(hit, ray->to, k.length);
 
@@ -301,12 +301,12 @@ KERNEL_STEP void visit_held(lane *l, tree_child held) {
 }
 
 /* With no other ray to take a turn, the processor's guesses at branches are the only overlap to be had. */
-static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ray *ray, ray_asker asker,
+static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ray *ray, ray_caller caller,
                                                   weft_hit *hit) {
     lane l;
     frame frames[1 + FRAMES_BELOW_ROOT + TREE_MAX_LEVEL];
     ray_start from = ray_start_of(t, ray->scope.ticks_ago);
-    lane_begin(&l, frames + 1, &from, t, ray, asker, hit);
+    lane_begin(&l, frames + 1, &from, t, ray, caller, hit);
     tree_child child = l.next;
     tree_child held = END;
     for (;; fetch(child)) {
@@ -337,7 +337,8 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
 }
 
 static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft_ray *rays,
-                                                     const ray_asker *askers, weft_hit *hits, size_t count) {
+                                                     const ray_caller *callers, weft_hit *hits,
+                                                     size_t count) {
     lane lanes[MOST_LANES];
     frame frames[FRAME_ROOM];
     ray_start from = {.ticks_ago = -1};
@@ -354,8 +355,8 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
             frames_used += from.frames;
             if (frames_used > FRAME_ROOM)
                 break;
-            ray_asker asker = askers ? askers[first + used] : (ray_asker){0};
-            lane_begin(&lanes[used], stack, &from, t, ray, asker, &hits[first + used]);
+            ray_caller caller = callers ? callers[first + used] : (ray_caller){0};
+            lane_begin(&lanes[used], stack, &from, t, ray, caller, &hits[first + used]);
             kinds |= kind_bits(from.first) << used;
             any_moving |= from.any_moving;
         }
@@ -369,12 +370,12 @@ static __attribute__((noinline)) void trace_by_turns(const tracer *t, const weft
     }
 }
 
-KERNEL_STEP void trace_batch(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
+KERNEL_STEP void trace_batch(const tracer *t, const weft_ray *rays, const ray_caller *callers, weft_hit *hits,
                              size_t count) {
     if (count == 1)
-        trace_alone(t, rays, askers ? *askers : (ray_asker){0}, hits);
+        trace_alone(t, rays, callers ? *callers : (ray_caller){0}, hits);
     else
-        trace_by_turns(t, rays, askers, hits, count);
+        trace_by_turns(t, rays, callers, hits, count);
 }
 
 #endif

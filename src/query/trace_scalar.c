@@ -35,7 +35,7 @@ KERNEL_STEP void child_keys_use(child_keys *all, unsigned slot) {
 
 #include "query/trace_kernel.h"
 
-void trace_rays_scalar(const tracer *t, const weft_ray *rays, const ray_asker *askers, weft_hit *hits,
+void trace_rays_scalar(const tracer *t, const weft_ray *rays, const ray_caller *callers, weft_hit *hits,
                        size_t count) {
-    trace_batch(t, rays, askers, hits, count);
+    trace_batch(t, rays, callers, hits, count);
 }

@@ -25,7 +25,7 @@ bool rigid_touching(rigid *r, const rigid_state *s, const body_store *shapes, co
         moving_shape mine = moving_shape_of(own, proxy_trajectory_in(b, own), &rooms[0]);
         if (!collect_neighbours(
                 r, shapes,
-                box_grown(horizon_bounds(r->motion->scale, own, mine.trajectory, now), r->rules.slop)))
+                box_grown(leaf_bounds(r->motion->scale, own, mine.trajectory, now), r->rules.slop)))
             return false;
         for (size_t k = 0; k < r->neighbours.count; k++) {
             const proxy *other = r->neighbours.items[k];

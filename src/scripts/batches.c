@@ -6,7 +6,7 @@
 
 /* The hits have lines of their own, since another core writes them. */
 static size_t hits_offset(uint32_t size) {
-    return round_up_to_lines(sizeof(batch) + size * (sizeof(weft_ray) + sizeof(ray_asker)));
+    return round_up_to_lines(sizeof(batch) + size * (sizeof(weft_ray) + sizeof(ray_caller)));
 }
 
 static size_t batch_bytes(uint32_t size) {
@@ -17,7 +17,7 @@ static size_t batch_bytes(uint32_t size) {
 static void run_batch(pool_task *task) {
     batch *b = (batch *)task;
     if (b->ray_count)
-        trace_rays(b->tracer, b->rays, b->askers, b->hits, b->ray_count);
+        trace_rays(b->tracer, b->rays, b->callers, b->hits, b->ray_count);
     for (batch_job *e = b->batch_jobs; e; e = e->next) {
         if (e->job)
             float_mode_run_job(e->job, e->payload);
@@ -46,7 +46,7 @@ bool batches_open_next(batches *q) {
         .task.run = run_batch,
         .tracer = &q->tracer,
         .rays = rays,
-        .askers = (ray_asker *)(rays + q->size),
+        .callers = (ray_caller *)(rays + q->size),
         .hits = (weft_hit *)((unsigned char *)b + hits_offset(q->size)),
     };
     *(q->oldest ? &q->newest->next : &q->oldest) = b;

@@ -21,7 +21,7 @@ typedef struct batch {
     pool_task task;
     const tracer *tracer;
     weft_ray *rays;
-    ray_asker *askers;
+    ray_caller *callers;
     weft_hit *hits;
     batch_job *batch_jobs;
     uint32_t ray_count;
@@ -63,13 +63,13 @@ static inline void batches_count_query(batches *q) {
 /* Each of these adds to the newest batch, and fails when memory runs out. */
 
 /* slot gets the ray's place in it. */
-static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_asker asker, uint32_t *slot) {
+static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_caller caller, uint32_t *slot) {
     if (!q->room && !batches_open_next(q))
         return NULL;
     batch *b = q->newest;
     *slot = b->ray_count++;
     b->rays[*slot] = *ray;
-    b->askers[*slot] = asker;
+    b->callers[*slot] = caller;
     batches_count_query(q);
     return b;
 }

@@ -50,7 +50,7 @@ static inline void hits_finish(const weft_world *w, weft_hit *hits, size_t count
         hits_forget_removed(w, hits, count);
 }
 
-static inline weft_object *world_asker(const weft_world *w) {
+static inline weft_object *world_caller(const weft_world *w) {
     return w->scheduler.running ? w->scheduler.running->reference : NULL;
 }
 

@@ -1,7 +1,7 @@
 #include "world/rays.h"
 
-/* A think function's rays go through a buffer of askers this long. */
-enum { ASKERS_AT_ONCE = 64 };
+/* A think function's rays go through a buffer of callers this long. */
+enum { CALLERS_AT_ONCE = 64 };
 
 static void select_views(weft_world *w, const weft_ray *rays, size_t count, int deepest) {
     world_select_view(w, 0);
@@ -11,11 +11,11 @@ static void select_views(weft_world *w, const weft_ray *rays, size_t count, int 
 }
 
 static bool cast_many_in_script(scheduler *s, const weft_ray *rays, weft_hit *hits, size_t count) {
-    ray_asker asker = {s->running->reference, false};
+    ray_caller caller = {s->running->reference, false};
     uint32_t slot, later;
-    const batch *b = batches_add_ray(&s->batches, rays, asker, &slot);
+    const batch *b = batches_add_ray(&s->batches, rays, caller, &slot);
     for (size_t i = 1; b && i < count; i++)
-        if (!batches_add_ray(&s->batches, &rays[i], asker, &later))
+        if (!batches_add_ray(&s->batches, &rays[i], caller, &later))
             b = NULL;
     if (!b)
         return false;
@@ -32,12 +32,12 @@ static bool cast_many_in_script(scheduler *s, const weft_ray *rays, weft_hit *hi
 
 __attribute__((noinline)) static void cast_many_in_think(weft_world *w, const weft_ray *rays, weft_hit *hits,
                                                          size_t count) {
-    ray_asker askers[ASKERS_AT_ONCE];
-    for (size_t i = 0; i < ASKERS_AT_ONCE && i < count; i++)
-        askers[i] = (ray_asker){world_asker(w), false};
-    for (size_t first = 0; first < count; first += ASKERS_AT_ONCE)
-        trace_rays(&w->scheduler.batches.tracer, rays + first, askers, hits + first,
-                   count - first < ASKERS_AT_ONCE ? count - first : ASKERS_AT_ONCE);
+    ray_caller callers[CALLERS_AT_ONCE];
+    for (size_t i = 0; i < CALLERS_AT_ONCE && i < count; i++)
+        callers[i] = (ray_caller){world_caller(w), false};
+    for (size_t first = 0; first < count; first += CALLERS_AT_ONCE)
+        trace_rays(&w->scheduler.batches.tracer, rays + first, callers, hits + first,
+                   count - first < CALLERS_AT_ONCE ? count - first : CALLERS_AT_ONCE);
     w->scheduler.batches.counts.queries += count;
 }
 

@@ -22,7 +22,7 @@ static inline const weft_hit *world_enqueue_ray(weft_world *w, const weft_ray *r
     wait_for_a_round(s);
     world_select_view(w, ray->scope.ticks_ago);
     uint32_t slot;
-    const batch *b = batches_add_ray(&s->batches, ray, (ray_asker){s->running->reference, any}, &slot);
+    const batch *b = batches_add_ray(&s->batches, ray, (ray_caller){s->running->reference, any}, &slot);
     return b ? &b->hits[slot] : NULL;
 }
 
@@ -30,7 +30,7 @@ static inline const weft_hit *world_enqueue_ray(weft_world *w, const weft_ray *r
 static inline void world_cast_ray(weft_world *w, const weft_ray *ray, bool any, weft_hit *hit) {
     world_select_view(w, ray->scope.ticks_ago);
     w->scheduler.batches.counts.queries += w->phase == PHASE_STEP;
-    trace_rays(&w->scheduler.batches.tracer, ray, &(ray_asker){world_asker(w), any}, hit, 1);
+    trace_rays(&w->scheduler.batches.tracer, ray, &(ray_caller){world_caller(w), any}, hit, 1);
     hits_finish(w, hit, !any, ray->scope.ticks_ago);
 }
 

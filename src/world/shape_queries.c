@@ -9,7 +9,7 @@ __attribute__((noinline)) static const batch_job *start_query(weft_world *w, con
                                                               const shape_query_args *q, size_t *found) {
     cpVect vertices[WEFT_MAX_VERTICES];
     shape_query p = q->query;
-    p.asker = world_asker(w);
+    p.caller = world_caller(w);
     if (q->shape) {
         p.shape = shape_place(q->shape, cpvzero, maths_direction(q->angle), vertices);
         p.shape.radius += p.path.radius;

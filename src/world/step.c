@@ -69,8 +69,8 @@ static bool take_tick(weft_world *w) {
 
     /* Put the scripts' edits into the trees. */
     profiler_enter(p, STAGE_BROAD_PHASE);
-    horizon_note_queries(&w->bodies.scale, w->scheduler.batches.counts.queries,
-                         s->bodies.broadphase.moving.count);
+    sweep_note_queries(&w->bodies.scale, w->scheduler.batches.counts.queries,
+                       s->bodies.broadphase.moving.count);
     if (!broadphase_update(&w->bodies, &s->bodies))
         return false;
 

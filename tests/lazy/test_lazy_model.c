@@ -26,7 +26,7 @@ static void assert_sound(weft_world *w) {
         ck_abort_msg("%s, at tick %d", fault, (int)weft_now(w));
 }
 
-/* The model: no tree, no horizon, no prediction kept. It starts each tick from the world's own positions,
+/* The model: no tree, no swept box, no prediction kept. It starts each tick from the world's own positions,
  * because a crowd is chaotic and would magnify rounding without end. */
 typedef struct model {
     crowd c;

@@ -80,7 +80,7 @@ static bool in_scope(const shape_query *p, const proxy *c) {
     weft_scope scope = p->path.scope;
     scope.filter.categories = scope.filter.categories ? scope.filter.categories : CP_ALL_CATEGORIES;
     return filters_meet(scope.filter, c->filter) && (scope.sensors || !(c->flags & PROXY_SENSOR)) &&
-           c->owner.object != p->asker && c->owner.object != scope.ignore &&
+           c->owner.object != p->caller && c->owner.object != scope.ignore &&
            c->owner.host_body != scope.ignore_body;
 }
 
@@ -148,7 +148,7 @@ static void rebuild_as_one_tree(void) {
 }
 
 static weft_ray rays[RAYS];
-static ray_asker askers[RAYS];
+static ray_caller callers[RAYS];
 static weft_hit expected[RAYS];
 
 static void check_every_level_and_batch(void) {
@@ -159,10 +159,10 @@ static void check_every_level_and_batch(void) {
         for (size_t b = 0; b < COUNT_OF(batches) && simd_supported(t.simd); b++) {
             memset(hits, 0, sizeof hits);
             for (size_t i = 0; i < RAYS; i += batches[b])
-                trace_rays(&t, rays + i, askers + i, hits + i, batches[b]);
+                trace_rays(&t, rays + i, callers + i, hits + i, batches[b]);
             for (size_t i = 0; i < RAYS; i++) {
                 assert_that(hits[i].hit == expected[i].hit);
-                assert_that(!hits[i].hit || askers[i].any || same_hit(hits[i], expected[i]));
+                assert_that(!hits[i].hit || callers[i].any || same_hit(hits[i], expected[i]));
             }
         }
     }
@@ -172,8 +172,8 @@ static void prepare_rays(layout where) {
     size_t hit_count = 0;
     for (size_t i = 0; i < RAYS; i++) {
         rays[i] = any_ray(where);
-        askers[i] = (ray_asker){i % 3 ? NULL : any_owner(), i % 7 == 0};
-        bool hit = ask_every_proxy(&(shape_query){QUERY_RAY_ALL, rays[i], .asker = askers[i].object});
+        callers[i] = (ray_caller){i % 3 ? NULL : any_owner(), i % 7 == 0};
+        bool hit = ask_every_proxy(&(shape_query){QUERY_RAY_ALL, rays[i], .caller = callers[i].object});
         expected[i] = hit ? answers[0].hit : (weft_hit){0};
         hit_count += hit;
     }

@@ -92,7 +92,7 @@ static inline weft_hit broadphase_trace(weft_ray ray) {
     for (t.simd = 0; t.simd < SIMD_LEVEL_COUNT; t.simd++) {
         if (!simd_supported(t.simd))
             continue;
-        trace_rays(&t, &ray, &(ray_asker){.any = true}, &hit, 1);
+        trace_rays(&t, &ray, &(ray_caller){.any = true}, &hit, 1);
         assert_that(hit.hit == (count > 0));
         trace_rays(&t, &ray, NULL, &hit, 1);
         assert_that(count ? same_hit(hit, first) : !hit.hit && hit.alpha == 1 && cpveql(hit.point, ray.to));

@@ -26,7 +26,7 @@ static const char *leaf_validate(const world_scale *scale, const body_store *s, 
     instant now = store_now(s);
     const trajectory *t = proxy_trajectory(&view->states, p);
     tree_entry entry = tree_find(p->flags & PROXY_NEVER_MOVES ? &view->still : &view->moving, p,
-                                 horizon_point(scale, p, t, now), now.tick);
+                                 leaf_point(scale, p, t, now), now.tick);
     ++*count;
     return entry.leaf == p && cpBBContainsBB(entry.box, proxy_bounds(p, t, now, scale->dt)) &&
                    entry.expiry >= now.tick

@@ -124,8 +124,8 @@ START_TEST(neither_rebuilt_caches_nor_the_debug_checks_change_a_result) {
 }
 END_TEST
 
-/* A rebuilt tree has other horizons, so a search that trusts a box past its expiry finds other shapes. */
-START_TEST(fast_rigid_and_lazy_bodies_meet_alike_whatever_their_horizons) {
+/* A rebuilt tree has other expiries, so a search that trusts a box past its expiry finds other shapes. */
+START_TEST(fast_rigid_and_lazy_bodies_meet_alike_whatever_their_boxes) {
     uint64_t hashes[2];
     for (int rebuilding = 0; rebuilding < 2; rebuilding++) {
         yard y = yard_make();
@@ -157,5 +157,5 @@ Suite *test_suite(void) {
                     one_scene_hashes_alike_for_every_simd_level_and_fiber_back_end,
                     a_run_with_rollbacks_hashes_like_a_straight_run,
                     neither_rebuilt_caches_nor_the_debug_checks_change_a_result,
-                    fast_rigid_and_lazy_bodies_meet_alike_whatever_their_horizons);
+                    fast_rigid_and_lazy_bodies_meet_alike_whatever_their_boxes);
 }

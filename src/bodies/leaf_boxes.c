@@ -1,15 +1,15 @@
-#include "bodies/horizon.h"
+#include "bodies/leaf_boxes.h"
 
 #include <float.h>
 
 enum {
-    MAX_PACE = 40,
+    MAX_SWEEP_LEVEL = 40,
     FEW_NEIGHBOURS = 3,
     MANY_NEIGHBOURS = 10,
-    MAX_PERIOD = HORIZON_MAX_TICKS / 2,
-    /* Fewer say too little of how dense they are. A cluster is denser than its bounds show, hence the cap. */
+    MAX_PERIOD = LEAF_BOX_MAX_TICKS / 2,
+    /* Fewer entries give no useful density. A cluster is denser than its bounds show, hence the cap. */
     FEWEST_TO_SEED = 64,
-    MAX_SEEDED_PACE = 29,
+    MAX_SEEDED_LEVEL = 29,
     /* A large fat box is renewed seldom, but is seldom alone. Its ticks rise slowly while it is, and halve
      * when it is not. */
     FIRST_FAT_TICKS = 16,
@@ -18,21 +18,21 @@ enum {
     MOST_FAT_TICKS = 48,
 };
 
-/* A renewal costs about what shorter boxes save this many rays. */
+/* A renewal costs about as much as shorter boxes save in this many rays. */
 #define QUERIES_PER_RENEWAL 64.0
 #define SHORTEST_PERIOD_FOR_QUERIES 16.0
 /* Bodies in one square region renew in the same tick. They share their paths through the tree, so
  * those are warm in the cache, and history keeps one copy of them and not one for each body. */
 #define LARGEST_REGION_METERS 64.0
-/* Where bodies are close together their horizons are short. A region shrinks with those, so that it never
+/* Where bodies are close together their sweeps are short. A region shrinks with those, so that it never
  * holds a whole crowd. */
-#define REGION_IN_HORIZONS 4.0
+#define REGION_IN_SWEEPS 4.0
 /* A fat box has room for so much more than the speed that its body has, */
 #define FAT_SPEED_SLACK 1.2
 /* or for this share of the speed that the last box allowed. */
 #define FAT_SPEED_MEMORY 0.9
 
-cpVect horizon_point(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
+cpVect leaf_point(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
     return cpvadd(p->flags & PROXY_TURNS ? cpvrotate(p->vertices[0], t->rotation) : p->vertices[0],
                   trajectory_position(t, now, scale->dt));
 }
@@ -46,19 +46,19 @@ static cpBB leaf_box(const world_scale *scale, cpBB vertices, cpFloat radius, cp
                      radius + 4 * scale->tolerance + 8 * DBL_EPSILON * magnitude);
 }
 
-cpBB horizon_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
+cpBB leaf_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
     cpVect position = trajectory_position(t, now, scale->dt);
     return leaf_box(scale, proxy_vertex_bounds(p, t->rotation), p->radius, position, position);
 }
 
-cpBB horizon_swept_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now,
-                          weft_tick until) {
+cpBB leaf_swept_bounds(const world_scale *scale, const proxy *p, const trajectory *t, instant now,
+                       weft_tick until) {
     return leaf_box(scale, proxy_vertex_bounds(p, t->rotation), p->radius,
                     trajectory_position(t, now, scale->dt), trajectory_position_by(t, until, scale->dt));
 }
 
-static cpFloat reach_of(const world_scale *scale, unsigned pace) {
-    return (cpFloat)(1 << pace / 2) * (pace % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
+static cpFloat sweep_distance(const world_scale *scale, unsigned level) {
+    return (cpFloat)(1 << level / 2) * (level % 2 ? M_SQRT2 : 1) / 1024 * scale->units_per_meter;
 }
 
 static weft_tick power_of_two_within(unsigned ticks) {
@@ -66,11 +66,11 @@ static weft_tick power_of_two_within(unsigned ticks) {
 }
 
 /* A power of two, so that bodies of different speeds still renew together. */
-static weft_tick period_of(const world_scale *scale, const proxy *c, cpFloat speed, cpBB box) {
-    cpFloat step = speed * scale->dt, ticks = reach_of(scale, c->pace) / step;
-    if (ticks * scale->queries_per_mover > QUERIES_PER_RENEWAL)
-        ticks = cpfmin(ticks,
-                       cpfmax(QUERIES_PER_RENEWAL / scale->queries_per_mover, SHORTEST_PERIOD_FOR_QUERIES));
+static weft_tick period_of(const world_scale *scale, const proxy *p, cpFloat speed, cpBB box) {
+    cpFloat step = speed * scale->dt, ticks = sweep_distance(scale, p->sweep_level) / step;
+    if (ticks * scale->queries_per_moving_leaf > QUERIES_PER_RENEWAL)
+        ticks = cpfmin(
+            ticks, cpfmax(QUERIES_PER_RENEWAL / scale->queries_per_moving_leaf, SHORTEST_PERIOD_FOR_QUERIES));
     ticks = cpfmax(ticks, cpfmin(box.r - box.l, box.t - box.b) / step);
     if (!(ticks < (cpFloat)MAX_PERIOD))
         return MAX_PERIOD;
@@ -78,11 +78,11 @@ static weft_tick period_of(const world_scale *scale, const proxy *c, cpFloat spe
 }
 
 /* A power of two in metres, so that neighbours mostly agree on it. */
-static cpFloat region_of(const world_scale *scale, const proxy *c, cpFloat speed, cpBB box) {
-    cpFloat travel = cpfmin(reach_of(scale, c->pace), speed * scale->dt * (cpFloat)MAX_PERIOD);
-    cpFloat wanted = REGION_IN_HORIZONS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
+static cpFloat region_of(const world_scale *scale, const proxy *p, cpFloat speed, cpBB box) {
+    cpFloat travel = cpfmin(sweep_distance(scale, p->sweep_level), speed * scale->dt * (cpFloat)MAX_PERIOD);
+    cpFloat wanted = REGION_IN_SWEEPS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
     cpFloat side = LARGEST_REGION_METERS * scale->units_per_meter;
-    while (side / 2 >= wanted && side > reach_of(scale, 0))
+    while (side / 2 >= wanted && side > sweep_distance(scale, 0))
         side /= 2;
     return side;
 }
@@ -95,14 +95,14 @@ static uint64_t phase_of(cpFloat side, cpBB box) {
 }
 
 /* The tick for its region's turn, a quarter of a period ahead or more. */
-static weft_tick expiry_of(const world_scale *scale, const proxy *c, cpFloat speed, cpBB box,
+static weft_tick expiry_of(const world_scale *scale, const proxy *p, cpFloat speed, cpBB box,
                            weft_tick period, instant now) {
     weft_tick soonest = now.tick + 1 + period / 4;
-    weft_tick phase = (weft_tick)(phase_of(region_of(scale, c, speed, box), box) * (uint64_t)period >> 24);
+    weft_tick phase = (weft_tick)(phase_of(region_of(scale, p, speed, box), box) * (uint64_t)period >> 24);
     return soonest + ((phase - soonest) & (period - 1));
 }
 
-tree_entry horizon_entry(const world_scale *scale, proxy *p, const body_state *owner, instant now) {
+tree_entry leaf_entry(const world_scale *scale, proxy *p, const body_state *owner, instant now) {
     const trajectory *t = proxy_trajectory_in(owner, p);
     cpBB vertices = proxy_vertex_bounds(p, t->rotation);
     if ((p->flags & PROXY_LOCAL) && has_fat_box(owner)) {
@@ -145,35 +145,35 @@ void fat_box_choose(const world_scale *scale, body_state *s, instant now) {
                        .expiry = expiry};
 }
 
-void horizon_learn(proxy *c, size_t neighbours) {
-    if (neighbours <= FEW_NEIGHBOURS && c->pace < MAX_PACE)
-        c->pace++;
-    for (; neighbours >= MANY_NEIGHBOURS && c->pace > 0; neighbours /= 2)
-        c->pace--;
+void sweep_adapt(proxy *p, size_t neighbours) {
+    if (neighbours <= FEW_NEIGHBOURS && p->sweep_level < MAX_SWEEP_LEVEL)
+        p->sweep_level++;
+    for (; neighbours >= MANY_NEIGHBOURS && p->sweep_level > 0; neighbours /= 2)
+        p->sweep_level--;
 }
 
-void horizon_note_queries(world_scale *scale, size_t queries, size_t movers) {
-    cpFloat latest = (cpFloat)queries / (cpFloat)(movers + 1);
-    scale->queries_per_mover = cpfmax(cpflerp(scale->queries_per_mover, latest, 1.0 / 16), 1e-9);
+void sweep_note_queries(world_scale *scale, size_t queries, size_t moving_leaves) {
+    cpFloat latest = (cpFloat)queries / (cpFloat)(moving_leaves + 1);
+    scale->queries_per_moving_leaf = cpfmax(cpflerp(scale->queries_per_moving_leaf, latest, 1.0 / 16), 1e-9);
 }
 
-void horizon_seed(const world_scale *scale, const table *states, tree_entry_list *entries, instant now) {
+void sweep_seed(const world_scale *scale, const table *states, tree_entry_list *entries, instant now) {
     if (entries->count < FEWEST_TO_SEED)
         return;
     cpBB bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < entries->count; i++) {
         const proxy *p = entries->items[i].leaf;
-        bounds = cpBBExpand(bounds, horizon_point(scale, p, proxy_trajectory(states, p), now));
+        bounds = cpBBExpand(bounds, leaf_point(scale, p, proxy_trajectory(states, p), now));
     }
     const proxy *first = entries->items[0].leaf;
-    bounds = cpBBMerge(bounds, horizon_bounds(scale, first, proxy_trajectory(states, first), now));
+    bounds = cpBBMerge(bounds, leaf_bounds(scale, first, proxy_trajectory(states, first), now));
     cpFloat spacing = sqrt(cpBBArea(bounds) / (cpFloat)entries->count);
-    uint8_t pace = 0;
-    while (pace < MAX_SEEDED_PACE && reach_of(scale, pace) < 1.8 * spacing)
-        pace++;
+    uint8_t level = 0;
+    while (level < MAX_SEEDED_LEVEL && sweep_distance(scale, level) < 1.8 * spacing)
+        level++;
     for (size_t i = 0; i < entries->count; i++) {
         proxy *p = entries->items[i].leaf;
-        p->pace = pace;
-        entries->items[i] = horizon_entry(scale, p, state_find(states, p->id), now);
+        p->sweep_level = level;
+        entries->items[i] = leaf_entry(scale, p, state_find(states, p->id), now);
     }
 }

@@ -1,0 +1,116 @@
+#include "lazy/neighbours.h"
+
+#include "lazy/cull.h"
+#include "lazy/pairs.h"
+#include "lazy/prediction_window.h"
+
+/* NULL for a proxy whose vertices are the world's. */
+static inline __attribute__((always_inline)) const body_state *owner_state(const lazy_motion *m,
+                                                                           const proxy *p) {
+    return p->flags & PROXY_LOCAL ? state_at(&m->store->current.states, p->id) : NULL;
+}
+
+tree_entry current_entry(const lazy_motion *m, proxy *p) {
+    const body_state *owner = owner_state(m, p);
+    if (!owner || has_fat_box(owner) || !trajectory_moves(&owner->trajectory))
+        return leaf_entry(m->scale, p, owner, m->now);
+    return tree_find(&m->store->broadphase.moving, p, leaf_point(m->scale, p, &owner->trajectory, m->now),
+                     m->now.tick);
+}
+
+bool gather_neighbours(lazy_motion *m, const proxy *p, cpBB box) {
+    const broadphase *view = &m->store->broadphase;
+    if (p->response != RESPONSE_FIXED)
+        return broadphase_collect(m->heap, view, box, &m->neighbours);
+    m->neighbours.count = 0;
+    return tree_collect(m->heap, &view->moving, box, &m->neighbours);
+}
+
+static bool clear_alone(lazy_motion *m, const body_state *s, uint64_t id) {
+    if (!s || !s->alone)
+        return true;
+    if (!heap_ready(m->heap))
+        return false;
+    state_edit(m->heap, &m->store->current.states, id)->alone = false;
+    return true;
+}
+
+/* The predictions of one shape. A bump changes the trajectory of a body that gives way, so only its first
+ * bump is kept. */
+typedef struct neighbour_search {
+    moving_shape own;
+    weft_tick end;
+    bool bumps_only, found_first;
+    prediction first;
+} neighbour_search;
+
+/* Not inlined: few neighbours come this far. */
+__attribute__((noinline)) static bool predict_exactly(lazy_motion *m, neighbour_search *search,
+                                                      const proxy *other, const trajectory *t) {
+    hull_room room;
+    moving_shape theirs = moving_shape_of(other, t, &room);
+    bool lower = search->own.proxy->id < other->id;
+    prediction p;
+    contact_geometry where;
+    if (!pair_predict(m->scale, lower ? &search->own : &theirs, lower ? &theirs : &search->own, m->now, &p,
+                      &where) ||
+        p.when.tick >= search->end || (search->bumps_only && p.kind != PREDICT_BUMP) ||
+        persistent_pairs_find(&m->state->persistent_pairs, &p.pair))
+        return true;
+    if (p.kind != PREDICT_BUMP || !proxy_gives_way(search->own.proxy))
+        return schedule_prediction(m, &p);
+    if (!search->found_first || prediction_compare(&p, &search->first) < 0)
+        search->first = p;
+    search->found_first = true;
+    return true;
+}
+
+/* Keeps the neighbours that p can meet, and starts to fetch their states. */
+static size_t keep_related(lazy_motion *m, const proxy *p) {
+    proxy **items = m->neighbours.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < m->neighbours.count; i++) {
+        if (relation_between(p, items[i]) == RELATION_NONE)
+            continue;
+        __builtin_prefetch(owner_state(m, items[i]));
+        items[kept++] = items[i];
+    }
+    return kept;
+}
+
+bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) {
+    const proxy *p = entry.leaf;
+    const body_state *owner = owner_state(m, p);
+    /* The whole fat box is searched only to find out whether the body is alone. */
+    if (owner && has_fat_box(owner) && !owner->alone)
+        entry.box = leaf_swept_bounds(m->scale, p, &owner->trajectory, m->now, entry.expiry);
+    if (!gather_neighbours(m, p, entry.box))
+        return false;
+    m->predictions++;
+    size_t related = keep_related(m, p);
+    if (!related)
+        return true;
+    hull_room room;
+    neighbour_search search;
+    search.own = moving_shape_of(p, proxy_trajectory_in(owner, p), &room);
+    search.end = end_of_box(m, entry.expiry);
+    search.bumps_only = bumps_only;
+    search.found_first = false;
+    rounded_box own = rounded_box_of(m->scale, p, search.own.trajectory, m->now);
+    cpFloat seconds = seconds_between(m->now, (instant){search.end, 0}, m->scale->dt);
+    for (size_t i = 0; i < related; i++) {
+        const proxy *other = m->neighbours.items[i];
+        const body_state *s = owner_state(m, other);
+        const trajectory *t = proxy_trajectory_in(s, other);
+        rounded_box theirs = rounded_box_of(m->scale, other, t, m->now);
+        if ((!rounded_boxes_stay_apart(&own, &theirs, seconds) && !predict_exactly(m, &search, other, t)) ||
+            !clear_alone(m, s, other->id))
+            return false;
+    }
+    if (search.found_first) {
+        search.first.stamp = owner->stamp;
+        if (!schedule_prediction(m, &search.first))
+            return false;
+    }
+    return clear_alone(m, owner, p->id);
+}

@@ -1,0 +1,23 @@
+/* Finds a leaf's neighbours in the trees, and predicts its events with them, at m->now. Each function that
+ * returns bool returns false when memory runs out. */
+#ifndef WEFT_LAZY_NEIGHBOURS_H
+#define WEFT_LAZY_NEIGHBOURS_H
+
+#include "lazy/lazy.h"
+
+/* The tick at which a box with this expiry is renewed. That renewal finds all later events. */
+static inline weft_tick end_of_box(const lazy_motion *m, weft_tick expiry) {
+    return expiry != WEFT_FOREVER ? expiry : m->now.tick + LEAF_BOX_MAX_TICKS;
+}
+
+/* The entry that a proxy has in its tree. */
+tree_entry current_entry(const lazy_motion *m, proxy *p);
+
+/* Fills m->neighbours with the leaves whose boxes meet `box`. For a fixed p, it leaves out the static tree.
+ */
+bool gather_neighbours(lazy_motion *m, const proxy *p, cpBB box);
+
+/* Predicts a leaf's events with every leaf in its box. With bumps_only, it predicts only bumps. */
+bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only);
+
+#endif
