@@ -1,4 +1,5 @@
 /* Types as a save describes them, and matching those to the program's. */
+#include "base/binary_search.h"
 #include "saving/records.h"
 
 static const char *const kind_names[] = {
@@ -87,18 +88,14 @@ weft_status load_offer_types(loader *l, const weft_type *const *types, size_t co
     return list_push(l->heap, &l->types, (saved_type){0}) ? sort_by_name(&l->offered) : error_no_memory();
 }
 
+static int compare_with_name(const void *type, const void *name) {
+    return -name_compare(*(const saved_name *)name, (*(const weft_type *const *)type)->name);
+}
+
 static const weft_type *offered_type(const loader *l, saved_name name) {
-    for (size_t low = 0, high = l->offered.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        int order = name_compare(name, l->offered.items[middle]->name);
-        if (order == 0)
-            return l->offered.items[middle];
-        if (order < 0)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return NULL;
+    const weft_type *const *found = binary_search(l->offered.items, l->offered.count,
+                                                  sizeof(const weft_type *), &name, compare_with_name);
+    return found ? *found : NULL;
 }
 
 /* Types may share their members, so each is taken on behalf of the type being read. */

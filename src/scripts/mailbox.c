@@ -1,5 +1,7 @@
 #include "scripts/mailbox.h"
 
+#include "base/binary_search.h"
+
 #include <string.h>
 
 enum { PAGE_ITEMS = 16 };
@@ -14,16 +16,21 @@ static size_t place_of_result(const mailbox *box, size_t result) {
     return box->entries[result].position - box->first + result;
 }
 
+typedef struct mailbox_place {
+    const mailbox *box;
+    size_t place;
+} mailbox_place;
+
+/* A result that is at the place counts as after it. */
+static int compare_with_place(const void *entry, const void *key) {
+    const mailbox_place *at = key;
+    size_t result = (size_t)((const mailbox_entry *)entry - at->box->entries);
+    return place_of_result(at->box, result) < at->place ? -1 : 1;
+}
+
 static size_t results_before(const mailbox *box, size_t place) {
-    size_t low = 0;
-    for (size_t high = box->result_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (place_of_result(box, middle) < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return upper_bound(box->entries, box->result_count, sizeof *box->entries, &(mailbox_place){box, place},
+                       compare_with_place);
 }
 
 const mail *mailbox_at(const version *v, size_t index) {
