@@ -2,6 +2,8 @@
 
 add_test(NAME includes_follow_the_layout
     COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layout.cmake)
+add_test(NAME tests_mirror_the_sources
+    COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/mirror.cmake)
 add_test(NAME only_the_platform_folder_knows_the_system
     COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/platform.cmake)
 add_test(NAME the_library_calls_no_inexact_maths
