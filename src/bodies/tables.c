@@ -6,8 +6,11 @@ body_tables body_tables_empty(void) {
 }
 
 body_tables body_tables_retain(const body_tables *t) {
-    return (body_tables){table_retain(t->bodies), table_retain(t->states), table_retain(t->carries),
-                         table_retain(t->host)};
+    table_hold(&t->bodies);
+    table_hold(&t->states);
+    table_hold(&t->carries);
+    table_hold(&t->host);
+    return *t;
 }
 
 void body_tables_release(heap *h, body_tables *t) {

@@ -46,9 +46,11 @@ static void release_node(heap *h, const table_kind *kind, table_node *node, unsi
 }
 
 void table_release(heap *h, table *t) {
-    if (t->root)
-        release_node(h, t->kind, t->root, t->shift);
-    *t = table_empty(t->kind);
+    if (!t->root)
+        return;
+    release_node(h, t->kind, t->root, t->shift);
+    t->root = NULL;
+    t->count = t->shift = 0;
 }
 
 void table_assign(heap *h, table *t, table from) {

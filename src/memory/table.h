@@ -39,9 +39,14 @@ static inline table table_empty(const table_kind *kind) {
     return (table){.kind = kind};
 }
 
+/* Counts one more holder, for a copy that the caller makes. */
+static inline void table_hold(const table *t) {
+    if (t->root)
+        t->root->cow.count.refs++;
+}
+
 static inline table table_retain(table t) {
-    if (t.root)
-        t.root->cow.count.refs++;
+    table_hold(&t);
     return t;
 }
 
