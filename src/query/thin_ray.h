@@ -28,7 +28,6 @@ enum { MOST_FAST_VERTICES = 32 };
 
 #define FAST_TEST static inline __attribute__((always_inline))
 
-/* A circle whose box is much larger than itself is mostly missed, so a branch for the miss pays. */
 FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray, const proxy *c,
                                       bool has_loose_box) {
     f64x2 centre = f64x2_load(c->vertices) - ray->from;
@@ -76,7 +75,8 @@ FAST_TEST bool is_before_face(const query_path *k, const local_path *ray, const 
 }
 
 /* A segment is a polygon of two faces. */
-FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, const local_path *ray, const proxy *c) {
+FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, const local_path *ray, const proxy *c,
+                                       bool has_loose_box) {
     uint32_t count = c->vertex_count;
     if (c->radius > 0 || count > MOST_FAST_VERTICES)
         return (fast_hit){.unsure = true};
@@ -92,6 +92,8 @@ FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, const local_path *ra
 
     uint32_t next_left = s.left >> 1 | (s.left & 1) << (count - 1);
     uint32_t entries = s.left & ~next_left;
+    if (has_loose_box && !entries)
+        return (fast_hit){.passes_by = true};
     fast_hit g = {.facet = face_from(lowest_bit(entries | 1U << (count - 1)), count)};
     g.crosses = (unsigned)is_before_face(k, ray, c, g.facet, &g.alpha) & (entries != 0);
     if (__builtin_expect(g.crosses != (entries != 0), 0)) {
@@ -106,8 +108,10 @@ FAST_TEST fast_hit fast_hit_on(const query_path *k, const proxy *c, const trajec
     if (k->radius > 0 || (c->flags & PROXY_ONE_WAY))
         return (fast_hit){.unsure = true};
     local_path ray = local_path_of(k, c, placement);
-    bool has_loose_box = placement && !ray.rotation; /* It holds a stretch of a lazy body's path. */
-    return is_circle ? fast_hit_on_circle(k, &ray, c, has_loose_box) : fast_hit_on_outline(k, &ray, c);
+    /* A lazy body's box holds a stretch of its path. Most rays miss the shape, so a branch for that pays. */
+    bool has_loose_box = placement && !ray.rotation;
+    return is_circle ? fast_hit_on_circle(k, &ray, c, has_loose_box)
+                     : fast_hit_on_outline(k, &ray, c, has_loose_box);
 }
 
 /* The point and normal of a hit. The point is moved onto the surface, so that its error is that of the
