@@ -66,7 +66,7 @@ bool broadphase_update(body_context *c, body_store *s) {
         return false;
     c->new_still.count = c->new_moving.count = 0;
     for (size_t i = 0; i < c->changes.bodies.count; i++)
-        if (!update_body(c, s, c->changes.bodies.items[i]))
+        if (!update_body(c, s, change_in_turn(&c->changes, i)))
             return false;
     sweep_seed(&c->scale, &s->current.states, &c->new_moving, store_now(s));
     if (!insert_all(c->heap, &s->broadphase.still, &c->new_still) ||

@@ -1,5 +1,7 @@
 #include "bodies/tables.h"
 
+enum { PAGES_AHEAD = 4 };
+
 body_tables body_tables_empty(void) {
     return (body_tables){table_empty(&table_of_bodies), table_empty(&table_of_pages),
                          table_empty(&table_of_blobs), table_empty(&table_of_proxies)};
@@ -38,6 +40,11 @@ static const body_state *present_in(const page *p, uint64_t id) {
     return s && s->body ? s : NULL;
 }
 
+static inline __attribute__((always_inline)) void prefetch_stamps(const page *p) {
+    for (uint64_t id = 0; p && id < PAGE_RECORDS; id++)
+        __builtin_prefetch(&((const body_state *)page_record(p, id, sizeof(body_state)))->stamp);
+}
+
 /* The old tables hold their bodies, so no new body can have the address of one. */
 static bool compare_page(heap *h, comparison *c, uint64_t number) {
     const page *old = page_at(&c->old->states, number), *fresh = page_at(&c->fresh->states, number);
@@ -58,9 +65,14 @@ bool compare_tables(heap *h, comparison *c, const body_tables *old, const body_t
     c->bodies.count = c->keys.count = 0;
     if (!table_collect_changed(h, &old->states, &fresh->states, 0, &c->keys))
         return false;
-    for (size_t i = 0; i < c->keys.count; i++)
+    for (size_t i = 0; i < c->keys.count; i++) {
+        if (i + PAGES_AHEAD < c->keys.count) {
+            prefetch_stamps(page_at(&old->states, c->keys.items[i + PAGES_AHEAD]));
+            prefetch_stamps(page_at(&fresh->states, c->keys.items[i + PAGES_AHEAD]));
+        }
         if (!compare_page(h, c, c->keys.items[i]))
             return false;
+    }
     c->keys.count = 0;
     if (!table_collect_changed(h, &old->host, &fresh->host, WEFT_HOST_ID, &c->keys))
         return false;

@@ -184,7 +184,7 @@ static bool predict_for_changes(lazy_motion *m) {
     if (!compare_tables(m->heap, changes, &s->predicted, &m->store->current))
         return false;
     for (size_t i = 0; i < changes->bodies.count; i++) {
-        body_change change = changes->bodies.items[i];
+        body_change change = change_in_turn(changes, i);
         bool done = change.id >= WEFT_HOST_ID ? from_scratch || predict_for_edit(m, changes, change)
                     : change_moves(change)    ? predict_for_move(m, changes, change, !from_scratch)
                                               : predict_for_edit(m, changes, change);
