@@ -201,24 +201,22 @@ weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
                        from.angle == to.angle ? to.angle : cpflerp(from.angle, to.angle, blend)};
 }
 
-/* Fills w->found_bodies, with NULL for the dead. Refuses through error_set. */
-static weft_status find_bodies(weft_world *w, weft_object *const *objects, const char *missing,
-                               size_t count) {
+/* missing names the other array, if that is NULL. These two refuse through error_set. */
+static weft_status check_arrays(weft_object *const *objects, const char *missing, size_t count) {
     if (count && (!objects || missing))
         return error_set(WEFT_ERR_ARGUMENT, "%s is NULL, but count is %zu", objects ? missing : "objects",
                          count);
+    return WEFT_OK;
+}
+
+/* Fills w->found_bodies, with NULL for the dead. */
+static weft_status find_bodies(weft_world *w, weft_object *const *objects, size_t count) {
     if (!list_reserve(&w->heap, &w->found_bodies, count))
         return error_no_memory();
-    w->found_bodies.count = count;
     for (size_t i = 0; i < count; i++) {
-        if ((w->found_bodies.items[i] = world_find_body(w, objects[i])))
-            continue;
-        if (!objects[i])
-            return error_set(WEFT_ERR_ARGUMENT, "objects[%zu] is NULL", i);
-        if (reference_check(w, objects[i], ""))
-            return error_prefix("objects[%zu]", i);
-        if (version_of(&world_state(w)->objects.versions, objects[i]))
-            return error_set(WEFT_ERR_STATE, "objects[%zu] has no body", i);
+        w->found_bodies.items[i] = world_find_body(w, objects[i]);
+        if (!w->found_bodies.items[i] && world_check_is_dead(w, objects, i))
+            return weft_last_status();
     }
     return WEFT_OK;
 }
@@ -227,7 +225,7 @@ weft_status weft_get_poses(weft_world *w, weft_object *const *objects, weft_pose
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
-    if (find_bodies(w, objects, poses ? NULL : "poses", count))
+    if (check_arrays(objects, poses ? NULL : "poses", count) || find_bodies(w, objects, count))
         return world_refuse(w, __func__);
     for (size_t i = 0; i < count; i++) {
         const body_state *s = w->found_bodies.items[i];
@@ -241,16 +239,10 @@ weft_status weft_set_velocities(weft_world *w, weft_object *const *objects, cons
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
-    if (find_bodies(w, objects, velocities ? NULL : "velocities", count))
+    if (check_arrays(objects, velocities ? NULL : "velocities", count) ||
+        world_set_velocities(w, objects, velocities, count))
         return world_refuse(w, __func__);
-    for (size_t i = 0; i < count; i++) {
-        const body_state *s = w->found_bodies.items[i];
-        if (s && world_velocity_check(w, s, velocities[i])) {
-            error_prefix("objects[%zu]: ", i);
-            return world_refuse(w, __func__);
-        }
-    }
-    return unless_out_of_memory(w, __func__, world_set_velocities(w, velocities));
+    return WEFT_OK;
 }
 
 weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle) {

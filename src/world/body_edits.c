@@ -12,6 +12,16 @@ void world_explain_no_body(const weft_world *w, const char *call, const weft_obj
         world_fail(w, call, WEFT_ERR_STATE, "%s %" PRIu64 " has no body", type_name(v->type), v->id);
 }
 
+weft_status world_check_is_dead(const weft_world *w, weft_object *const *objects, size_t index) {
+    if (!objects[index])
+        return error_set(WEFT_ERR_ARGUMENT, "objects[%zu] is NULL", index);
+    if (reference_check(w, objects[index], ""))
+        return error_prefix("objects[%zu]", index);
+    if (version_of(&world_state(w)->objects.versions, objects[index]))
+        return error_set(WEFT_ERR_STATE, "objects[%zu] has no body", index);
+    return WEFT_OK;
+}
+
 /* What an object is told when its body gets another trajectory, or goes. */
 typedef struct move_notice {
     version *to;     /* NULL: nothing. */
@@ -147,64 +157,56 @@ bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity) {
     return world_redirect(w, s, &next);
 }
 
-/* Leaves in w->ids the ids of the bodies, or 0, and room for as many more. An edit may move any state. */
-static bool prepare_many(weft_world *w) {
-    size_t count = w->found_bodies.count;
-    if (!list_reserve(&w->heap, &w->ids, 2 * count))
+/* Tells nobody yet, but lists in w->ids a body whose move it ends. */
+static bool steer_quietly(weft_world *w, const body_state *s, cpVect velocity) {
+    if (cpveql(velocity, world_velocity(w, s)))
+        return true;
+    if (s->body->kind == WEFT_RIGID)
+        return world_set_rigid_velocity(w, s, velocity);
+    uint64_t id = s->body->id;
+    move_notice notice;
+    if (!prepare_notice(w, id, trajectory_arrives(&s->trajectory), false, &notice) ||
+        (notice.interrupts && !list_push(&w->heap, &w->ids, id)) || !heap_ready(&w->heap))
         return false;
-    w->ids.count = count;
+    trajectory next = going_on_at(w, s, velocity);
+    store_redirect(&w->bodies, world_bodies(w), id, &next);
+    return true;
+}
+
+static weft_status steer_many(weft_world *w, weft_object *const *objects, const cpVect *velocities,
+                              size_t count) {
+    w->ids.count = 0;
     for (size_t i = 0; i < count; i++) {
-        const body_state *s = w->found_bodies.items[i];
-        move_notice notice;
-        w->ids.items[i] = s ? s->body->id : 0;
-        if (s && trajectory_arrives(&s->trajectory) && !prepare_notice(w, s->body->id, true, false, &notice))
-            return false;
+        const body_state *s = world_find_body(w, objects[i]);
+        if (!s && world_check_is_dead(w, objects, i))
+            return weft_last_status();
+        if (s && world_velocity_check(w, s, velocities[i]))
+            return error_prefix("objects[%zu]: ", i);
+        if (s && !steer_quietly(w, s, velocities[i]))
+            return error_no_memory();
     }
-    return true;
+    return WEFT_OK;
 }
 
-/* Tells nobody yet, but appends to w->ids those whose moves it ends. */
-static bool steer_many(weft_world *w, const cpVect *velocities) {
-    body_store *store = world_bodies(w);
-    for (size_t i = 0, count = w->ids.count; i < count; i++) {
-        uint64_t id = w->ids.items[i];
-        const body_state *s = id ? state_at(&store->current.states, id) : NULL;
-        if (!s || cpveql(velocities[i], world_velocity(w, s)))
-            continue;
-        if (s->body->kind == WEFT_RIGID ? !world_set_rigid_velocity(w, s, velocities[i])
-                                        : !heap_ready(&w->heap))
-            return false;
-        if (s->body->kind == WEFT_RIGID)
-            continue;
-        if (trajectory_arrives(&s->trajectory))
-            w->ids.items[w->ids.count++] = id;
-        trajectory next = going_on_at(w, s, velocities[i]);
-        store_redirect(&w->bodies, store, id, &next);
-    }
-    return true;
-}
-
-/* The bodies as they were are kept until all have changed. That costs no copy that the trees would not. */
-bool world_set_velocities(weft_world *w, const cpVect *velocities) {
-    if (!prepare_many(w))
-        return false;
+/* A crowd does not fit in the cache, so one pass checks and changes, and a refusal puts the old tables back.
+ * Keeping those costs no copy that the trees would not. */
+weft_status world_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
+                                 size_t count) {
     layer_state *state = world_state(w);
     body_tables bodies = body_tables_retain(&state->bodies.current);
     rigid_state rigid_bodies = rigid_state_retain(&state->rigid);
-    bool steered = steer_many(w, velocities);
-    body_tables_release(&w->heap, steered ? &bodies : &state->bodies.current);
-    rigid_state_release(&w->heap, steered ? &rigid_bodies : &state->rigid);
-    if (!steered) {
+    weft_status status = steer_many(w, objects, velocities, count);
+    body_tables_release(&w->heap, status ? &state->bodies.current : &bodies);
+    rigid_state_release(&w->heap, status ? &state->rigid : &rigid_bodies);
+    if (status) {
         state->bodies.current = bodies;
         state->rigid = rigid_bodies;
-        return false;
+        return status;
     }
-    for (size_t i = w->found_bodies.count; i < w->ids.count; i++) {
-        version *v = (version *)table_item(&state->objects.versions, w->ids.items[i]);
-        send_notice(
-            w, (move_notice){v, .interrupts = v != w->scheduler.running && v->activity != ACTIVITY_NONE});
-    }
-    return true;
+    for (size_t i = 0; i < w->ids.count; i++)
+        send_notice(w, (move_notice){(version *)table_at(&state->objects.versions, w->ids.items[i]),
+                                     .interrupts = true});
+    return WEFT_OK;
 }
 
 weft_status world_replace_body(weft_world *w, const char *call, const body_state *s, body *edited) {

@@ -27,6 +27,9 @@ static inline const body_state *world_body(const weft_world *w, const char *call
     return s;
 }
 
+/* For an entry of a list that has no body, which only a dead object may lack. Refuses through error_set. */
+weft_status world_check_is_dead(const weft_world *w, weft_object *const *objects, size_t index);
+
 bool world_give_body(weft_world *w, const version *v, const weft_body_def *def);
 bool world_remove_body(weft_world *w, uint64_t id);
 
@@ -39,8 +42,9 @@ cpVect world_velocity(const weft_world *w, const body_state *s);
 /* Refuses through error_set. */
 weft_status world_velocity_check(const weft_world *w, const body_state *s, cpVect velocity);
 bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity);
-/* For w->found_bodies, in which NULL is skipped. */
-bool world_set_velocities(weft_world *w, const cpVect *velocities);
+/* It checks each entry, and refuses through error_set. */
+weft_status world_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
+                                 size_t count);
 
 /* Puts an edit of a body in its place. It takes over edited, which is NULL if making it ran out of memory,
  * and has refused the call if it fails. */
