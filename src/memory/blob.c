@@ -10,8 +10,10 @@ static void destroy_blob(heap *h, counted *item) {
 
 const table_kind table_of_blobs = {.destroy = destroy_blob};
 
+/* The high half of a product depends on every bit of the address, so no spacing of arenas makes tags agree.
+ */
 static uint32_t tag_of(const heap *h) {
-    return (uint32_t)((uintptr_t)h / CACHE_LINE);
+    return (uint32_t)((uint64_t)(uintptr_t)h / CACHE_LINE * 0x9e3779b97f4a7c15U >> 32);
 }
 
 bool blob_belongs(const heap *h, const blob *b) {

@@ -1,5 +1,6 @@
 /* Nothing is taken for another thing that has had its address. */
 #include "base/handles.h"
+#include "memory/blob.h"
 #include "suite.h"
 #include "support/actors.h"
 #include "support/refusals.h"
@@ -64,9 +65,24 @@ START_TEST(a_type_is_checked_again_when_a_name_changes_in_place) {
 }
 END_TEST
 
+START_TEST(an_array_tells_its_heap_from_one_at_the_same_offset_in_another_arena) {
+    heap h = {0};
+    heap_open(&h, (weft_allocator){0});
+    blob *array = blob_make(&h, 1);
+    ck_assert(blob_belongs(&h, array));
+    for (int bit = 6; bit < 48; bit++) {
+        uintptr_t other = (uintptr_t)&h + ((uintptr_t)1 << bit);
+        ck_assert(!blob_belongs((const heap *)other, array)); /* NOLINT(performance-no-int-to-ptr) */
+    }
+    blob_release(&h, &array);
+    heap_close(&h);
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF("reused_addresses", a_level_loaded_over_another_answers_as_the_world_that_saved_it,
                     a_handle_never_comes_back_however_often_its_slot_is_used,
                     the_handles_of_a_destroyed_world_are_refused_by_the_next,
-                    a_type_is_checked_again_when_a_name_changes_in_place);
+                    a_type_is_checked_again_when_a_name_changes_in_place,
+                    an_array_tells_its_heap_from_one_at_the_same_offset_in_another_arena);
 }
