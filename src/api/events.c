@@ -66,7 +66,7 @@ const weft_effect *weft_effects(weft_world *w, size_t *count) {
 
 const weft_event *weft_contacts(weft_world *w, size_t *count) {
     DEFAULT_FLOAT_MODE;
-    if (!may_list(w, __func__, count) || (w->phase == PHASE_HOST && !world_notice_removals(w, __func__)))
+    if (!may_list(w, __func__, count) || (world_is_idle(w) && !world_notice_removals(w, __func__)))
         return NULL;
     if (!world_list_contacts(w)) {
         world_out_of_memory(w, __func__);

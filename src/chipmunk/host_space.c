@@ -5,7 +5,7 @@
 #include <chipmunk/chipmunk_structs.h>
 #include <string.h>
 
-enum { MAX_HOST_VERTICES = (1 << 24) - 1, SLEEPER_LOOKAHEAD = 8 };
+enum { MAX_HOST_VERTICES = (1 << 24) - 1, SLEEPER_LOOKAHEAD = 8, SHAPE_COUNT_BITS = 16 };
 
 void host_space_open(host_space *hs, heap *h, cpSpace *space) {
     *hs = (host_space){.heap = h, .space = space, .shapes = table_empty(&table_of_proxies)};
@@ -88,6 +88,10 @@ static bool same_proxy(const proxy *a, const proxy *b, const cpVect *b_vertices)
            memcmp(a->vertices, b_vertices, a->vertex_count * sizeof(cpVect)) == 0; /* NOLINT: bits matter. */
 }
 
+static bool is_static(const proxy *copy) {
+    return copy && (copy->flags & PROXY_NEVER_MOVES);
+}
+
 static void forget(host_space *hs, uint64_t hashid) {
     const proxy *copy = copy_of(hs, hashid);
     if (!heap_ready(hs->heap)) {
@@ -97,6 +101,7 @@ static void forget(host_space *hs, uint64_t hashid) {
     if (key_map_get(&hs->places, (uintptr_t)copy->source.host_shape) == hashid + 1)
         key_map_remove(&hs->places, (uintptr_t)copy->source.host_shape);
     key_map_remove(&hs->sleepers, (uintptr_t)copy->owner.host_body);
+    hs->static_count -= is_static(copy);
     table_put(hs->heap, &hs->shapes, hashid, NULL);
     hs->removals++;
 }
@@ -113,7 +118,10 @@ static void store(host_space *hs, const proxy *header, const cpVect *vertices) {
     }
     *copy = *header;
     memcpy(copy->vertices, vertices, header->vertex_count * sizeof *vertices);
-    hs->newly_known += hashid >= hs->next_hashid && !copy_of(hs, hashid);
+    const proxy *old = copy_of(hs, hashid);
+    hs->newly_known += hashid >= hs->next_hashid && !old;
+    hs->static_count = hs->static_count + is_static(copy) - is_static(old);
+    key_map_remove(&hs->sleepers, (uintptr_t)copy->owner.host_body);
     table_put(hs->heap, &hs->shapes, hashid, &copy->count);
 }
 
@@ -154,6 +162,14 @@ static void take_in(host_space *hs, cpShape *shape) {
                       "a negative radius; it is left out",
                       (size_t)shape->hashid, WEFT_MAX_COORDINATE);
     store(hs, &header, outline.vertices);
+}
+
+/* Returns how many shapes it has. */
+static size_t take_in_body(host_space *hs, const cpBody *body) {
+    size_t count = 0;
+    for (cpShape *shape = body->shapeList; shape; shape = shape->next, count++)
+        take_in(hs, shape);
+    return count;
 }
 
 static void visit_resting(void *shape, void *hs) {
@@ -222,7 +238,7 @@ static void each_sleeper(host_space *hs, void (*visit)(host_space *hs, const cpB
         visit(hs, roused->arr[i]);
 }
 
-/* Never zero. Each look takes one for every sleeping body, for which hash_bytes is too slow. */
+/* Its low bits are zero. Each look takes one for every sleeping body, for which hash_bytes is too slow. */
 static uint64_t pose_digest(const cpTransform *t) {
     uint64_t words[4], digest = 0;
     memcpy(words, (cpFloat[]){t->a, t->b, t->tx, t->ty}, sizeof words);
@@ -230,18 +246,23 @@ static uint64_t pose_digest(const cpTransform *t) {
         digest = (digest ^ words[i] ^ words[i] >> 32) * 0x9e3779b97f4a7c15U;
         digest ^= digest >> 29;
     }
-    return digest ? digest : 1;
+    return digest << SHAPE_COUNT_BITS;
 }
 
 /* It may have woken, moved and gone to sleep again since the last look, of which Chipmunk keeps no record.
  * The first of a group cannot stand for the rest, since it may have stayed where it was. */
 static void look_at_sleeper(host_space *hs, const cpBody *body) {
-    uint64_t pose = pose_digest(&body->transform);
-    if (!body->shapeList || key_map_get(&hs->sleepers, (uintptr_t)body) == pose)
+    uint64_t pose = pose_digest(&body->transform), known = key_map_get(&hs->sleepers, (uintptr_t)body);
+    if (known && known >> SHAPE_COUNT_BITS == pose >> SHAPE_COUNT_BITS) {
+        hs->sleeping_count += known - pose;
         return;
-    for (cpShape *shape = body->shapeList; shape; shape = shape->next)
-        take_in(hs, shape);
-    if (hs->status == WEFT_ERR_MEMORY || !key_map_put(hs->heap, &hs->sleepers, (uintptr_t)body, pose))
+    }
+    size_t count = take_in_body(hs, body);
+    hs->sleeping_count += count;
+    /* What is read while bodies are being moved may be older than the pose. */
+    if (!count || count >> SHAPE_COUNT_BITS || is_integrating(hs->space))
+        return;
+    if (hs->status == WEFT_ERR_MEMORY || !key_map_put(hs->heap, &hs->sleepers, (uintptr_t)body, pose + count))
         run_out(hs);
 }
 
@@ -266,6 +287,20 @@ static bool strangers_explain_counts(host_space *hs) {
     return shapes_in_space(hs) == hs->shapes.count;
 }
 
+/* A copy of a shape that could move, but is now neither awake nor asleep, means that its body became static.
+ */
+static bool has_unseen_static_body(const host_space *hs) {
+    return hs->shapes.count - hs->static_count > hs->awake.count + hs->sleeping_count;
+}
+
+/* cpBodySetType adds to the end of the space's list. Returns whether all were found. */
+static bool find_new_static_bodies(host_space *hs) {
+    const cpArray *bodies = hs->space->staticBodies;
+    for (int i = bodies->num; i > 0 && has_unseen_static_body(hs); i--)
+        take_in_body(hs, bodies->arr[i - 1]);
+    return !has_unseen_static_body(hs);
+}
+
 static void look_at_resting(host_space *hs) {
     hs->scans++;
     cpSpatialIndexEach(hs->space->staticShapes, visit_resting, hs);
@@ -280,8 +315,10 @@ static weft_status look(host_space *hs, bool everywhere) {
         return WEFT_OK;
     hs->status = WEFT_OK;
     look_at_awake(hs);
+    hs->sleeping_count = 0;
     each_sleeper(hs, look_at_sleeper);
-    if (everywhere || (host_space_outdated(hs) && !strangers_explain_counts(hs)))
+    if (everywhere || (host_space_outdated(hs) && !strangers_explain_counts(hs)) ||
+        !find_new_static_bodies(hs))
         look_at_resting(hs);
     hs->incomplete = hs->status == WEFT_ERR_MEMORY;
     hs->next_hashid = hs->space->shapeIDCounter;
@@ -305,11 +342,9 @@ weft_status host_space_take(host_space *hs, cpShape *shape) {
     uint64_t place = key_map_get(&hs->places, (uintptr_t)shape);
     if (place && (!shape->space || shape->hashid != place - 1))
         forget(hs, place - 1);
-    if (shape->space) {
-        key_map_remove(&hs->sleepers, (uintptr_t)shape->body);
+    if (shape->space)
         take_in(hs, shape);
-    } else {
+    else
         hs->strangers += !place;
-    }
     return hs->status;
 }

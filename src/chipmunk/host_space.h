@@ -13,7 +13,11 @@ typedef struct host_space {
     table shapes;   /* Proxies, by hashid. Addresses are used again; hashids are not. */
     key_map places; /* From a cpShape's address to its hashid plus 1, which a removed shape has lost. */
     key_list awake, was_awake; /* The hashids in the dynamic index, at the last two looks. */
-    key_map sleepers;          /* From a cpBody's address to a digest of where it was last seen asleep. */
+    /* From a cpBody's address to a digest of where it was last seen asleep, plus its number of shapes. An
+     * entry goes when the copy of one of those shapes changes. */
+    key_map sleepers;
+    size_t static_count;   /* The proxies of static bodies. */
+    size_t sleeping_count; /* The shapes of sleeping bodies, at the last look. */
     LIST(cpVect) outline;
     uint64_t next_hashid;     /* The space's counter at the last look. */
     uint64_t newly_known;     /* How many hashids from there on have been taken in since. */

@@ -9,7 +9,7 @@ static void tell_user(weft_world *w, weft_status status) {
     char text[ERROR_TEXT_SIZE];
     (void)snprintf(text, sizeof text, "%s", weft_last_error());
     world_phase phase = w->phase;
-    w->phase = phase == PHASE_HOST ? PHASE_CALLBACK : phase;
+    w->phase = phase == PHASE_HOST ? PHASE_ERROR : phase;
     w->in_on_error = true;
     w->def.on_error(w->def.user, status, text);
     w->in_on_error = false;

@@ -53,7 +53,7 @@ static bool update_trees(weft_world *w) {
 }
 
 bool world_update_broadphase(weft_world *w, const char *call) {
-    if (w->phase != PHASE_HOST)
+    if (!world_is_idle(w))
         return true;
     if (!notice_changes(w, call))
         return false;
@@ -63,6 +63,7 @@ bool world_update_broadphase(weft_world *w, const char *call) {
     return false;
 }
 
+/* The queries of on_error are not logged, since a replay need not fail where the first run did. */
 bool world_update_for_query(weft_world *w, const char *call, const weft_ray *path) {
     if (w->phase != PHASE_HOST || !keeps_log(w))
         return world_update_broadphase(w, call);

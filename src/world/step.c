@@ -157,11 +157,11 @@ weft_status world_step(weft_world *w, const char *call, run_comparer *compare) {
         finish_profile(w);
     w->phase = PHASE_HOST;
     w->current->cursor = (host_log_cursor){0};
+    w->current->broken = !taken;
     if (w->scheduler.step_errors.count && checks_report_step_errors(w))
         verdict = WEFT_ERR_DESYNC;
     if (taken)
         return verdict;
-    w->current->broken = true;
     return world_fail(w, call, WEFT_ERR_MEMORY,
                       "out of memory; this layer is broken, so drop it, replace it or load over it");
 }

@@ -15,7 +15,8 @@
 typedef enum world_phase {
     PHASE_HOST,
     PHASE_STEP,
-    PHASE_CALLBACK, /* The host is inside one of weft_draw's callbacks, or on_error between steps. */
+    PHASE_CALLBACK, /* The host is inside one of weft_draw's callbacks. */
+    PHASE_ERROR,    /* The host is inside on_error, which interrupts neither a step nor weft_draw. */
 } world_phase;
 
 struct weft_world {
@@ -91,6 +92,11 @@ weft_status reference_check(const weft_world *w, const weft_object *reference, c
 /* The version of a living object, in a usable world. name is the argument's. */
 const version *world_object(const weft_world *w, const char *call, const weft_object *object,
                             const char *name);
+
+/* Whether nothing under way depends on the trees, so that a query may bring them up to date. */
+static inline bool world_is_idle(const weft_world *w) {
+    return w->phase == PHASE_HOST || w->phase == PHASE_ERROR;
+}
 
 static inline layer_state *world_state(const weft_world *w) {
     return &w->current->state;

@@ -111,6 +111,18 @@ static void gunner(weft_world *w, weft_object *self, void *data) {
     }
 }
 
+/* Chipmunk cannot change the type of a body that is asleep. */
+static void freeze_for_a_query(gallery *g, cpBody *body) {
+    cpBodyActivate(body);
+    cpBodySetType(body, CP_BODY_TYPE_STATIC);
+    ask(g, (int)cpBodyGetPosition(body).x);
+    cpBodySetType(body, CP_BODY_TYPE_DYNAMIC);
+    cpBodySetMass(body, 1);
+    cpBodySetMoment(body, INFINITY);
+    cpSpaceStep(g->space, 0.001);
+    ask(g, (int)cpBodyGetPosition(body).x);
+}
+
 static void do_something(gallery *g) {
     dice *d = &g->dice;
     int what = dice_below(d, 8), column = dice_below(d, COLUMNS);
@@ -127,6 +139,8 @@ static void do_something(gallery *g) {
             cpSpaceStep(g->space, dice_one_in(d, 3) ? 0.001 : 0.03);
         if (what == 4 && !cpBodyIsSleeping(body))
             cpBodySleep(body);
+        else if (what == 5)
+            freeze_for_a_query(g, body);
     }
 }
 
