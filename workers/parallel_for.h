@@ -5,7 +5,7 @@
  * it in its cache, and the logic thread does the share of a helper that comes late or never. It waits only
  * for pieces that a helper has begun.
  *
- * Nothing here allocates or fails. Every call is the logic thread's. */
+ * Nothing here allocates or fails. Only the logic thread may call these functions. */
 #ifndef WEFT_WORKERS_PARALLEL_FOR_H
 #define WEFT_WORKERS_PARALLEL_FOR_H
 

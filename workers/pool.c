@@ -290,7 +290,7 @@ void pool_wake(pool *p) {
     }
 }
 
-/* A worker has t. */
+/* Waits for a task that a worker has taken. */
 static void await(pool *p, pool_task *t) {
     spinner patience = {0};
     while (!pool_done(t)) {

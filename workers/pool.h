@@ -2,7 +2,7 @@
  *
  * A task is often only a few microseconds of work, and waking a thread costs more than that. So the hand-off
  * takes no lock, a worker spins briefly before it parks, and the logic thread runs tasks itself instead of
- * waiting. Every call here is the logic thread's.
+ * waiting. Only the logic thread may call these functions.
  *
  * Workers run in the default floating-point mode, and a task must leave it so. A pool goes on working in a
  * child of fork(), with the tasks that were outstanding. */
@@ -20,7 +20,7 @@ typedef enum pool_task_state {
     POOL_TASK_DONE,
 } pool_task_state;
 
-/* Embed it first in the struct that holds the work, and set `run`. The rest is the pool's. */
+/* Embed it first in the struct that holds the work, and set `run`. The other members belong to the pool. */
 typedef struct pool_task {
     void (*run)(struct pool_task *task);
     struct pool_task *next;
@@ -61,7 +61,7 @@ static inline bool pool_done(const pool_task *t) {
     return true;
 }
 
-/* Of a task that is done. */
+/* The task must be done. */
 static inline bool pool_ran_on_worker(const pool_task *t) {
     return t->on_worker;
 }

@@ -1,4 +1,4 @@
-/* A refusal's cause, on its way from the module that found it to the public call that reports it. */
+/* Each thread's last error. The module that finds an error sets it, and the public call reports it. */
 #ifndef WEFT_BASE_ERROR_H
 #define WEFT_BASE_ERROR_H
 

@@ -6,7 +6,7 @@
 
 #define GENERATION ((uintptr_t)1 << HANDLE_SLOT_BITS)
 
-/* Two sets differ in where or in when they were opened. */
+/* Two sets differ in their address or in the time when they were opened. */
 static uintptr_t first_generation(const handle_entry *slots) {
     uint64_t words[] = {(uintptr_t)slots, (uint64_t)os_now()};
     return hash_bytes(words, sizeof words, 0) * GENERATION;

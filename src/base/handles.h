@@ -1,7 +1,7 @@
-/* Handles that users hold on layers, fields and requests. A handle is no address, since a later world may get
- * the same one. It is its slot's number and a generation of 51 bits, which no program lives to use up. Each
- * set counts generations from a random start, which tells its handles from those of other worlds, living or
- * not. */
+/* Handles that users hold on layers, fields and requests. A handle is not an address, because a later world
+ * could get the same address. It is a slot's number and a generation of 51 bits, which cannot run out in
+ * practice. Each set counts generations from a random start, so a handle of another world, living or
+ * destroyed, is recognised. */
 #ifndef WEFT_BASE_HANDLES_H
 #define WEFT_BASE_HANDLES_H
 
@@ -28,7 +28,8 @@ void handles_close(heap *h, handles *set);
 /* There must be room. */
 handle_entry *handles_add(handles *set, void *item);
 void handles_remove(handles *set, handle_entry *slot);
-/* NULL, with an error set that calls the argument name, if the handle is not a living one of this set. */
+/* Returns NULL if the handle is not a living one of this set. It then sets an error, in which `name` is the
+ * argument's name. */
 handle_entry *handles_find(const handles *set, const void *handle, const char *name);
 
 static inline void *handle_of(const handle_entry *slot) {

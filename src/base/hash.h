@@ -5,7 +5,7 @@
 #include <string.h>
 #include <weft/base.h>
 
-/* Zero is a fresh one. */
+/* A hasher that is all zero is ready for use. */
 typedef struct hasher {
     uint64_t digest; /* Of all that came before the buffer. */
     size_t used;

@@ -4,7 +4,7 @@
 
 enum {
     SLAB_MIN = 256 * 1024,
-    RUNS_IN_HEAP = 256, /* A run is this small a part of all the slabs, so the unused ends add little. */
+    RUNS_IN_HEAP = 256,               /* A run is at most 1/256 of all slabs, so unused ends add little. */
     IDLE_LARGE_MIN = 4 * 1024 * 1024, /* Idle large blocks may add this, or as much as is in use. */
 };
 

@@ -31,14 +31,14 @@ typedef struct heap_slab heap_slab;
 typedef struct heap_large heap_large;
 
 typedef struct heap {
-    bool reserve_full; /* The reserve is whole. */
+    bool reserve_full; /* heap_ready has nothing to do. */
     size_t bytes;      /* In use through alloc_reserved and try_alloc. */
     heap_block *small[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
     heap_run runs[HEAP_SMALL_MAX / HEAP_GRAIN + 1];
-    unsigned char *low, *high; /* What is left of the open slab. */
+    unsigned char *low, *high; /* The unused part of the current slab. */
     heap_slab *slabs, *spare;
     size_t slab_bytes;
-    heap_large *large[HEAP_LARGE_CLASSES]; /* Given back, and kept so that a steady tick allocates nothing. */
+    heap_large *large[HEAP_LARGE_CLASSES]; /* Freed, and kept so that a steady tick allocates nothing. */
     size_t idle_large_bytes;
     weft_allocator allocator;
 
@@ -53,7 +53,8 @@ void heap_open(heap *h, weft_allocator allocator);
 void heap_close(heap *h);
 void heap_enable_fault_injection(heap *h);
 
-/* Straight from the allocator, for scratch space and what lasts as long as the world. NULL on failure. */
+/* Calls the allocator directly, for scratch space and for memory that lasts as long as the world. NULL on
+ * failure. */
 void *system_alloc(heap *h, size_t size, size_t alignment);
 void system_free(heap *h, void *memory, size_t size);
 
@@ -101,7 +102,7 @@ static inline void *try_alloc(heap *h, size_t size) {
     return size <= HEAP_SMALL_MAX ? alloc_reserved(h, size) : try_alloc_large(h, size);
 }
 
-/* Gives back what alloc_reserved or try_alloc gave for this size. */
+/* Frees memory from alloc_reserved or try_alloc. `size` must be the size that was asked for. */
 static inline void heap_free(heap *h, void *memory, size_t size) {
     if (size > HEAP_SMALL_MAX) {
         heap_free_large(h, memory, size);

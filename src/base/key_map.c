@@ -25,7 +25,7 @@ bool key_map_put(heap *h, key_map *m, uint64_t key, uint64_t value) {
     return true;
 }
 
-/* Entries that had to pass the hole move back into it, so there are no tombstones. */
+/* Backward-shift deletion: later entries move into the hole, so there are no tombstones. */
 void key_map_remove(key_map *m, uint64_t key) {
     if (!key_map_get(m, key))
         return;

@@ -1,4 +1,4 @@
-/* A plain hash map between words, for what belongs to no layer. Keys and values are never zero. */
+/* A plain hash map from words to words, for data that belongs to no layer. Keys and values are never zero. */
 #ifndef WEFT_BASE_KEY_MAP_H
 #define WEFT_BASE_KEY_MAP_H
 

@@ -9,8 +9,8 @@
  * and n edits add about log3(n) levels. Only such a box escapes that count, and a tall tree forbids it.
  *
  * Quality lasts under churn because whatever has gone any distance enters again from the root, and so do the
- * items of a node that is underfull. Where two nodes overlap, one gets the newcomers and the other starves.
- */
+ * items of a node that is underfull. Where two nodes overlap, one gets all new leaves, and the other
+ * empties. */
 #include "broadphase/tree_node.h"
 
 #include <string.h>

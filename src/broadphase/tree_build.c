@@ -9,7 +9,7 @@
 enum {
     MOST_BINS = 16,
     MOST_SAMPLES = 128, /* Of a range, for choosing its cut. */
-    MOST_TO_HALVE = 8,  /* So few are cut in the middle: most of them will share a node anyway. */
+    MOST_TO_HALVE = 8,  /* Smaller ranges are halved: most items share a node anyway. */
     FEWEST_TO_BUILD = 16,
     FETCH_AHEAD = 16,
     DEEPEST_CHOSEN_CUT = 40, /* Deeper ranges are halved, so the depth stays below 40 + 32. */

@@ -1,5 +1,5 @@
-/* The outline of the Minkowski difference of two hulls, b less a, face by face and without storing it.
- * The hulls touch when the origin is on that outline, grown by both radii. */
+/* The outline of the Minkowski difference of two hulls, b - a, face by face and without storing it. The hulls
+ * touch when the origin is on that outline, grown by both radii. */
 #ifndef WEFT_GEOMETRY_DIFFERENCE_H
 #define WEFT_GEOMETRY_DIFFERENCE_H
 

@@ -1,5 +1,5 @@
-/* A rough test that spares the exact one most of a proxy's neighbours. It affects no result: it passes
- * every pair that comes within a few tolerances of touching. */
+/* A rough test that rejects most of a proxy's neighbours before the exact test. It affects no result: it
+ * passes every pair that comes within a few tolerances of touching. */
 #ifndef WEFT_LAZY_CULL_H
 #define WEFT_LAZY_CULL_H
 

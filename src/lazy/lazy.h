@@ -3,8 +3,8 @@
  * What happens is defined without the caches: of all pairs of shapes, the one whose next event (pairs.h)
  * comes first is taken, then the next. The trees and the event queue only avoid testing the other pairs.
  *
- * A layer keeps its tables of bodies as they were when it last predicted. What differs from those is the work
- * to do. */
+ * A layer keeps its tables of bodies as they were when it last predicted. The bodies that differ from those
+ * need new predictions. */
 #ifndef WEFT_LAZY_LAZY_H
 #define WEFT_LAZY_LAZY_H
 
@@ -85,8 +85,8 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store);
 bool lazy_advance(lazy_motion *m);
 /* Makes m's contacts the state's. */
 bool lazy_keep_contacts(lazy_motion *m, lazy_state *s);
-/* Puts in touches what b rests on or overlaps, in any order, each as b hears it, with b as the pair's a. The
- * other shapes are as the trees have them. */
+/* Puts in touches what b rests on or overlaps, in any order, each as b would receive it, with b as the pair's
+ * a. The other shapes are as the trees have them. */
 bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b);
 
 #endif

@@ -13,8 +13,7 @@ static inline weft_tick end_of_box(const lazy_motion *m, weft_tick expiry) {
 /* The entry that a proxy has in its tree. */
 tree_entry current_entry(const lazy_motion *m, proxy *p);
 
-/* Fills m->neighbours with the leaves whose boxes meet `box`. For a fixed p, it leaves out the static tree.
- */
+/* Fills m->neighbours with the leaves whose boxes meet `box`. For a fixed p, it leaves out the still tree. */
 bool gather_neighbours(lazy_motion *m, const proxy *p, cpBB box);
 
 /* Predicts a leaf's events with every leaf in its box. With bumps_only, it predicts only bumps. */

@@ -3,7 +3,7 @@
 #include "geometry/impact.h"
 #include "lazy/response.h"
 
-/* A pusher whose speed changes by less than this part keeps its rider, until the two could have drifted.
+/* A pusher whose speed changes by less than this fraction keeps its rider, until the two could have drifted.
  * Otherwise rounding would let go of a whole row, and push it anew, for each bump of its members. */
 #define PUSH_NOISE 1e-7
 
@@ -35,7 +35,8 @@ static relative_motion relative_motion_from(const world_scale *scale, const movi
                              start, shift, cpvsub(a->trajectory->velocity, b->trajectory->velocity)};
 }
 
-/* A shape that stands still has no start: after a load nobody knows when the host added its own. */
+/* The start of a shape that stands still is ignored, because a load cannot know when the host added a
+ * shape. */
 static relative_motion relative_motion_of(const world_scale *scale, const moving_shape *a,
                                           const moving_shape *b, instant now) {
     const trajectory *of_a = a->trajectory, *of_b = b->trajectory;
@@ -188,7 +189,7 @@ static instant release_time(const relative_motion *c, const body_tables *t, inst
     return when;
 }
 
-/* Then it does not list the persistent pair, which must end and be made anew. */
+/* A body that was static does not list the persistent pair. So the pair must end and be made again. */
 static bool is_no_longer_static(const lazy_state *s, const moving_shape *shape,
                                 const persistent_pair *persistent) {
     return shape->proxy->response != RESPONSE_FIXED && shape->trajectory->start.tick > persistent->since &&

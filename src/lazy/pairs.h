@@ -1,8 +1,8 @@
 /* The next event of one pair of shapes.
  *
  * It is worked out from the later of the two trajectories' starts, so it has the same bits whenever it is
- * asked for. The present matters only where that answer lies in the past, which takes a shape that has just
- * appeared: then the event is now, or never. */
+ * asked for. The present matters only if that answer lies in the past. That happens only for a shape that has
+ * just appeared, and then the event is now, or never. */
 #ifndef WEFT_LAZY_PAIRS_H
 #define WEFT_LAZY_PAIRS_H
 
@@ -48,8 +48,8 @@ typedef struct pair_shapes {
 /* False if either shape has gone. */
 bool pair_find_shapes(const body_tables *t, const pair *p, pair_shapes *out);
 
-/* For two shapes that are no persistent pair, a having the lower id. False if nothing is to come. where is
- * set for a bump. */
+/* The two shapes must not be a persistent pair, and a must have the lower id. False if they have no event.
+ * where is set for a bump. */
 bool pair_predict(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
                   prediction *out, contact_geometry *where);
 /* When a persistent pair ends, as of m->now. False if it never does. */

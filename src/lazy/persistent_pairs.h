@@ -1,4 +1,5 @@
-/* What two shapes have between them that their trajectories do not show, and the events that they give. */
+/* The state of two shapes that their trajectories do not show: they overlap as sensors, or one has sunk into
+ * the other or carries it. Also the contact events of pairs. */
 #ifndef WEFT_LAZY_PERSISTENT_PAIRS_H
 #define WEFT_LAZY_PERSISTENT_PAIRS_H
 
@@ -18,8 +19,8 @@ typedef struct pair {
 } pair;
 
 typedef enum persistence {
-    PAIR_SENSING, /* They have heard ENTER, and are owed LEAVE. */
-    PAIR_SUNK,    /* One is a PUSH that goes through the other. They have heard their one BUMP. */
+    PAIR_SENSING, /* They have received ENTER, and will receive LEAVE. */
+    PAIR_SUNK,    /* One is a PUSH that goes through the other. Their one BUMP is sent. */
     PAIR_CARRYING /* One pushes the other along. */
 } persistence;
 
@@ -29,7 +30,7 @@ typedef struct persistent_pair {
     persistence kind;
 } persistent_pair;
 
-/* BUMP, ENTER or LEAVE, as a hears it. */
+/* BUMP, ENTER or LEAVE, as a receives it. */
 typedef struct contact_event {
     weft_event_kind kind;
     pair pair;
@@ -74,8 +75,8 @@ int pair_compare(const pair *x, const pair *y);
 /* In the order of their pairs. */
 extern const sorted_kind set_of_persistent_pairs;
 
-/* persistent pairs is a table_of_sorted_sets: by a body's id, its persistent pairs. A persistent pair is
- * listed under each side that was not static when it was made, so that a level-wide sensor has no set to
+/* `persistent_pairs` is a table_of_sorted_sets, from a body's id to its persistent pairs. A persistent pair
+ * is listed under each side that was not static when it was made, so that a level-wide sensor has no set to
  * keep. */
 const persistent_pair *persistent_pairs_find(const table *persistent_pairs, const pair *p);
 const persistent_pair *persistent_pairs_find_under(const table *persistent_pairs, uint64_t id, const pair *p);
@@ -83,7 +84,7 @@ const persistent_pair *persistent_pairs_find_under(const table *persistent_pairs
 bool persistent_pairs_add(heap *h, table *persistent_pairs, uint64_t id, persistent_pair persistent);
 bool persistent_pairs_remove(heap *h, table *persistent_pairs, pair p);
 
-/* The contact as its a hears it, or as its b does. */
+/* The contact as its a receives it, or as its b does. */
 weft_event contact_as_event(const contact_event *c, bool as_b, const host_space *host);
 
 #endif

@@ -8,7 +8,7 @@
 typedef struct weft_array {
     counted count;
     uint32_t size, capacity;
-    uint32_t heap_tag; /* Tells another world's array. */
+    uint32_t heap_tag; /* Shows whether the array belongs to another world. */
     _Alignas(HEAP_GRAIN) unsigned char bytes[];
 } blob;
 
@@ -43,12 +43,12 @@ bool blob_belongs(const heap *h, const blob *b);
 
 /* size bytes, not cleared. */
 blob *blob_make(heap *h, size_t size);
-/* Makes *b its holder's alone, with room for capacity bytes. Its contents stay. */
+/* Unshares *b, and gives it room for capacity bytes. Its contents stay. */
 bool blob_reserve(heap *h, blob **b, size_t capacity);
 /* Opens a gap of size bytes at offset, and returns it. */
 void *blob_insert(heap *h, blob **b, size_t offset, size_t size);
 
-/* For a blob that is its holder's alone. */
+/* Removes bytes from a blob that is not shared. */
 void blob_cut(blob *b, size_t offset, size_t size);
 
 /* blob_reserve for the blob at key in a table_of_blobs, which gets an empty one if it has none. NULL on

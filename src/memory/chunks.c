@@ -11,7 +11,7 @@ enum {
     LOW_BITS = 5, /* Spare, since handle slots are aligned to their size. */
     LAST_GENERATION = (1 << (64 - ADDRESS_BITS + LOW_BITS)) - 1,
     /* Free handle slots wait in a queue at least this long, so that a loop can go on from the object it has
-     * just destroyed, and generations wear slowly. */
+     * just destroyed, and generations are used up slowly. */
     QUARANTINE = 1024,
 };
 

@@ -1,8 +1,8 @@
-/* What a reference points to. A handle slot is an object's identity, the same in every layer; its versions
- * hang from each layer's own table, by id. Handle slots live in chunks that are aligned to their size and
- * stay until the world ends, so masking a reference finds its chunk, and a stale one is always safe to look
- * at. The reference's spare bits hold the handle slot's generation; a handle slot that has used them all up
- * is retired. */
+/* What a reference points to. A handle slot is an object's identity, the same in every layer; each layer
+ * finds the object's version in its own table, by id. Handle slots live in chunks that are aligned to their
+ * size and stay until the world ends, so masking a reference finds its chunk, and a stale one is always safe
+ * to look at. The reference's spare bits hold the handle slot's generation; a handle slot that has used them
+ * all up is retired. */
 #ifndef WEFT_MEMORY_CHUNKS_H
 #define WEFT_MEMORY_CHUNKS_H
 
@@ -18,8 +18,8 @@ typedef struct handle_slot {
         uint32_t holds;     /* Versions, in all layers. */
         uint32_t next_free; /* A place: the chunk's number, then the handle slot's within it. */
     };
-    /* Where a version, and the table's leaf above it, last lay. Only ever prefetched: in a large world each
-     * is a miss of the cache, and this lets them overlap the walk down the table. */
+    /* The last known addresses of the version and of the table's leaf above it. They are only prefetched. In
+     * a large world each is a cache miss, which then overlaps the walk down the table. */
     const void *last_version, *last_leaf;
 } handle_slot;
 
@@ -27,7 +27,7 @@ typedef struct chunk chunk;
 
 /* Zero is an empty set. It must not move. */
 typedef struct chunks {
-    key_map addresses; /* So that no pointer of another world is ever followed. */
+    key_map addresses; /* Of the chunks, so that another world's pointer is never followed. */
     LIST(chunk *) all;
     uint32_t fresh, first_free, last_free; /* Places. */
     size_t free_count;
@@ -50,14 +50,14 @@ static inline chunk *chunk_of(handle_slot *slot) {
     return (chunk *)(slot - (uintptr_t)slot % CHUNK_SIZE / sizeof *slot);
 }
 
-/* Whether this world made the reference, be it stale or not. */
+/* Whether this world made the reference, whether it is stale or not. */
 static inline bool chunks_own(const chunks *c, const weft_object *reference) {
     return key_map_get(&c->addresses, (uintptr_t)handle_slot_of(reference) / CHUNK_SIZE) != 0;
 }
 
 /* The set that made a reference, which must be a living world's. */
 const chunks *chunks_of(const weft_object *reference);
-/* The id of an own reference, dead or not; 0 once its handle slot has been used again. */
+/* The id of a reference of this world, dead or not. It is 0 once its handle slot has been used again. */
 uint64_t handle_slot_last_id(const weft_object *reference);
 
 #endif

@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The first member of whatever layers share. Logic thread only. */
+/* A reference count: the first member of every struct that layers share. Logic thread only. */
 typedef struct counted {
     uint32_t refs;
 } counted;

@@ -16,7 +16,7 @@ void fields_set(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t va
 void fields_clear_bits(heap *h, table *fields, uint64_t field, uint64_t id, uint64_t bits);
 void fields_clear(heap *h, table *fields, uint64_t field);
 
-/* Empties a field in place, so in every layer that shares it. Takes no memory. */
+/* Empties a field in place, which affects every layer that shares it. Takes no memory. */
 void fields_wipe(heap *h, const table *fields, uint64_t field);
 
 /* Once fields_prepare_removal has succeeded, fields_remove_object takes no memory. */

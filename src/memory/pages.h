@@ -31,7 +31,7 @@ static inline const void *page_record(const page *p, uint64_t id, size_t record_
     return p->records + id % PAGE_RECORDS * record_size;
 }
 
-/* Makes id's record present and this table's alone. A new record is all zero. */
+/* Creates or unshares id's record. A new record is all zero. */
 void *pages_edit(heap *h, table *pages, uint64_t id, size_t record_size);
 /* A page is freed with its last record. */
 void pages_remove(heap *h, table *pages, uint64_t id, size_t record_size);

@@ -65,7 +65,7 @@ static sorted_set *copied_part(heap *h, const sorted_set *node, unsigned first, 
     return part;
 }
 
-/* Makes the node in a slot its holder's alone, with room for so many more entries and little to spare. */
+/* Unshares the node in a slot, and sizes it for `more` further entries. */
 static sorted_set *own_node(heap *h, sorted_set **slot, unsigned more) {
     sorted_set *node = *slot;
     unsigned room = node->used + more;
@@ -115,7 +115,7 @@ const void *sorted_seek(const sorted_kind *kind, const sorted_set *set, const vo
     return after;
 }
 
-/* The node is its holder's alone and has room for an entry. Its total stays as it is. */
+/* The node is not shared, and has room for an entry. Its total stays as it is. */
 static void split_child(heap *h, sorted_set *node, unsigned place) {
     enum { HALF = SORTED_WIDTH / 2 };
     sorted_set *full = *child_at(node, place);

@@ -23,7 +23,8 @@ typedef struct sorted_set {
     uint8_t used, capacity;
     uint8_t stride; /* The size of an entry. */
     size_t total;   /* The records in it or below it. */
-    /* A leaf's are records. A branch's are a copy of a child's first record, and then that child. */
+    /* A leaf's entry is a record. A branch's entry is a copy of a child's first record, and then that
+     * child. */
     unsigned char entries[];
 } sorted_set;
 
@@ -37,7 +38,7 @@ static inline sorted_set *sorted_retain(sorted_set *set) {
     return set;
 }
 
-/* Lets go of it, and leaves it empty. */
+/* Releases the set, and leaves it empty. */
 void sorted_release(heap *h, sorted_set **set);
 
 /* The records that these return last until the set changes. */
@@ -55,13 +56,13 @@ typedef struct sorted_walk {
     const sorted_set *set;
     size_t taken;
     const sorted_set *leaf;
-    unsigned place; /* In leaf, of the next. */
+    unsigned place; /* Of the next record, in `leaf`. */
 } sorted_walk;
 
 /* NULL after the last. */
 const void *sorted_next(sorted_walk *walk);
 
-/* Sets as the items of a table, which has none that is empty. */
+/* A table whose items are sets. It never holds an empty set. */
 extern const table_kind table_of_sorted_sets;
 
 static inline sorted_set *sorted_at(const table *t, uint64_t id) {

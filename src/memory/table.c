@@ -76,7 +76,7 @@ static table_node *copied_node(heap *h, const table_kind *kind, table_node *node
     return copy;
 }
 
-/* Makes the nodes down to key's leaf, or makes them this table's alone. path gets them, leaf first. */
+/* Creates or unshares the nodes down to key's leaf. path gets them, leaf first. */
 static inline table_node *open_path(heap *h, table *t, uint64_t key, table_node **path) {
     const table_kind *kind = t->kind;
     unsigned shift = t->shift;
@@ -131,7 +131,7 @@ static void make_room_for(heap *h, table *t, uint64_t key) {
         t->root = new_node(h, t->kind, t->shift);
 }
 
-/* After key's word went from old to word, where UINT64_MAX stands for absent. */
+/* Call it after key's word has changed from old to word, where UINT64_MAX stands for absent. */
 static void update_minima(const table *t, table_node *const *path, uint64_t key, uint64_t old,
                           uint64_t word) {
     for (unsigned shift = TABLE_BITS; shift <= t->shift; shift += TABLE_BITS) {

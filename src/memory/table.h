@@ -1,5 +1,5 @@
-/* The copy-on-write table: a radix tree from 64-bit keys to words or to counted items. All that a layer owns
- * hangs from these, so a fork is a few calls of table_retain. Keys are ids and ticks: small, dense, and
+/* The copy-on-write table: a radix tree from 64-bit keys to words or to counted items. A layer keeps all its
+ * state in such tables, so a fork is a few calls of table_retain. Keys are ids and ticks: small, dense, and
  * visited in order. Zero and NULL are absent, and a node is freed with its last entry.
  *
  * Each change is one small unit of work for the heap: call heap_ready first. */
@@ -14,7 +14,7 @@ enum { TABLE_BITS = 4, TABLE_WIDTH = 1 << TABLE_BITS };
 typedef struct table_kind {
     /* Frees an item whose count has reached zero. NULL: the table holds words. */
     void (*destroy)(heap *h, counted *item);
-    bool minima; /* Words: each branch knows the least below it, for table_collect_due. */
+    bool minima; /* Each branch keeps the least word below it, for table_collect_due. */
 } table_kind;
 
 extern const table_kind table_of_words, table_of_ticks;
@@ -50,7 +50,7 @@ static inline table table_retain(table t) {
     return t;
 }
 
-/* Lets go of its contents, and leaves it empty. */
+/* Releases the table's contents, and leaves it empty. */
 void table_release(heap *h, table *t);
 /* Makes t share from's contents. */
 void table_assign(heap *h, table *t, table from);
@@ -95,8 +95,8 @@ void table_set(heap *h, table *t, uint64_t key, uint64_t word);
 void table_clear_bits(heap *h, table *t, uint64_t key, uint64_t bits);
 /* Takes over one count on item, and releases the item that was there. NULL removes. */
 void table_put(heap *h, table *t, uint64_t key, counted *item);
-/* Makes the path to a key that is present this table's alone, so that changing that key takes no memory.
- * Returns the item's slot; the item is this table's alone too if its count is 1. */
+/* Unshares the path to a key that is present, so that changing that key takes no memory. Returns the item's
+ * slot; the item itself is unshared only if its count is 1. */
 counted **table_edit(heap *h, table *t, uint64_t key);
 
 /* Moves key to the first one present at or after it. False if there is none. */
@@ -107,9 +107,9 @@ bool table_last(const table *t, uint64_t *key);
 
 /* These append keys in order, and return false when memory runs out. */
 bool table_collect(heap *h, const table *t, key_list *out);
-/* Those whose word is limit or less. The others are not visited. */
+/* The keys whose word is limit or less. The others are not visited. */
 bool table_collect_due(heap *h, const table *t, uint64_t limit, key_list *out);
-/* Those whose entries differ, plus offset. What the two share is not visited. */
+/* The keys whose entries differ, each plus offset. Nodes that the two tables share are not visited. */
 bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t offset, key_list *out);
 
 /* For the validator: NULL, or what is wrong with its masks, counts or minima. */

@@ -9,8 +9,8 @@
 
 enum { TYPE_MEMO_SIZE = 32 };
 
-/* Types whose members have been compared with each other, which is too slow for every spawn. Zero is empty.
- */
+/* Remembers the types whose members have been checked, since that check is too slow for every spawn. Zero is
+ * empty. */
 typedef struct type_memo {
     uint64_t digests[TYPE_MEMO_SIZE];
 } type_memo;
@@ -53,8 +53,8 @@ static inline blob *array_at(const unsigned char *data, size_t offset) {
     return array;
 }
 
-/* Makes *array its holder's alone, size bytes long and followed by a zero, so that it is always a string.
- * New bytes are zero, and size 0 leaves NULL. False when memory runs out. */
+/* Unshares *array and resizes it. A zero follows its bytes, so that it is always a string. New bytes are
+ * zero, and size 0 leaves NULL. False when memory runs out. */
 bool array_resize(heap *h, blob **array, size_t size);
 
 #endif

@@ -1,4 +1,4 @@
-/* One object as one or more layers have it: its struct, and where its behaviour stands. */
+/* One object as one or more layers have it: its struct, and the state of its script or think function. */
 #ifndef WEFT_OBJECTS_VERSION_H
 #define WEFT_OBJECTS_VERSION_H
 
@@ -28,7 +28,7 @@ typedef struct version {
     bool queued : 1;     /* It is in the FIFO, or running. Never set between steps. */
     bool dead : 1;       /* It was destroyed while queued, and the FIFO frees it. */
     bool checked : 1;    /* Checksums follow its data, for check_writes. */
-    bool sealed : 1;     /* Those are valid: nobody has been let in to write since. */
+    bool sealed : 1;     /* The checksums are valid: no write was allowed since. */
     uint32_t mail_taken; /* From the front of the mailbox. */
     uint32_t size;       /* Of data. */
     blob *stack;         /* A waiting script's image. */
@@ -92,7 +92,7 @@ static inline const version *version_of(const table *versions, const weft_object
     return v;
 }
 
-/* The version of a living object, made this table's alone. NULL when memory runs out. */
+/* Unshares the version of a living object, and returns it. NULL when memory runs out. */
 static inline version *version_edit(heap *h, table *versions, uint64_t id) {
     if (!heap_ready(h))
         return NULL;
@@ -100,8 +100,8 @@ static inline version *version_edit(heap *h, table *versions, uint64_t id) {
     return (*slot)->refs == 1 ? (version *)*slot : version_clone_into(h, slot);
 }
 
-/* For a checked version: takes its checksums if it is not sealed, and compares them if it is. Returns
- * NULL, or the name of what was written behind the library's back; then it seals that too. */
+/* For a checked version: takes its checksums if it is not sealed, and compares them if it is. Returns NULL,
+ * or the name of a member that was written without weft_write. The version is sealed in both cases. */
 const char *version_audit(version *v);
 
 #endif

@@ -21,7 +21,7 @@ static cpVect edge_of(hull h, facet f) {
     return cpvsub(h.vertices[f.to], h.vertices[f.from]);
 }
 
-/* A quick proof, which may fail to come, that the start is off the surface and outside. */
+/* A quick test. True means that the start is outside and off the surface; false proves nothing. */
 static bool starts_clear(const local_ray *a) {
     cpFloat clear = a->shape.radius + a->skin;
     for (uint32_t i = 0; i < a->shape.count; i++) {

@@ -173,7 +173,7 @@ KERNEL_STEP void push_only(frame *f, const tree_child *child, child_key least) {
     f->least = least;
 }
 
-/* What all the rays that ask the same tick start from. */
+/* The starting point that all rays with the same ticks_ago share. */
 typedef struct ray_start {
     int ticks_ago;
     unsigned frames; /* That each may need. */
@@ -223,7 +223,8 @@ KERNEL_STEP void lane_begin(lane *l, frame *stack, const ray_start *from, const 
 KERNEL_STEP void lane_finish(const lane *l) {
     weft_hit *hit = l->hit;
     if (!l->limit_mask) {
-        /* Which shape ended the search for any depends on the tree, so it is not told. */
+        /* For a ray that wants any hit, the shape that was found depends on the tree, so it is not
+         * reported. */
         hit_miss(hit, l->ray->to, l->path.length);
         hit->hit = true;
         return;

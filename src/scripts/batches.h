@@ -26,7 +26,7 @@ typedef struct batch {
     batch_job *batch_jobs;
     uint32_t ray_count;
 
-    _Alignas(CACHE_LINE) struct batch *next; /* From here on, the logic thread's alone. */
+    _Alignas(CACHE_LINE) struct batch *next; /* Only the logic thread uses these. */
     bool finished;
 } batch;
 
@@ -45,13 +45,13 @@ typedef struct batches {
     batch_counts counts;
 } batches;
 
-/* Between steps. Frees the spare batches; so it also closes. */
+/* Call it between steps. It frees the spare batches, so it also serves to close the queue. */
 void batches_set_size(batches *q, uint32_t size);
 
 bool batches_open_next(batches *q);
 void batches_flush(batches *q);
 
-/* For a query just put in the newest batch. The one that fills it sends it off. */
+/* Counts a query that was just put in the newest batch, and submits the batch if it is now full. */
 static inline void batches_count_query(batches *q) {
     q->counts.queries++;
     if (q->room == 1)
@@ -62,7 +62,7 @@ static inline void batches_count_query(batches *q) {
 
 /* Each of these adds to the newest batch, and fails when memory runs out. */
 
-/* slot gets the ray's place in it. */
+/* Returns the batch. `slot` gets the ray's index in it. */
 static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_caller caller, uint32_t *slot) {
     if (!q->room && !batches_open_next(q))
         return NULL;
@@ -80,7 +80,8 @@ batch_job *batches_add_job(batches *q, void (*job)(void *data), const void *data
 
 /* Returns when last, and all before it, have their answers. */
 void batches_finish_through(batches *q, const batch *last);
-/* Their answers have been read. NULL finishes and ends them all. */
+/* Recycles the batches before `kept`, whose answers have been read. NULL finishes and recycles all
+ * batches. */
 void batches_recycle_before(batches *q, const batch *kept);
 
 #endif

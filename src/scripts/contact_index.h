@@ -1,5 +1,5 @@
-/* The last tick's contacts, by the object that may hear them. They last one tick, so they are indexed anew
- * for each step, and a sleeper is not written to for those that it sleeps through. */
+/* The last tick's contacts, indexed by the object that may receive them. They last one tick, so they are
+ * indexed anew for each step, and a sleeping object is never written to for a contact that it ignores. */
 #ifndef WEFT_SCRIPTS_CONTACT_INDEX_H
 #define WEFT_SCRIPTS_CONTACT_INDEX_H
 
@@ -9,13 +9,13 @@
 
 typedef struct contact_index_entry {
     const contact_event *contact_event;
-    uint32_t next; /* The place, plus 1, of the object's next; 0 after its last. */
+    uint32_t next; /* The index plus 1 of the object's next entry, or 0. */
     bool taken;
 } contact_index_entry;
 
 typedef struct contact_index_reader {
     uint64_t id;
-    uint32_t first; /* As next. All before it are taken. */
+    uint32_t first; /* In the form of `next`. All earlier entries are taken. */
     bool woken;
 } contact_index_reader;
 
@@ -30,9 +30,10 @@ void contact_index_close(heap *h, contact_index *index);
 /* Also appends to woken, in any order, the objects that wait for one of them. False when memory runs out. */
 bool contact_index_fill(heap *h, contact_index *index, blob *contacts, const table *versions,
                         key_list *woken);
-/* The object's oldest that is not taken, of any kind if only is WEFT_NO_EVENT. NULL if there is none. */
+/* The object's oldest contact of the kind `only` that is not taken. WEFT_NO_EVENT means any kind. NULL if
+ * there is none. */
 contact_index_entry *contact_index_peek(contact_index *index, uint64_t id, weft_event_kind only);
-/* Whether one that is not taken wakes the object. */
+/* Whether a contact that is not taken wakes the object. */
 bool contact_index_wakes(contact_index *index, const version *v);
 
 #endif

@@ -80,8 +80,8 @@ static bool drop_dead_watchers(heap *h, object_table *objects, uint64_t watched)
     return true;
 }
 
-/* The dead are counted only when a set has doubled, and dropped only if they are half of it, so the watches
- * that made it grow pay for both. */
+/* Dead watchers are counted only when a set has doubled, and dropped only if they are half of it. So a watch
+ * costs constant amortised work for them. */
 bool object_table_watch(heap *h, object_table *objects, uint64_t watcher, uint64_t watched) {
     const sorted_set *watchers = object_table_watchers(objects, watched);
     if (sorted_find(&set_of_ids, watchers, &watcher))

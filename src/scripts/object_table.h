@@ -1,4 +1,4 @@
-/* A layer's objects, and the fields that tell which of them a step must look at without visiting a sleeper.
+/* A layer's objects, and the tables that tell a step which of them are due, so that it visits no sleeper.
  *
  * A version holds the truth about what wakes it. `listed` may name more objects than are due, never fewer;
  * one that yields every tick simply stays in it, and so writes to no table. */
@@ -24,8 +24,8 @@ object_table object_table_empty(void);
 object_table object_table_retain(const object_table *objects);
 void object_table_release(heap *h, object_table *objects);
 
-/* Whether its start, its timer or its mail makes it run in that tick. A loaded script has no stack, and
- * starts. */
+/* Whether the object must run in that tick, because it is new, or for its timer or its mail. A loaded script
+ * has no stack, and starts. */
 static inline bool version_is_due(const version *v, weft_tick tick) {
     if (v->activity == ACTIVITY_NONE)
         return false;
@@ -36,10 +36,10 @@ static inline bool version_is_due(const version *v, weft_tick tick) {
     return v->activity == ACTIVITY_WAITING ? mailbox_count(v) > 0 : mailbox_move_result(v) != NULL;
 }
 
-/* Each of these is a unit of work for the heap, on a version that is this object table's alone. */
+/* Each of these is a unit of work for the heap, on a version that is not shared. */
 
 void object_table_list(heap *h, object_table *objects, version *v);
-/* Enters it where the step of next_tick, or a later one, will find it. */
+/* Puts the object in `listed` or in `timers`, so that the step in which it is due finds it. */
 void object_table_schedule(heap *h, object_table *objects, version *v, weft_tick next_tick);
 /* Takes over the version's count. Its id has been through object_table_prepare_add. */
 void object_table_add(heap *h, object_table *objects, version *v);
@@ -66,7 +66,7 @@ static inline sorted_set *object_table_watchers(const object_table *objects, uin
     return sorted_at(&objects->watches, id);
 }
 
-/* The next living one, in a walk over object_table_watchers. NULL after the last. */
+/* The next living watcher, in a walk over object_table_watchers. NULL after the last. */
 static inline const version *object_table_next_watcher(const object_table *objects, sorted_walk *walk) {
     for (const uint64_t *id; walk->set && (id = sorted_next(walk));) {
         const version *v = version_find(&objects->versions, *id);

@@ -133,7 +133,7 @@ static inline void copy_data(unsigned char *to, const unsigned char *from, size_
     }
     for (size_t at = 0; at < size; at += HEAP_GRAIN) {
         memcpy(to + at, from + at, HEAP_GRAIN);
-        __asm__ volatile(""); /* Or the compiler makes it a call again. */
+        __asm__ volatile(""); /* Otherwise the compiler makes it a call again. */
     }
 }
 
@@ -181,8 +181,8 @@ static void call_think(scheduler *s, version *v, weft_event why) {
         scheduler_add_error(s, STEP_ERROR_NEGATIVE_TIMER, v, NULL);
 }
 
-/* Items of mail that come meanwhile wait for another turn, so one that writes to itself goes through rounds.
- */
+/* Mail that arrives meanwhile waits for another turn. So each message that an object sends to itself counts
+ * as a round. */
 static void run_think(scheduler *s, version *v) {
     size_t unread = mailbox_count(v);
     if (v->activity == ACTIVITY_NEW) {

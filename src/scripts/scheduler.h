@@ -1,5 +1,5 @@
-/* The FIFO: who runs when. Its order follows from ids and from what scripts do, never from when a batch comes
- * back, which is why the number of workers cannot change a result. */
+/* The FIFO, which decides when each object runs. Its order follows from ids and from what scripts do, never
+ * from when a batch comes back, which is why the number of workers cannot change a result. */
 #ifndef WEFT_SCRIPTS_SCHEDULER_H
 #define WEFT_SCRIPTS_SCHEDULER_H
 
@@ -11,8 +11,8 @@
 #include <weft/world.h>
 
 typedef struct fifo_entry {
-    version *version; /* Its layer's alone, since nothing forks within a step. */
-    batch *awaited;   /* The last that holds its queries, or NULL. */
+    version *version; /* It stays unshared, since nothing forks within a step. */
+    batch *awaited;   /* The last batch that holds its queries, or NULL. */
     uint32_t round;
 } fifo_entry;
 
@@ -72,7 +72,7 @@ weft_object *scheduler_run(scheduler *s);
 
 /* What follows works within a step and between steps, on the current layer's object table. */
 
-/* One unit of work for the heap: v, which is that table's alone, may have become due. */
+/* One unit of work for the heap: call it when v, which is not shared, may have become due. */
 void scheduler_enqueue_if_due(scheduler *s, object_table *objects, version *v);
 /* Changes nothing. After it succeeds, one scheduler_deliver to that version takes no memory outside a step.
  */
@@ -80,7 +80,7 @@ version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id
 void scheduler_deliver(scheduler *s, object_table *objects, version *to, mail item);
 /* One unit of work for the heap. */
 void scheduler_remove(scheduler *s, object_table *objects, const version *v);
-/* For check_writes: complains if v was written since it was sealed, and seals it. */
+/* For check_writes: records an error if v was written since it was sealed, and seals it. */
 void scheduler_audit(scheduler *s, version *v);
 void scheduler_add_error(scheduler *s, step_error_kind kind, const version *v, const char *member);
 

@@ -36,7 +36,7 @@ void count_empty_wait(scheduler *s) {
 }
 
 weft_event wait_for_event(scheduler *s, weft_tick timeout) {
-    /* Hearing its own mail takes no turn in the FIFO, but it must still count as a round. */
+    /* Receiving its own mail takes no turn in the FIFO, but it must still count as a round. */
     if (s->wrote_to_itself) {
         s->wrote_to_itself = false;
         if (++s->round >= WEFT_MAX_ROUNDS)
@@ -56,7 +56,7 @@ weft_event wait_for_event(scheduler *s, weft_tick timeout) {
     return event;
 }
 
-/* The contacts of the tick that the move starts in are from before it. */
+/* In the tick in which a move starts, the contacts are older than the move, so bumps_too is false. */
 static bool take_move_result(scheduler *s, bool bumps_too, weft_event *out) {
     version *v = s->running;
     const mail *result = mailbox_move_result(v);

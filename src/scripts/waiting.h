@@ -1,5 +1,5 @@
-/* The scheduler as the object that runs sees it. All but the first two are for scripts, on their own stack.
- */
+/* The scheduler's calls for the object that is running. All but the first two must be called by a script, on
+ * its own stack. */
 #ifndef WEFT_SCRIPTS_WAITING_H
 #define WEFT_SCRIPTS_WAITING_H
 
@@ -7,7 +7,7 @@
 
 /* STARTED or TIMER. */
 weft_event plain_event(const scheduler *s, weft_event_kind kind);
-/* Takes its oldest contact or, with mail_too, mail. False if there is none. */
+/* Takes the object's oldest event: a contact or, with mail_too, mail. False if there is none. */
 bool take_event(scheduler *s, bool mail_too, weft_event *out);
 
 static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
@@ -19,10 +19,11 @@ static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
 weft_event wait_for_event(scheduler *s, weft_tick timeout);
 /* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
 weft_event wait_for_move(scheduler *s, activity what);
-/* Complains of the script, and has it go on in the next tick. */
+/* Records an error for the script, and suspends it until the next tick. */
 void defer_runaway(scheduler *s);
 
-/* For a call that might have waited, but is over at once. A loop of those would never end the tick. */
+/* Counts a call that could have waited, but returned at once. Otherwise a loop of such calls would never end
+ * the tick. */
 void count_empty_wait(scheduler *s);
 
 /* Call it before asking a query or a job, and before looking up anything of this tick for one. */
@@ -31,7 +32,7 @@ static inline void wait_for_a_round(scheduler *s) {
         defer_runaway(s);
 }
 
-/* Until all that it has added to the batches is answered. */
+/* Waits until all the script's queries and jobs are answered. */
 static inline void wait_for_answers(scheduler *s) {
     s->awaited = s->batches.newest;
     fiber_suspend(&s->stack);

@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-/* The data of an object that is not running, made the current layer's alone. NULL when memory runs out. */
+/* Unshares the data of an object that is not running, and returns it. NULL when memory runs out. */
 static inline void *world_open_for_writing(weft_world *w, const version *v) {
     if (v->sealed)
         scheduler_audit(&w->scheduler, (version *)v);

@@ -8,7 +8,7 @@
 weft_status scope_check(const weft_world *w, const weft_scope *scope);
 weft_status ray_explain(const weft_world *w, const weft_ray *ray) __attribute__((cold));
 
-/* Quick, and true of nearly every good ray. It only reads, so workers may ask. */
+/* A quick check that nearly every valid ray passes. It only reads, so workers may call it. */
 static inline bool ray_is_plain(const weft_world *w, const weft_ray *ray) {
     cpFloat sum = fabs(ray->from.x) + fabs(ray->from.y) + fabs(ray->to.x) + fabs(ray->to.y) + ray->radius;
     return sum <= WEFT_MAX_COORDINATE && ray->radius >= 0 &&
@@ -30,8 +30,8 @@ static inline bool trees_are_equal(const tree *a, const tree *b) {
 }
 
 /* Gives the world's tracer the view that a query asks for. Within a step that never changes, so a view that
- * workers may be reading is not written again. The last one shown holds no count on its trees, so its
- * roots may be those of other trees by now: every member is compared. */
+ * workers may be reading is not written again. The stored view holds no count on its trees, so its roots may
+ * be those of other trees by now: every member is compared. */
 static inline void world_select_view(weft_world *w, int ticks_ago) {
     broadphase view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->bodies.broadphase;
     const broadphase *shown = &w->views[ticks_ago];
@@ -43,8 +43,9 @@ static inline void world_select_view(weft_world *w, int ticks_ago) {
 
 void hits_forget_removed(const weft_world *w, weft_hit *hits, size_t count);
 
-/* Blanks the host's shapes that it has removed. Only the past, other layers, and a step in which a script
- * has removed one can hold any. Both tables hold a count on their roots, so equal roots mean equal shapes. */
+/* Sets `shape` to NULL in hits on shapes that the host has removed. Only the past, other layers, and a step
+ * in which a script has removed one can hold any. Both tables hold a count on their roots, so equal roots
+ * mean equal shapes. */
 static inline void hits_finish(const weft_world *w, weft_hit *hits, size_t count, bool of_the_past) {
     if (of_the_past || world_state(w)->bodies.in_trees.host.root != w->host.shapes.root)
         hits_forget_removed(w, hits, count);

@@ -65,7 +65,7 @@ weft_status request_finish(weft_world *w, const char *call, handle_entry *slot) 
     request *r = slot->item;
     parallel_finish(&r->team);
     if (!world_notice_removals(w, call)) {
-        /* Any of the host's shapes may have been freed. Another call names those that are left. */
+        /* Any of the host's shapes may have been freed. Calling again fills in those that are left. */
         for (size_t i = 0; i < r->ray_count; i++)
             r->rays.hits[i].shape = NULL;
         r->outdated = true;
