@@ -1,4 +1,4 @@
-/* Counted bytes that layers share until one writes: arrays, stacks, old mail. NULL is the empty blob. */
+/* Reference-counted bytes, shared until written: arrays, stacks, old mail. NULL is the empty blob. */
 #ifndef WEFT_MEMORY_BLOB_H
 #define WEFT_MEMORY_BLOB_H
 

@@ -1,20 +1,20 @@
 /* What the base met of the host's shapes, by tick, so that a replay meets the same. The host may step or edit
  * its space between two queries, and does not do so again in a replay. So a tick has the shapes that its step
- * met and, before those, a sighting for each run of the host's queries that saw the same shapes. */
+ * met and, before those, a record for each run of the host's queries that saw the same shapes. */
 #ifndef WEFT_WORLD_HOST_LOG_H
 #define WEFT_WORLD_HOST_LOG_H
 
 #include "chipmunk/host_space.h"
 
-/* A layer's place among the sightings of its tick. Zero is the start. */
+/* A layer's place among the runs of its tick. Zero is the start. */
 typedef struct host_log_cursor {
-    uint64_t entered; /* How many sightings. */
+    uint64_t entered; /* How many runs. */
     uint64_t asked;   /* Queries in the last of them. */
 } host_log_cursor;
 
 table host_log_empty(void);
 
-/* For the base. Both forget the sightings beyond the cursor, which were those of a future that was undone.
+/* For the base. Both forget the runs beyond the cursor, which were those of a future that was undone.
  * They return false when memory runs out. path may be NULL. */
 bool host_log_note_query(table *log, const host_space *hs, weft_tick now, host_log_cursor *at,
                          const weft_ray *path);
