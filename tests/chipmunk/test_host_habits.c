@@ -91,6 +91,7 @@ START_TEST(a_sleeper_that_a_position_function_moves_is_followed) {
     space_add_ball(space, l.rider, cpvzero, 1);
     cpBodySleep(l.rider);
     cpSpaceStep(space, 1);
+    cpBodySleep(l.rider);
     assert_height(l.world, 0, 8);
     close_both(l.world, space);
 }
