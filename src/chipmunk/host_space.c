@@ -274,10 +274,10 @@ static void look_for_new_shapes(host_space *hs, const cpBody *body) {
 
 /* Whether the hashids that were never seen went to shapes that have come and gone. The host's word alone does
  * not prove it, since a removed shape has lost its hashid, and may be named twice or late. */
-static bool strangers_explain_counts(host_space *hs) {
+static bool removals_explain_counts(host_space *hs) {
     const cpSpace *space = hs->space;
     if (hs->incomplete || hs->rogue_bodies ||
-        space->shapeIDCounter - hs->next_hashid - hs->newly_known > hs->strangers ||
+        space->shapeIDCounter - hs->next_hashid - hs->newly_known > hs->unseen_removals ||
         shapes_in_space(hs) != hs->shapes.count)
         return false;
     look_for_new_shapes(hs, space->staticBody);
@@ -317,12 +317,12 @@ static weft_status look(host_space *hs, bool everywhere) {
     look_at_awake(hs);
     hs->sleeping_count = 0;
     each_sleeper(hs, look_at_sleeper);
-    if (everywhere || (host_space_outdated(hs) && !strangers_explain_counts(hs)) ||
+    if (everywhere || (host_space_outdated(hs) && !removals_explain_counts(hs)) ||
         !find_new_static_bodies(hs))
         look_at_resting(hs);
     hs->incomplete = hs->status == WEFT_ERR_MEMORY;
     hs->next_hashid = hs->space->shapeIDCounter;
-    hs->newly_known = hs->strangers = 0;
+    hs->newly_known = hs->unseen_removals = 0;
     hs->last_stamp = steps_taken(hs->space);
     return hs->status;
 }
@@ -345,6 +345,6 @@ weft_status host_space_take(host_space *hs, cpShape *shape) {
     if (shape->space)
         take_in(hs, shape);
     else
-        hs->strangers += !place;
+        hs->unseen_removals += !place;
     return hs->status;
 }

@@ -21,7 +21,7 @@ typedef struct host_space {
     LIST(cpVect) outline;
     uint64_t next_hashid;     /* The space's counter at the last look. */
     uint64_t newly_known;     /* How many hashids from there on have been taken in since. */
-    uint64_t strangers;       /* Removed shapes that the host has named since, of which there was no copy. */
+    uint64_t unseen_removals; /* Removed shapes that the host has named since, which had no copy. */
     uint64_t removals, scans; /* Ever. */
     cpTimestamp last_stamp;   /* How many steps had moved the space's bodies, at the last look. */
     bool rogue_bodies;        /* A shape has been seen on a body that is in none of the space's lists. */
