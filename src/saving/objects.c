@@ -53,8 +53,9 @@ static void load_watchers(loader *l, const version *v) {
     for (size_t left = get_count(&l->in, "watchers", 1); left && !l->in.status; left--) {
         id = load_next_id(l, id);
         const version *watcher = version_find(&r->versions, id);
-        if (reader_expect(&l->in, watcher && watcher != v, "a watcher is no other living object") &&
-            behaviour_of(watcher->type) != BEHAVIOUR_NONE)
+        if (!watcher || watcher == v)
+            reader_expect(&l->in, false, "a watcher is no other living object");
+        else if (!l->in.status && behaviour_of(watcher->type) != BEHAVIOUR_NONE)
             reader_got(&l->in, object_table_watch(l->heap, r, id, v->id));
     }
 }
