@@ -1,9 +1,11 @@
 /* Bodies and their trajectories. */
+#include "saving/prefetch.h"
 #include "saving/rows.h"
 #include "saving/version_1.h"
 
 void save_body(saver *s, const body_state *state) {
     const body *b = state->body;
+    prefetch_later_state(&s->state->bodies, b->id);
     save_record(s, body_schema(), b);
     save_record(s, body_settings_schema(), &b->settings);
     save_record(s, body_state_schema(), state);

@@ -1,6 +1,7 @@
 #include "saving/hashing.h"
 
 #include "objects/types.h"
+#include "saving/prefetch.h"
 #include "saving/state_hasher.h"
 
 #define EFFECT_MEMBERS(M) M(SIGNED, tick, 1, RANGE_ANY) M(ID, source_id, 1) MESSAGE_MEMBERS(M)
@@ -72,6 +73,7 @@ static void add_body(state_hasher *h, const body_state *s) {
     if (!s)
         return;
     const body *b = s->body;
+    prefetch_later_state(&h->state->bodies, b->id);
     hash_record(h, body_schema(), b);
     hash_record(h, body_settings_schema(), &b->settings);
     hash_record(h, body_state_schema(), s);

@@ -21,24 +21,39 @@ static inline uint64_t reference_word(const state_hasher *h, const weft_object *
     return v ? v->id : reference ? UINT64_MAX : 0;
 }
 
-/* Room is made for so many fields at a time. */
-enum { FIELDS_HASHED_AT_ONCE = 16 };
+/* Returns how much of the buffer is in use, once it has room for size more bytes. */
+static inline size_t hash_make_room(state_hasher *h, size_t used, size_t size) {
+    if (used + size <= sizeof h->hasher.buffer)
+        return used;
+    h->hasher.used = used;
+    hasher_flush(&h->hasher);
+    return 0;
+}
 
-/* Each scalar counts as one word, whatever its size on this system. */
+/* As in a save, only the fields that are not at their defaults count, with a mask that says which. Each
+ * scalar is one word, whatever its size on this system. Room is made once for each mask's fields. */
+enum { FIELDS_IN_A_MASK = 32 };
+
 SCHEMA_INLINE void hash_record(state_hasher *h, const schema *of, const void *record) {
-    size_t used = h->hasher.used;
+    size_t most_fields = of->count < FIELDS_IN_A_MASK ? of->count : FIELDS_IN_A_MASK;
+    size_t room = most_fields * sizeof(schema_value) + sizeof(uint64_t);
+    size_t used = hash_make_room(h, h->hasher.used, room), mask_at = used;
+    uint64_t mask = 0;
+    used += sizeof mask;
     EACH_FIELD (of, i) {
-        size_t at_once = of->count - i < FIELDS_HASHED_AT_ONCE ? of->count - i : FIELDS_HASHED_AT_ONCE;
-        if (i % FIELDS_HASHED_AT_ONCE == 0 &&
-            used > sizeof h->hasher.buffer - at_once * sizeof(schema_value)) {
-            h->hasher.used = used;
-            hasher_flush(&h->hasher);
-            used = 0;
+        if (i && i % FIELDS_IN_A_MASK == 0) {
+            memcpy(h->hasher.buffer + mask_at, &mask, sizeof mask);
+            mask_at = hash_make_room(h, used, room);
+            used = mask_at + sizeof mask;
+            mask = 0;
         }
         const schema_field *f = &of->fields[i];
         schema_value value = schema_get(f, record);
+        if (schema_values_equal(value, schema_default(f)))
+            continue;
         if (f->type == SCHEMA_REFERENCE)
             value.x = reference_word(h, schema_get_reference(f, record));
+        mask |= (uint64_t)1 << i % FIELDS_IN_A_MASK;
         memcpy(h->hasher.buffer + used, &value.x, sizeof value.x);
         used += sizeof value.x;
         if (f->type == SCHEMA_VECTOR) {
@@ -46,6 +61,7 @@ SCHEMA_INLINE void hash_record(state_hasher *h, const schema *of, const void *re
             used += sizeof value.y;
         }
     }
+    memcpy(h->hasher.buffer + mask_at, &mask, sizeof mask);
     h->hasher.used = used;
 }
 

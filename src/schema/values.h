@@ -5,13 +5,13 @@
 #ifndef WEFT_SCHEMA_VALUES_H
 #define WEFT_SCHEMA_VALUES_H
 
+#include "platform/unroll.h"
 #include "schema/schema.h"
 
 #include <string.h>
 
 /* Unrolled, so each turn is compiled for its own field. A longer record is only slower. */
-#define EACH_FIELD(s, i) \
-    _Pragma("GCC unroll 64") for (size_t i = 0, i##_end = (s)->count; (i) < i##_end; (i)++)
+#define EACH_FIELD(s, i) UNROLL_WHEN_INLINED for (size_t i = 0, i##_end = (s)->count; (i) < i##_end; (i)++)
 
 /* A field's bits, without padding. A SIGNED is widened with its sign. Only a vector has a y. Of an identity,
  * x is the id; of a reference, the address. */

@@ -152,6 +152,19 @@ static uint64_t hash_of_wide(const wide *record) {
     return hasher_flush(&h.hasher);
 }
 
+START_TEST(the_hash_tells_which_field_has_its_default) {
+    uint64_t hashes[WIDE + 1];
+    for (size_t i = 0; i <= WIDE; i++) {
+        wide record;
+        for (size_t k = 0; k < WIDE; k++)
+            record.points[k] = k == i ? cpvzero : cpv(1, 1);
+        hashes[i] = hash_of_wide(&record);
+        for (size_t k = 0; k < i; k++)
+            assert_that(hashes[k] != hashes[i]);
+    }
+}
+END_TEST
+
 START_TEST(a_record_may_have_any_number_of_fields) {
     open_world();
     const wide blank = {0};
@@ -232,6 +245,6 @@ Suite *test_suite(void) {
     return SUITE_OF("saving rows", a_row_holds_the_fields_that_are_not_at_their_defaults,
                     an_older_row_gives_the_newer_fields_their_defaults,
                     a_value_that_its_field_cannot_hold_is_refused_by_name,
-                    a_record_may_have_any_number_of_fields, every_setting_of_a_body_is_hashed_and_saved,
-                    every_member_of_a_shape_is_hashed_and_saved);
+                    the_hash_tells_which_field_has_its_default, a_record_may_have_any_number_of_fields,
+                    every_setting_of_a_body_is_hashed_and_saved, every_member_of_a_shape_is_hashed_and_saved);
 }
