@@ -60,7 +60,8 @@ static inline mailbox *mailbox_retain(mailbox *box) {
 
 static inline void mailbox_release(heap *h, mailbox **box) {
     if (*box && --(*box)->count.refs == 0) {
-        table_release(h, &(*box)->pages);
+        if ((*box)->pages.root)
+            table_release(h, &(*box)->pages);
         heap_free(h, *box, mailbox_size((*box)->capacity));
     }
     *box = NULL;

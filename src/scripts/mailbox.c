@@ -64,21 +64,25 @@ weft_event mail_event(const mail *l, weft_object *to) {
     return event;
 }
 
+static mailbox *make_empty(heap *h, size_t capacity) {
+    mailbox *box = try_alloc(h, mailbox_size(capacity));
+    if (box)
+        *box = (mailbox){.count = {1}, .capacity = capacity, .pages = table_empty(&table_of_blobs)};
+    return box;
+}
+
 /* Makes it its holder's alone, with room for so many more entries. */
 static bool reserve(heap *h, mailbox **slot, size_t room) {
     mailbox *old = *slot;
-    size_t used = old ? entry_count(old) : 0;
-    bool own = old && old->count.refs == 1;
+    size_t used = entry_count(old);
+    bool own = old->count.refs == 1;
     if (own && old->capacity >= used + room)
         return true;
     size_t capacity = used + (own && room < used ? used : room);
     mailbox *box = try_alloc(h, mailbox_size(capacity));
     if (!box)
         return false;
-    if (old)
-        memcpy(box, old, mailbox_size(used));
-    else
-        *box = (mailbox){.pages = table_empty(&table_of_blobs)};
+    memcpy(box, old, mailbox_size(used));
     box->count.refs = 1;
     box->capacity = capacity;
     box->pages = table_retain(box->pages);
@@ -142,6 +146,10 @@ static bool seal_pages(heap *h, mailbox *box) {
 }
 
 bool mailbox_prepare(heap *h, version *v, size_t room) {
+    if (!v->mailbox) {
+        v->mailbox = make_empty(h, room);
+        return v->mailbox != NULL;
+    }
     if (!reserve(h, &v->mailbox, room))
         return false;
     if (v->mail_taken)
