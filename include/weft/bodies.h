@@ -42,12 +42,17 @@ typedef struct weft_body_def {
     const weft_shape *shapes; /**< or several, or none. Copied. One that is all zero is a gap. */
     int shape_count;          /**< Of `shapes`. */
     weft_response on_bump;    /**< Lazy bodies. */
-    cpFloat mass;             /**< Default 1. The shapes give its centre and the moment. */
+    cpFloat mass;             /**< Default: from the shapes' densities, or 1 if they have none. */
     cpFloat spin;             /**< Rigid bodies. Radians a second. */
     cpFloat linear_damping;   /**< Rigid bodies. The rate, per second, at which velocity decays. */
     cpFloat angular_damping;  /**< Rigid bodies. The same for spin. */
     bool fixed_rotation;      /**< Rigid bodies. Nothing turns it. */
     bool weightless;          /**< Rigid bodies. Gravity does not act on it. */
+    bool sleepless;           /**< Rigid bodies. It never falls asleep, and so neither does its island. */
+    cpFloat gravity_scale;    /**< Rigid bodies. Multiplies gravity. Default 1; `weightless` is none. */
+    cpFloat moment; /**< Rigid bodies. Of inertia, about the centre of mass. Default: the shapes'. */
+    /** Rigid bodies. In the body's own coordinates. Zero is the shapes' centre, unless `moment` is set. */
+    cpVect center_of_mass;
 } weft_body_def;
 
 /** Where a body is. */
@@ -60,6 +65,9 @@ typedef struct weft_pose {
 WEFT_API weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_def *def);
 /**
  * The body as it is now, in a form that weft_set_body() takes: one shape in `shape`, more in `shapes`.
+ *
+ * `moment` and `center_of_mass` are as they were given, and so is `mass` if a shape has a density. So after a
+ * change of the shapes, weft_set_body() works them out anew.
  *
  * A free index below the highest one in use is a gap: a shape that is all zero. The pointers last as
  * weft_read()'s do, or until that object's body is next set or one of its shapes is added, set or removed.
@@ -96,6 +104,8 @@ WEFT_API weft_status weft_get_shape(weft_world *w, weft_object *object, int inde
 WEFT_API cpVect weft_position(weft_world *w, weft_object *object);
 /** Its velocity now; of a rigid body, its centre of mass's. */
 WEFT_API cpVect weft_velocity(weft_world *w, weft_object *object);
+/** The velocity of the part of it that is at a point of the world. */
+WEFT_API cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point);
 /** Its angle now. */
 WEFT_API cpFloat weft_angle(weft_world *w, weft_object *object);
 /** Its spin now, in radians a second. 0 unless it is rigid. */
@@ -138,6 +148,8 @@ WEFT_API weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat s
 WEFT_API weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point);
 /** Adds a force, at a point of the world, that acts on a rigid body for one tick. It keeps the body awake. */
 WEFT_API weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point);
+/** Adds a torque, anticlockwise, that acts on a rigid body for one tick. It keeps the body awake. */
+WEFT_API weft_status weft_apply_torque(weft_world *w, weft_object *object, cpFloat torque);
 
 /**
  * What the object rests on, as WEFT_BUMP, or overlaps without blocking, as WEFT_ENTER, now.

@@ -47,6 +47,8 @@ typedef struct weft_event {
     cpFloat speed;         /**< Of approach, along the normal. */
     cpFloat time;          /**< Seconds since tick 0, exact within the tick. */
     weft_message message;  /**< Of a WEFT_MESSAGE. */
+    /** Along the normal, in that tick: of a WEFT_BUMP, and of a rigid body's contact from weft_touching(). */
+    cpFloat impulse;
 } weft_event;
 
 /** A sound or the like, for the host to play. */

@@ -1,5 +1,6 @@
 /** @file
- * Joints between bodies. They are Chipmunk's ten, with its arguments and its signs.
+ * Joints between bodies: Chipmunk's ten, with its arguments and its signs, and weld, prismatic and wheel
+ * joints.
  *
  * A joint is an object: it has an id, it can be watched, and weft_destroy() ends it. It dies with either of
  * its objects, and when either's body is removed. It has no type, and can have no body of its own.
@@ -20,12 +21,21 @@ WEFT_BEGIN_DECLARATIONS
 typedef struct weft_joint_def {
     weft_object *a; /**< An object with a body, or NULL for the ground. */
     weft_object *b; /**< Another, or NULL for the ground. */
-    cpFloat
-        max_force; /**< The most force, or torque, that it exerts. Default: no limit. Springs have none. */
-    bool collide;  /**< Whether `a` and `b` still collide. */
+    /** The most force, or torque, that it exerts. Default: no limit. It does not cap a spring. */
+    cpFloat max_force;
+    bool collide; /**< Whether `a` and `b` still collide. */
+    /**
+     * The frequency of a spring toward the pose that the joint is made in: on a pin's length, on a pivot's or
+     * a weld's angle, or along a prismatic joint's or a wheel's axis. Other kinds refuse it. Default: no
+     * spring.
+     */
+    cpFloat hertz;
+    cpFloat damping_ratio; /**< Of that spring. At 0 it keeps swinging; from 1 up it does not overshoot. */
 } weft_joint_def;
 
-/** Which call made a joint. The last five act on angles alone, so one of their bodies must be able to turn.
+/**
+ * Which call made a joint. Those from the rotary spring to the motor act on angles alone, so one of their
+ * bodies must be able to turn.
  */
 typedef enum weft_joint_kind {
     WEFT_PIN_JOINT = 1,       /**< weft_pin_joint(). */
@@ -37,7 +47,10 @@ typedef enum weft_joint_kind {
     WEFT_ROTARY_LIMIT_JOINT,  /**< weft_rotary_limit_joint(). */
     WEFT_RATCHET_JOINT,       /**< weft_ratchet_joint(). */
     WEFT_GEAR_JOINT,          /**< weft_gear_joint(). */
-    WEFT_MOTOR_JOINT          /**< weft_motor_joint(). */
+    WEFT_MOTOR_JOINT,         /**< weft_motor_joint(). */
+    WEFT_WELD_JOINT,          /**< weft_weld_joint(). */
+    WEFT_PRISMATIC_JOINT,     /**< weft_prismatic_joint(). */
+    WEFT_WHEEL_JOINT          /**< weft_wheel_joint(). */
 } weft_joint_kind;
 
 /** A rod: keeps two anchors as far apart as they are now. */
@@ -53,8 +66,8 @@ WEFT_API weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpV
 /**
  * A damped spring between two anchors.
  *
- * `stiffness` is force for each unit of stretch, and `damping` force for each unit of speed. Keep `stiffness`
- * below mass / dt^2: a spring that is too stiff diverges, and is then reported and destroyed.
+ * `stiffness` is force for each unit of stretch, and `damping` force for each unit of speed. It is stable at
+ * any stiffness.
  */
 WEFT_API weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                                         cpFloat rest_length, cpFloat stiffness, cpFloat damping);
@@ -70,6 +83,24 @@ WEFT_API weft_object *weft_gear_joint(weft_world *w, weft_joint_def joint, cpFlo
 /** Keeps `a`'s spin less `b`'s at `rate`, in radians a second. Give it a `max_force`. */
 WEFT_API weft_object *weft_motor_joint(weft_world *w, weft_joint_def joint, cpFloat rate);
 
+/**
+ * Holds two bodies together as they are now.
+ *
+ * This joint and the next two act at `b`'s origin, or at `a`'s if `b` is the ground.
+ */
+WEFT_API weft_object *weft_weld_joint(weft_world *w, weft_joint_def joint);
+/**
+ * Lets `b` slide along an axis, from `min` to `max` of where it is now, and keeps it from turning against
+ * `a`.
+ *
+ * `axis` is a direction of the world, of any length but 0. It turns with `a`. An infinite limit is none.
+ */
+WEFT_API weft_object *weft_prismatic_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat min,
+                                           cpFloat max);
+/** Lets `b` turn about its origin, and ride up to `travel` each way along an axis, on the spring of `hertz`.
+ */
+WEFT_API weft_object *weft_wheel_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat travel);
+
 /** A joint as it is now. Members that do not apply to its kind are zero. */
 typedef struct weft_joint_info {
     weft_joint_kind kind; /**< What it is. */
@@ -77,28 +108,47 @@ typedef struct weft_joint_info {
     cpVect point_a;       /**< In the world: `a`'s anchor, a groove's start, or else `a`'s position. */
     cpVect point_b;       /**< In the world: `b`'s anchor, or else `b`'s position. */
     cpVect groove_end;    /**< In the world. */
-    cpFloat min;          /**< Of a slide joint or a rotary limit. */
-    cpFloat max;          /**< Likewise. */
+    cpFloat min;          /**< The lower limit, if `limited`. A wheel's is minus its travel. */
+    cpFloat max;          /**< The upper limit, likewise. */
     cpFloat rest;         /**< A pin's length, or a spring's length or angle at rest. */
     cpFloat stiffness;    /**< Of either spring. */
     cpFloat damping;      /**< Of either spring. */
     cpFloat phase;        /**< Of a ratchet or a gear. */
     cpFloat step;         /**< Of a ratchet. */
     cpFloat ratio;        /**< Of a gear. */
-    cpFloat rate;         /**< Of a motor. */
+    cpFloat rate;         /**< Of a motor joint. */
+    cpVect axis;          /**< In the world, with a length of 1: of a prismatic joint or a wheel. */
+    cpFloat motor_rate;   /**< From weft_set_joint_motor(). */
+    cpFloat motor_force;  /**< Likewise. */
+    bool limited;         /**< Whether `min` and `max` apply. A pivot has no limits until it is given them. */
 } weft_joint_info;
 
 /** Describes a joint. Here and below, an object that is not a joint of a fitting kind is WEFT_ERR_STATE. */
 WEFT_API weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *info);
 /** The joints, in id order. Start with NULL; `previous` may be the joint just destroyed. */
 WEFT_API weft_object *weft_next_joint(weft_world *w, weft_object *previous);
-/** The size of the force, or torque, that it exerted in the last tick; while asleep, in its last one awake.
+/**
+ * The size of the mean force that it exerted in the last tick; while asleep, in its last one awake.
+ *
+ * For a joint that acts on angles alone this is a torque. For the others it leaves torques out.
  */
 WEFT_API cpFloat weft_joint_force(weft_world *w, weft_object *joint);
 
-/** Changes a motor's rate. A motor whose rate is not 0 keeps its bodies awake. */
+/** Changes a motor joint's rate. A motor whose rate is not 0 keeps its bodies awake. */
 WEFT_API weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate);
-/** Changes the limits of a slide joint or a rotary limit. */
+/**
+ * Drives `b` relative to `a`: anticlockwise round a pivot or a wheel, or along a prismatic joint's axis.
+ *
+ * That is the opposite sign to weft_motor_joint()'s. `max_force` is the motor's own, and a torque if it
+ * turns: 0 is off, and INFINITY is no limit. A motor that is on, with a rate that is not 0, keeps its bodies
+ * awake.
+ */
+WEFT_API weft_status weft_set_joint_motor(weft_world *w, weft_object *joint, cpFloat rate, cpFloat max_force);
+/**
+ * Changes the limits of a slide joint, a rotary limit, a prismatic joint or a pivot.
+ *
+ * On a pivot they limit `angle(b) - angle(a)`. An infinite limit is none.
+ */
 WEFT_API weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min, cpFloat max);
 /** Changes a joint's `max_force`. Here 0 is no force at all, so that a motor coasts; INFINITY is no limit. */
 WEFT_API weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat max_force);

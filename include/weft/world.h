@@ -55,6 +55,7 @@ typedef struct weft_stats {
     size_t batches;        /**< Traced in the last step. */
     size_t worker_batches; /**< Those of them that a worker took. */
     size_t predictions;    /**< Shapes whose contacts the last step had to work out. */
+    size_t awake;          /**< Rigid bodies that are not asleep. */
 } weft_stats;
 
 /** Seconds of real time that the last step spent in each stage, waits for workers included. */
@@ -108,6 +109,14 @@ WEFT_API weft_status weft_set_batch_size(weft_world *w, int batch_size);
 WEFT_API weft_tick weft_now(const weft_world *w);
 /** Seconds per tick. */
 WEFT_API cpFloat weft_dt(const weft_world *w);
+/**
+ * Sets the current layer's gravity, and wakes its sleepers. From now on it is forked, hashed and saved.
+ *
+ * Until this call the definition's gravity applies, and a save does not hold that.
+ */
+WEFT_API weft_status weft_set_gravity(weft_world *w, cpVect gravity);
+/** The current layer's gravity. */
+WEFT_API cpVect weft_gravity(const weft_world *w);
 /** The `user` of the world's definition. */
 WEFT_API void *weft_user(const weft_world *w);
 /** Counts of what the world holds and did. */
@@ -138,6 +147,9 @@ WEFT_API cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high);
  * They come in no particular order. The host's shapes are left to cpSpaceDebugDraw(). Objects have no
  * cpShape, so `colorForShape` is not called: the fill tells a body's kind. The callbacks must not change the
  * world.
+ *
+ * Shapes are always drawn. With CP_SPACE_DEBUG_DRAW_CONSTRAINTS in `flags`, joints are drawn over them, and
+ * with CP_SPACE_DEBUG_DRAW_COLLISION_POINTS the points where rigid bodies touch.
  */
 WEFT_API weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpBB view);
 

@@ -40,10 +40,12 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
     weft_pose pose = pose_now(w, s);
     *def = (weft_body_def){.kind = b->kind,
                            .position = pose.position,
-                           .velocity = world_velocity(w, s),
+                           .velocity = state_velocity(s),
                            .angle = pose.angle,
-                           .spin = b->kind == WEFT_RIGID ? world_rigid_body(w, s)->spin : 0};
+                           .spin = s->is_rigid ? s->rigid.spin : 0};
     body_settings_describe(&b->settings, def);
+    if (def->mass == 0 && !b->dense_shapes)
+        def->mass = b->mass;
     if (b->shape_count == 1) {
         def->shape = shapes[0];
     } else {
@@ -67,6 +69,9 @@ weft_status weft_edit_body(weft_world *w, weft_object *object, const weft_body_d
     if (body_settings_check(def))
         return world_refuse(w, __func__);
     body_settings settings = body_settings_from(def, s->body->kind);
+    /* weft_get_body gives the default as a number. */
+    if (s->body->settings.mass == 0 && !s->body->dense_shapes && settings.mass == s->body->mass)
+        settings.mass = 0;
     if (body_settings_equal(&settings, &s->body->settings))
         return WEFT_OK;
     return world_replace_body(w, __func__, s,
@@ -139,7 +144,7 @@ cpVect weft_position(weft_world *w, weft_object *object) {
 
 cpVect weft_velocity(weft_world *w, weft_object *object) {
     const body_state *s = world_body(w, __func__, object);
-    return s ? world_velocity(w, s) : cpvzero;
+    return s ? state_velocity(s) : cpvzero;
 }
 
 cpFloat weft_angle(weft_world *w, weft_object *object) {
@@ -147,32 +152,41 @@ cpFloat weft_angle(weft_world *w, weft_object *object) {
     return s ? s->trajectory.angle : 0;
 }
 
-static const rigid_body *rigid_body_if_any(const weft_world *w, const body_state *s) {
-    return s ? world_rigid_body(w, s) : NULL;
+cpFloat weft_spin(weft_world *w, weft_object *object) {
+    const rigid_motion *m = rigid_motion_of(world_body(w, __func__, object));
+    return m ? m->spin : 0;
 }
 
-cpFloat weft_spin(weft_world *w, weft_object *object) {
-    const rigid_body *r = rigid_body_if_any(w, world_body(w, __func__, object));
-    return r ? r->spin : 0;
+cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = world_body(w, __func__, object);
+    if (s && check_vector("point", point)) {
+        world_refuse(w, __func__);
+        return cpvzero;
+    }
+    if (!rigid_motion_of(s))
+        return s ? state_velocity(s) : cpvzero;
+    return cpvadd(s->rigid.velocity,
+                  cpvmult(cpvperp(cpvsub(point, world_rigid_center(w, s))), s->rigid.spin));
 }
 
 cpVect weft_center_of_mass(weft_world *w, weft_object *object) {
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
-    const rigid_body *r = rigid_body_if_any(w, s);
-    return r ? r->centre : s ? pose_now(w, s).position : cpvzero;
+    return !s ? cpvzero : s->is_rigid ? world_rigid_center(w, s) : pose_now(w, s).position;
 }
 
 cpFloat weft_mass(weft_world *w, weft_object *object) {
+    DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
-    return s ? s->body->settings.mass : 0;
+    return !s                             ? 0
+           : s->body->kind == WEFT_STATIC ? body_find_mass(s->body, w->def.units_per_meter)
+                                          : s->body->mass;
 }
 
 cpFloat weft_moment(weft_world *w, weft_object *object) {
-    DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
-    const rigid_body *r = rigid_body_if_any(w, s);
-    return !s ? 0 : r && r->inverse_moment > 0 ? 1 / r->inverse_moment : (cpFloat)INFINITY;
+    return !s ? 0 : s->is_rigid ? body_inertia_of(s->body)->moment : (cpFloat)INFINITY;
 }
 
 cpBB weft_bounds(weft_world *w, weft_object *object) {
@@ -182,8 +196,8 @@ cpBB weft_bounds(weft_world *w, weft_object *object) {
 }
 
 bool weft_resting(weft_world *w, weft_object *object) {
-    const rigid_body *r = rigid_body_if_any(w, world_body(w, __func__, object));
-    return r && rigid_body_rests(&world_state(w)->rigid, r);
+    const rigid_motion *m = rigid_motion_of(world_body(w, __func__, object));
+    return m && rigid_body_rests(&world_state(w)->rigid, m);
 }
 
 weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
@@ -268,60 +282,6 @@ weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocit
 weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed) {
     DEFAULT_FLOAT_MODE;
     return world_move_to(w, __func__, object, target, speed);
-}
-
-static const body_state *rigid_body_of(const weft_world *w, const char *call, const weft_object *object) {
-    const body_state *s = world_body(w, call, object);
-    if (!s || s->body->kind == WEFT_RIGID)
-        return s;
-    world_fail(w, call, WEFT_ERR_STATE, "the body is %s; it must be WEFT_RIGID",
-               s->body->kind == WEFT_STATIC ? "static" : "lazy");
-    return NULL;
-}
-
-weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
-    DEFAULT_FLOAT_MODE;
-    const body_state *s = rigid_body_of(w, __func__, object);
-    if (!s)
-        return weft_last_status();
-    if (check_number("spin", spin))
-        return world_refuse(w, __func__);
-    rigid_body edited = *world_rigid_body(w, s);
-    if (spin == edited.spin)
-        return WEFT_OK;
-    edited.spin = spin;
-    return world_change_rigid(w, s, edited) ? world_refuse(w, __func__) : WEFT_OK;
-}
-
-static weft_status push(weft_world *w, const char *call, weft_object *object, bool at_once, cpVect amount,
-                        cpVect point) {
-    const body_state *s = rigid_body_of(w, call, object);
-    if (!s)
-        return weft_last_status();
-    if (check_vector(at_once ? "impulse" : "force", amount) || check_vector("point", point))
-        return world_refuse(w, call);
-    if (cpveql(amount, cpvzero))
-        return WEFT_OK;
-    rigid_body edited = *world_rigid_body(w, s);
-    cpFloat turning = cpvcross(cpvsub(point, edited.centre), amount);
-    if (at_once) {
-        edited.velocity = cpvadd(edited.velocity, cpvmult(amount, 1 / s->body->settings.mass));
-        edited.spin += turning * edited.inverse_moment;
-    } else {
-        edited.force = cpvadd(edited.force, amount);
-        edited.torque += turning;
-    }
-    return world_change_rigid(w, s, edited) ? world_refuse(w, call) : WEFT_OK;
-}
-
-weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point) {
-    DEFAULT_FLOAT_MODE;
-    return push(w, __func__, object, true, impulse, point);
-}
-
-weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point) {
-    DEFAULT_FLOAT_MODE;
-    return push(w, __func__, object, false, force, point);
 }
 
 static bool touch_before(const void *x, const void *y) {

@@ -74,6 +74,22 @@ void *weft_user(const weft_world *w) {
     return world_exists(w, __func__) ? w->def.user : NULL;
 }
 
+weft_status weft_set_gravity(weft_world *w, cpVect gravity) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_usable(w, __func__))
+        return weft_last_status();
+    if (check_vector("gravity", gravity))
+        return world_refuse(w, __func__);
+    rigid_state *s = &world_state(w)->rigid;
+    bool changed = s->gravity.changed || !cpveql(gravity, rigid_gravity(&w->rigid, s));
+    s->gravity = (layer_gravity){gravity, true, changed};
+    return WEFT_OK;
+}
+
+cpVect weft_gravity(const weft_world *w) {
+    return world_usable(w, __func__) ? rigid_gravity(&w->rigid, &world_state(w)->rigid) : cpvzero;
+}
+
 weft_stats weft_get_stats(const weft_world *w) {
     if (!world_exists(w, __func__))
         return (weft_stats){0};
@@ -89,6 +105,7 @@ weft_stats weft_get_stats(const weft_world *w) {
         .batches = counts->batches,
         .worker_batches = counts->worker_batches,
         .predictions = w->lazy.predictions,
+        .awake = world_state(w)->rigid.awake.count,
     };
 }
 

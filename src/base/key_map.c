@@ -40,6 +40,12 @@ void key_map_remove(key_map *m, uint64_t key) {
     m->count--;
 }
 
+void key_map_clear(key_map *m) {
+    if (m->count)
+        memset(m->entries, 0, m->capacity * sizeof *m->entries);
+    m->count = 0;
+}
+
 void key_map_free(heap *h, key_map *m) {
     system_free(h, m->entries, m->capacity * sizeof *m->entries);
     *m = (key_map){0};

@@ -34,6 +34,8 @@ static inline uint64_t key_map_get(const key_map *m, uint64_t key) {
 /* False when memory runs out. */
 bool key_map_put(heap *h, key_map *m, uint64_t key, uint64_t value);
 void key_map_remove(key_map *m, uint64_t key);
+/* It keeps its capacity. */
+void key_map_clear(key_map *m);
 void key_map_free(heap *h, key_map *m);
 
 #endif

@@ -20,6 +20,14 @@
 #define list_push(h, list, ...) \
     (list_reserve(h, list, (list)->count + 1) && ((list)->items[(list)->count++] = (__VA_ARGS__), true))
 
+/* For two lists of one type. */
+#define list_swap(a, b)                    \
+    do {                                   \
+        __typeof__(*(a)) list_held = *(a); \
+        *(a) = *(b);                       \
+        *(b) = list_held;                  \
+    } while (0)
+
 #define list_free(h, list) system_free(h, (list)->items, (list)->capacity * sizeof *(list)->items)
 #define list_sort(list, before) sort_items((list)->items, (list)->count, before)
 /* NOLINTEND(bugprone-sizeof-expression) */

@@ -14,12 +14,16 @@ static void free_others(heap *h, body *b) {
     b->others = NULL;
 }
 
+static size_t body_size(weft_body_kind kind) {
+    return sizeof(body) + (kind == WEFT_RIGID ? sizeof(body_inertia) : 0);
+}
+
 static void destroy_body(heap *h, counted *item) {
     body *b = (body *)item;
     if (b->first)
         proxy_release(h, b->first);
     free_others(h, b);
-    heap_free(h, b, sizeof *b);
+    heap_free(h, b, body_size(b->kind));
 }
 
 const table_kind table_of_bodies = {.destroy = destroy_body};
@@ -72,10 +76,11 @@ static proxy *make_proxy(heap *h, const body *b, const trajectory *at, uint32_t 
     unsigned flags = frames[b->kind];
     cpVect vertices[WEFT_MAX_VERTICES], rotation = flags & PROXY_TURNS ? cpv(1, 0) : at->rotation;
     hull placed = shape_place(shape, flags & PROXY_LOCAL ? cpvzero : at->origin, rotation, vertices);
-    proxy *p = try_alloc(h, proxy_size(placed.count));
+    proxy *p = try_alloc(h, (b->kind == WEFT_RIGID ? rigid_proxy_size : proxy_size)(placed.count));
     if (!p)
         return NULL;
     bool one_way = !cpveql(shape->one_way, cpvzero);
+    flags |= shape->surface_speed != 0 || shape->rolling_resistance > 0 ? PROXY_RICH_SURFACE : 0U;
     *p = (proxy){
         .count = {1},
         .response = (uint8_t)response_of(b),
@@ -95,6 +100,12 @@ static proxy *make_proxy(heap *h, const body *b, const trajectory *at, uint32_t 
     if (!p->filter.categories)
         p->filter.categories = 1;
     memcpy(p->vertices, placed.vertices, placed.count * sizeof *placed.vertices);
+    if (b->kind == WEFT_RIGID) {
+        rigid_part *part = proxy_rigid_part(p);
+        faced_hull faced = hull_with_faces(placed, part->normals);
+        part->half_width = faced_hull_half_width(&faced);
+        part->place = NO_PLACE;
+    }
     return p;
 }
 
@@ -105,8 +116,13 @@ static other_shapes *make_others(heap *h, const other_shapes *from) {
     return others;
 }
 
+static bool is_dense(const proxy *p) {
+    return p && p->source.geometry->shape.density > 0;
+}
+
 /* One unit of work for the heap, on a body that no layer has yet. Takes over p, which is NULL for a gap. */
 static void put_proxy(heap *h, body *b, uint32_t index, proxy *p) {
+    b->dense_shapes += (uint32_t)(is_dense(p) - (b->dense_shapes && is_dense(body_proxy(b, index))));
     if (!index) {
         if (b->first)
             proxy_release(h, b->first);
@@ -137,7 +153,8 @@ static bool put_shape(body_maker *m, body *b, const trajectory *at, uint32_t ind
 }
 
 /* Works out what follows from the shapes; or, unless all went well, frees the body. */
-static body *finish(heap *h, body *b, bool made) {
+static body *finish(const body_maker *m, body *b, bool made) {
+    heap *h = m->heap;
     if (!made) {
         body_release(h, b);
         return NULL;
@@ -146,11 +163,14 @@ static body *finish(heap *h, body *b, bool made) {
     if (b->others && !table_last(&b->others->proxies, &last))
         free_others(h, b);
     b->shape_count = last || b->first ? (uint32_t)last + 1 : 0;
+    b->mass = b->kind == WEFT_STATIC ? 1 : body_find_mass(b, m->units_per_meter);
+    if (b->kind == WEFT_RIGID)
+        *(body_inertia *)(b + 1) = body_find_inertia(b, m->units_per_meter);
     return b;
 }
 
 static body *copy_body(heap *h, const body *old) {
-    body *b = try_alloc(h, sizeof *b);
+    body *b = try_alloc(h, body_size(old->kind));
     if (!b)
         return NULL;
     *b = *old;
@@ -183,7 +203,7 @@ static bool remake_proxies(heap *h, body *b, const body *old, const trajectory *
 
 body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def,
                 const trajectory *at) {
-    body *b = try_alloc(m->heap, sizeof *b);
+    body *b = try_alloc(m->heap, body_size(def->kind));
     if (!b)
         return NULL;
     *b = (body){.count = {1},
@@ -196,13 +216,13 @@ body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body
     bool made = true;
     for (uint32_t i = 0; made && i < count; i++)
         made = put_shape(m, b, at, i, &shapes[i]);
-    return finish(m->heap, b, made);
+    return finish(m, b, made);
 }
 
 body *body_with_shape(body_maker *m, const body *old, const trajectory *at, uint32_t index,
                       const weft_shape *shape) {
     body *b = copy_body(m->heap, old);
-    return b ? finish(m->heap, b, put_shape(m, b, at, index, shape)) : NULL;
+    return b ? finish(m, b, put_shape(m, b, at, index, shape)) : NULL;
 }
 
 body *body_with_settings(body_maker *m, const body *old, const trajectory *at, body_settings settings) {
@@ -210,10 +230,10 @@ body *body_with_settings(body_maker *m, const body *old, const trajectory *at, b
     if (!b)
         return NULL;
     b->settings = settings;
-    return finish(m->heap, b, response_of(b) == response_of(old) || remake_proxies(m->heap, b, old, at));
+    return finish(m, b, response_of(b) == response_of(old) || remake_proxies(m->heap, b, old, at));
 }
 
 body *body_placed_anew(body_maker *m, const body *old, const trajectory *at) {
     body *b = copy_with_listing(m->heap, old);
-    return b ? finish(m->heap, b, remake_proxies(m->heap, b, old, at)) : NULL;
+    return b ? finish(m, b, remake_proxies(m->heap, b, old, at)) : NULL;
 }

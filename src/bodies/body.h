@@ -9,25 +9,34 @@
 #include "geometry/trajectory.h"
 #include "memory/blob.h"
 
-/* What weft_edit_body changes, with defaults filled in. */
+#define MIN_MASS 1e-12
+#define MAX_MOMENT 1e36
+
+/* What weft_edit_body changes. Defaults are filled in, except those that the shapes give. */
 typedef struct body_settings {
     cpFloat mass;
     cpFloat linear_damping, angular_damping;
     weft_response on_bump;
-    bool fixed_rotation, weightless;
+    bool fixed_rotation, weightless, sleepless;
+    cpFloat gravity_scale, moment;
+    cpVect center_of_mass;
 } body_settings;
 
 /* A tag: a body of another kind keeps the field's default. */
 enum { RIGID_ONLY = 1 };
 
 /* weft_body_def has a member of each name. There, zero stands for the default. */
-#define BODY_SETTINGS_MEMBERS(M)                                             \
-    M(NUMBER, mass, 1, RANGE_SIZE, .initial = 1)                             \
-    M(NUMBER, linear_damping, 1, RANGE_SIZE, .tags = RIGID_ONLY)             \
-    M(NUMBER, angular_damping, 1, RANGE_SIZE, .tags = RIGID_ONLY)            \
-    M(UNSIGNED, on_bump, 1, RANGE_ENUM(weft_response, WEFT_STOP, WEFT_PUSH)) \
-    M(BOOL, fixed_rotation, 1, .tags = RIGID_ONLY)                           \
-    M(BOOL, weightless, 1, .tags = RIGID_ONLY)
+#define BODY_SETTINGS_MEMBERS(M)                                                    \
+    M(NUMBER, mass, 1, RANGE_SIZE)                                                  \
+    M(NUMBER, linear_damping, 1, RANGE_SIZE, .tags = RIGID_ONLY)                    \
+    M(NUMBER, angular_damping, 1, RANGE_SIZE, .tags = RIGID_ONLY)                   \
+    M(UNSIGNED, on_bump, 1, RANGE_ENUM(weft_response, WEFT_STOP, WEFT_PUSH))        \
+    M(BOOL, fixed_rotation, 1, .tags = RIGID_ONLY)                                  \
+    M(BOOL, weightless, 1, .tags = RIGID_ONLY)                                      \
+    M(BOOL, sleepless, 2, .tags = RIGID_ONLY)                                       \
+    M(NUMBER, gravity_scale, 2, RANGE_COORDINATE, .initial = 1, .tags = RIGID_ONLY) \
+    M(NUMBER, moment, 2, RANGE_OF(0, MAX_MOMENT), .tags = RIGID_ONLY)               \
+    M(VECTOR, center_of_mass, 2, RANGE_COORDINATE, .tags = RIGID_ONLY)
 SCHEMA(body_settings, BODY_SETTINGS_MEMBERS)
 
 /* The shapes after the first. Tables make an edit cost the logarithm of their number. */
@@ -44,10 +53,12 @@ typedef struct body {
     counted count;
     uint32_t shape_count; /* The highest index in use, plus 1. A lower one may be a gap. */
     weft_body_kind kind;
+    uint32_t dense_shapes; /* How many have a density. */
     uint64_t id;
     weft_object *object;
     proxy *first;         /* Of index 0, or NULL. */
     other_shapes *others; /* Its own. NULL while shape_count is below 2. */
+    cpFloat mass;         /* In use. A static body has no use for one, and keeps 1. */
     body_settings settings;
 } body;
 
@@ -55,12 +66,29 @@ typedef struct body {
     M(DERIVED, count)                                                       \
     M(PART, shape_count)                                                    \
     M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
+    M(DERIVED, dense_shapes)                                                \
     M(DERIVED, id)                                                          \
     M(DERIVED, object)                                                      \
     M(PART, first)                                                          \
     M(PART, others)                                                         \
+    M(DERIVED, mass)                                                        \
     M(PART, settings)
 SCHEMA(body, BODY_MEMBERS)
+
+/* What follows a rigid body in memory. Its shapes and settings give it. */
+typedef struct body_inertia {
+    cpVect center;                  /* Of mass, in its own coordinates. */
+    cpFloat moment, inverse_moment; /* INFINITY and 0 for fixed rotation. */
+    cpFloat reach;                  /* From the centre to the farthest point of any shape. */
+} body_inertia;
+
+static inline const body_inertia *body_inertia_of(const body *b) {
+    return (const body_inertia *)(b + 1);
+}
+
+/* body_mass.c. Each costs what all the shapes do. The second needs the body's `mass`. */
+cpFloat body_find_mass(const body *b, cpFloat units_per_meter);
+body_inertia body_find_inertia(const body *b, cpFloat units_per_meter);
 
 extern const table_kind table_of_bodies;
 
@@ -99,6 +127,7 @@ void body_settings_describe(const body_settings *settings, weft_body_def *def);
 /* What making a body takes. */
 typedef struct body_maker {
     heap *heap;
+    cpFloat units_per_meter;
     geometry_cache shapes;
 } body_maker;
 

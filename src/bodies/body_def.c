@@ -3,8 +3,6 @@
 #include "bodies/body.h"
 #include "schema/values.h"
 
-#define MIN_MASS 1e-12
-
 /* A def is not saved. Its table checks it, and proves that no member of it is ignored. */
 #define BODY_DEF_MEMBERS(M)                                                 \
     M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
@@ -47,20 +45,22 @@ static weft_status check_shapes(const weft_body_def *def) {
     return WEFT_OK;
 }
 
-static weft_status check_mass(cpFloat mass) {
-    if (mass > 0 && mass < MIN_MASS)
-        return error_set(WEFT_ERR_LIMIT, "mass is %g; the least is %g", mass, MIN_MASS);
+static weft_status check_mass(const weft_body_def *def) {
+    if (def->mass > 0 && def->mass < MIN_MASS)
+        return error_set(WEFT_ERR_LIMIT, "mass is %g; the least is %g", def->mass, MIN_MASS);
+    if (def->moment > 0 && def->moment < 1 / MAX_MOMENT)
+        return error_set(WEFT_ERR_LIMIT, "moment is %g; the least is %g", def->moment, 1 / MAX_MOMENT);
     return WEFT_OK;
 }
 
 weft_status body_settings_check(const weft_body_def *def) {
     body_settings given;
     SCHEMA_COPY(BODY_SETTINGS_MEMBERS, &given, def);
-    return schema_check(body_settings_schema(), &given) ? WEFT_ERR_ARGUMENT : check_mass(def->mass);
+    return schema_check(body_settings_schema(), &given) ? WEFT_ERR_ARGUMENT : check_mass(def);
 }
 
 weft_status body_def_check(const weft_body_def *def) {
-    if (schema_check(weft_body_def_schema(), def) || check_mass(def->mass))
+    if (schema_check(weft_body_def_schema(), def) || check_mass(def))
         return weft_last_status();
     if (def->kind == WEFT_STATIC && !cpveql(def->velocity, cpvzero))
         return error_set(WEFT_ERR_ARGUMENT,

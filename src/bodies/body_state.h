@@ -15,10 +15,32 @@ typedef struct fat_box {
     weft_tick expiry; /* Of its leaves. */
 } fat_box;
 
+/* How a rigid body moves. Its trajectory says only where it is, and where it came from. */
+typedef struct rigid_motion {
+    cpVect velocity; /* Of its centre of mass. */
+    cpFloat spin;
+    uint64_t island; /* 0 while awake. Asleep, the lowest id among those that it fell asleep with. */
+    float
+        swing; /* The most that its last turn moved a point. INFINITY if its manifolds must be found anew. */
+    uint16_t idle_ticks;
+    bool is_new; /* It has been set since the last step, so the contacts of its id are void. */
+} rigid_motion;
+
+/* A lazy body's blow may leave it far too fast, until the next step stops it. */
+#define RIGID_MOTION_MEMBERS(M)                \
+    M(VECTOR, velocity, 2, RANGE_WITHIN(1e60)) \
+    M(NUMBER, spin, 2, RANGE_WITHIN(1e60))     \
+    M(ID, island, 2)                           \
+    M(NUMBER, swing, 2, RANGE_OF(0, INFINITY)) \
+    M(UNSIGNED, idle_ticks, 2, RANGE_ANY)      \
+    M(BOOL, is_new, 2)
+SCHEMA(rigid_motion, RIGID_MOTION_MEMBERS)
+
 /* The first cache line holds all that a neighbour or a ray reads of a body that does not turn. */
 typedef struct body_state {
     uint8_t blocks; /* Times it was blocked, in the tick that its trajectory started in. */
     bool carried;   /* It has an entry in the table of carries. */
+    bool is_rigid;
 
     /* Caches. */
     bool alone;        /* No leaf that it could meet overlaps its fat box, so it needs no prediction. */
@@ -31,12 +53,17 @@ typedef struct body_state {
     const body *body; /* The table of bodies holds the count. NULL in a record that is absent. */
     uint64_t stamp;   /* Differs between any two trajectories. */
     weft_pose before; /* At the last tick's start before its trajectory's, for drawing. */
-    fat_box fat;
+
+    union {
+        fat_box fat;        /* A cache. */
+        rigid_motion rigid; /* With is_rigid. It is state, and has its own schema. */
+    };
 } body_state;
 
 #define BODY_STATE_MEMBERS(M)         \
     M(UNSIGNED, blocks, 1, RANGE_ANY) \
     M(BOOL, carried, 1)               \
+    M(DERIVED, is_rigid)              \
     M(CACHE, alone)                   \
     M(CACHE, streak)                  \
     M(CACHE, fat_ticks)               \
@@ -76,10 +103,22 @@ static inline const trajectory *proxy_trajectory_in(const body_state *s, const p
     return p->flags & PROXY_LOCAL ? &s->trajectory : &trajectory_at_rest;
 }
 
-/* Where it was when a tick began that is at most one before its trajectory's start. */
+static inline bool state_is_awake(const body_state *s) {
+    return s->trajectory.end == TRAJECTORY_ONE_TICK;
+}
+
+/* As weft_velocity has it. */
+static inline cpVect state_velocity(const body_state *s) {
+    return s->is_rigid ? s->rigid.velocity : s->trajectory.velocity;
+}
+
+/* Where it was when a tick began that is at most one before its trajectory's start. An awake body's line has
+ * the angle of its end, so its start is kept apart. */
 static inline weft_pose state_pose_at_tick(const body_state *s, weft_tick tick, cpFloat dt) {
     instant at = {tick, 0};
-    return instant_before(at, s->trajectory.start) ? s->before : trajectory_pose(&s->trajectory, at, dt);
+    return instant_before(at, s->trajectory.start) || (state_is_awake(s) && tick == s->trajectory.start.tick)
+               ? s->before
+               : trajectory_pose(&s->trajectory, at, dt);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* All that a query reads: the trees, and the states that place their leaves, at the start of one tick. A copy
- * is three counts, and workers may read one while the logic thread changes the layer. */
+ * is four counts, and workers may read one while the logic thread changes the layer. */
 #ifndef WEFT_BODIES_BROADPHASE_H
 #define WEFT_BODIES_BROADPHASE_H
 
@@ -7,7 +7,9 @@
 #include "broadphase/tree.h"
 
 typedef struct broadphase {
-    tree still, moving;
+    tree still;   /* Static bodies. */
+    tree moving;  /* Lazy bodies, sleepers, and the host's shapes. */
+    tree awake;   /* Rigid bodies that are awake. */
     table states; /* Only their trajectories may be read: it holds no count on their bodies. */
     weft_tick tick;
 } broadphase;
@@ -17,21 +19,23 @@ static inline broadphase broadphase_empty(weft_tick tick) {
 }
 
 static inline broadphase broadphase_retain(broadphase view) {
-    return (broadphase){tree_retain(view.still), tree_retain(view.moving), table_retain(view.states),
-                        view.tick};
+    return (broadphase){tree_retain(view.still), tree_retain(view.moving), tree_retain(view.awake),
+                        table_retain(view.states), view.tick};
 }
 
 /* Leaves it empty, at the same tick. */
 static inline void broadphase_release(heap *h, broadphase *view) {
     tree_release(h, &view->still);
     tree_release(h, &view->moving);
+    tree_release(h, &view->awake);
     table_release(h, &view->states);
 }
 
-/* Puts in out the leaves of both trees whose boxes meet box. False when memory runs out. */
+/* Puts in out the leaves of all the trees whose boxes meet box. False when memory runs out. */
 static inline bool broadphase_collect(heap *h, const broadphase *view, cpBB box, proxy_list *out) {
     out->count = 0;
-    return tree_collect(h, &view->moving, box, out) && tree_collect(h, &view->still, box, out);
+    return tree_collect(h, &view->moving, box, out) && tree_collect(h, &view->still, box, out) &&
+           (!view->awake.root || tree_collect(h, &view->awake, box, out));
 }
 
 #endif

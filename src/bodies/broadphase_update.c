@@ -1,8 +1,22 @@
 /* Bringing a layer's trees up to date with its bodies. */
 #include "bodies/store.h"
 
-static tree *home_of(body_store *s, const proxy *p) {
-    return p->flags & PROXY_NEVER_MOVES ? &s->broadphase.still : &s->broadphase.moving;
+/* A tree, and the entries that are to go into it. */
+typedef struct home {
+    tree *tree;
+    tree_entry_list *newcomers;
+} home;
+
+/* owner is NULL for a shape of the host's. */
+static home home_of(body_context *c, body_store *s, const proxy *p, const body_state *owner) {
+    if (p->flags & PROXY_NEVER_MOVES)
+        return (home){&s->broadphase.still, &c->new_still};
+    return owner && state_is_awake(owner) ? (home){&s->broadphase.awake, &c->new_awake}
+                                          : (home){&s->broadphase.moving, &c->new_moving};
+}
+
+static bool is_lazy_or_sensor(const proxy *p) {
+    return p && proxy_is_lazy_or_sensor(p);
 }
 
 /* New proxies are gathered, so that a whole level is built as one. */
@@ -11,17 +25,18 @@ static bool update_leaf(body_context *c, body_store *s, body_change owner, proxy
     if (!heap_ready(c->heap))
         return false;
     tree_entry entry = leaf.fresh ? leaf_entry(&c->scale, leaf.fresh, owner.fresh, now) : (tree_entry){0};
+    home next = leaf.fresh ? home_of(c, s, leaf.fresh, owner.fresh) : (home){0};
+    s->lazy_or_sensor_leaves += (size_t)(is_lazy_or_sensor(leaf.fresh) - is_lazy_or_sensor(leaf.old));
     if (leaf.old) {
-        tree *home = home_of(s, leaf.old);
+        tree *last = home_of(c, s, leaf.old, owner.old).tree;
         cpVect within = leaf_point(&c->scale, leaf.old, proxy_trajectory_in(owner.old, leaf.old), now);
-        if (leaf.fresh && home == home_of(s, leaf.fresh)) {
-            tree_replace(c->heap, home, leaf.old, within, entry);
+        if (last == next.tree) {
+            tree_replace(c->heap, last, leaf.old, within, entry);
             return true;
         }
-        tree_remove(c->heap, home, leaf.old, within);
+        tree_remove(c->heap, last, leaf.old, within);
     }
-    return !leaf.fresh ||
-           list_push(c->heap, leaf.fresh->flags & PROXY_NEVER_MOVES ? &c->new_still : &c->new_moving, entry);
+    return !leaf.fresh || list_push(c->heap, next.newcomers, entry);
 }
 
 static bool update_body(body_context *c, body_store *s, body_change change) {
@@ -64,13 +79,14 @@ bool broadphase_update(body_context *c, body_store *s) {
         return true;
     if (!compare_tables(c->heap, &c->changes, &s->in_trees, &s->current))
         return false;
-    c->new_still.count = c->new_moving.count = 0;
+    c->new_still.count = c->new_moving.count = c->new_awake.count = 0;
     for (size_t i = 0; i < c->changes.bodies.count; i++)
         if (!update_body(c, s, change_in_turn(&c->changes, i)))
             return false;
     sweep_seed(&c->scale, &s->current.states, &c->new_moving, store_now(s));
     if (!insert_all(c->heap, &s->broadphase.still, &c->new_still) ||
-        !insert_all(c->heap, &s->broadphase.moving, &c->new_moving))
+        !insert_all(c->heap, &s->broadphase.moving, &c->new_moving) ||
+        !insert_all(c->heap, &s->broadphase.awake, &c->new_awake))
         return false;
     broadphase_attach(c->heap, s);
     return true;

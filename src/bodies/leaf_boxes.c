@@ -111,6 +111,8 @@ tree_entry leaf_entry(const world_scale *scale, proxy *p, const body_state *owne
                             fat->expiry};
     }
     cpVect position = trajectory_position(t, now, scale->dt);
+    if (t->end == TRAJECTORY_ONE_TICK)
+        return (tree_entry){p, leaf_swept_bounds(scale, p, t, now, now.tick + 1), WEFT_FOREVER};
     if (!trajectory_moves(t))
         return (tree_entry){p, leaf_box(scale, vertices, p->radius, position, position), WEFT_FOREVER};
     cpBB box = box_grown(cpBBOffset(vertices, position), p->radius);

@@ -47,7 +47,7 @@ static inline void note_trajectory_lifetime(body_state *s, weft_tick ticks) {
 }
 
 static inline bool has_fat_box(const body_state *s) {
-    return s->fat.half > 0;
+    return !s->is_rigid && s->fat.half > 0;
 }
 
 static inline bool is_steered(const body_state *s, instant now) {

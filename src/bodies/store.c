@@ -1,14 +1,16 @@
 #include "bodies/store.h"
 
 void body_context_open(body_context *c, heap *h, cpFloat dt, cpFloat units_per_meter) {
-    *c = (body_context){
-        .heap = h, .scale = {dt, units_per_meter, TOLERANCE_IN_METERS * units_per_meter}, .maker.heap = h};
+    *c = (body_context){.heap = h,
+                        .scale = {dt, units_per_meter, TOLERANCE_IN_METERS * units_per_meter},
+                        .maker = {h, units_per_meter}};
 }
 
 void body_context_close(body_context *c) {
     comparison_free(c->heap, &c->changes);
     list_free(c->heap, &c->new_still);
     list_free(c->heap, &c->new_moving);
+    list_free(c->heap, &c->new_awake);
 }
 
 body_store store_empty(weft_tick now) {
@@ -17,12 +19,13 @@ body_store store_empty(weft_tick now) {
 
 body_store store_retain(const body_store *s) {
     return (body_store){body_tables_retain(&s->current), body_tables_retain(&s->in_trees),
-                        broadphase_retain(s->broadphase)};
+                        broadphase_retain(s->broadphase), s->lazy_or_sensor_leaves};
 }
 
 void store_drop_caches(heap *h, body_store *s) {
     body_tables_release(h, &s->in_trees);
     broadphase_release(h, &s->broadphase);
+    s->lazy_or_sensor_leaves = 0;
 }
 
 void store_release(heap *h, body_store *s) {
@@ -41,7 +44,7 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
     state->body = b;
     state->alone = false;
     /* A fat box is renewed when its leaves expire, so without leaves the body would fly out of it. */
-    if (!b->shape_count)
+    if (!b->shape_count && !state->is_rigid)
         state->fat = (fat_box){0};
     table_put(c->heap, &s->current.bodies, b->id, &b->count);
     return state;
@@ -50,8 +53,11 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
 body_state *store_put(body_context *c, body_store *s, body *b, const trajectory *at) {
     body_state *state = store_replace(c, s, b);
     end_carry(c->heap, s, state, b->id);
-    *state = (body_state){
-        .trajectory = *at, .body = b, .stamp = ++c->next_stamp, .before = {at->origin, at->angle}};
+    *state = (body_state){.is_rigid = b->kind == WEFT_RIGID,
+                          .trajectory = *at,
+                          .body = b,
+                          .stamp = ++c->next_stamp,
+                          .before = {at->origin, at->angle}};
     return state;
 }
 

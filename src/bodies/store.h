@@ -16,9 +16,12 @@ typedef struct body_store {
     /* Caches. */
     body_tables in_trees;
     broadphase broadphase; /* Its tick is the layer's. */
+    size_t
+        lazy_or_sensor_leaves; /* In the trees. Without any, lazy motion has no business with rigid bodies. */
 } body_store;
 
-#define BODY_STORE_MEMBERS(M) M(PART, current) M(CACHE, in_trees) M(PART, broadphase)
+#define BODY_STORE_MEMBERS(M) \
+    M(PART, current) M(CACHE, in_trees) M(PART, broadphase) M(CACHE, lazy_or_sensor_leaves)
 SCHEMA_COMPLETE(body_store, BODY_STORE_MEMBERS)
 
 /* A world's part. */
@@ -30,7 +33,7 @@ typedef struct body_context {
 
     /* Scratch. */
     comparison changes;
-    tree_entry_list new_still, new_moving;
+    tree_entry_list new_still, new_moving, new_awake;
 } body_context;
 
 void body_context_open(body_context *c, heap *h, cpFloat dt, cpFloat units_per_meter);

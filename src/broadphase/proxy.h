@@ -5,7 +5,7 @@
 #ifndef WEFT_BROADPHASE_PROXY_H
 #define WEFT_BROADPHASE_PROXY_H
 
-#include "geometry/hull.h"
+#include "geometry/manifold.h"
 #include "geometry/shape_geometry.h"
 #include "memory/table.h"
 
@@ -18,7 +18,8 @@ typedef enum proxy_flag {
     PROXY_HOST = 4,        /* A shape of the host's space. */
     PROXY_NEVER_MOVES = 8, /* Of a static body: it lives in the still tree. */
     PROXY_LOCAL = 16,      /* Its vertices are relative to its body's position. Else they are the world's. */
-    PROXY_TURNS = 32       /* With PROXY_LOCAL: its vertices and one_way are yet to be turned by its angle. */
+    PROXY_TURNS = 32,      /* With PROXY_LOCAL: its vertices and one_way are yet to be turned by its angle. */
+    PROXY_RICH_SURFACE = 64 /* Its shape has a surface speed or a rolling resistance. */
 } proxy_flag;
 
 /* What a shape does at a contact. The first five are a lazy body's weft_response. */
@@ -62,6 +63,35 @@ static inline size_t proxy_size(uint32_t vertex_count) {
     return sizeof(proxy) + vertex_count * sizeof(cpVect);
 }
 
+static inline bool proxy_is_rigid(const proxy *p) {
+    return p->response == RESPONSE_SOLVED;
+}
+
+/* What follows the vertices of a rigid body's proxy. */
+typedef struct rigid_part {
+    cpFloat half_width;
+    /* Among the awake shapes, when they were last listed with it. Only a step reads or writes it, so it is no
+     * change to the proxy that a query could see. */
+    uint32_t place;
+    cpVect normals[];
+} rigid_part;
+
+#define NO_PLACE UINT32_MAX
+
+static inline size_t rigid_proxy_size(uint32_t vertex_count) {
+    return proxy_size(vertex_count) + sizeof(rigid_part) +
+           (vertex_count > 1 ? vertex_count * sizeof(cpVect) : 0);
+}
+
+static inline rigid_part *proxy_rigid_part(const proxy *p) {
+    return (rigid_part *)(p->vertices + p->vertex_count);
+}
+
+/* Of a rigid body's proxy, in the body's own coordinates. */
+static inline faced_hull proxy_faced_hull(const proxy *p) {
+    return (faced_hull){p->vertices, proxy_rigid_part(p)->normals, p->vertex_count, p->radius};
+}
+
 void proxy_destroy(heap *h, proxy *p);
 
 static inline void proxy_release(heap *h, proxy *p) {
@@ -80,6 +110,11 @@ static inline cpShape *proxy_host_shape(const proxy *p) {
 
 static inline bool proxy_is_lazy(const proxy *p) {
     return p->response <= RESPONSE_PUSH;
+}
+
+/* Whether lazy motion predicts events between it and a rigid body. */
+static inline bool proxy_is_lazy_or_sensor(const proxy *p) {
+    return proxy_is_lazy(p) || (p->flags & PROXY_SENSOR);
 }
 
 static inline bool filters_meet(weft_filter a, weft_filter b) {

@@ -26,27 +26,10 @@ enum {
 /* An item stays at its level if it would make a child this many times as large. */
 static const float MOST_CHILD_GROWTH = 2;
 
-static tree_node *exclusive(heap *h, tree_node *node) {
-    if (node->cow.count.refs == 1)
-        return node;
-    tree_node *copy = alloc_reserved(h, sizeof *copy);
-    memcpy(copy, node, sizeof *copy);
-    cow_copied(&copy->cow, &node->cow, node->cow.present);
-    return copy;
-}
-
-static tree_node *exclusive_child(heap *h, tree_node *node, unsigned slot) {
-    tree_node *child = as_node(node->children[slot]);
-    cow_claim(&node->cow, slot, &child->cow.count);
-    child = exclusive(h, child);
-    node->children[slot] = node_child(child);
-    return child;
-}
-
 static void make_path_exclusive(heap *h, tree *t, tree_path *path) {
-    path->nodes[0] = t->root = exclusive(h, t->root);
+    path->nodes[0] = t->root = node_exclusive(h, t->root);
     for (unsigned i = 0; i < path->depth; i++)
-        path->nodes[i + 1] = exclusive_child(h, path->nodes[i], path->slots[i]);
+        path->nodes[i + 1] = node_exclusive_child(h, path->nodes[i], path->slots[i]);
 }
 
 static void free_emptied(heap *h, tree_node *node) {
@@ -136,7 +119,7 @@ static void place_item(heap *h, tree *t, const tree_path *path, tree_item item) 
 /* The item's level is below the root's. The tree takes over a count on its child. */
 static void insert_item(heap *h, tree *t, tree_item item) {
     tree_path path;
-    tree_node *node = t->root = exclusive(h, t->root);
+    tree_node *node = t->root = node_exclusive(h, t->root);
     unsigned level = t->level;
     for (path.depth = 0;; path.depth++) {
         path.nodes[path.depth] = node;
@@ -162,7 +145,7 @@ static void insert_item(heap *h, tree *t, tree_item item) {
         level = node->levels[slot];
         node->expiries[slot] = earlier(node->expiries[slot], item.expiry);
         path.slots[path.depth] = (uint8_t)slot;
-        node = exclusive_child(h, node, slot);
+        node = node_exclusive_child(h, node, slot);
     }
     place_item(h, t, &path, item);
 }
@@ -198,7 +181,7 @@ static void lower_root(heap *h, tree *t) {
         }
         if ((present & (present - 1)) || !t->root->levels[lowest_bit(present)])
             return;
-        tree_node *root = exclusive(h, t->root);
+        tree_node *root = node_exclusive(h, t->root);
         tree_item only = slot_take(root, lowest_bit(present));
         free_emptied(h, root);
         t->root = as_node(only.child);

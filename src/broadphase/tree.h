@@ -11,9 +11,17 @@
 
 typedef struct tree_node tree_node;
 
+/* A node or a leaf. The low bits of its address tell which, and are 0 for a node. */
+typedef struct tree_child {
+    unsigned char *tagged;
+} tree_child;
+
 /* Zero is the empty tree. */
 typedef struct tree {
-    tree_node *root;
+    union {
+        tree_node *root;
+        tree_child top; /* The same. */
+    };
     size_t count;
     unsigned level; /* No path from the root has more nodes than this. */
 } tree;
@@ -38,6 +46,8 @@ void tree_remove(heap *h, tree *t, const proxy *leaf, cpVect within);
 void tree_replace(heap *h, tree *t, const proxy *old, cpVect within, tree_entry entry);
 /* Inserts them all. Builds the whole tree anew, and better, when they are many. */
 bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count);
+/* Builds it anew from the leaves that it has, which are two or more. */
+bool tree_rebuild(heap *h, tree *t);
 
 /* The entry of a leaf that is in the tree; its box is the rounded one. Zero if it is not there. */
 tree_entry tree_find(const tree *t, const proxy *leaf, cpVect within, weft_tick now);

@@ -273,3 +273,12 @@ bool tree_insert_many(heap *h, tree *t, const tree_entry *entries, size_t count)
         *t = next;
     return done;
 }
+
+bool tree_rebuild(heap *h, tree *t) {
+    tree next = {0};
+    bool done = build(h, t, NULL, 0, &next);
+    tree_release(h, done ? t : &next);
+    if (done)
+        *t = next;
+    return done;
+}

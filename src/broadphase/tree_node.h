@@ -12,6 +12,7 @@
 #include "platform/f32x4.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     TREE_WIDTH = 8,
@@ -22,10 +23,6 @@ enum {
 /* Kept in the low bits of a child's address, so that a ray can choose its next step without a cache miss.
  * No node holds CHILD_END: it lies at the bottom of a ray's stack. */
 typedef enum child_kind { CHILD_NODE, CHILD_CIRCLE, CHILD_OUTLINE, CHILD_END, CHILD_KINDS } child_kind;
-
-typedef struct tree_child {
-    unsigned char *tagged;
-} tree_child;
 
 /* Twice the tick, wrapped round; or NEVER, which is odd. */
 typedef uint32_t short_tick;
@@ -113,6 +110,11 @@ static inline f32x4 box_limits(cpBB bb) {
     return box_clamped((f32x4){(float)bb.r, (float)bb.t, (float)-bb.l, (float)-bb.b});
 }
 
+/* The same, for a box as the trees have it. */
+static inline f32x4 box_as_limits(f32x4 box) {
+    return -f32x4_swap_halves(box);
+}
+
 static inline unsigned slots_overlapping(const tree_node *node, f32x4 limits) {
     i32x4 met[2];
     for (int half = 0; half < 2; half++) {
@@ -178,6 +180,25 @@ static inline f32x4 node_box(const tree_node *node) {
     const f32x4(*sides)[2] = node->side_lanes;
     return f32x4_least_of_each(f32x4_min(sides[0][0], sides[0][1]), f32x4_min(sides[1][0], sides[1][1]),
                                f32x4_min(sides[2][0], sides[2][1]), f32x4_min(sides[3][0], sides[3][1]));
+}
+
+/* The node itself if the caller alone holds it, and else a copy. Each is one small unit of work for the heap.
+ */
+static inline tree_node *node_exclusive(heap *h, tree_node *node) {
+    if (node->cow.count.refs == 1)
+        return node;
+    tree_node *copy = alloc_reserved(h, sizeof *copy);
+    memcpy(copy, node, sizeof *copy);
+    cow_copied(&copy->cow, &node->cow, node->cow.present);
+    return copy;
+}
+
+static inline tree_node *node_exclusive_child(heap *h, tree_node *node, unsigned slot) {
+    tree_node *child = as_node(node->children[slot]);
+    cow_claim(&node->cow, slot, &child->cow.count);
+    child = node_exclusive(h, child);
+    node->children[slot] = node_child(child);
+    return child;
 }
 
 /* With no slot in use, and one count for the caller. */

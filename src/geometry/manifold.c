@@ -1,162 +1,224 @@
 #include "geometry/manifold.h"
 
+#include "geometry/impact.h"
 #include "platform/f64x2.h"
 
-/* The side of a hull that best faces a direction, anticlockwise. */
-typedef struct edge {
-    cpVect from, to;
-} edge;
+/* Each of these is compiled again for the common vertex counts, so that its loops unroll. */
+#define FOR_EACH_COUNT static inline __attribute__((always_inline))
 
-static edge edge_facing(hull h, cpVect direction) {
-    const cpVect *v = h.vertices;
-    uint32_t best = 0;
-    for (uint32_t i = 1; i < h.count; i++)
-        if (cpvdot(cpvsub(v[i], v[best]), direction) > 0)
-            best = i;
-    edge before = {v[best ? best - 1 : h.count - 1], v[best]};
-    edge after = {v[best], v[best + 1 == h.count ? 0 : best + 1]};
-    cpVect in = cpvsub(before.to, before.from), out = cpvsub(after.to, after.from);
-    /* The cosines between their normals and the direction, squared with their signs, times both lengths. */
-    cpFloat in_facing = cpvcross(direction, in), out_facing = cpvcross(direction, out);
-    return in_facing * fabs(in_facing) * cpvlengthsq(out) > out_facing * fabs(out_facing) * cpvlengthsq(in)
-               ? before
-               : after;
+static uint32_t after(uint32_t index, uint32_t count) {
+    return index + 1 == count ? 0 : index + 1;
 }
 
-/* With x along the normal and y across it. */
-static cpFloat slope_of(edge e) {
-    return (e.to.x - e.from.x) / (e.to.y - e.from.y);
+faced_hull hull_with_faces(hull h, cpVect *normals) {
+    for (uint32_t i = 0; h.count > 1 && i < h.count; i++) {
+        cpVect edge = cpvsub(h.vertices[after(i, h.count)], h.vertices[i]);
+        f64x2 outward = {edge.y, -edge.x};
+        bool upright = edge.x == 0 || edge.y == 0;
+        normals[i] = f64x2_vect(outward / (upright ? fabs(edge.x + edge.y) : sqrt(cpvlengthsq(edge))));
+    }
+    return (faced_hull){h.vertices, normals, h.count, h.radius};
 }
 
-static edge seen_from(edge e, cpVect origin, cpVect normal) {
-    return (edge){cpvunrotate(cpvsub(e.from, origin), normal), cpvunrotate(cpvsub(e.to, origin), normal)};
+cpFloat faced_hull_half_width(const faced_hull *h) {
+    cpFloat width = h->count > 2 ? (cpFloat)INFINITY : 0;
+    for (uint32_t i = 0; h->count > 2 && i < h->count; i++)
+        width = cpfmin(width,
+                       cpvdot(h->vertices[i], h->normals[i]) + faced_hull_extent(h, cpvneg(h->normals[i])));
+    return cpfmax(width, 0) / 2 + h->radius;
 }
 
-/* Both sides are relative to base. */
-static inline __attribute__((always_inline)) bool clip_sides(cpVect base, edge of_a, cpFloat radius_a,
-                                                             edge of_b, cpFloat radius_b, cpFloat keep,
-                                                             manifold *out) {
-    cpVect origin = of_b.from, normal = out->normal;
-    of_a = seen_from(of_a, origin, normal);
-    of_b = seen_from(of_b, origin, normal);
-    cpFloat ends[] = {cpfmax(of_a.to.y, 0), cpfmin(of_a.from.y, of_b.to.y)};
-    if (!(ends[1] - ends[0] > keep / 16))
+static bool one_point(cpVect normal, cpFloat gap, manifold_feature feature, cpVect on_a, cpFloat within,
+                      manifold *out) {
+    out->normal = normal;
+    out->separation = out->separations[0] = gap;
+    out->feature = feature;
+    out->count = 1;
+    out->points[0] = on_a;
+    return gap <= within;
+}
+
+/* For what the quick tests cannot settle. */
+static __attribute__((noinline)) bool by_distance(const faced_hull *a, const faced_hull *b, cpVect offset,
+                                                  cpFloat within, manifold *out) {
+    separation s = hull_distance((hull){b->vertices, b->count, b->radius}, offset,
+                                 (hull){a->vertices, a->count, a->radius});
+    return one_point(s.normal, s.distance, FEATURE_CORNERS, s.point, within, out);
+}
+
+static bool between_circles(const faced_hull *a, const faced_hull *b, cpVect offset, cpFloat within,
+                            manifold *out) {
+    cpVect apart = cpvsub(cpvadd(b->vertices[0], offset), a->vertices[0]);
+    cpFloat radii = a->radius + b->radius, squared = cpvlengthsq(apart);
+    if (squared > (radii + within) * (radii + within))
         return false;
-    cpFloat slope_a = slope_of(of_a), slope_b = slope_of(of_b);
-    for (int i = 0; i < 2; i++) {
-        cpFloat surface = slope_b * ends[i] + radius_b;
-        out->points[i] = cpvadd(base, cpvadd(origin, cpvrotate(cpv(surface, ends[i]), normal)));
-        out->distances[i] = of_a.to.x + slope_a * (ends[i] - of_a.to.y) - radius_a - surface;
-        out->used[i] = out->distances[i] <= keep;
-    }
-    return out->used[0] || out->used[1];
+    cpFloat distance = sqrt(squared);
+    cpVect normal = distance > SHORTEST_LENGTH ? cpvmult(apart, 1 / distance) : cpv(0, 1);
+    return one_point(normal, distance - radii, FEATURE_CORNERS,
+                     cpvadd(a->vertices[0], cpvmult(normal, a->radius)), within, out);
 }
 
-static bool clip_hulls(hull a, cpVect shift, hull b, cpFloat keep, manifold *out) {
-    edge of_a = edge_facing(a, cpvneg(out->normal));
-    return clip_sides(cpvzero, (edge){cpvadd(of_a.from, shift), cpvadd(of_a.to, shift)}, a.radius,
-                      edge_facing(b, out->normal), b.radius, keep, out);
-}
-
-/* A segment, triangle or quadrilateral, with its sides two to a register. One with fewer than four repeats
- * them. */
-typedef struct outline {
-    cpVect corners[5]; /* Side i goes from corner i to the next. */
-    f64x2 normal_x[2], normal_y[2], reach[2];
-} outline;
-
-static inline void outline_of(const hull *h, cpVect shift, outline *out) {
-    static const uint8_t corners[5][5] = {
-        [2] = {0, 1, 0, 1, 0}, [3] = {0, 1, 2, 0, 1}, [4] = {0, 1, 2, 3, 0}};
-#pragma GCC unroll 5
-    for (int i = 0; i < 5; i++)
-        out->corners[i] = cpvadd(h->vertices[corners[h->count][i]], shift);
-#pragma GCC unroll 2
-    for (int half = 0; half < 2; half++) {
-        const cpVect *v = out->corners + 2 * half;
-        f64x2 x = {v[0].x, v[1].x}, y = {v[0].y, v[1].y};
-        f64x2 back_x = x - (f64x2){v[1].x, v[2].x}, along_y = (f64x2){v[1].y, v[2].y} - y;
-        f64x2 squared = back_x * back_x + along_y * along_y, length = {sqrt(squared[0]), sqrt(squared[1])};
-        out->normal_x[half] = along_y / length;
-        out->normal_y[half] = back_x / length;
-        out->reach[half] = out->normal_x[half] * x + out->normal_y[half] * y;
-    }
-}
-
-typedef struct choice {
-    cpFloat value;
-    unsigned side;
-} choice;
+typedef struct face_choice {
+    cpFloat height;
+    uint32_t index;
+} face_choice;
 
 /* Without a branch, since none could be predicted. */
-static inline choice greatest(f64x2 low, f64x2 high) {
-    cpFloat most = cpfmax(cpfmax(low[0], low[1]), cpfmax(high[0], high[1]));
-    return (choice){most,
-                    (unsigned)__builtin_ctz(f64x2_bits(low == most) | f64x2_bits(high == most) << 2 | 8)};
+FOR_EACH_COUNT void keep_higher(face_choice *best, cpFloat height, uint32_t index) {
+    best->index ^= (best->index ^ index) & -(uint32_t)(height > best->height);
+    best->height = height > best->height ? height : best->height;
 }
 
-/* The side of own that other lies farthest beyond. */
-static inline choice parting_side(const outline *own, const outline *other) {
-    f64x2 beyond[2];
+/* The face of `own` that `other` lies farthest beyond. `shift` takes other's vertices into own's frame. */
+FOR_EACH_COUNT face_choice parting_face(const faced_hull *own, uint32_t own_count, const faced_hull *other,
+                                        uint32_t other_count, cpVect shift) {
+    face_choice best = {-INFINITY, 0};
 #pragma GCC unroll 2
-    for (int half = 0; half < 2; half++) {
-        f64x2 heights[4];
+    for (uint32_t i = 0; i < own_count; i += 2) {
+        uint32_t k = i + 1 < own_count ? i + 1 : i;
+        const cpVect *n = own->normals, *v = own->vertices;
+        f64x2 x = {n[i].x, n[k].x}, y = {n[i].y, n[k].y};
+        f64x2 least = x * other->vertices[0].x + y * other->vertices[0].y;
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            heights[i] =
-                own->normal_x[half] * other->corners[i].x + own->normal_y[half] * other->corners[i].y;
-        beyond[half] = f64x2_min(f64x2_min(heights[0], heights[1]), f64x2_min(heights[2], heights[3])) -
-                       own->reach[half];
+        for (uint32_t j = 1; j < other_count; j++)
+            least = f64x2_min(least, x * other->vertices[j].x + y * other->vertices[j].y);
+        least += x * (shift.x - (f64x2){v[i].x, v[k].x}) + y * (shift.y - (f64x2){v[i].y, v[k].y});
+        keep_higher(&best, least[0], i);
+        keep_higher(&best, least[1], k);
     }
-    return greatest(beyond[0], beyond[1]);
+    return best;
 }
 
-static inline edge side_facing(const outline *o, cpVect direction) {
-    unsigned side = greatest(o->normal_x[0] * direction.x + o->normal_y[0] * direction.y,
-                             o->normal_x[1] * direction.x + o->normal_y[1] * direction.y)
-                        .side;
-    return (edge){o->corners[side], o->corners[side + 1]};
-}
-
-typedef enum verdict { APART, TOUCHING, UNSURE } verdict;
-
-/* Most pairs are boxes that lie side to side, or far apart, and their sides alone tell. The most that a side
- * parts them by is their distance if they overlap, and else no more than it. */
-static verdict try_sides(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep,
-                         manifold *out) {
-    cpVect base = cpvadd(a->vertices[0], shift);
-    outline both[2];
-    outline_of(a, cpvneg(a->vertices[0]), &both[0]);
-    outline_of(b, cpvneg(base), &both[1]);
-    choice of_a = parting_side(&both[0], &both[1]), of_b = parting_side(&both[1], &both[0]);
-    out->distance = cpfmax(of_a.value, of_b.value) - (a->radius + b->radius);
-    if (out->distance > within)
-        return APART;
-    unsigned by_b = of_b.value >= of_a.value, side = by_b ? of_b.side : of_a.side;
-    cpFloat sign = 2.0 * by_b - 1;
-    cpVect normal = {both[by_b].normal_x[side / 2][side % 2] * sign,
-                     both[by_b].normal_y[side / 2][side % 2] * sign};
-    out->normal = normal;
-    return clip_sides(base, side_facing(&both[0], cpvneg(normal)), a->radius, side_facing(&both[1], normal),
-                      b->radius, keep, out) &&
-                   cpfmin(out->distances[0], out->distances[1]) <= cpfmin(within, out->distance + keep / 1024)
-               ? TOUCHING
-               : UNSURE;
-}
-
-bool manifold_find(const hull *a, cpVect shift, const hull *b, cpFloat within, cpFloat keep, manifold *out) {
-    bool sided = a->count > 1 && b->count > 1;
-    if (sided && a->count <= 4 && b->count <= 4 && a->count + b->count > 4) {
-        verdict by_sides = try_sides(a, shift, b, within, keep, out);
-        if (by_sides != UNSURE)
-            return by_sides == TOUCHING;
-    }
-    separation nearest = hull_distance(*a, shift, *b);
-    if (!(nearest.distance <= within))
+/* `center` is in the outline's frame. */
+static bool outline_and_circle(const faced_hull *outline, cpVect center, cpFloat radius, bool circle_is_a,
+                               cpVect offset, cpFloat within, manifold *out) {
+    face_choice face = {-INFINITY, 0};
+    for (uint32_t i = 0; i < outline->count; i++)
+        keep_higher(&face, cpvdot(outline->normals[i], cpvsub(center, outline->vertices[i])), i);
+    cpFloat radii = radius + outline->radius, distance = face.height;
+    if (distance - radii > within)
         return false;
-    out->normal = nearest.normal;
-    out->distance = nearest.distance;
-    if (!sided || !clip_hulls(*a, shift, *b, keep, out))
-        *out = (manifold){nearest.normal, nearest.distance, {nearest.point}, {nearest.distance}, {true}};
+    cpVect normal = outline->normals[face.index], along = cpvperp(normal);
+    cpVect past_start = cpvsub(center, outline->vertices[face.index]);
+    cpVect past_end = cpvsub(center, outline->vertices[after(face.index, outline->count)]);
+    manifold_feature feature = circle_is_a ? FEATURE_FACE_OF_B : FEATURE_FACE_OF_A;
+    bool before = cpvdot(past_start, along)<0, beyond = cpvdot(past_end, along)> 0;
+    if ((before || beyond) && distance >= 0) {
+        cpVect apart = before ? past_start : past_end;
+        distance = cpvlength(apart);
+        normal = distance > SHORTEST_LENGTH ? cpvmult(apart, 1 / distance) : normal;
+        feature = FEATURE_CORNERS;
+    }
+    if (circle_is_a)
+        return one_point(cpvneg(normal), distance - radii, feature,
+                         cpvsub(cpvadd(center, offset), cpvmult(normal, radius)), within, out);
+    return one_point(normal, distance - radii, feature,
+                     cpvsub(center, cpvmult(normal, distance - outline->radius)), within, out);
+}
+
+/* The reference face, and the other hull's face that is most against it. The ends of that one are in the
+ * reference face's frame: x is the height above it, and y runs along it from its start. */
+typedef struct face_pair {
+    const faced_hull *reference, *incident;
+    cpVect shift; /* From the incident hull's frame into the reference's. */
+    cpVect origin, normal;
+    cpFloat length;
+    cpVect low, high; /* By y. */
+} face_pair;
+
+/* The direction from the reference face's nearer end to the incident face, if that parts the whole hulls. */
+static bool corner_parts(const face_pair *f, cpVect corner, cpVect apart, cpFloat distance, cpFloat bias,
+                         cpVect *direction) {
+    if (!(distance > SHORTEST_LENGTH))
+        return false;
+    *direction = cpvrotate(cpvmult(apart, 1 / distance), f->normal);
+    cpFloat level = cpvdot(corner, *direction);
+    return faced_hull_extent(f->reference, *direction) <= level + bias / 64 &&
+           cpvdot(f->shift, *direction) - faced_hull_extent(f->incident, cpvneg(*direction)) >=
+               level + distance - bias / 64;
+}
+
+FOR_EACH_COUNT bool between_outlines(const faced_hull *a, uint32_t a_count, const faced_hull *b,
+                                     uint32_t b_count, cpVect offset, cpFloat within, cpFloat bias,
+                                     manifold *out) {
+    cpFloat radii = a->radius + b->radius;
+    face_choice of_b = parting_face(b, b_count, a, a_count, cpvneg(offset));
+    if (of_b.height - radii > within)
+        return false;
+    face_choice of_a = parting_face(a, a_count, b, b_count, offset);
+    if (of_a.height - radii > within)
+        return false;
+
+    bool by_a = of_a.height > of_b.height + bias;
+    cpFloat sign = 2.0 * by_a - 1, height = by_a ? of_a.height : of_b.height;
+    uint32_t index = by_a ? of_a.index : of_b.index;
+    uint32_t reference_count = by_a ? a_count : b_count, incident_count = by_a ? b_count : a_count;
+    face_pair f = {.reference = by_a ? a : b, .incident = by_a ? b : a, .shift = cpvmult(offset, sign)};
+    f.origin = f.reference->vertices[index];
+    f.normal = f.reference->normals[index];
+    f.length = cpvcross(f.normal, cpvsub(f.reference->vertices[after(index, reference_count)], f.origin));
+    face_choice against = {-INFINITY, 0};
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < incident_count; i++)
+        keep_higher(&against, -cpvdot(f.incident->normals[i], f.normal), i);
+    cpVect to_face = cpvsub(f.shift, f.origin);
+    f.high = cpvunrotate(cpvadd(f.incident->vertices[against.index], to_face), f.normal);
+    f.low =
+        cpvunrotate(cpvadd(f.incident->vertices[after(against.index, incident_count)], to_face), f.normal);
+
+    /* Clip the incident face to the width of the reference face. */
+    cpVect low = {f.low.x, cpfmax(f.low.y, 0)}, high = {f.high.x, cpfmin(f.high.y, f.length)};
+    cpFloat span = f.high.y - f.low.y, slope = span > SHORTEST_LENGTH ? (f.high.x - f.low.x) / span : 0;
+    low.x += slope * (low.y - f.low.y);
+    high.x += slope * (high.y - f.high.y);
+    cpFloat clipped = low.y <= high.y + bias / 1024 ? cpfmin(low.x, high.x) : (cpFloat)INFINITY;
+    cpVect to_a = cpvmult(offset, (1 - sign) / 2);
+
+    if (clipped > height + bias && !(height < 0 && clipped < INFINITY)) {
+        /* The incident face is nearest beyond an end of the reference face. */
+        bool at_start = clipped < INFINITY ? f.low.x < f.high.x : f.high.y < 0;
+        cpVect end = cpv(0, at_start ? 0 : f.length), edge = cpvsub(f.high, f.low);
+        cpFloat share = cpfclamp01(cpvdot(cpvsub(end, f.low), edge) / cpvlengthsq(edge));
+        cpVect apart = cpvsub(cpvadd(f.low, cpvmult(edge, share)), end), direction;
+        cpFloat distance = cpvlength(apart);
+        if (clipped > distance + bias) {
+            cpVect corner = cpvadd(f.origin, cpvrotate(end, f.normal));
+            if (!corner_parts(&f, corner, apart, distance, bias, &direction))
+                return by_distance(a, b, offset, within, out);
+            cpVect on_a = cpvadd(corner, cpvmult(direction, by_a ? a->radius : distance - a->radius));
+            return one_point(cpvmult(direction, sign), distance - radii, FEATURE_CORNERS, cpvadd(on_a, to_a),
+                             within, out);
+        }
+        if (distance > height + bias)
+            return by_distance(a, b, offset, within, out);
+    }
+
+    out->normal = cpvmult(f.normal, sign);
+    out->separation = height - radii;
+    out->feature = by_a ? FEATURE_FACE_OF_A : FEATURE_FACE_OF_B;
+    out->count = 1 + (high.y - low.y > bias);
+    bool high_first = out->count == 2 ? by_a : high.x < low.x;
+    const cpVect ends[] = {low, high};
+    to_a = cpvadd(to_a, f.origin);
+    for (unsigned i = 0; i < 2; i++) {
+        cpVect end = ends[i ^ high_first];
+        out->separations[i] = end.x - radii;
+        out->points[i] = cpvadd(to_a, cpvrotate(cpv(by_a ? a->radius : end.x - a->radius, end.y), f.normal));
+    }
     return true;
+}
+
+bool manifold_find(const faced_hull *a, const faced_hull *b, cpVect offset, cpFloat within, cpFloat bias,
+                   manifold *out) {
+    if (a->count == 4 && b->count == 4)
+        return between_outlines(a, 4, b, 4, offset, within, bias, out);
+    if (a->count == 1 && b->count == 1)
+        return between_circles(a, b, offset, within, out);
+    if (a->count == 1)
+        return outline_and_circle(b, cpvsub(a->vertices[0], offset), a->radius, true, offset, within, out);
+    if (b->count == 1)
+        return outline_and_circle(a, cpvadd(b->vertices[0], offset), b->radius, false, offset, within, out);
+    if (a->count == 2 && b->count == 2)
+        return between_outlines(a, 2, b, 2, offset, within, bias, out);
+    return between_outlines(a, a->count, b, b->count, offset, within, bias, out);
 }

@@ -25,7 +25,10 @@
     M(BOOL, sensor, 1)                                                           \
     M(VECTOR, one_way, 1, RANGE_COORDINATE)                                      \
     M(NUMBER, friction, 1, RANGE_SIZE)                                           \
-    M(NUMBER, elasticity, 1, RANGE_SIZE)
+    M(NUMBER, elasticity, 1, RANGE_SIZE)                                         \
+    M(NUMBER, density, 2, RANGE_SIZE)                                            \
+    M(NUMBER, surface_speed, 2, RANGE_COORDINATE)                                \
+    M(NUMBER, rolling_resistance, 2, RANGE_SIZE)
 SCHEMA(weft_shape, SHAPE_MEMBERS)
 
 typedef struct shape_geometry {

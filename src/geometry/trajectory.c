@@ -15,11 +15,15 @@ instant instant_after(instant from, cpFloat seconds, cpFloat dt) {
     return (instant){from.tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
 }
 
+cpVect trajectory_rotation(cpFloat angle) {
+    return angle == 0 ? cpv(1, 0) : maths_direction(angle);
+}
+
 trajectory trajectory_standing(weft_pose pose, instant now) {
     return (trajectory){.origin = pose.position,
                         .start = now,
                         .duration = INFINITY,
-                        .rotation = pose.angle == 0 ? cpv(1, 0) : maths_direction(pose.angle),
+                        .rotation = trajectory_rotation(pose.angle),
                         .angle = pose.angle};
 }
 

@@ -1,7 +1,8 @@
 /* How a body moves: its pose as a closed form of time.
  *
  * Only a change of motion makes a new trajectory, so rounding never builds up. Every kind of body has one. A
- * static body's stands still, and a rigid body's is the straight line of one tick. */
+ * static body's stands still, as does a sleeper's. An awake rigid body's is the straight line of its last
+ * tick. */
 #ifndef WEFT_GEOMETRY_TRAJECTORY_H
 #define WEFT_GEOMETRY_TRAJECTORY_H
 
@@ -63,6 +64,8 @@ SCHEMA(trajectory, TRAJECTORY_MEMBERS)
 /* For a shape whose vertices are in the world's coordinates. */
 extern const trajectory trajectory_at_rest;
 
+/* The unit vector of an angle. */
+cpVect trajectory_rotation(cpFloat angle);
 /* An endless trajectory that stands at a pose. */
 trajectory trajectory_standing(weft_pose pose, instant now);
 

@@ -11,8 +11,9 @@ static cpFloat time_now(const lazy_motion *m) {
     return (cpFloat)m->now.tick * m->scale->dt + m->now.offset;
 }
 
-static bool report(lazy_motion *m, weft_event_kind kind, const pair *p, contact_geometry where) {
-    contact_event told = {kind, *p, where.point, where.normal, where.speed, time_now(m)};
+static bool report(lazy_motion *m, weft_event_kind kind, const pair *p, contact_geometry where,
+                   cpFloat impulse) {
+    contact_event told = {kind, *p, where.point, where.normal, where.speed, time_now(m), impulse};
     for (size_t back = 1; kind == WEFT_BUMP && back <= m->contacts.count && back <= REPEAT_WINDOW; back++) {
         const contact_event *earlier = &m->contacts.items[m->contacts.count - back];
         if (told.time - earlier->time > m->scale->tolerance / (m->scale->units_per_meter + where.speed))
@@ -32,7 +33,7 @@ static proxy *proxy_at(const lazy_motion *m, shape_ref s) {
 static body_state *redirect(lazy_motion *m, uint64_t id, const trajectory *next) {
     trajectory old = store_state(m->store, id)->trajectory;
     if (!list_push(m->heap, &m->redirections, (redirection){id, m->now.tick - old.start.tick}) ||
-        !heap_ready(m->heap))
+        (m->store->broadphase.awake.root && !list_push(m->heap, &m->redirected, id)) || !heap_ready(m->heap))
         return NULL;
     if (trajectory_arrives(&old))
         table_set(m->heap, &m->state->arrivals, id, 0);
@@ -70,7 +71,7 @@ static response_body response_body_of(const lazy_motion *m, const proxy *p) {
     response_body x = {.proxy = p, .velocity = proxy_trajectory(&t->states, p)->velocity};
     if (proxy_is_lazy(p)) {
         const body_state *s = state_at(&t->states, p->id);
-        x.mass = s->body->settings.mass;
+        x.mass = s->body->mass;
         x.carry = carry_of(t, s);
         x.blocks = s->trajectory.start.tick == m->now.tick ? s->blocks : 0;
     }
@@ -90,9 +91,13 @@ static bool follow_response(lazy_motion *m, uint64_t id, const response_body *x,
 static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
     response_body a = response_body_of(m, proxy_at(m, p->a)), b = response_body_of(m, proxy_at(m, p->b));
     unsigned a_blocks = a.blocks, b_blocks = b.blocks;
-    if (!report(m, WEFT_BUMP, p, where))
+    cpVect a_velocity = a.velocity, b_velocity = b.velocity;
+    bool gave_way = respond(&a, &b, where.normal);
+    cpFloat impulse = cpfmax(a.mass * fabs(cpvdot(cpvsub(a.velocity, a_velocity), where.normal)),
+                             b.mass * fabs(cpvdot(cpvsub(b.velocity, b_velocity), where.normal)));
+    if (!report(m, WEFT_BUMP, p, where, impulse))
         return false;
-    if (!respond(&a, &b, where.normal))
+    if (!gave_way)
         return make_persistent(m, p, PAIR_SUNK);
     /* Each new trajectory rounds its origin. Pressed to a slope tick after tick, far from the origin, a body
      * would creep into it and catch on a seam. */
@@ -108,7 +113,7 @@ static bool report_overlap(lazy_motion *m, weft_event_kind kind, const pair *p) 
     contact_geometry where = {.speed = 0};
     if (pair_find_shapes(&m->store->current, p, &both))
         pair_measure(m->scale, &both.a, &both.b, m->now, &where);
-    return report(m, kind, p, where);
+    return report(m, kind, p, where, 0);
 }
 
 static bool predict_pair(const lazy_motion *m, const pair *p, prediction *out, contact_geometry *where) {
@@ -187,16 +192,36 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store) {
     m->store = store;
     m->now = store_now(store);
     m->window = (prediction_window){.end = WEFT_FOREVER};
-    m->contacts.count = m->arrivals.count = m->predictions = 0;
-    return predict_for_renewals(m);
+    m->contacts.count = m->arrivals.count = m->redirected.count = m->predictions = 0;
+    broadphase_detach(m->heap, store);
+    if (!predict_for_renewals(m) || !predict_for_tick(m))
+        return false;
+    body_tables_release(m->heap, &s->predicted);
+    /* Windows end at the start of a tick. Once they have, the queue holds all that the tick may bring. */
+    for (prediction p;
+         m->due.count && m->due.items[0].kind == PREDICT_FURTHER && event_queue_take(&m->due, &p);)
+        if (!predict_further(m, &p))
+            return false;
+    return true;
+}
+
+bool lazy_collect_pushed(lazy_motion *m, key_list *out) {
+    for (size_t i = 0; i < m->due.count; i++) {
+        const pair *p = &m->due.items[i].pair;
+        const proxy *a = m->due.items[i].kind == PREDICT_BUMP ? proxy_at(m, p->a) : NULL;
+        const proxy *b = a && (a->response == RESPONSE_PUSH || proxy_is_rigid(a)) ? proxy_at(m, p->b) : NULL;
+        if (!b || (proxy_is_rigid(a) ? b->response != RESPONSE_PUSH : !proxy_is_rigid(b)))
+            continue;
+        prediction again;
+        contact_geometry where;
+        if (predict_pair(m, p, &again, &where) && again.kind == PREDICT_BUMP &&
+            again.when.tick == m->now.tick && !list_push(m->heap, out, proxy_is_rigid(a) ? a->id : b->id))
+            return false;
+    }
+    return true;
 }
 
 bool lazy_advance(lazy_motion *m) {
-    /* From here the trees and the event queue follow each change at once. */
-    broadphase_detach(m->heap, m->store);
-    if (!predict_for_tick(m))
-        return false;
-    body_tables_release(m->heap, &m->state->predicted);
     for (prediction p; event_queue_take(&m->due, &p);) {
         m->now = p.when;
         m->new_entries.count = m->redirections.count = 0;
@@ -205,8 +230,11 @@ bool lazy_advance(lazy_motion *m) {
                 : !apply_prediction(m, &p) || !predict_for_redirections(m) || !predict_after_bump(m, &p))
             return false;
     }
+    return true;
+}
+
+void lazy_close_tick(lazy_motion *m) {
     broadphase_attach(m->heap, m->store);
     body_tables_assign(m->heap, &m->state->predicted, &m->store->current);
     m->store->broadphase.tick++;
-    return true;
 }

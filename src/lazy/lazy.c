@@ -10,6 +10,7 @@ void lazy_open(lazy_motion *m, body_context *bodies) {
 void lazy_close(lazy_motion *m) {
     list_free(m->heap, &m->contacts);
     list_free(m->heap, &m->arrivals);
+    list_free(m->heap, &m->redirected);
     list_free(m->heap, &m->due);
     list_free(m->heap, &m->redirections);
     list_free(m->heap, &m->new_entries);

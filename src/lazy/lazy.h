@@ -54,6 +54,8 @@ typedef struct lazy_motion {
     /* Of the last lazy_advance. */
     LIST(contact_event) contacts;
     LIST(arrival) arrivals;
+    key_list
+        redirected; /* While anything is awake: the ids of those that it redirected, some more than once. */
     size_t predictions;
 
     /* Scratch. */
@@ -77,12 +79,18 @@ lazy_state lazy_state_retain(const lazy_state *s);
 void lazy_state_release(heap *h, lazy_state *s);
 void lazy_state_drop_caches(heap *h, lazy_state *s);
 
-/* These return false when memory runs out. The first two need the trees current, and leave them so. */
+/* Those that return bool return false when memory runs out. */
 
-/* Begins a tick. From here every box in the trees lasts to the tick's end. */
+/* Begins a tick, with the trees current. From here every box in them lasts to the tick's end. Until
+ * lazy_close_tick the trees are detached: whoever changes a trajectory changes its leaves too. */
 bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store);
+/* Appends the ids of the sleepers that a PUSH would reach in this tick. */
+bool lazy_collect_pushed(lazy_motion *m, key_list *out);
+/* For an awake body that has just got its line for this tick. */
+bool lazy_predict_for_line(lazy_motion *m, const body *b);
 /* Takes the layer through that tick, and leaves its events in m. */
 bool lazy_advance(lazy_motion *m);
+void lazy_close_tick(lazy_motion *m);
 /* Makes m's contacts the state's. */
 bool lazy_keep_contacts(lazy_motion *m, lazy_state *s);
 /* Puts in touches what b rests on or overlaps, in any order, each as b would receive it, with b as the pair's

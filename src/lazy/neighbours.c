@@ -12,7 +12,7 @@ static inline __attribute__((always_inline)) const body_state *owner_state(const
 
 tree_entry current_entry(const lazy_motion *m, proxy *p) {
     const body_state *owner = owner_state(m, p);
-    if (!owner || has_fat_box(owner) || !trajectory_moves(&owner->trajectory))
+    if (!owner || has_fat_box(owner) || !trajectory_moves(&owner->trajectory) || state_is_awake(owner))
         return leaf_entry(m->scale, p, owner, m->now);
     return tree_find(&m->store->broadphase.moving, p, leaf_point(m->scale, p, &owner->trajectory, m->now),
                      m->now.tick);
@@ -20,10 +20,12 @@ tree_entry current_entry(const lazy_motion *m, proxy *p) {
 
 bool gather_neighbours(lazy_motion *m, const proxy *p, cpBB box) {
     const broadphase *view = &m->store->broadphase;
-    if (p->response != RESPONSE_FIXED)
-        return broadphase_collect(m->heap, view, box, &m->neighbours);
     m->neighbours.count = 0;
-    return tree_collect(m->heap, &view->moving, box, &m->neighbours);
+    /* A sensor on an awake body searches in every tick, so a solid shape of another need not look for it. */
+    bool among_awake = view->awake.root && !(proxy_is_rigid(p) && !(p->flags & PROXY_SENSOR));
+    return tree_collect(m->heap, &view->moving, box, &m->neighbours) &&
+           (p->response == RESPONSE_FIXED || tree_collect(m->heap, &view->still, box, &m->neighbours)) &&
+           (!among_awake || tree_collect(m->heap, &view->awake, box, &m->neighbours));
 }
 
 static bool clear_alone(lazy_motion *m, const body_state *s, uint64_t id) {

@@ -69,9 +69,12 @@ static bool span_within(const relative_motion *c, int tolerances, time_span *out
                      tolerances * c->scale->tolerance, out);
 }
 
-/* The solver stops its own bodies. Lazy motion sees only what runs into them. */
+/* The solver stops its own bodies, and moves those that are awake out of the way of a PUSH. Lazy motion sees
+ * only what runs into them. */
 static bool is_left_to_solver(const moving_shape *one, const moving_shape *other, cpVect toward_one) {
-    return one->proxy->response == RESPONSE_SOLVED && !heads_into(other->trajectory->velocity, toward_one);
+    return proxy_is_rigid(one->proxy) &&
+           (!heads_into(other->trajectory->velocity, toward_one) ||
+            (other->proxy->response == RESPONSE_PUSH && one->trajectory->end == TRAJECTORY_ONE_TICK));
 }
 
 static bool find_impact(const relative_motion *c, impact *hit) {

@@ -57,5 +57,6 @@ weft_event contact_as_event(const contact_event *c, bool as_b, const host_space 
         .normal = as_b ? cpvneg(c->normal) : c->normal,
         .speed = c->speed,
         .time = c->time,
+        .impulse = c->impulse,
     };
 }

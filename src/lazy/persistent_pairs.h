@@ -35,7 +35,7 @@ typedef struct contact_event {
     weft_event_kind kind;
     pair pair;
     cpVect point, normal;
-    cpFloat speed, time;
+    cpFloat speed, time, impulse;
 } contact_event;
 
 /* Of a record's member that is named pair. */
@@ -57,7 +57,8 @@ SCHEMA(persistent_pair, PERSISTENT_PAIR_MEMBERS)
     M(VECTOR, point, 1, RANGE_FINITE)                     \
     M(VECTOR, normal, 1, RANGE_FINITE)                    \
     M(NUMBER, speed, 1, RANGE_FINITE)                     \
-    M(NUMBER, time, 1, RANGE_FINITE)
+    M(NUMBER, time, 1, RANGE_FINITE)                      \
+    M(NUMBER, impulse, 2, RANGE_OF(0, DBL_MAX))
 SCHEMA(contact_event, CONTACT_EVENT_MEMBERS)
 
 static inline shape_ref shape_ref_of(const proxy *c) {

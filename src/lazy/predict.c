@@ -90,11 +90,9 @@ bool predict_for_renewals(lazy_motion *m) {
     for (size_t i = 0; i < m->expired.count; i++)
         prefetch_lines(state_at(&store->current.states, m->expired.items[i]->id),
                        sizeof(body_state) / CACHE_LINE);
-    broadphase_detach(m->heap, store);
     for (size_t i = 0; i < m->expired.count; i++)
         if (!renew(m, m->expired.items[i]))
             return false;
-    broadphase_attach(m->heap, store);
     return true;
 }
 
@@ -215,4 +213,14 @@ static bool predict_arrivals(lazy_motion *m) {
 
 bool predict_for_tick(lazy_motion *m) {
     return predict_for_changes(m) && predict_arrivals(m);
+}
+
+bool lazy_predict_for_line(lazy_motion *m, const body *b) {
+    EACH_PROXY (b, p) {
+        tree_entry entry = current_entry(m, p);
+        entry.expiry = m->now.tick + 1;
+        if (!predict_with_neighbours(m, entry, false))
+            return false;
+    }
+    return predict_separations(m, b->id, NULL);
 }

@@ -112,9 +112,6 @@ bool table_collect_due(heap *h, const table *t, uint64_t limit, key_list *out);
 /* The keys whose entries differ, each plus offset. Nodes that the two tables share are not visited. */
 bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t offset, key_list *out);
 
-/* For the validator: NULL, or what is wrong with its masks, counts or minima. */
-const char *table_validate(const table *t);
-
 /* A table as an item of another. */
 typedef struct nested_table {
     counted count;

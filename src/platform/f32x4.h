@@ -2,6 +2,7 @@
 #ifndef WEFT_PLATFORM_F32X4_H
 #define WEFT_PLATFORM_F32X4_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #if defined(__x86_64__)
@@ -71,6 +72,14 @@ static inline f32x4 f32x4_least_of_each(f32x4 a, f32x4 b, f32x4 c, f32x4 d) {
         f32x4_min(__builtin_shufflevector(c, d, 0, 4, 1, 5), __builtin_shufflevector(c, d, 2, 6, 3, 7));
     return f32x4_min(__builtin_shufflevector(ab, cd, 0, 1, 4, 5),
                      __builtin_shufflevector(ab, cd, 2, 3, 6, 7));
+}
+
+static inline bool f32x4_all(i32x4 truths) {
+#if defined(__x86_64__)
+    return _mm_movemask_ps((f32x4)truths) == 15;
+#else
+    return (truths[0] & truths[1] & truths[2] & truths[3]) != 0;
+#endif
 }
 
 /* A bit for each of eight truths. */

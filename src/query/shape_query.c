@@ -150,6 +150,8 @@ size_t trace_shape_query(const tracer *t, const shape_query *p, weft_hit *hits, 
         visit_node(&s, view->still.root);
     if (view->moving.root)
         visit_node(&s, view->moving.root);
+    if (view->awake.root)
+        visit_node(&s, view->awake.root);
 
     size_t stored = s.found < s.capacity ? s.found : s.capacity;
     sort_items(s.hits, stored, hit_before);

@@ -43,7 +43,6 @@ typedef union lane {
         const weft_ray *ray;
         const weft_object *caller;
         weft_hit *hit;
-        tree_child second_root;
         query_path path;
     };
     unsigned char room[LANE_SIZE];
@@ -56,7 +55,7 @@ _Static_assert(sizeof(lane) == LANE_SIZE, "a lane fits its room");
 enum {
     MOST_LANES = 32,
     FRAME_ROOM = 12288 / sizeof(frame), /* Scripts' stacks are small. Tall trees get fewer lanes. */
-    FRAMES_BELOW_ROOT = 2,
+    FRAMES_BELOW_ROOT = 3,
 };
 
 _Static_assert(FRAME_ROOM > FRAMES_BELOW_ROOT + TREE_MAX_LEVEL, "any tree leaves room for a lane");
@@ -178,20 +177,29 @@ typedef struct ray_start {
     int ticks_ago;
     unsigned frames; /* That each may need. */
     tree_child first;
-    tree_node *second_root;
-    bool any_moving; /* The still tree holds no leaf that needs a placement. */
+    unsigned later_count;
+    const tree *later[2]; /* The other trees that have leaves. */
+    bool any_moving;      /* The still tree holds no leaf that needs a placement. */
 } ray_start;
 
 static _Alignas(CHILD_KINDS) unsigned char no_child[sizeof(tree_node)]; /* Only its address is used. */
 static const tree_child END = {no_child + CHILD_END};
 
 KERNEL_STEP ray_start ray_start_of(const tracer *t, int ticks_ago) {
-    const tree *still = &t->views[ticks_ago].still;
-    const tree *moving = &t->views[ticks_ago].moving;
-    unsigned frames = FRAMES_BELOW_ROOT + (still->level > moving->level ? still->level : moving->level);
-    if (still->root)
-        return (ray_start){ticks_ago, frames, node_child(still->root), moving->root, moving->root != NULL};
-    return (ray_start){ticks_ago, frames, moving->root ? node_child(moving->root) : END, NULL, true};
+    const broadphase *view = &t->views[ticks_ago];
+    const tree *trees[] = {&view->still, &view->moving, &view->awake};
+    ray_start from = {ticks_ago, FRAMES_BELOW_ROOT, END, .any_moving = view->moving.root || view->awake.root};
+    for (size_t i = 0; i < 3; i++) {
+        if (!trees[i]->root)
+            continue;
+        if (FRAMES_BELOW_ROOT + trees[i]->level > from.frames)
+            from.frames = FRAMES_BELOW_ROOT + trees[i]->level;
+        if (kind_of(from.first) == CHILD_END)
+            from.first = trees[i]->top;
+        else
+            from.later[from.later_count++] = trees[i];
+    }
+    return from;
 }
 
 /* The ray's hit is a miss from now until it is known to be otherwise. */
@@ -211,10 +219,8 @@ KERNEL_STEP void lane_begin(lane *l, frame *stack, const ray_start *from, const 
     hit_miss(hit, ray->to, k.length);
 
     push_only(stack, &END, 0);
-    if (from->second_root) {
-        l->second_root = node_child(from->second_root);
-        push_only(++stack, &l->second_root, child_key_for(EARLIEST_ALPHA, 0));
-    }
+    for (unsigned i = 0; i < from->later_count; i++)
+        push_only(++stack, &from->later[i]->top, child_key_for(EARLIEST_ALPHA, 0));
     l->top = stack;
     l->next = from->first;
 }

@@ -1,88 +1,85 @@
 #include "rigid/edits.h"
 
-#include "rigid/mass.h"
-
-void rigid_take_mass(rigid_body *r, const world_scale *scale, const body *b) {
-    mass_measure(r, b, scale);
-    if (b->settings.fixed_rotation)
-        r->inverse_moment = 0;
-    r->linear_damping = b->settings.linear_damping;
-    r->angular_damping = b->settings.angular_damping;
-    r->weightless = b->settings.weightless;
+void rigid_rouse(heap *h, rigid_state *s, const body_state *b) {
+    const rigid_motion *m = rigid_motion_of(b);
+    if (m && m->island)
+        table_set(h, &s->roused, m->island, 1);
 }
 
-blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const trajectory *at,
-                        cpFloat spin) {
-    blob *record = blob_make(h, sizeof(rigid_body));
-    if (!record)
-        return NULL;
-    rigid_body *r = blob_items(record, rigid_body);
-    *r = (rigid_body){.velocity = at->velocity, .spin = spin};
-    rigid_take_mass(r, scale, b);
-    r->centre = cpvadd(at->origin, cpvrotate(r->local_centre, at->rotation));
-    return record;
-}
-
-body_state *rigid_set_travel(body_context *c, body_store *s, uint64_t id, const trajectory *from,
-                             cpVect travel) {
-    trajectory next = trajectory_redirected(from, travel, store_now(s), c->scale.dt);
-    trajectory_end_with_tick(&next, c->scale.dt);
-    return store_redirect(c, s, id, &next);
-}
-
-void rigid_rouse(heap *h, rigid_state *s, uint64_t id) {
-    const rigid_body *r = rigid_body_find(s, id);
-    if (r && r->island)
-        table_set(h, &s->roused, r->island, 1);
-}
-
-void rigid_put_record(heap *h, rigid_state *s, uint64_t id, blob *record) {
-    if (!record && !rigid_body_find(s, id))
+void rigid_forget_body(heap *h, rigid_state *s, const body_state *b) {
+    if (!rigid_motion_of(b))
         return;
-    rigid_rouse(h, s, id);
-    table_put(h, &s->contact_caches, id, NULL);
-    table_put(h, &s->bodies, id, record ? &record->count : NULL);
-    table_set(h, &s->awake, id, record != NULL);
+    uint64_t id = b->body->id;
+    rigid_rouse(h, s, b);
+    table_put(h, &s->forces, id, NULL);
+    table_put(h, &s->contacts_by_owner, id, NULL);
+    table_set(h, &s->awake, id, 0);
+    s->stamps.bodies = 0;
 }
 
-static bool attach(heap *h, rigid_state *s, uint64_t end, uint64_t joint) {
-    if (!end)
-        return true;
-    if (!id_lists_append(h, &s->joined, end, joint))
-        return false;
-    rigid_rouse(h, s, end);
-    return true;
+void rigid_add_body(heap *h, rigid_state *s, body_state *b, cpVect velocity, cpFloat spin) {
+    b->rigid = (rigid_motion){.velocity = velocity, .spin = spin, .swing = INFINITY, .is_new = true};
+    table_set(h, &s->awake, b->body->id, 1);
+    s->stamps.bodies = 0;
 }
 
-bool rigid_add_joint(heap *h, rigid_state *s, uint64_t id, const rigid_joint *joint) {
-    blob *record = blob_make(h, sizeof *joint);
+rigid_motion *rigid_motion_edit(heap *h, rigid_state *s, body_store *store, uint64_t id) {
+    body_state *b = state_edit(h, &store->current.states, id);
+    rigid_rouse(h, s, b);
+    b->rigid.idle_ticks = 0;
+    return &b->rigid;
+}
+
+void rigid_note_jump(rigid_state *s, rigid_motion *m) {
+    m->swing = INFINITY;
+    s->stamps.tree = 0;
+}
+
+applied_force *applied_force_edit(heap *h, rigid_state *s, uint64_t id) {
+    if (table_item(&s->forces, id))
+        return blob_items(blob_reserve_at(h, &s->forces, id, 0), applied_force);
+    blob *fresh = blob_make(h, sizeof(applied_force));
+    if (!fresh)
+        return NULL;
+    *blob_items(fresh, applied_force) = (applied_force){0};
+    table_put(h, &s->forces, id, &fresh->count);
+    return blob_items(fresh, applied_force);
+}
+
+static void note_joint_change(heap *h, rigid_state *s, const body_store *store, const rigid_joint *joint) {
+    rigid_rouse(h, s, store_state(store, joint->a));
+    rigid_rouse(h, s, store_state(store, joint->b));
+    s->stamps.joints = 0;
+}
+
+bool rigid_add_joint(heap *h, rigid_state *s, const body_store *store, uint64_t id, const rigid_joint *joint,
+                     cpFloat click) {
+    blob *record = blob_make(h, sizeof(joint_record));
     if (!record)
         return false;
-    *blob_items(record, rigid_joint) = *joint;
+    *blob_items(record, joint_record) = (joint_record){.joint = *joint, .carried.click = click};
     table_put(h, &s->joints, id, &record->count);
-    return attach(h, s, joint->a, id) && attach(h, s, joint->b, id);
-}
-
-static bool detach(heap *h, rigid_state *s, uint64_t end, uint64_t joint) {
-    if (!end)
-        return true;
-    blob *list = blob_reserve_at(h, &s->joined, end, 0);
-    if (!list)
-        return false;
-    size_t place = blob_count(list, uint64_t) - 1;
-    while (blob_items(list, uint64_t)[place] != joint)
-        place--;
-    blob_cut(list, place * sizeof joint, sizeof joint);
-    if (!list->size)
-        table_put(h, &s->joined, end, NULL);
-    rigid_rouse(h, s, end);
+    joint_links_add(h, s, id, joint);
+    note_joint_change(h, s, store, joint);
     return true;
 }
 
-bool rigid_remove_joint(heap *h, rigid_state *s, uint64_t id) {
-    const rigid_joint *joint = rigid_joint_find(s, id);
-    if (!detach(h, s, joint->a, id) || !detach(h, s, joint->b, id))
+bool rigid_remove_joint(heap *h, rigid_state *s, const body_store *store, uint64_t id) {
+    if (!heap_ready(h))
         return false;
+    const rigid_joint *joint = rigid_joint_find(s, id);
+    joint_links_remove(h, s, id, joint);
+    note_joint_change(h, s, store, joint);
     table_put(h, &s->joints, id, NULL);
+    return true;
+}
+
+bool rigid_change_joint(heap *h, rigid_state *s, const body_store *store, uint64_t id,
+                        const rigid_joint *joint) {
+    joint_record *own = joint_record_edit(h, s, id);
+    if (!own)
+        return false;
+    own->joint = *joint;
+    note_joint_change(h, s, store, joint);
     return true;
 }

@@ -1,31 +1,35 @@
 /* What the public calls do to a rigid state. None wakes an island itself, which is work without bound: they
- * note it in roused. What a change to a lazy or static body disturbs, the step finds out (sleep.c). */
+ * note it in `roused`. The step finds out what a change to a lazy or static body disturbs (wake.c). */
 #ifndef WEFT_RIGID_EDITS_H
 #define WEFT_RIGID_EDITS_H
 
 #include "rigid/state.h"
 
-/* The record for a body that was just made. NULL when memory runs out. */
-blob *rigid_record_make(heap *h, const world_scale *scale, const body *b, const trajectory *at, cpFloat spin);
-/* Sets all that follows from the body's shapes and settings. */
-void rigid_take_mass(rigid_body *r, const world_scale *scale, const body *b);
+/* Each of these is part of a unit of work for the heap. */
 
-/* These three are part of a unit of work for the heap. */
+/* Has the next step wake a body, if it is rigid and asleep. b may be NULL. */
+void rigid_rouse(heap *h, rigid_state *s, const body_state *b);
+/* Before a body of any kind is replaced or removed. b may be NULL. */
+void rigid_forget_body(heap *h, rigid_state *s, const body_state *b);
+/* For a rigid body that has just been put in the store. */
+void rigid_add_body(heap *h, rigid_state *s, body_state *b, cpVect velocity, cpFloat spin);
+/* Makes a rigid body's motion this layer's alone, for a change, and rouses it. */
+rigid_motion *rigid_motion_edit(heap *h, rigid_state *s, body_store *store, uint64_t id);
+/* After a teleport, or a change of its shapes or settings: its manifolds must be found anew. */
+void rigid_note_jump(rigid_state *s, rigid_motion *m);
 
-/* Gives a body the straight line of its next tick, from where `from` is now. */
-body_state *rigid_set_travel(body_context *c, body_store *s, uint64_t id, const trajectory *from,
-                             cpVect travel);
+/* Makes the force on a body this layer's alone. NULL when memory runs out. Success counts as a heap_ready. */
+applied_force *applied_force_edit(heap *h, rigid_state *s, uint64_t id);
 
-/* Has the next step wake a body, if it is rigid and asleep. */
-void rigid_rouse(heap *h, rigid_state *s, uint64_t id);
-/* Takes over record, in place of any that id has. NULL leaves it none. */
-void rigid_put_record(heap *h, rigid_state *s, uint64_t id, blob *record);
+/* These return false when memory runs out. The first two then leave a state that can only be released, so
+ * give them a retained copy. */
 
-/* These two return false when memory runs out, and leave a state that can only be released. Give them a
- * retained copy. */
-
-/* id is above any other joint's. */
-bool rigid_add_joint(heap *h, rigid_state *s, uint64_t id, const rigid_joint *joint);
-bool rigid_remove_joint(heap *h, rigid_state *s, uint64_t id);
+/* `click` is the angle that a ratchet starts at. */
+bool rigid_add_joint(heap *h, rigid_state *s, const body_store *store, uint64_t id, const rigid_joint *joint,
+                     cpFloat click);
+bool rigid_remove_joint(heap *h, rigid_state *s, const body_store *store, uint64_t id);
+/* Its ends and `collide` stay as they are. */
+bool rigid_change_joint(heap *h, rigid_state *s, const body_store *store, uint64_t id,
+                        const rigid_joint *joint);
 
 #endif

@@ -1,170 +1,151 @@
-/* Grouping movers, touches and ties into islands, and large islands into stripes. Each keeps their order. */
+/* Islands, and falling asleep. The solver needs no islands, so they are found only when one may be at rest.
+ */
 #include "rigid/work.h"
 
-enum { FEWEST_TO_STRIPE = 256, MOST_STRIPES = 16, BINS = 256 };
+/* While some bodies are idle and some are not, islands are found once in so many ticks. */
+enum { SLEEP_PERIOD = 8 };
 
-/* Until the islands are numbered, a mover's island is the place of an earlier mover in it, or its own. */
-static uint32_t root_of(awake_body *awake_bodies, uint32_t place) {
-    while (awake_bodies[place].island != place)
-        place = awake_bodies[place].island = awake_bodies[awake_bodies[place].island].island;
+static uint32_t root_of(uint32_t *roots, uint32_t place) {
+    while (roots[place] != place)
+        place = roots[place] = roots[roots[place]];
     return place;
 }
 
-static void unite(awake_body *awake_bodies, uint32_t a, uint32_t b) {
-    if (a == NOT_AWAKE || b == NOT_AWAKE)
-        return;
-    a = root_of(awake_bodies, a);
-    b = root_of(awake_bodies, b);
-    awake_bodies[a > b ? a : b].island = a > b ? b : a;
-}
-
-static bool number_islands(rigid *r) {
-    awake_body *awake_bodies = r->awake_bodies.items;
-    for (uint32_t place = 0; place < r->awake_bodies.count; place++)
-        awake_bodies[place].island = place;
-    for (size_t i = 0; i < r->touches.count; i++)
-        if (r->touches.items[i].touching)
-            unite(awake_bodies, r->touches.items[i].shapes.awake_body,
-                  r->touches.items[i].shapes.other_awake_body);
-    for (size_t i = 0; i < r->awake_joints.count; i++)
-        unite(awake_bodies, r->awake_joints.items[i].a, r->awake_joints.items[i].b);
-    r->islands.count = 0;
-    for (uint32_t place = 0; place < r->awake_bodies.count; place++) {
-        bool first = awake_bodies[place].island == place;
-        awake_bodies[place].island =
-            first ? (uint32_t)r->islands.count : awake_bodies[awake_bodies[place].island].island;
-        if (first && !list_push(r->heap, &r->islands, (island){0}))
-            return false;
-    }
-    return true;
-}
-
-static island *island_at(const rigid *r, uint32_t place) {
-    return &r->islands.items[r->awake_bodies.items[place].island];
-}
-
-static void add(const rigid *r, range *list, uint32_t item, bool storing) {
-    if (storing)
-        r->order.items[list->first + list->count] = item;
-    list->count++;
-}
-
-static void lay_out(range *list, uint32_t *next) {
-    list->first = *next;
-    *next += list->count;
-    list->count = 0;
-}
-
-/* The seams, which one thread solves, then hold about a twentieth of a pile's contacts. */
-static uint32_t stripes_for(uint32_t awake_bodies) {
-    uint32_t pairs = (uint32_t)sqrt((double)awake_bodies / (double)FEWEST_TO_STRIPE);
-    return !pairs ? 1 : 2 * pairs < MOST_STRIPES ? 2 * pairs : MOST_STRIPES;
-}
-
-/* Cuts an island across its longer side, into stripes of about as many movers each. */
-static void cut_island(const rigid *r, const island *home) {
-    awake_body *awake_bodies = r->awake_bodies.items;
-    const uint32_t *places = r->order.items;
-    cpBB box = cpBBNewForCircle(awake_bodies[places[home->awake_bodies.first]].state->centre, r->rules.slop);
-    EACH_IN (home->awake_bodies, at)
-        box = cpBBExpand(box, awake_bodies[places[at]].state->centre);
-    bool wide = box.r - box.l >= box.t - box.b;
-    cpFloat scale = (BINS - 1) / (cpfmax(box.r - box.l, box.t - box.b) + r->rules.slop);
-    uint32_t bins[BINS] = {0};
-    EACH_IN (home->awake_bodies, at) {
-        awake_body *m = &awake_bodies[places[at]];
-        m->stripe = (uint32_t)((wide ? m->state->centre.x - box.l : m->state->centre.y - box.b) * scale);
-        bins[m->stripe]++;
-    }
-    uint64_t before = 0;
-    for (int bin = 0; bin < BINS; bin++) {
-        uint32_t count = bins[bin];
-        bins[bin] = (uint32_t)((before + count / 2) * home->stripes.count / home->awake_bodies.count);
-        before += count;
-    }
-    EACH_IN (home->awake_bodies, at)
-        awake_bodies[places[at]].stripe = home->stripes.first + bins[awake_bodies[places[at]].stripe];
-}
-
-/* Uses the order as scratch. */
-static bool make_stripes(rigid *r) {
-    for (uint32_t i = 0; i < r->awake_bodies.count; i++)
-        add(r, &island_at(r, i)->awake_bodies, i, false);
-    uint32_t next = 0;
-    r->stripes.count = 0;
-    for (uint32_t i = 0; i < r->islands.count; i++) {
-        island *home = &r->islands.items[i];
-        home->stripes = (range){(uint32_t)r->stripes.count, stripes_for(home->awake_bodies.count)};
-        lay_out(&home->awake_bodies, &next);
-        EACH_IN (home->stripes, k)
-            if (!list_push(r->heap, &r->stripes, (stripe){.island = i}))
-                return false;
-    }
-    for (uint32_t i = 0; i < r->awake_bodies.count; i++) {
-        add(r, &island_at(r, i)->awake_bodies, i, true);
-        r->awake_bodies.items[i].stripe = island_at(r, i)->stripes.first;
-    }
-    for (size_t i = 0; i < r->islands.count; i++)
-        if (r->islands.items[i].stripes.count > 1)
-            cut_island(r, &r->islands.items[i]);
-    return true;
-}
-
-static bool end_moves(const rigid *r, uint64_t id) {
-    const body_state *b = store_state(r->shapes, id);
-    return b && b->body->kind == WEFT_LAZY && trajectory_moves(&b->trajectory);
-}
-
-/* Once to count, and once to store. */
-static void deal(const rigid *r, bool storing) {
-    for (uint32_t i = 0; i < r->awake_bodies.count; i++) {
-        awake_body *m = &r->awake_bodies.items[i];
-        stripe *part = &r->stripes.items[m->stripe];
-        m->slot = part->ground + 1 + part->awake_bodies.count;
-        add(r, &part->awake_bodies, i, storing);
-    }
-    for (uint32_t i = 0; i < r->touches.count; i++) {
-        const contact *t = &r->touches.items[i];
-        uint32_t own = r->awake_bodies.items[t->shapes.awake_body].stripe, other = t->shapes.other_awake_body;
-        bool crosses = other != NOT_AWAKE && r->awake_bodies.items[other].stripe != own;
-        if (t->solid)
-            add(r, crosses ? &island_at(r, other)->seam : &r->stripes.items[own].touches, i, storing);
-        if (other == NOT_AWAKE && t->touching && can_move(current_states(r), t->shapes.other))
-            island_at(r, t->shapes.awake_body)->restless = true;
-    }
-    for (uint32_t i = 0; i < r->awake_joints.count; i++) {
-        const awake_joint *t = &r->awake_joints.items[i];
-        island *home = island_at(r, t->a != NOT_AWAKE ? t->a : t->b);
-        add(r, &home->awake_joints, i, storing);
-        home->restless |= (t->state->rate != 0 && t->state->max_force > 0) || end_moves(r, t->state->a) ||
-                          end_moves(r, t->state->b);
-    }
+static void unite(uint32_t *roots, uint32_t a, uint32_t b) {
+    a = root_of(roots, a);
+    b = root_of(roots, b);
+    roots[a > b ? a : b] = a > b ? b : a;
 }
 
 bool find_islands(rigid *r) {
-    if (!number_islands(r) ||
-        !list_reserve(r->heap, &r->order, r->awake_bodies.count + r->touches.count + r->awake_joints.count) ||
-        !make_stripes(r))
+    uint32_t count = (uint32_t)r->awake.bodies.count;
+    if (!list_reserve(r->heap, &r->roots, count))
         return false;
-    deal(r, false);
-    /* Touches come first and ties next, so that their places in the order are the solver's too. */
-    uint32_t next = 0, slots = 0;
-    for (size_t i = 0; i < r->islands.count; i++) {
-        EACH_IN (r->islands.items[i].stripes, k)
-            lay_out(&r->stripes.items[k].touches, &next);
-        lay_out(&r->islands.items[i].seam, &next);
+    uint32_t *roots = r->roots.items;
+    for (uint32_t place = 0; place < count; place++)
+        roots[place] = place;
+    const contact_array *contacts = r->state->contacts;
+    for (uint32_t place = 0; place < count; place++) {
+        EACH_IN (contacts->owners[place].contacts, at)
+            if (contacts->items[at].manifold.b < count)
+                unite(roots, place, contacts->items[at].manifold.b);
     }
-    r->solver_contacts.count = next;
-    for (size_t i = 0; i < r->islands.count; i++)
-        lay_out(&r->islands.items[i].awake_joints, &next);
-    for (size_t i = 0; i < r->islands.count; i++) {
-        r->islands.items[i].awake_bodies.first = next;
-        EACH_IN (r->islands.items[i].stripes, k) {
-            r->stripes.items[k].ground = slots;
-            slots += 1 + r->stripes.items[k].awake_bodies.count;
-            lay_out(&r->stripes.items[k].awake_bodies, &next);
-        }
+    for (size_t i = 0; i < r->joints.joints.count; i++) {
+        const solver_joint *j = &r->joints.joints.items[i];
+        if (j->a < count && j->b < count)
+            unite(roots, j->a, j->b);
     }
-    deal(r, true);
+    for (uint32_t place = 0; place < count; place++)
+        roots[place] = roots[roots[place]];
+    return true;
+}
+
+static bool row_moves(const rigid *r, uint32_t row) {
+    if (row < r->awake.bodies.count || row == SOLVER_GROUND)
+        return false;
+    return r->rows.items[row].velocity.x != 0 || r->rows.items[row].velocity.y != 0;
+}
+
+/* An island stays awake while one of its motors runs, or a lazy body that it is joined to moves. */
+static void mark_driven_bodies(rigid *r) {
+    for (size_t i = 0; i < r->joints.driven.count; i++)
+        r->awake.bodies.items[r->joints.driven.items[i]].restless = true;
+    for (size_t i = 0; r->joints.anchors.count && i < r->joints.joints.count; i++) {
+        const solver_joint *j = &r->joints.joints.items[i];
+        if (row_moves(r, j->a) || row_moves(r, j->b))
+            r->awake.bodies.items[j->a < j->b ? j->a : j->b].restless = true;
+    }
+}
+
+static bool is_time_to_look(const rigid *r) {
+    size_t ready = 0;
+    for (size_t place = 0; place < r->awake.bodies.count; place++)
+        ready += r->awake.bodies.items[place].idle & !r->awake.bodies.items[place].restless;
+    return ready == r->awake.bodies.count || (ready && r->now.tick % SLEEP_PERIOD == 0);
+}
+
+static bool keep_contacts(rigid *r, uint32_t place) {
+    const contact_owner *owner = &r->state->contacts->owners[place];
+    if (!owner->contacts.count)
+        return true;
+    blob *kept = blob_make(r->heap, owner->contacts.count * sizeof(contact));
+    if (!kept)
+        return false;
+    for (uint32_t i = 0; i < owner->contacts.count; i++) {
+        contact c = r->state->contacts->items[owner->contacts.first + i];
+        c.support = support_of_contact(r, &c);
+        blob_items(kept, contact)[i] = c;
+    }
+    table_put(r->heap, &r->state->contacts_by_owner, owner->id, &kept->count);
+    return true;
+}
+
+/* Members come in id order, so the first names the island. `size` is how many it will have. */
+static bool put_to_sleep(rigid *r, uint32_t place, uint64_t island, size_t size) {
+    rigid_state *s = r->state;
+    uint64_t id = r->awake.ids.items[place];
+    blob *members = blob_reserve_at(r->heap, &s->islands, island, size * sizeof id);
+    if (!members)
+        return false;
+    *(uint64_t *)blob_insert(r->heap, &members, members->size, sizeof id) = id;
+    if (!keep_contacts(r, place) || !heap_ready(r->heap))
+        return false;
+    trajectory standing = trajectory_redirected(&store_state(r->store, id)->trajectory, cpvzero,
+                                                store_now(r->store), r->rules.dt);
+    body_state *record = store_redirect(r->lazy->bodies, r->store, id, &standing);
+    record->rigid = (rigid_motion){.island = island, .swing = record->rigid.swing};
+    table_set(r->heap, &s->awake, id, 0);
+    s->stamps.bodies = 0;
+    return true;
+}
+
+/* Only a joint with an anchor has a support. */
+static bool keep_supports(rigid *r, const uint32_t *sizes) {
+    uint32_t count = (uint32_t)r->awake.bodies.count;
+    for (size_t i = 0; i < r->joints.joints.count; i++) {
+        const solver_joint *j = &r->joints.joints.items[i];
+        uint64_t id = r->joints.ids.items[i];
+        if (!sizes[r->roots.items[j->a < count ? j->a : j->b]])
+            continue;
+        const joint_record *record = joint_record_find(r->state, id);
+        uint64_t support = support_of_joint(r, &record->joint);
+        if (support == record->support)
+            continue;
+        joint_record *own = joint_record_edit(r->heap, r->state, id);
+        if (!own)
+            return false;
+        own->support = support;
+    }
+    return true;
+}
+
+static bool sleep_resting_islands(rigid *r) {
+    uint32_t count = (uint32_t)r->awake.bodies.count;
+    if (!find_islands(r) || !list_reserve(r->heap, &r->places, count))
+        return false;
+    /* By root, the island's size, or 0 if it stays awake. */
+    uint32_t *sizes = memset(r->places.items, 0, count * sizeof *sizes);
+    const uint32_t *roots = r->roots.items;
+    for (uint32_t place = 0; place < count; place++)
+        sizes[roots[place]]++;
+    for (uint32_t place = 0; place < count; place++)
+        if (!r->awake.bodies.items[place].idle || r->awake.bodies.items[place].restless)
+            sizes[roots[place]] = 0;
+    for (uint32_t place = 0; place < count; place++)
+        if (sizes[roots[place]] &&
+            !put_to_sleep(r, place, r->awake.ids.items[roots[place]], sizes[roots[place]]))
+            return false;
+    return r->state->stamps.bodies ||
+           (keep_supports(r, sizes) && broadphase_update(r->lazy->bodies, r->store));
+}
+
+bool rigid_sleep(rigid *r) {
+    if (r->solved) {
+        mark_driven_bodies(r);
+        if (is_time_to_look(r) && !sleep_resting_islands(r))
+            return false;
+    }
+    if (!r->state->islands.count)
+        body_tables_release(r->heap, &r->state->seen);
     return true;
 }

@@ -1,125 +1,334 @@
-/* The narrow phase: which of a mover's candidates touch, and which of those are solid. */
-#include "rigid/work.h"
+/* The narrow phase: each awake body's contacts, made from its pairs and from the last tick's contacts.
+ *
+ * Two shapes that have hardly moved on each other keep their manifold, with its normal and its arms as they
+ * were in the world's axes. The solver has brought its separations up to date. This is Box2D 3's contact
+ * recycling. */
+#include "base/binary_search.h"
+#include "rigid/forecast.h"
 
-#include <string.h>
+enum { BODY_GRAIN = 64, FEW_OUTSIDERS = 12 };
 
-/* Tiles that are out of line by less than this share of the slop make one surface. */
-#define WELD_SHARE 0.2
-#define SLOPS_INTO_CORNERS 3
+/* The cosine beyond which a manifold has turned too far to keep its impulses. */
+#define SAME_NORMAL 0.7F
 
-static cpVect shift_of(const rigid *r, const moving_shape *s) {
-    return placed_shift(s, r->now, r->rules.dt);
+/* One thread's progress through its bodies. */
+typedef struct cursor {
+    rigid *rigid;
+    contact *contacts;
+    uint32_t next;
+    const contact *old, *old_end;
+    const place_pair *pair, *pairs_end;
+    outsider *outsider, *outsiders_end;
+} cursor;
+
+static inline const contact *take_old(cursor *at, contact_key key) {
+    for (; at->old < at->old_end; at->old++) {
+        contact_key old = contact_key_of(at->old);
+        if ((old.other == key.other) & (old.own == key.own) &
+            (old.other_shape_index == key.other_shape_index))
+            return at->old++;
+        if (!contact_key_before(old, key))
+            break;
+    }
+    return NULL;
 }
 
-static bool is_one_way(const contact *t) {
-    return (t->shapes.own->flags | t->shapes.other->flags) & PROXY_ONE_WAY;
+static inline float least_separation(const solver_contact *m) {
+    float second = m->separation[m->point_count > 1];
+    return second < m->separation[0] ? second : m->separation[0];
 }
 
-static bool stood_on_something(const awake_body *m, const proxy *own) {
-    const contact_cache *old = blob_items(m->contact_caches, contact_cache);
-    for (size_t i = 0; i < blob_count(m->contact_caches, contact_cache); i++)
-        if (old[i].solid && old[i].shape_index == (uint64_t)own->shape_index)
-            return true;
-    return false;
+static solver_vector in_meters(cpVect v, cpFloat meter) {
+    return (solver_vector){(float)(v.x * meter), (float)(v.y * meter)};
 }
 
-/* Whether they came together from outside in this tick, and did not merely end a passage. A body that has
- * sunk into one tile comes onto the next as deep. */
-static bool has_landed(const rigid *r, const awake_body *m, const contact *t) {
-    cpFloat unexplained =
-        -t->manifold.distance - t->speed * r->rules.dt - cpfmax(m->aabb_margin, 0) - 2 * r->rules.slop;
-    return t->speed >= -r->rules.rest_speed &&
-           (unexplained <= 0 || (unexplained <= m->state->skin && stood_on_something(m, t->shapes.own)));
+static float squared_distance(solver_vector p, solver_vector q) {
+    return (p.x - q.x) * (p.x - q.x) + (p.y - q.y) * (p.y - q.y);
 }
 
-static void measure_contact(const rigid *r, const awake_body *m, contact *t) {
-    const proxy *own = t->shapes.own, *other = t->shapes.other;
-    const contact_cache *old = contact_cache_in(m->contact_caches, own, other);
-    hull_room rooms[2];
-    moving_shape a = placed_shape(current_states(r), own, &rooms[0]),
-                 b = placed_shape(current_states(r), other, &rooms[1]);
-    cpVect shift = shift_of(r, &b);
-    manifold *p = &t->manifold;
-    t->was_solid = old && old->solid;
-    t->solid = t->touching = manifold_find(&a.hull, cpvneg(shift), &b.hull,
-                                           old ? r->rules.slop : r->rules.margin, r->rules.slop, p);
-    if (!t->touching)
+/* Points are in order along the tangent, so no feature ids are needed. A contact from a save of format 1 has
+ * no normal. */
+static void warm_start(solver_contact *m, const solver_contact *old) {
+    bool has_normal = old->normal.x != 0 || old->normal.y != 0;
+    if (!old->point_count ||
+        (has_normal && old->normal.x * m->normal.x + old->normal.y * m->normal.y < SAME_NORMAL))
         return;
-    p->points[0] = cpvadd(p->points[0], shift);
-    p->points[1] = cpvadd(p->points[1], shift);
-    static const contact_cache none = {0};
-    memcpy(t->normal_impulses, (old ? old : &none)->normal_impulses, sizeof t->normal_impulses);
-    memcpy(t->tangent_impulses, (old ? old : &none)->tangent_impulses, sizeof t->tangent_impulses);
-
-    cpVect middle = manifold_middle(p), velocity = b.trajectory->velocity;
-    t->surface_velocity = velocity;
-    if (t->shapes.other_awake_body != NOT_AWAKE)
-        velocity = point_velocity(r->awake_bodies.items[t->shapes.other_awake_body].state, middle);
-    else if (other->response != RESPONSE_PUSH && heads_into(velocity, p->normal))
-        /* It will bump, and give way. To the solver it would be as a PUSH. */
-        t->surface_velocity = cpvsub(velocity, cpvmult(p->normal, cpvdot(velocity, p->normal)));
-    t->speed = cpvdot(cpvsub(velocity, point_velocity(m->state, middle)), p->normal);
-    if (is_one_way(t))
-        t->solid = shape_blocks(&b, p->normal, false) && shape_blocks(&a, cpvneg(p->normal), false) &&
-                   (t->was_solid || has_landed(r, m, t));
+    m->tangent_impulse = old->tangent_impulse;
+    m->rolling_impulse = m->rolling_resistance > 0 ? old->rolling_impulse : 0;
+    if (old->point_count == m->point_count) {
+        m->normal_impulse[0] = old->normal_impulse[0];
+        m->normal_impulse[1] = old->normal_impulse[1];
+        return;
+    }
+    bool second = m->point_count == 2 && squared_distance(old->arms[0].a, m->arms[1].a) <
+                                             squared_distance(old->arms[0].a, m->arms[0].a);
+    m->normal_impulse[second] = fminf(old->normal_impulse[0] + old->normal_impulse[1], SOLVER_MAX_IMPULSE);
 }
 
-static bool reaches_beyond(const rigid *r, const proxy *c, cpVect point, cpVect direction) {
-    hull_room room;
-    moving_shape s = placed_shape(current_states(r), c, &room);
-    point = cpvsub(point, shift_of(r, &s));
-    for (uint32_t i = 0; i < s.hull.count; i++)
-        if (cpvdot(cpvsub(s.hull.vertices[i], point), direction) + c->radius > WELD_SHARE * r->rules.slop)
+static const weft_shape *rich_surface_of(const proxy *p) {
+    static const weft_shape plain = {0};
+    return p->flags & PROXY_RICH_SURFACE ? &p->source.geometry->shape : &plain;
+}
+
+/* Only a shape that can roll has a radius that counts. */
+static void set_surface(const rigid *r, const shape_pair *p, solver_contact *m) {
+    const weft_shape *a = rich_surface_of(p->own), *b = rich_surface_of(p->other);
+    cpFloat radius = cpfmax(p->own->radius, p->immovable ? 0 : p->other->radius);
+    m->surface_speed = (float)((a->surface_speed + b->surface_speed) * r->rules.meter);
+    m->rolling_resistance =
+        (float)(cpfmax(a->rolling_resistance, b->rolling_resistance) * radius * r->rules.meter);
+}
+
+/* A one-way shape bears what has come onto it from outside, and not what merely ends a passage. A body that
+ * has sunk into one tile comes onto the next as deep. */
+static bool has_landed(const rigid *r, const awake_body *b, const shape_pair *p, const manifold *m) {
+    cpFloat approach = -cpvdot(swept_pair_travel(&p->swept), m->normal);
+    cpFloat unexplained = -m->separation - cpfmax(approach, 0) - 2 * r->rules.slop;
+    if (approach < -r->rules.rest_speed * r->rules.dt || unexplained > p->allowance / 2)
+        return false;
+    for (size_t i = 0; unexplained > 0 && i < b->old_contacts.count; i++)
+        if (b->old_contacts.items[i].touching && b->old_contacts.items[i].shape_index == p->own->shape_index)
             return true;
-    return false;
+    return unexplained <= 0;
 }
 
-/* Whether the part of a shape that t meets is hidden: it lies on cover's, which reaches farther along the
- * normal. */
-static bool is_hidden_by(const rigid *r, const contact *t, const contact *cover) {
-    cpFloat weld = WELD_SHARE * r->rules.slop;
-    hull_room room;
-    moving_shape s = placed_shape(current_states(r), cover->shapes.other, &room);
-    hull h = s.hull;
-    cpVect back = cpvneg(shift_of(r, &s)), middle = manifold_middle(&t->manifold);
-    if (!reaches_beyond(r, cover->shapes.other, middle, t->manifold.normal) ||
-        !cpBBContainsVect(box_grown(hull_bounds(h), weld), cpvadd(middle, back)))
+static bool is_solid(const rigid *r, const awake_body *b, const shape_pair *p, const forecast *f,
+                     const contact *old) {
+    const manifold *m = &f->meeting.manifold;
+    if (pair_is_one_way(p) &&
+        !(pair_blocks(r, p, m->normal) &&
+          ((old && old->manifold.point_count) || f->meeting.time > 0 || has_landed(r, b, p, m))))
         return false;
-    /* In a hollow corner it may ride over the foot of a ramp, but not sink through the floor behind a wall.
-     */
-    if (-t->manifold.distance > SLOPS_INTO_CORNERS * r->rules.slop &&
-        reaches_beyond(r, t->shapes.other, manifold_middle(&cover->manifold), cover->manifold.normal))
+    return !p->immovable || !is_hidden_by_seam(r, p, &f->meeting, b->center);
+}
+
+static void fill_manifold(const rigid *r, const shape_pair *p, const forecast *f, solver_contact *m) {
+    cpFloat meter = r->rules.meter;
+    m->point_count = f->count;
+    m->normal = in_meters(f->meeting.manifold.normal, 1);
+    m->friction = (float)p->own->friction * (float)p->other->friction;
+    m->elasticity = (float)(p->own->elasticity * p->other->elasticity);
+    for (uint32_t i = 0; i < f->count; i++) {
+        m->separation[i] = (float)(f->points[i].separation * meter);
+        m->arms[i] =
+            (struct solver_arms){in_meters(f->points[i].arm_a, meter), in_meters(f->points[i].arm_b, meter)};
+    }
+    if ((p->own->flags | p->other->flags) & PROXY_RICH_SURFACE)
+        set_surface(r, p, m);
+}
+
+/* Makes the contact of a pair, if it needs one. `note` names the shapes. Returns NULL unless it is solid. */
+static inline contact *make_contact(cursor *at, shape_pair *p, const contact *old, contact_note note,
+                                    uint32_t row) {
+    rigid *r = at->rigid;
+    awake_body *b = body_of_shape(r, note.shape);
+    forecast f;
+    forecast_contact(r, p, &f);
+    bool solid = f.count && is_solid(r, b, p, &f, old);
+    if (f.risky && !solid)
+        r->awake.shapes.items[note.shape].suspect = true;
+    if (!f.count || (!solid && f.meeting.time > 0))
+        return NULL;
+
+    uint32_t place = at->next++;
+    contact *c = &at->contacts[place];
+    *c = (contact){.manifold = {.a = r->awake.briefs.items[note.shape].body, .b = row},
+                   .other = p->other->id,
+                   .other_shape_index = p->other->shape_index,
+                   .shape_index = (uint16_t)p->own->shape_index,
+                   .with_rigid = !p->immovable};
+    r->marks.items[place] = 0;
+    if (!solid)
+        return NULL;
+    fill_manifold(r, p, &f, &c->manifold);
+    cpFloat opening = cpfmin(f.points[0].separation, f.points[f.count - 1].separation);
+    if (old && opening <= r->rules.speculative)
+        warm_start(&c->manifold, &old->manifold);
+    c->touching = old && old->touching && opening <= r->rules.slop;
+    b->restless |= c->manifold.surface_speed != 0;
+    if (!p->immovable && f.meeting.time == 0 && p->swept.a.hull.count + p->swept.b.hull.count > 2)
+        c->slack = (float)(cpfclamp(p->allowance / 2 + opening, 0, r->rules.recycle) * r->rules.meter);
+
+    r->marks.items[place] = (uint8_t)((c->touching ? 0 : MARK_APART) | (f.risky ? MARK_WATCHED : 0));
+    note.opening = (float)opening;
+    note.safe_separation =
+        (float)(2 * (swept_hull_swing(&p->swept.a) + swept_hull_swing(&p->swept.b)) - p->allowance);
+    r->notes.items[place] = note;
+    return c;
+}
+
+static bool outsider_before(const void *x, const void *y) {
+    const proxy *a = ((const outsider *)x)->proxy, *b = ((const outsider *)y)->proxy;
+    return a->id != b->id ? a->id < b->id : a->shape_index < b->shape_index;
+}
+
+static void sort_outsiders(outsider *items, size_t count) {
+    if (count > FEW_OUTSIDERS) {
+        sort_items(items, count, outsider_before);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        outsider taken = items[i];
+        size_t place = i;
+        for (; place > 0 && outsider_before(&taken, &items[place - 1]); place--)
+            items[place] = items[place - 1];
+        items[place] = taken;
+    }
+}
+
+/* A sleeper gets no contact. If it needs one it has been woken, unless by a body that woke only in this tick.
+ */
+static __attribute__((noinline)) void meet_outsiders(cursor *at, uint32_t shape) {
+    rigid *r = at->rigid;
+    outsider *first = at->outsider;
+    while (at->outsider < at->outsiders_end && at->outsider->shape == shape)
+        at->outsider++;
+    sort_outsiders(first, (size_t)(at->outsider - first));
+    faced_hull_room room;
+    for (const outsider *o = first; o < at->outsider; o++) {
+        if (proxy_is_rigid(o->proxy))
+            continue;
+        shape_pair p;
+        pair_with_outsider(r, shape, o->proxy, &room, &p);
+        const contact *old = take_old(at, contact_key_between(p.own, p.other));
+        if (!make_contact(at, &p, old, (contact_note){o->proxy, shape, NOT_AWAKE}, o->row) ||
+            o->row == SOLVER_GROUND)
+            continue;
+        r->rows.items[o->row].velocity = in_meters(p.swept.b.travel, r->rules.meter / r->rules.dt);
+        body_of_shape(r, shape)->restless = true;
+    }
+}
+
+static __attribute__((noinline)) void measure_pair(cursor *at, uint32_t own, uint32_t other,
+                                                   const contact *old) {
+    const rigid *r = at->rigid;
+    if (is_parted(r, body_of_shape(r, own), r->awake.briefs.items[other].id))
+        return;
+    shape_pair p;
+    pair_with_awake(r, own, other, &p);
+    make_contact(at, &p, old, (contact_note){p.other, own, other}, r->awake.briefs.items[other].body);
+}
+
+/* The slack must cover this tick's free paths too, or the pair could close on a point that it lacks. */
+static inline bool recycle(cursor *at, uint32_t own, uint32_t other, const contact *old) {
+    const rigid *r = at->rigid;
+    const shape_brief *a = &r->awake.briefs.items[own], *b = &r->awake.briefs.items[other];
+    f32x4 moves = f32x4_abs(a->travels - b->travels);
+    float meter = (float)r->rules.meter;
+    float slack = old->slack - (moves[2] + moves[3] + a->last_swing + b->last_swing) * meter;
+    if (!(slack > (moves[0] + moves[1] + a->swing + b->swing) * meter) ||
+        ((a->flags | b->flags) & BRIEF_RICH) || is_parted(r, &r->awake.bodies.items[a->body], b->id))
         return false;
-    for (int i = 0; i < 2; i++)
-        if (t->manifold.used[i] &&
-            hull_distance((hull){&t->manifold.points[i], 1, 0}, back, h).distance > weld)
-            return false;
+    uint32_t place = at->next++;
+    contact *c = &at->contacts[place];
+    *c = *old;
+    c->manifold.a = a->body;
+    c->manifold.b = b->body;
+    c->manifold.friction = a->friction * b->friction;
+    c->slack = slack;
+    float opening = least_separation(&old->manifold) * (float)r->rules.units_per_meter;
+    bool touching = old->touching & (opening <= (float)r->rules.slop);
+    c->touching = touching;
+    r->marks.items[place] = touching ? 0 : MARK_APART;
+    if (!touching)
+        r->notes.items[place] = (contact_note){r->awake.shapes.items[other].proxy, own, other, opening};
     return true;
 }
 
-static bool holds_up(const contact *support, const contact *t) {
-    return support != t && support->solid && support->shapes.other_awake_body == NOT_AWAKE &&
-           support->shapes.own == t->shapes.own;
-}
-
-/* A body lies a little deep in a floor of tiles. So it meets the side of the next, which must not stop it. */
-static void weld_seams(const rigid *r, contact *touches, uint32_t count) {
-    for (contact *t = touches; t < touches + count; t++)
-        for (const contact *u = touches;
-             t->solid && t->shapes.other_awake_body == NOT_AWAKE && u < touches + count; u++)
-            t->solid = !(holds_up(u, t) && is_hidden_by(r, t, u));
-}
-
-void measure_contacts(const rigid *r, uint32_t place) {
-    const awake_body *m = &r->awake_bodies.items[place];
-    if (!m->touches.count)
-        return;
-    contact *touches = r->touches.items + m->touches.first;
-    uint32_t outsiders = 0;
-    for (contact *t = touches; t < touches + m->touches.count; t++) {
-        measure_contact(r, m, t);
-        outsiders += t->touching && t->shapes.other_awake_body == NOT_AWAKE;
+static inline void meet_awake(cursor *at, uint32_t own) {
+    const shape_brief *briefs = at->rigid->awake.briefs.items, *a = &briefs[own];
+    f32x4 path = box_swept(a->box, a->travels);
+    for (; at->pair < at->pairs_end && *at->pair >> 32 == own; at->pair++) {
+        uint32_t other = (uint32_t)*at->pair;
+        const shape_brief *b = &briefs[other];
+        /* Both tests are needed. Only the first implies that their fat boxes meet. */
+        if (!(boxes_meet(path, box_swept(b->box, b->travels)) &
+              boxes_meet(box_swept(a->box, a->travels - b->travels), b->box)))
+            continue;
+        const contact *old = take_old(at, (contact_key){2U * a->shape_index + 1, b->shape_index, b->id});
+        if (b->flags & BRIEF_NEW)
+            old = NULL;
+        if (!old || !recycle(at, own, other, old))
+            measure_pair(at, own, other, old);
     }
-    if (outsiders > 1)
-        weld_seams(r, touches, m->touches.count);
+}
+
+/* These two order an item against the place after the last that is wanted. */
+
+static int compare_pair(const void *item, const void *end) {
+    return *(const place_pair *)item >> 32 < *(const uint32_t *)end ? -1 : 1;
+}
+
+static int compare_outsider(const void *item, const void *end) {
+    return ((const outsider *)item)->shape < *(const uint32_t *)end ? -1 : 1;
+}
+
+/* A body's contacts may start wherever its pairs and outsiders do, since those before it need no more room.
+ */
+static cursor cursor_at(rigid *r, contact *contacts, uint32_t place) {
+    const pair_cache *c = &r->pairs;
+    uint32_t shape = r->awake.bodies.items[place].shapes.first;
+    size_t pairs = upper_bound(c->pairs.items, c->pairs.count, sizeof(place_pair), &shape, compare_pair);
+    size_t outsiders =
+        upper_bound(c->outsiders.items, c->outsiders.count, sizeof(outsider), &shape, compare_outsider);
+    cursor at = {.rigid = r, .contacts = contacts, .next = (uint32_t)(pairs + outsiders)};
+    if (c->pairs.count) {
+        at.pair = c->pairs.items + pairs;
+        at.pairs_end = c->pairs.items + c->pairs.count;
+    }
+    if (c->outsiders.count) {
+        at.outsider = c->outsiders.items + outsiders;
+        at.outsiders_end = c->outsiders.items + c->outsiders.count;
+    }
+    return at;
+}
+
+typedef struct narrow_phase {
+    rigid *rigid;
+    contact_array *array;
+} narrow_phase;
+
+static void find_contacts_of(void *context, uint32_t first, uint32_t end) {
+    const narrow_phase *phase = context;
+    rigid *r = phase->rigid;
+    cursor at = cursor_at(r, phase->array->items, first);
+    for (uint32_t place = first; place < end; place++) {
+        const awake_body *b = &r->awake.bodies.items[place];
+        uint32_t start = at.next;
+        at.old = b->old_contacts.items;
+        at.old_end = b->old_contacts.count ? at.old + b->old_contacts.count : at.old;
+        EACH_IN (b->shapes, shape) {
+            if (at.outsider < at.outsiders_end && at.outsider->shape == shape)
+                meet_outsiders(&at, shape);
+            meet_awake(&at, shape);
+        }
+        phase->array->owners[place] = (contact_owner){b->id, {start, at.next - start}};
+    }
+    if (end == r->awake.bodies.count) {
+        r->contact_count = at.next;
+        return;
+    }
+    for (uint32_t unused = at.next, stop = cursor_at(r, at.contacts, end).next; unused < stop; unused++) {
+        memset(&at.contacts[unused].manifold, 0, offsetof(solver_contact, normal));
+        r->marks.items[unused] = 0;
+    }
+}
+
+bool find_contacts(rigid *r) {
+    rigid_state *s = r->state;
+    size_t most = r->pairs.pairs.count + r->pairs.outsiders.count, count = r->awake.bodies.count;
+    if (!list_reserve(r->heap, &r->marks, most) || !list_reserve(r->heap, &r->notes, most))
+        return false;
+    narrow_phase phase = {r, contact_array_make(r->heap, (uint32_t)count, most)};
+    if (!phase.array)
+        return false;
+    run_stage(r, find_contacts_of, &phase, count, BODY_GRAIN);
+    contact_array_release(r->heap, &s->contacts);
+    s->contacts = phase.array;
+    for (key_list *taken = &r->awake.with_own_contacts; taken->count;) {
+        if (!heap_ready(r->heap))
+            return false;
+        table_put(r->heap, &s->contacts_by_owner, taken->items[--taken->count], NULL);
+    }
+    return true;
 }

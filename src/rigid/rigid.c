@@ -1,192 +1,182 @@
-/* The rigid part of a tick, and what it leaves in the layer. */
+/* The rigid part of a tick. rigid_solve lists its stages in order. */
 #include "rigid/work.h"
 
-#include <string.h>
+/* Lengths are in metres. */
 
-/* In metres and seconds. */
+/* Shapes begin to touch at this many tolerances, since a lazy body stops up to two short of a bare segment,
+ */
+#define TOUCH_TOLERANCES 4.0
+/* and go on touching until they are this far apart. */
 #define SLOP 0.005
+/* Shapes this close have a contact even if they are not closing. */
+#define SPECULATIVE_DISTANCE 0.02
+/* A path that cuts a static or lazy shape by less is no impact. Tiles this far out of line make one surface.
+ */
+#define GRAZE 0.001
+/* For manifold_find. */
+#define FEATURE_BIAS 0.0001
+/* Thinner shapes keep their middles this far apart, since a contact sinks a little. */
+#define LEAST_THICKNESS 0.002
+/* Two shapes keep their manifold until they have moved this far on each other. */
+#define RECYCLE_DISTANCE 0.02
+/* The most by which a slow shape's box in the tree is larger than it needs. */
+#define FAT_MARGIN 0.05
 #define REST_SPEED 0.03
-#define REST_TIME 0.5
-/* Chipmunk's default: a tenth of an overlap is undone in each sixtieth of a second. */
-#define OVERLAP_LEFT_AFTER_A_SECOND 0.0017970102999144334
-/* A sweep stops up to two short of a shape that has no thickness. */
-#define MARGIN_TOLERANCES 4.0
-/* What gravity gives in so many ticks is a body settling, not a blow. */
-#define BOUNCE_TICKS 3.0
+#define REST_SECONDS 0.5
 
-enum { MEASURING_GRAIN = 64 };
-
-void rigid_open(rigid *r, lazy_motion *m, const weft_world_def *def) {
-    cpFloat meter = def->units_per_meter;
-    *r = (rigid){.heap = m->heap, .motion = m};
+void rigid_open(rigid *r, lazy_motion *lazy, profiler *p, const weft_world_def *def, simd_level simd) {
+    cpFloat units = def->units_per_meter;
+    int substeps = solver_substeps(def->iterations);
+    *r = (rigid){.heap = lazy->heap, .lazy = lazy, .profiler = p};
     r->rules = (rigid_rules){
         .dt = def->dt,
-        .tolerance = m->scale->tolerance,
+        .units_per_meter = units,
+        .meter = 1 / units,
         .gravity = def->gravity,
         .iterations = def->iterations,
-        .margin = MARGIN_TOLERANCES * m->scale->tolerance,
-        .slop = SLOP * meter,
-        .bias = 1 - pow(OVERLAP_LEFT_AFTER_A_SECOND, def->dt),
-        .bounce_speed = BOUNCE_TICKS * cpvlength(def->gravity) * def->dt,
-        .rest_speed = REST_SPEED * meter,
-        .max_speed = WEFT_MAX_RIGID_SPEED * meter,
-        .rest_ticks = (uint64_t)cpfmax(2, round(REST_TIME / def->dt)),
+        .substeps = substeps,
+        .fall = def->dt * def->dt * (substeps + 1) / (2 * substeps),
+        .touch = TOUCH_TOLERANCES * lazy->scale->tolerance,
+        .slop = SLOP * units,
+        .speculative = SPECULATIVE_DISTANCE * units,
+        .graze = GRAZE * units,
+        .bias = FEATURE_BIAS * units,
+        .least_thickness = LEAST_THICKNESS * units,
+        .recycle = RECYCLE_DISTANCE * units,
+        .fat_margin = FAT_MARGIN * units,
+        .rest_speed = REST_SPEED * units,
+        .max_speed = WEFT_MAX_RIGID_SPEED * units,
+        .rest_ticks = (uint16_t)cpfclamp(round(REST_SECONDS / def->dt), 2, UINT16_MAX),
+        .simd = simd,
     };
+}
+
+static void free_awake_set(heap *h, awake_set *s) {
+    list_free(h, &s->ids);
+    list_free(h, &s->bodies);
+    list_free(h, &s->shapes);
+    list_free(h, &s->old_shapes);
+    list_free(h, &s->briefs);
+    list_free(h, &s->vertices);
+    list_free(h, &s->with_own_contacts);
+}
+
+static void free_awake_joints(heap *h, awake_joints *j) {
+    list_free(h, &j->ids);
+    list_free(h, &j->joints);
+    list_free(h, &j->anchors);
+    list_free(h, &j->parted);
+    list_free(h, &j->driven);
+    key_map_free(h, &j->places);
+}
+
+static void free_pair_cache(heap *h, pair_cache *p) {
+    list_free(h, &p->fat);
+    list_free(h, &p->old_fat);
+    list_free(h, &p->moved);
+    list_free(h, &p->old_moved);
+    list_free(h, &p->new_places);
+    list_free(h, &p->pairs);
+    list_free(h, &p->found);
+    list_free(h, &p->merged);
+    list_free(h, &p->index);
+    list_free(h, &p->outsiders);
+    list_free(h, &p->found_outsiders);
 }
 
 void rigid_close(rigid *r) {
     heap *h = r->heap;
-    key_map_free(h, &r->places);
+    free_awake_set(h, &r->awake);
+    free_awake_joints(h, &r->joints);
+    free_pair_cache(h, &r->pairs);
+    solver_free(&r->solver, h);
     list_free(h, &r->diverged);
+    list_free(h, &r->rows);
+    list_free(h, &r->poses);
+    list_free(h, &r->motions);
+    list_free(h, &r->marks);
+    list_free(h, &r->notes);
+    list_free(h, &r->bumps);
+    list_free(h, &r->told);
+    list_free(h, &r->places);
+    list_free(h, &r->queue);
+    list_free(h, &r->roots);
     list_free(h, &r->ids);
     list_free(h, &r->neighbours);
-    list_free(h, &r->awake_bodies);
-    list_free(h, &r->candidates);
-    list_free(h, &r->touches);
-    list_free(h, &r->awake_joints);
-    list_free(h, &r->islands);
-    list_free(h, &r->stripes);
-    list_free(h, &r->order);
-    list_free(h, &r->solver_bodies);
-    list_free(h, &r->solver_contacts);
-    list_free(h, &r->solver_joints);
+    list_free(h, &r->entries);
+    radix_scratch_free(h, &r->sorting);
 }
 
-static void begin(rigid *r, rigid_state *s, body_store *shapes) {
+static bool find_candidates(rigid *r) {
+    return gather_bodies(r) && gather_joints(r) && find_pairs(r);
+}
+
+static bool move_awake_bodies(rigid *r) {
+    /* Find what each awake shape may touch. If that wakes an island, find it again. */
+    profiler_enter(r->profiler, STAGE_BROAD_PHASE);
+    bool woke = false;
+    if (!find_candidates(r) || !wake_touched(r, &woke) || (woke && !find_candidates(r)))
+        return false;
+
+    /* Make the manifolds. */
+    profiler_enter(r->profiler, STAGE_NARROW_PHASE);
+    if (!find_contacts(r))
+        return false;
+
+    /* Solve the contacts and joints. */
+    profiler_enter(r->profiler, STAGE_SOLVER);
+    if (!solve_motion(r))
+        return false;
+
+    /* Stop what would still pass through a shape, and note the contacts that began. */
+    profiler_enter(r->profiler, STAGE_NARROW_PHASE);
+    if (!stop_tunnelling(r) || !find_bumps(r))
+        return false;
+
+    /* Give each body its straight line. */
+    profiler_enter(r->profiler, STAGE_BROAD_PHASE);
+    return publish_motion(r);
+}
+
+/* After memory has run out, the caches may be half made. */
+static void forget_caches(rigid *r) {
+    r->stamps = (rigid_stamps){0};
+    r->awake.shapes.count = r->pairs.pairs.count = 0;
+}
+
+bool rigid_solve(rigid *r, rigid_state *s, body_store *store, pool *workers) {
     r->state = s;
-    r->shapes = shapes;
-    r->now = (instant){shapes->broadphase.tick, 0};
-    r->ids.count = r->diverged.count = 0;
-}
-
-bool rigid_prepare(rigid *r, rigid_state *s, body_store *shapes) {
-    if (!s->awake.count && !s->roused.count)
-        return true;
-    begin(r, s, shapes);
-    TABLE_EACH (&s->roused, name) {
-        if (!wake_island(r, name))
-            return false;
-    }
-    table_release(r->heap, &s->roused);
-    if (!table_collect(r->heap, &s->awake, &r->ids))
+    r->store = store;
+    r->now = store_now(store);
+    r->gravity = rigid_gravity(r, s);
+    r->diverged.count = r->bumps.count = 0;
+    r->solved = false;
+    if (!wake_disturbed(r))
         return false;
-    for (size_t i = 0; i < r->ids.count; i++)
-        if (!stop_short(r, r->ids.items[i]))
+    if (s->awake.count) {
+        parallel_team team;
+        parallel_open(r->team = &team, workers);
+        r->solved = move_awake_bodies(r);
+        parallel_close(&team);
+        r->team = NULL;
+        if (!r->solved) {
+            forget_caches(r);
             return false;
-    return broadphase_update(r->motion->bodies, shapes);
-}
-
-/* A lazy body that does the approaching tells of the bump itself, in this tick or in the next. */
-static bool is_told_by_motion(const rigid *r, const contact *t, const pair *p, size_t told) {
-    const proxy *other = t->shapes.other;
-    if (!proxy_is_lazy(other))
-        return false;
-    cpVect velocity = proxy_trajectory(current_states(r), other)->velocity;
-    if (other->response != RESPONSE_PUSH && heads_into(velocity, t->manifold.normal) && t->speed > 0 &&
-        t->speed <= cpvdot(velocity, t->manifold.normal))
-        return true;
-    for (const contact_event *c = r->motion->contacts.items; told > 0; told--, c++)
-        if (c->kind == WEFT_BUMP && pair_compare(&c->pair, p) == 0)
-            return true;
-    return false;
-}
-
-static bool tell_of_bumps(rigid *r) {
-    size_t told = r->motion->contacts.count;
-    cpFloat time = (cpFloat)(r->now.tick - 1) * r->rules.dt + r->rules.dt;
-    for (size_t i = 0; i < r->touches.count; i++) {
-        const contact *t = &r->touches.items[i];
-        if (!t->solid || t->was_solid)
-            continue;
-        pair p = pair_of(t->shapes.own, t->shapes.other);
-        cpVect normal = p.a.id == t->shapes.own->id ? t->manifold.normal : cpvneg(t->manifold.normal);
-        if (!is_told_by_motion(r, t, &p, told) &&
-            !list_push(r->heap, &r->motion->contacts,
-                       (contact_event){WEFT_BUMP, p, manifold_middle(&t->manifold), normal, t->speed, time}))
-            return false;
-    }
-    return true;
-}
-
-static bool store_contact_caches(rigid *r, const awake_body *m) {
-    size_t size = 0;
-    for (uint32_t i = 0; i < m->touches.count; i++)
-        size += r->touches.items[m->touches.first + i].touching ? sizeof(contact_cache) : 0;
-    if (!size) {
-        if (!heap_ready(r->heap))
-            return false;
-        table_put(r->heap, &r->state->contact_caches, m->id, NULL);
-        return true;
-    }
-    blob *list = blob_reserve_at(r->heap, &r->state->contact_caches, m->id, size);
-    if (!list)
-        return false;
-    list->size = (uint32_t)size;
-    contact_cache *out = blob_items(list, contact_cache);
-    for (uint32_t i = 0; i < m->touches.count; i++) {
-        const contact *t = &r->touches.items[m->touches.first + i];
-        if (!t->touching)
-            continue;
-        *out = (contact_cache){t->shapes.other->id, (uint64_t)t->shapes.own->shape_index,
-                               (uint64_t)t->shapes.other->shape_index, t->solid};
-        if (t->solid) {
-            memcpy(out->normal_impulses, t->normal_impulses, sizeof t->normal_impulses);
-            memcpy(out->tangent_impulses, t->tangent_impulses, sizeof t->tangent_impulses);
         }
-        out++;
+    } else {
+        contact_array_release(r->heap, &s->contacts);
     }
+    /* Taken now, so that the next step sees what lazy motion changes in this one. */
+    if (rigid_state_has_bodies(s))
+        body_tables_assign(r->heap, &s->seen, &store->current);
     return true;
 }
 
-static bool store_results(rigid *r) {
-    for (size_t i = 0; i < r->awake_joints.count; i++)
-        if (r->awake_joints.items[i].diverged &&
-            !list_push(r->heap, &r->diverged, r->awake_joints.items[i].id))
-            return false;
-    for (size_t i = 0; i < r->awake_bodies.count; i++) {
-        const awake_body *m = &r->awake_bodies.items[i];
-        if (!store_contact_caches(r, m) || (m->diverged && !list_push(r->heap, &r->diverged, m->id)))
-            return false;
-    }
-    for (size_t i = 0; i < r->islands.count; i++)
-        if (r->islands.items[i].falls_asleep && !put_to_sleep(r, &r->islands.items[i]))
-            return false;
-    return true;
-}
-
-/* Motion need predict nothing for a mover with no lazy body and no sensor in its way: whatever comes later
- * looks for itself. So only the others are left as changes for it to find. */
-static bool spare_predictions(rigid *r) {
-    lazy_state *lazy = r->motion->state;
-    body_tables_assign(r->heap, &lazy->predicted, &r->shapes->current);
-    for (size_t i = 0; i < r->awake_bodies.count; i++) {
-        const awake_body *m = &r->awake_bodies.items[i];
-        cpFloat stray = cpvdistsq(m->record->trajectory.velocity, m->expected) * r->rules.dt * r->rules.dt;
-        if (m->no_lazy_neighbours && stray <= r->rules.slop * r->rules.slop &&
-            !table_item(&lazy->persistent_pairs, m->id))
-            continue;
-        if (!heap_ready(r->heap))
-            return false;
-        state_edit(r->heap, &lazy->predicted.states, m->id)->stamp = 0;
-    }
-    return true;
-}
-
-static bool move_and_solve(rigid *r, pool *workers) {
-    if (!gather_movers(r))
-        return false;
-    share_work(workers, (range){0, (uint32_t)r->awake_bodies.count}, MEASURING_GRAIN, measure_contacts, r);
-    return tell_of_bumps(r) && find_islands(r) && solve_islands(r, workers) && store_results(r) &&
-           broadphase_update(r->motion->bodies, r->shapes) && spare_predictions(r);
-}
-
-bool rigid_advance(rigid *r, rigid_state *s, body_store *shapes, pool *workers) {
-    begin(r, s, shapes);
-    if (!s->bodies.count && !s->seen.bodies.count)
+bool rigid_follow_lazy(rigid *r) {
+    if (!rigid_state_has_bodies(r->state))
         return true;
-    if (!wake_disturbed(r) || !take_lazy_impulses(r) || (s->awake.count && !move_and_solve(r, workers)))
-        return false;
-    if (s->islands.count)
-        body_tables_assign(r->heap, &s->seen, &shapes->current);
-    return true;
+    if ((!r->solved || stop_at_redirected(r)) && take_lazy_impulses(r) && tell_of_bumps(r))
+        return true;
+    forget_caches(r);
+    return false;
 }

@@ -1,69 +1,130 @@
-/* Rigid bodies: Chipmunk's solver, run as a pure function of a layer's state.
+/* Rigid bodies: their part of a tick, as a pure function of a layer's state.
  *
- * Chipmunk moves bodies first and solves for their next velocities last. So between two steps a body's next
- * tick is a straight line, and lazy motion takes it for a plan like any other: sensors hear it and lazy
- * bodies meet it at the right moment. A tick is lazy_open_tick, rigid_prepare, lazy_advance, rigid_advance.
+ * A tick is lazy_open_tick, rigid_solve, lazy_advance, rigid_follow_lazy, lazy_close_tick and rigid_sleep.
+ * The solve comes before lazy motion, and gives each awake body a straight line for the tick. Lazy motion
+ * takes that for a trajectory like any other, so sensors hear the body, and lazy bodies meet it, at the right
+ * moment.
  *
- * Bodies are taken in id order and contacts in the order of their manifolds, and work is split by its size
- * alone, so no result depends on a tree or on the workers. */
+ * Bodies are taken in id order, and contacts in the order of their keys. The trees and the list of pairs only
+ * spare looking at what cannot touch. So no result depends on them, or on the workers. */
 #ifndef WEFT_RIGID_RIGID_H
 #define WEFT_RIGID_RIGID_H
 
 #include "base/key_map.h"
+#include "base/profiler.h"
+#include "base/radix_sort.h"
+#include "broadphase/tree_refit.h"
 #include "rigid/state.h"
-#include "workers/pool.h"
 
 #include <weft/world.h>
 
-/* A world's constants, in its units. */
+/* A world's constants, in its units. rigid.c says what each length is for. */
 typedef struct rigid_rules {
-    cpFloat dt, tolerance;
+    cpFloat dt, units_per_meter;
+    cpFloat meter; /* Metres for each unit. */
     cpVect gravity;
-    int iterations;
-    cpFloat margin;       /* Shapes this close begin to touch, */
-    cpFloat slop;         /* and go on touching until this far apart. So deep an overlap is left alone. */
-    cpFloat bias;         /* The share of the rest that is undone in a tick. */
-    cpFloat bounce_speed; /* A slower approach does not bounce. */
+    int iterations, substeps;
+    cpFloat fall; /* How far an acceleration of 1 moves a body in a tick. */
+    cpFloat touch, slop, speculative, graze, bias, least_thickness, recycle, fat_margin;
     cpFloat rest_speed, max_speed;
-    uint64_t rest_ticks;
+    uint16_t rest_ticks;
+    simd_level simd;
 } rigid_rules;
 
-/* A world's part. The lists are scratch, and their items are in work.h. */
+/* The awake bodies and their shapes, by place. It lasts while the layer's stamp of bodies is the same. */
+typedef struct awake_set {
+    key_list ids;
+    LIST(struct awake_body) bodies;
+    LIST(struct awake_shape) shapes, old_shapes;
+    LIST(struct shape_brief) briefs;
+    LIST(cpVect) vertices;      /* The shapes' vertices and normals, turned as they are in the world. */
+    key_list with_own_contacts; /* Those that have an entry in contacts_by_owner. */
+} awake_set;
+
+/* The joints of those. It lasts while the stamp of joints is the same too. */
+typedef struct awake_joints {
+    key_list ids;
+    LIST(solver_joint) joints;
+    key_list anchors;      /* The ids of the ends that are not awake. Each has a row in the solver. */
+    key_list parted;       /* For each body in turn, the ids that a joint keeps it from colliding with. */
+    LIST(uint32_t) driven; /* The places of bodies whose motors run. */
+    key_map places;        /* From a body's id to its place, plus 1. */
+} awake_joints;
+
+/* Which shapes may touch. Every two awake shapes whose fat boxes meet are a pair, whatever layer comes next.
+ */
+typedef struct pair_cache {
+    LIST(f32x4) fat, old_fat;    /* By place. */
+    LIST(bool) moved, old_moved; /* It has a new fat box, and its pairs are yet to be found. */
+    LIST(uint32_t) new_places;   /* By old place. */
+    key_list pairs;              /* Each a place_pair, in order. */
+    key_list found, merged;
+    tree_index index;
+    /* How many nodes a search visited when the tree was at its best, and how many more they all have since.
+     */
+    double best_visits, excess_visits;
+
+    LIST(struct outsider) outsiders, found_outsiders;
+} pair_cache;
+
+/* A world's part. The lists' items are in work.h. */
 typedef struct rigid {
     heap *heap;
-    lazy_motion *motion;
+    lazy_motion *lazy;
+    profiler *profiler;
     rigid_rules rules;
-    key_list diverged; /* The ids of the joints and bodies that did so in the last rigid_advance. */
+    key_list diverged; /* The ids of the joints and bodies that did so in the last tick. */
 
+    /* Of the tick in progress. */
     rigid_state *state;
-    body_store *shapes;
+    body_store *store;
     instant now;
+    cpVect gravity;
+    parallel_team *team;
+    bool solved; /* It has awake bodies. */
+
+    /* Caches, and the state that they were made for. */
+    rigid_stamps stamps;
+    uint64_t next_stamp;
+    awake_set awake;
+    awake_joints joints;
+    pair_cache pairs;
+
+    /* Scratch. */
+    solver solver;
+    LIST(solver_body) rows;
+    LIST(solver_pose) poses;
+    LIST(solver_motion) motions;
+    uint32_t contact_count; /* Records of the state's array, unused ones included. */
+    LIST(uint8_t) marks;    /* By contact, its contact_mark bits. */
+    LIST(struct contact_note) notes;
+    LIST(struct rigid_bump) bumps;
+    LIST(pair) told;
+    LIST(uint32_t) places, queue, roots;
     key_list ids;
-    key_map places; /* From a mover's id to its place, plus 1. */
     proxy_list neighbours;
-    LIST(struct awake_body) awake_bodies;
-    LIST(struct candidate) candidates;
-    LIST(struct contact) touches;
-    LIST(struct awake_joint) awake_joints;
-    LIST(struct island) islands;
-    LIST(struct stripe) stripes;
-    LIST(uint32_t) order;
-    LIST(cpBody) solver_bodies;
-    LIST(struct solver_contact) solver_contacts;
-    LIST(struct solver_joint) solver_joints;
+    tree_entry_list entries;
+    radix_scratch sorting;
 } rigid;
 
 /* def has its defaults filled in. */
-void rigid_open(rigid *r, lazy_motion *m, const weft_world_def *def);
+void rigid_open(rigid *r, lazy_motion *lazy, profiler *p, const weft_world_def *def, simd_level simd);
 void rigid_close(rigid *r);
 
-/* These return false when memory runs out. The first two take shapes in the trees and leave them so. */
+static inline cpVect rigid_gravity(const rigid *r, const rigid_state *s) {
+    return s->gravity.set ? s->gravity.value : r->rules.gravity;
+}
 
-/* Wakes what calls have roused, and stops fast bodies short of what they would go through. */
-bool rigid_prepare(rigid *r, rigid_state *s, body_store *shapes);
-/* After lazy_advance: ends the tick. Reads motion's contacts, and adds its own. */
-bool rigid_advance(rigid *r, rigid_state *s, body_store *shapes, pool *workers);
-/* After lazy_touching: corrects motion's touches by the manifolds. */
-bool rigid_touching(rigid *r, const rigid_state *s, const body_store *shapes, const body_state *b);
+/* These return false when memory runs out. */
+
+/* Wakes what has been disturbed, and takes the awake bodies through the tick. workers may be NULL. */
+bool rigid_solve(rigid *r, rigid_state *s, body_store *store, pool *workers);
+/* Answers what lazy bodies did in the tick, and adds the rigid bodies' events to theirs. */
+bool rigid_follow_lazy(rigid *r);
+/* Puts the islands that have come to rest to sleep. The trees are current before and after. */
+bool rigid_sleep(rigid *r);
+
+/* After lazy_touching: corrects lazy motion's touches by the contacts. */
+bool rigid_touching(rigid *r, const rigid_state *s, const body_store *store, const body_state *b);
 
 #endif

@@ -1,146 +1,194 @@
-/* What a layer holds of rigid bodies and joints, beside the body store.
+/* What a layer holds of rigid bodies and joints, beside the body store, which has their poses and velocities.
  *
- * Each record is a row of 8-byte words, cpFloat or uint64_t, with no padding and no pointer, in a blob. A
- * layer that has a blob to itself edits it in place. */
+ * What is awake changes in every tick, so its contacts and its joints' impulses lie in flat arrays. What
+ * sleeps lies in tables by id, which forks share. A load, too, fills only the tables. Where a record lies is
+ * no part of the state: the lookups here hide it. */
 #ifndef WEFT_RIGID_STATE_H
 #define WEFT_RIGID_STATE_H
 
 #include "lazy/pairs.h"
-#include "rigid/placed.h"
+#include "rigid/contact.h"
+#include "rigid/joint.h"
 
-#include <weft/joints.h>
-
-/* Its mass, angle and shapes are in its body record, whose plan is the straight line of its next tick: it
- * starts now, with velocity plus drift. A sleeper's plan stands still. */
-typedef struct rigid_body {
-    cpVect centre, velocity; /* Of mass. */
-    cpFloat spin;
-    cpVect bias_velocity; /* Motion for one tick that carries no momentum: out of an overlap, or short of a
-                             wall. */
-    cpFloat bias_spin;
-    cpVect force; /* For the coming tick. */
+/* What calls have applied to a body for the coming tick. */
+typedef struct applied_force {
+    cpVect force; /* At its centre of mass. */
     cpFloat torque;
+} applied_force;
 
-    cpVect local_centre;
-    cpFloat inverse_moment; /* 0 for fixed rotation. */
-    cpFloat reach;          /* From the centre to the farthest point of any shape. */
-    cpFloat skin;           /* How deep its thinnest shape may sink without any risk of going through. */
-    cpFloat linear_damping, angular_damping;
-    uint64_t weightless; /* 0 or 1. */
+/* Far beyond what calls can add up to, and products of a few are still finite. */
+#define MAX_FORCE 1e60
 
-    uint64_t idle_ticks;
-    uint64_t island; /* 0 while awake. Asleep, the lowest id among those it fell asleep with. */
-} rigid_body;
+#define APPLIED_FORCE_MEMBERS(M) \
+    M(VECTOR, force, 2, RANGE_WITHIN(MAX_FORCE)) M(NUMBER, torque, 2, RANGE_WITHIN(MAX_FORCE))
+SCHEMA(applied_force, APPLIED_FORCE_MEMBERS)
 
-/* Two shapes that touch. The rigid body owns it; of two, the one with the lower id. */
-typedef struct contact_cache {
-    uint64_t other; /* As a proxy's id. It may have gone. */
-    uint64_t shape_index, other_shape_index;
-    uint64_t solid; /* 1, or 0 for a one-way shape that is being passed, or the hidden side of a tile. */
-    cpFloat normal_impulses[2], tangent_impulses[2]; /* At the two ends of what they share. */
-    uint64_t support; /* Asleep, a digest of the other shape unless that is rigid. Else 0. */
-} contact_cache;
+typedef struct layer_gravity {
+    cpVect value;
+    bool set;     /* Otherwise the world's definition has it. */
+    bool changed; /* The next step wakes every sleeper. */
+} layer_gravity;
 
-/* Members that do not apply to its kind are zero. */
-typedef struct rigid_joint {
-    uint64_t kind;                         /* weft_joint_kind. */
-    uint64_t a, b;                         /* Ids of objects with bodies, or 0 for the ground. */
-    uint64_t collide;                      /* 0 or 1. */
-    cpFloat max_force;                     /* May be INFINITY. */
-    cpVect anchor_a, anchor_b, groove_end; /* A groove starts at anchor_a. */
-    cpFloat min, max, rest, stiffness, damping, phase, step, ratio, rate;
+#define LAYER_GRAVITY_MEMBERS(M) M(VECTOR, value, 2, RANGE_COORDINATE) M(BOOL, set, 2) M(BOOL, changed, 2)
+SCHEMA(layer_gravity, LAYER_GRAVITY_MEMBERS)
 
-    cpFloat click;    /* The angle that a ratchet holds. */
-    cpVect impulse;   /* Of the last tick. Only a pivot and a groove use y. */
-    uint64_t support; /* Asleep, a digest of the pose of an end that is a lazy or static body. Else 0. */
-} rigid_joint;
+typedef struct joint_record {
+    rigid_joint joint;
+    solver_joint_state carried; /* Unless the array of awake joints has it. */
+    uint64_t support; /* A digest of the poses of its ends that are not rigid, as it last fell asleep. */
+} joint_record;
+
+#define JOINT_RECORD_MEMBERS(M) M(PART, joint) M(PART, carried) M(UNSIGNED, support, 2, RANGE_ANY)
+SCHEMA(joint_record, JOINT_RECORD_MEMBERS)
+
+/* One of a body's joints. A body's are in the order of `partner` and then of `joint`. */
+typedef struct joint_link {
+    uint64_t partner; /* The other end's id, or 0 for the ground. */
+    uint64_t collide; /* 0 or 1. It is a key too, so that a joint that parts the two comes first. */
+    uint64_t joint;
+} joint_link;
+
+extern const sorted_kind set_of_joint_links;
+
+/* Each names the state that a step left, until a call changes that. 0 names none. They tell the world whether
+ * what it worked out in that step still holds. */
+typedef struct rigid_stamps {
+    uint64_t bodies; /* Which bodies are awake, and their shapes and settings. */
+    uint64_t joints; /* What the joints are. */
+    uint64_t tree;   /* The tree of awake bodies. */
+} rigid_stamps;
 
 typedef struct rigid_state {
-    table bodies;         /* By id, one rigid_body for each body of kind WEFT_RIGID. */
-    table contact_caches; /* By the owner's id, one or more, in the order of other and then of the shapes. */
-    table joints;         /* By the joint's own id, one rigid_joint. */
+    layer_gravity gravity;
+    table forces; /* By a body's id, a blob of one applied_force. */
+    table joints; /* By the joint's own id, a blob of one joint_record. */
     table roused; /* The word 1 for each island that a call has disturbed. The next step wakes them. */
 
-    /* Indexes, which rigid_state_index makes from the above. */
-    table awake;   /* The word 1 for each body whose island is 0. */
-    table islands; /* By island, its members' ids in order. Those of a roused one may have left it. */
-    table joined;  /* By a body's id, the ids of its joints in order. */
+    contact_array *contacts; /* Of the last step, or NULL. */
+    table contacts_by_owner; /* By id, a blob of contacts, which counts in place of any that the array has. */
+    blob *awake_joints;      /* The ids of those that the last step solved, in order. Some may have gone. */
+    blob *joint_states;      /* A solver_joint_state for each of those. */
 
-    /* A cache: the shapes as the last step left them, while anything sleeps. */
-    body_tables seen;
+    /* Indexes, which rigid_state_index makes. */
+    table awake; /* The word 1 for each rigid body whose island is 0. */
+    table
+        islands; /* By island, a blob of its members' ids in order. Those of a roused one may have left it. */
+    table joined; /* By a body's id, a set of joint_link. */
+
+    /* Caches. */
+    body_tables seen; /* The bodies as the last step saw them, while anything sleeps. */
+    rigid_stamps stamps;
 } rigid_state;
+
+#define RIGID_STATE_MEMBERS(M) \
+    M(PART, gravity)           \
+    M(PART, forces)            \
+    M(PART, joints)            \
+    M(PART, roused)            \
+    M(PART, contacts)          \
+    M(PART, contacts_by_owner) \
+    M(PART, awake_joints)      \
+    M(PART, joint_states)      \
+    M(DERIVED, awake)          \
+    M(DERIVED, islands)        \
+    M(DERIVED, joined)         \
+    M(CACHE, seen)             \
+    M(CACHE, stamps)
+SCHEMA_COMPLETE(rigid_state, RIGID_STATE_MEMBERS)
 
 rigid_state rigid_state_empty(void);
 rigid_state rigid_state_retain(const rigid_state *s);
 void rigid_state_release(heap *h, rigid_state *s);
 
-/* For a load. NULL, or what is wrong with the first four tables, whatever their records hold. It cannot tell
- * whether each joint's own id is a living object's. */
-const char *rigid_records_validate(const rigid_state *s, const body_store *bodies, uint64_t next_id);
-/* Fills the empty indexes of a state whose records have no fault. False when memory runs out. */
-bool rigid_state_index(heap *h, rigid_state *s);
+/* For a load: fills the empty indexes. False when memory runs out. */
+bool rigid_state_index(heap *h, rigid_state *s, const body_tables *bodies);
 
-/* For the validator: the same, and its indexes. */
-const char *rigid_state_validate(const rigid_state *s, const body_store *bodies, uint64_t next_id);
+static inline bool rigid_state_has_bodies(const rigid_state *s) {
+    return s->awake.count || s->islands.count;
+}
 
-static inline const rigid_body *rigid_body_find(const rigid_state *s, uint64_t id) {
-    return blob_items((blob *)table_item(&s->bodies, id), const rigid_body);
+/* NULL unless the body is there, and is rigid. */
+static inline const rigid_motion *rigid_motion_of(const body_state *b) {
+    return b && b->is_rigid ? &b->rigid : NULL;
+}
+
+static inline bool rigid_body_rests(const rigid_state *s, const rigid_motion *m) {
+    return m->island && !s->gravity.changed && !table_word(&s->roused, m->island);
+}
+
+static inline applied_force applied_force_of(const rigid_state *s, uint64_t id) {
+    const applied_force *found = blob_items((blob *)table_item(&s->forces, id), const applied_force);
+    return found ? *found : (applied_force){0};
+}
+
+/* Contacts. */
+
+/* With one count, and room for so many. NULL when memory runs out. */
+contact_array *contact_array_make(heap *h, uint32_t owner_count, size_t contact_count);
+void contact_array_release(heap *h, contact_array **array);
+/* Those that a rigid body owns. */
+contact_span contacts_of(const rigid_state *s, const body_state *owner);
+/* NULL if there is none. */
+const contact *contact_in(contact_span contacts, contact_key key);
+
+static inline bool owns_pair(const proxy *x, const proxy *y) {
+    return proxy_is_rigid(x) && (!proxy_is_rigid(y) || x->id < y->id);
+}
+
+/* For two shapes of which one at least is rigid, in either order. NULL if there is none. */
+const contact *contact_between(const rigid_state *s, const table *states, const proxy *x, const proxy *y);
+
+/* Joints. */
+
+/* NULL if there is no such joint. */
+static inline const joint_record *joint_record_find(const rigid_state *s, uint64_t id) {
+    return blob_items((blob *)table_item(&s->joints, id), const joint_record);
 }
 
 static inline const rigid_joint *rigid_joint_find(const rigid_state *s, uint64_t id) {
-    return blob_items((blob *)table_item(&s->joints, id), const rigid_joint);
+    const joint_record *record = joint_record_find(s, id);
+    return record ? &record->joint : NULL;
 }
 
-/* These two make a record that exists this layer's alone. NULL when memory runs out. */
-static inline rigid_body *rigid_body_edit(heap *h, rigid_state *s, uint64_t id) {
-    return blob_items(blob_reserve_at(h, &s->bodies, id, 0), rigid_body);
+/* Makes a record that exists this layer's alone. NULL when memory runs out. */
+static inline joint_record *joint_record_edit(heap *h, rigid_state *s, uint64_t id) {
+    return blob_items(blob_reserve_at(h, &s->joints, id, 0), joint_record);
 }
 
-static inline rigid_joint *rigid_joint_edit(heap *h, rigid_state *s, uint64_t id) {
-    return blob_items(blob_reserve_at(h, &s->joints, id, 0), rigid_joint);
+/* For a joint that exists. */
+const solver_joint_state *joint_state_of(const rigid_state *s, uint64_t id);
+
+static inline sorted_walk joint_links_of(const rigid_state *s, uint64_t id) {
+    return (sorted_walk){.set = sorted_at(&s->joined, id)};
 }
 
-static inline bool rigid_body_rests(const rigid_state *s, const rigid_body *b) {
-    return b->island && !table_word(&s->roused, b->island);
-}
-
-static inline cpVect rigid_body_travel(const rigid_body *b) {
-    return cpvadd(b->velocity, b->bias_velocity);
-}
-
-/* An entry of islands or of joined. */
-typedef struct id_span {
-    const uint64_t *ids;
-    size_t count;
-} id_span;
-
-static inline id_span id_lists_get(const table *lists, uint64_t key) {
-    blob *list = (blob *)table_item(lists, key);
-    return (id_span){blob_items(list, const uint64_t), blob_count(list, uint64_t)};
-}
-
-/* False when memory runs out. */
-bool id_lists_append(heap *h, table *lists, uint64_t key, uint64_t id);
-
-static inline bool contact_cache_before(const contact_cache *x, const contact_cache *y) {
-    return x->other != y->other               ? x->other < y->other
-           : x->shape_index != y->shape_index ? x->shape_index < y->shape_index
-                                              : x->other_shape_index < y->other_shape_index;
-}
-
-static inline bool owns_pair(const proxy *x, const proxy *y) {
-    return is_rigid(x) && (!is_rigid(y) || x->id < y->id);
-}
-
-/* These two give NULL if there is none. */
-const contact_cache *contact_cache_between(const rigid_state *s, const proxy *x, const proxy *y);
-const contact_cache *contact_cache_in(blob *list, const proxy *own, const proxy *other);
+/* Lists a joint under each of its ends, or takes it from there. One unit of work for the heap. */
+void joint_links_add(heap *h, rigid_state *s, uint64_t id, const rigid_joint *j);
+void joint_links_remove(heap *h, rigid_state *s, uint64_t id, const rigid_joint *j);
 
 /* Whether a joint keeps two bodies from colliding. */
 bool joints_part(const rigid_state *s, uint64_t id, uint64_t other);
 
 static inline bool proxies_collide(const rigid_state *s, const proxy *x, const proxy *y) {
     return relation_between(x, y) == RELATION_SOLID && !(s->joined.count && joints_part(s, x->id, y->id));
+}
+
+/* Islands. */
+
+typedef struct id_span {
+    const uint64_t *ids;
+    size_t count;
+} id_span;
+
+static inline id_span ids_in(blob *list) {
+    return (id_span){blob_items(list, const uint64_t), blob_count(list, uint64_t)};
+}
+
+/* NULL if it is not among them. They are in order. */
+const uint64_t *id_span_find(id_span span, uint64_t id);
+
+static inline id_span island_members(const rigid_state *s, uint64_t island) {
+    return ids_in((blob *)table_item(&s->islands, island));
 }
 
 #endif

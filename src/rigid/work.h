@@ -1,143 +1,251 @@
-/* The stages of rigid_advance, in order, and what they hand on. Each returns false when memory runs out. */
+/* The stages of the rigid tick, and what they hand on. Each that returns bool returns false when memory runs
+ * out.
+ *
+ * A *place* is an index into the awake bodies, or into their shapes. An *outsider* is a shape that is not
+ * awake: static, lazy, asleep or the host's. */
 #ifndef WEFT_RIGID_WORK_H
 #define WEFT_RIGID_WORK_H
 
-#include "geometry/manifold.h"
-#include "rigid/joint.h"
+#include "geometry/sweep.h"
+#include "platform/f64x2.h"
 #include "rigid/rigid.h"
 
 #define NOT_AWAKE UINT32_MAX
-/* An impulse above this is of no use to the next tick. */
-#define MAX_IMPULSE 1e50
 
-/* Consecutive items of a list. */
-typedef struct range {
-    uint32_t first, count;
-} range;
-
-/* A body that is awake. Both its records are the layer's alone, so a worker may write to them. */
 typedef struct awake_body {
+    /* These last as long as the awake set. */
     uint64_t id;
-    rigid_body *state;
-    body_state *record;   /* At its new pose, and not yet in the trees. */
-    blob *contact_caches; /* The last tick's. */
-    /* How far its shapes may stray from the boxes that they have in the tree. Of two movers, the one with the
-     * greater looks for the other. */
-    cpFloat aabb_margin;
-    range touches;
-    uint32_t island, stripe;
-    uint32_t slot;           /* In solver_bodies. */
-    bool no_lazy_neighbours; /* It has no sensor, and saw none nor any lazy body within reach of its velocity.
-                              */
-    cpVect expected;         /* That velocity. */
-    bool diverged;
+    const body *body;
+    range shapes;
+    range parted; /* Of the joints' list. */
+    cpVect local_center;
+    cpFloat inverse_mass, inverse_moment, reach;
+    cpFloat gravity_scale;
+
+    /* The rest are the tick's. */
+    body_state *record; /* The layer's alone until lazy motion goes on, so a worker may write to it. */
+    const applied_force *force; /* Or NULL. */
+    contact_span old_contacts;
+
+    weft_pose start;
+    cpVect center, velocity; /* Of mass, at the start. */
+    cpFloat spin;
+    cpVect travel; /* Of the centre. As if it were free, until it has been solved. */
+    cpFloat turn;
+
+    cpFloat rank;   /* In continuous.c, a body gives way to those that rank higher. */
+    uint8_t visits; /* Likewise. */
+    bool queued, cut_short;
+    bool restless; /* Something outside its island moves it. */
+    bool diverged; /* It was stopped, and is to be reported. */
+    bool flung;    /* The solve has left it too fast. */
+    bool idle;     /* It has been still for long enough to sleep. */
 } awake_body;
 
-/* Two shapes whose boxes meet. own owns the pair. */
-typedef struct candidate {
-    const proxy *own, *other;
-    uint32_t awake_body, other_awake_body; /* The other may be NOT_AWAKE. */
-} candidate;
+typedef struct awake_shape {
+    const proxy *proxy;
+    faced_hull hull;    /* About its body's centre, at the start. */
+    cpFloat arm;        /* From that centre to its farthest vertex. */
+    cpFloat half_width; /* Half its least width. */
+    f32x4 path;         /* Its box over the tick. Until its body has been solved, over the free path. */
+    weft_filter filter; /* A sensor's meets nothing. */
+    uint32_t first_vertex;
+    bool near_lazy; /* Lazy motion must look at it: it is a sensor, or one may be near, or a lazy body. */
+    bool strayed;   /* It has left the box of its free path. */
+    bool suspect;   /* It may have gone too deep into something. */
+} awake_shape;
 
-typedef struct contact {
-    candidate shapes;
-    bool touching, solid, was_solid;
-    manifold manifold;
-    cpVect surface_velocity; /* Of an other that is not rigid. */
-    cpFloat speed;           /* Of approach, before the solve. */
-    cpFloat normal_impulses[2], tangent_impulses[2];
-} contact;
+typedef enum brief_flag {
+    BRIEF_NEW = 1,  /* Its body has just been set, so old contacts are void. */
+    BRIEF_RICH = 2, /* It is elastic or one-way, or has a surface speed or a rolling resistance. */
+} brief_flag;
 
-/* A joint of a mover. */
-typedef struct awake_joint {
+/* All that most pairs need of a shape, in one cache line. */
+typedef struct shape_brief {
+    f32x4 box;     /* At the start, with room for its turn and for speculative contacts. */
+    f32x4 travels; /* x and y of its free travel in this tick, and of its travel in the last. */
     uint64_t id;
-    rigid_joint *state;
-    uint32_t a, b; /* One may be NOT_AWAKE. */
-    bool diverged;
-} awake_joint;
+    uint32_t body;
+    uint16_t shape_index, flags;
+    float friction;
+    float last_swing, swing; /* The most that its turn moves a point: in the last tick, and in this. */
+} shape_brief;
 
-/* Movers that touch or are tied. Its movers, seam and ties are stretches of the list order, which holds
- * places in the other lists. */
-typedef struct island {
-    range stripes;      /* One, unless it is large. */
-    range awake_bodies; /* Those of all its stripes. */
-    range seam;         /* The touches between two stripes. */
-    range awake_joints;
-    bool restless; /* Something outside it moves it. */
-    bool falls_asleep;
-} island;
+/* An awake shape, and an outsider that it may touch. */
+typedef struct outsider {
+    const proxy *proxy;
+    uint32_t shape;
+    uint32_t row; /* In the solver. SOLVER_GROUND unless it moves. */
+} outsider;
 
-/* A part of an island that one thread can solve while others solve the rest. */
-typedef struct stripe {
-    range awake_bodies, touches; /* Of the list order. */
-    uint32_t island;
-    uint32_t ground; /* A slot. Chipmunk writes even to what cannot move, so no two stripes share one. */
-    bool still, flung;
-} stripe;
+typedef enum contact_mark {
+    MARK_APART = 1,   /* It was not touching at the start. */
+    MARK_WATCHED = 2, /* It is deep, or would be if the solver did not stop it. */
+} contact_mark;
 
-#define EACH_IN(part, at) for (uint32_t at = (part).first; (at) < (part).first + (part).count; (at)++)
+/* Of a contact that has a mark. */
+typedef struct contact_note {
+    const proxy *other;
+    uint32_t shape, other_shape; /* The other's may be NOT_AWAKE. */
+    float opening;               /* The separation of its nearest point at the start, in the world's units. */
+    float safe_separation;       /* If it ends above this, the shapes have not gone too deep. */
+} contact_note;
 
-typedef struct solver_contact {
-    cpArbiter arbiter;
-    struct cpContact points[2];
-} solver_contact;
+typedef struct rigid_bump {
+    contact_event event;
+    bool with_lazy;
+    bool touched_at_start;
+} rigid_bump;
 
-typedef struct solver_joint {
-    constraint constraint;
-    cpBody fixed_end;
-    bool active;
-} solver_joint;
-
-/* sleep.c */
-bool wake_island(rigid *r, uint64_t island);
-/* Wakes the islands whose surroundings are not as they left them. */
+/* wake.c */
+/* Wakes the islands that calls have roused, and those whose surroundings are not as they left them. */
 bool wake_disturbed(rigid *r);
-/* strikes.c: gives rigid bodies the impulses of the lazy ones that bumped them in this tick. */
+/* Wakes those that an awake shape would have a contact with. Sets *any if there was one. */
+bool wake_touched(rigid *r, bool *any);
+/* What a sleeper keeps of a shape that it rests on, and of the ends of a joint. */
+uint64_t support_of_contact(const rigid *r, const contact *c);
+uint64_t support_of_joint(const rigid *r, const rigid_joint *j);
+
+/* awake_set.c: fills the awake set, and predicts each body's free path. */
+bool gather_bodies(rigid *r);
+/* awake_joints.c: fills the awake joints, and gives their anchors rows in the solver. */
+bool gather_joints(rigid *r);
+
+/* pairs.c */
+/* Carries the cache over to new places. The shapes' proxies still have their old ones. */
+bool renumber_pairs(rigid *r);
+/* Brings the awake tree, the pairs and the outsiders up to date with the free paths. */
+bool find_pairs(rigid *r);
+/* Makes a shape's box in the tree hold its path, once cover_paths is called. For any thread. */
+void follow_path(rigid *r, uint32_t shape);
+/* Refits the awake tree if a path has left its box. */
+bool cover_paths(rigid *r);
+/* Sets near_lazy on the shapes that have strayed, if they need it. */
+void look_round_strays(rigid *r);
+
+/* narrow.c: makes the state's contacts, and their marks. */
+bool find_contacts(rigid *r);
+
+/* motion.c */
+/* Gives each body its velocity, and its path through the tick. */
+bool solve_motion(rigid *r);
+/* Writes the paths into the store as trajectories, and shows them to lazy motion. */
+bool publish_motion(rigid *r);
+/* The same for one body, whose path has changed since lazy motion went on. */
+bool republish_motion(rigid *r, uint32_t place);
+
+/* continuous.c: cuts short the paths that would pass through a shape. */
+bool stop_tunnelling(rigid *r);
+/* The same, for the lazy bodies that changed their course within the tick. */
+bool stop_at_redirected(rigid *r);
+
+/* bumps.c */
+/* Finds the contacts that began to touch. */
+bool find_bumps(rigid *r);
+/* Adds them to lazy motion's events. */
+bool tell_of_bumps(rigid *r);
+
+/* lazy_impulses.c: gives rigid bodies the impulses of the lazy ones that bumped them in this tick. */
 bool take_lazy_impulses(rigid *r);
-/* gather.c: moves all that is awake, wakes what that touches, and fills movers, touches and ties. */
-bool gather_movers(rigid *r);
-/* narrow.c: measures a mover's touches. For any thread. */
-void measure_contacts(const rigid *r, uint32_t place);
-/* islands.c */
+
+/* islands.c: leaves in r->roots, for each body, the lowest place in its island. */
 bool find_islands(rigid *r);
-/* solve.c: gives every mover its next velocity. */
-bool solve_islands(rigid *r, pool *workers);
-/* arbiter.c: makes the solver's contact at a place in the order, and keeps its impulses. For any thread. */
-void arbiter_load(const rigid *r, uint32_t at, cpBody *ground);
-void arbiter_store(const rigid *r, uint32_t at);
-/* sleep.c: for an island whose manifolds and joints have been stored. */
-bool put_to_sleep(rigid *r, const island *sleepy);
-
-/* fast.c, for rigid_prepare: replans an awake body if it would tunnel. */
-bool stop_short(rigid *r, uint64_t id);
-/* turning.c, for that: cuts turn short if it would. The body's centre travels between two points. */
-bool limit_turn(rigid *r, const body *b, cpVect from, cpVect to, cpFloat *turn);
-
-typedef void stage(const rigid *r, uint32_t item);
-/* Calls run for each item, on the workers too if there is more than one grain of them. workers may be NULL.
- */
-void share_work(pool *workers, range items, uint32_t grain, stage *run, const rigid *r);
-
-/* Fills neighbours from both trees. */
-static inline bool collect_neighbours(rigid *r, const body_store *shapes, cpBB box) {
-    return broadphase_collect(r->heap, &shapes->broadphase, box, &r->neighbours);
-}
+/* divergence.c: stops the islands of the bodies that the solve has flung. */
+bool stop_diverged(rigid *r);
 
 static inline const table *current_states(const rigid *r) {
-    return &r->shapes->current.states;
+    return &r->store->current.states;
 }
 
-/* As the trees have them. */
-static inline const table *states_in_trees(const rigid *r) {
-    return &r->shapes->broadphase.states;
+static inline awake_body *body_of_shape(const rigid *r, uint32_t shape) {
+    return &r->awake.bodies.items[r->awake.briefs.items[shape].body];
 }
 
-static inline cpBody *solver_body(const rigid *r, uint32_t place) {
-    return &r->solver_bodies.items[r->awake_bodies.items[place].slot];
+/* NOT_AWAKE for any other id. */
+static inline uint32_t place_of(const rigid *r, uint64_t id) {
+    const uint64_t *found = id_span_find((id_span){r->awake.ids.items, r->awake.ids.count}, id);
+    return found ? (uint32_t)(found - r->awake.ids.items) : NOT_AWAKE;
 }
 
-static inline cpVect point_velocity(const rigid_body *b, cpVect point) {
-    return cpvadd(b->velocity, cpvmult(cpvperp(cpvsub(point, b->centre)), b->spin));
+/* Whether a joint keeps an awake body from colliding with another body. */
+static inline bool is_parted(const rigid *r, const awake_body *b, uint64_t other) {
+    enum { FEW = 8 };
+    if (!b->parted.count)
+        return false;
+    const uint64_t *ids = r->joints.parted.items + b->parted.first;
+    if (b->parted.count > FEW)
+        return id_span_find((id_span){ids, b->parted.count}, other) != NULL;
+    bool found = false;
+    for (uint32_t i = 0; i < b->parted.count; i++)
+        found |= ids[i] == other;
+    return found;
+}
+
+typedef struct acceleration {
+    cpVect linear;
+    cpFloat angular;
+} acceleration;
+
+/* By gravity and by the calls' forces. */
+static inline acceleration acceleration_of(const rigid *r, const awake_body *b) {
+    cpVect falling = cpvmult(r->gravity, b->gravity_scale);
+    if (!b->force)
+        return (acceleration){falling, 0};
+    return (acceleration){cpvadd(falling, cpvmult(b->force->force, b->inverse_mass)),
+                          b->force->torque * b->inverse_moment};
+}
+
+static inline bool is_too_fast(const rigid_rules *rules, cpVect velocity, cpFloat spin) {
+    return !(cpvlengthsq(velocity) <= rules->max_speed * rules->max_speed &&
+             fabs(spin) <= WEFT_MAX_RIGID_SPEED);
+}
+
+static inline void stop_body(awake_body *b) {
+    b->record->rigid.velocity = b->travel = cpvzero;
+    b->record->rigid.spin = b->turn = 0;
+}
+
+/* Runs a loop over the items below `count`. Alone, the logic thread takes them as one piece. */
+static inline void run_stage(rigid *r, parallel_body *stage, void *context, size_t count, uint32_t grain) {
+    if (r->team && r->team->size > 1 && count > 2 * (size_t)grain)
+        parallel_run(r->team, (parallel_loop){stage, context, 0, (uint32_t)count, grain});
+    else if (count)
+        stage(context, 0, (uint32_t)count);
+}
+
+/* Boxes are as the trees have them: left, bottom, -right and -top. */
+
+/* A little larger, to make up for its rounding. */
+static inline f32x4 box_padded(f32x4 box) {
+    return box - f32x4_abs(box) * 0x1p-22F;
+}
+
+static inline bool boxes_meet(f32x4 a, f32x4 b) {
+    return f32x4_all(a <= box_as_limits(b));
+}
+
+static inline bool box_holds(f32x4 outer, f32x4 inner) {
+    return f32x4_all(outer <= inner);
+}
+
+/* Over a travel, which is in lanes 0 and 1. */
+static inline f32x4 box_swept(f32x4 box, f32x4 travel) {
+    f32x4 both_ways = __builtin_shufflevector(travel, -travel, 0, 1, 4, 5);
+    return box_padded(box + f32x4_min(both_ways, f32x4_of(0)));
+}
+
+/* A shape's box at its body's start, with room for its turn and for speculative contacts. */
+static inline f32x4 shape_box(const rigid *r, const awake_body *b, const awake_shape *s) {
+    f64x2 low = f64x2_load(s->hull.vertices), high = -low, center = f64x2_load(&b->center);
+    for (uint32_t i = 1; i < s->hull.count; i++) {
+        low = f64x2_min(low, f64x2_load(s->hull.vertices + i));
+        high = f64x2_min(high, -f64x2_load(s->hull.vertices + i));
+    }
+    cpFloat room = s->hull.radius + r->rules.speculative / 2, swing = s->arm * cpfmin(fabs(b->turn), 2);
+    f64x2 farthest = {-s->arm, -s->arm};
+    low = -f64x2_min(swing - low, -farthest) + (center - room);
+    high = -f64x2_min(swing - high, -farthest) - (center + room);
+    return box_padded(__builtin_shufflevector(f64x2_to_f32x4(low), f64x2_to_f32x4(high), 0, 1, 4, 5));
 }
 
 #endif

@@ -16,7 +16,7 @@ void save_body(saver *s, const body_state *state) {
     }
     save_shapes(s, b);
     if (b->kind == WEFT_RIGID)
-        save_rigid_body(s, b->id);
+        save_rigid_body(s, state);
 }
 
 static void read_body(loader *l, saved_body *out) {
@@ -42,11 +42,12 @@ static void check_trajectory(loader *l, weft_body_kind kind, trajectory *t) {
                   "a trajectory starts outside the past");
     reader_expect(in, kind == WEFT_LAZY || !trajectory_arrives(t), "a body that is not lazy makes a move");
     reader_expect(in, kind != WEFT_STATIC || !trajectory_moves(t), "a static body moves");
-    reader_expect(in, (kind == WEFT_RIGID) == (t->end == TRAJECTORY_ONE_TICK),
+    reader_expect(in, kind == WEFT_RIGID || t->end != TRAJECTORY_ONE_TICK,
                   "a trajectory's end does not suit its body's kind");
     reader_expect(in,
-                  trajectory_arrives(t) ? isfinite(t->duration)
-                                        : t->duration == (kind == WEFT_RIGID ? dt : (cpFloat)INFINITY),
+                  trajectory_arrives(t)
+                      ? isfinite(t->duration)
+                      : t->duration == (t->end == TRAJECTORY_ONE_TICK ? dt : (cpFloat)INFINITY),
                   "a trajectory's duration does not suit its end");
     if (!in->status && trajectory_arrives(t))
         reader_expect(in, trajectory_end_time(t, dt).tick >= now.tick, "a move ends in the past");
@@ -73,28 +74,6 @@ static void check_settings(reader *in, body_settings *saved, weft_body_def *def)
         reader_adopt_error(in);
 }
 
-/* A step places the body by its centre of mass. */
-static void check_centre(loader *l, uint64_t id) {
-    const rigid_body *r = l->in.status ? NULL : rigid_body_find(&l->state.rigid, id);
-    reader_expect(&l->in,
-                  !r || (lies_within(r->centre, MAX_PLACE) && lies_within(r->local_centre, MAX_PLACE)),
-                  "a centre of mass has left all bounds");
-}
-
-static void load_rigid_part(loader *l, uint64_t id, weft_body_def *def) {
-    load_rigid_body(l, id);
-    check_centre(l, id);
-    if (l->in.status || l->in.format > 1)
-        return;
-    const rigid_body *r = rigid_body_find(&l->state.rigid, id);
-    def->linear_damping = r->linear_damping;
-    def->angular_damping = r->angular_damping;
-    def->fixed_rotation = r->inverse_moment == 0;
-    def->weightless = r->weightless;
-    if (body_settings_check(def))
-        reader_adopt_error(&l->in);
-}
-
 static void put_body(loader *l, const version *v, const weft_body_def *def, saved_body *saved) {
     body_context *bodies = &l->world->bodies;
     trajectory *t = &saved->state.trajectory;
@@ -105,6 +84,8 @@ static void put_body(loader *l, const version *v, const weft_body_def *def, save
     SCHEMA_COPY(BODY_MEMBERS, b, &saved->body);
     body_state *state = store_put(bodies, &l->state.bodies, b, t);
     SCHEMA_COPY(BODY_STATE_MEMBERS, state, &saved->state);
+    if (state->is_rigid)
+        state->rigid = saved->state.rigid;
     if (state->carried)
         reader_got(&l->in, store_set_carry(bodies, &l->state.bodies, state, saved->carry));
 }
@@ -114,13 +95,13 @@ void load_body(loader *l, const version *v) {
     (l->in.format == 1 ? read_version_1_body : read_body)(l, &saved);
     check_record(&l->in, body_schema(), &saved.body);
     weft_body_def def = {.kind = saved.body.kind};
-    check_settings(&l->in, &saved.body.settings, &def);
     check_trajectory(l, def.kind, &saved.state.trajectory);
     if (saved.state.carried)
         check_carry(&l->in, &saved, v->id);
     blob *shapes = load_shapes(l, &def);
     if (def.kind == WEFT_RIGID)
-        load_rigid_part(l, v->id, &def);
+        load_rigid_body(l, v->id, &saved);
+    check_settings(&l->in, &saved.body.settings, &def);
     if (!l->in.status)
         put_body(l, v, &def, &saved);
     blob_release(l->heap, &shapes);

@@ -12,7 +12,7 @@ weft_status save_contents(const weft_world *w, writer *out) {
     save_objects(&s);
     save_persistent_pairs(&s);
     save_contacts(&s);
-    save_roused_islands(&s);
+    save_rigid_world(&s);
 
     *out = s.out;
     list_free(out->heap, &s.types);
@@ -39,8 +39,7 @@ static void read_state(loader *l) {
     load_objects(l);
     load_persistent_pairs(l);
     load_contacts(l);
-    load_roused_islands(l);
-    load_rigid_indexes(l);
+    load_rigid_world(l);
     reader_expect(&l->in, l->in.at == l->in.end, "bytes follow its last record");
 }
 

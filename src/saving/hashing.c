@@ -68,6 +68,19 @@ static void add_shape(state_hasher *h, const weft_shape *shape) {
     add_bytes(h, shape->vertices, (size_t)shape->vertex_count * sizeof(cpVect));
 }
 
+static void add_rigid_body(state_hasher *h, const body_state *s) {
+    const rigid_state *state = &h->state->rigid;
+    hash_record(h, rigid_motion_schema(), &s->rigid);
+    bool pushed = table_item(&state->forces, s->body->id) != NULL;
+    contact_span contacts = contacts_of(state, s);
+    add_word(h, 2 * contacts.count + pushed);
+    applied_force force = applied_force_of(state, s->body->id);
+    if (pushed)
+        hash_record(h, applied_force_schema(), &force);
+    for (size_t i = 0; i < contacts.count; i++)
+        hash_record(h, contact_schema(), &contacts.items[i]);
+}
+
 static void add_body(state_hasher *h, const body_state *s) {
     add_word(h, s != NULL);
     if (!s)
@@ -85,12 +98,17 @@ static void add_body(state_hasher *h, const body_state *s) {
     add_word(h, b->shape_count);
     for (uint32_t i = 0; i < b->shape_count; i++)
         add_shape(h, body_shape(b, i));
+    if (s->is_rigid)
+        add_rigid_body(h, s);
 }
 
-static void add_records(state_hasher *h, const table *by_id, uint64_t id) {
-    blob *records = (blob *)table_item(by_id, id);
-    if (records)
-        add_bytes(h, records->bytes, records->size);
+static void add_joint(state_hasher *h, uint64_t id) {
+    const joint_record *record = joint_record_find(&h->state->rigid, id);
+    if (!record)
+        return;
+    hash_record(h, rigid_joint_schema(), &record->joint);
+    hash_record(h, solver_joint_state_schema(), joint_state_of(&h->state->rigid, id));
+    hash_record(h, joint_record_schema(), record);
 }
 
 static void add_object(state_hasher *h, const version *v) {
@@ -101,9 +119,7 @@ static void add_object(state_hasher *h, const version *v) {
         add_member(h, v, &v->type->members[i]);
     add_behaviour(h, v);
     add_body(h, store_state(&h->state->bodies, v->id));
-    add_records(h, &h->state->rigid.bodies, v->id);
-    add_records(h, &h->state->rigid.contact_caches, v->id);
-    add_records(h, &h->state->rigid.joints, v->id);
+    add_joint(h, v->id);
 }
 
 static void add_persistent_pairs_and_contacts(state_hasher *h, const lazy_state *s) {
@@ -130,6 +146,7 @@ uint64_t hash_of_state(const layer_state *s) {
         add_object(&h, version_find(&s->objects.versions, id));
     }
     add_persistent_pairs_and_contacts(&h, &s->lazy);
+    hash_record(&h, layer_gravity_schema(), &s->rigid.gravity);
     TABLE_EACH (&s->rigid.roused, island) {
         add_word(&h, island);
     }

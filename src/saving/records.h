@@ -112,6 +112,8 @@ typedef struct saved_body {
     body body;
     body_state state;
     carry carry;
+    bool pushed; /* It has a force. */
+    applied_force force;
 } saved_body;
 
 void save_body(saver *s, const body_state *state);
@@ -125,14 +127,16 @@ blob *load_shapes(loader *l, weft_body_def *def);
 
 /* rigid.c */
 
-void save_rigid_body(saver *s, uint64_t id);
-void load_rigid_body(loader *l, uint64_t id);
+void save_rigid_body(saver *s, const body_state *b);
+/* Puts its contacts and its force in the state, and its motion in `saved`. */
+void load_rigid_body(loader *l, uint64_t id, saved_body *saved);
+/* So many contacts, all zero, for a body to own. NULL for none, and after a refusal. */
+contact *load_contact_room(loader *l, uint64_t id, size_t count);
 void save_joint(saver *s, uint64_t id);
 void load_joint(loader *l, const version *v);
-void save_roused_islands(saver *s);
-void load_roused_islands(loader *l);
-/* Judges all that the other three have read, and indexes it. */
-void load_rigid_indexes(loader *l);
+/* The roused islands and the gravity. The load comes last, and indexes all that the others have read. */
+void save_rigid_world(saver *s);
+void load_rigid_world(loader *l);
 
 /* pairs.c */
 

@@ -1,149 +1,147 @@
-/* Rigid bodies, their contacts and their joints. Each record is a row of fields, most of them often zero: a
- * save has a bit for each, and then those that are not. rigid_records_validate judges the values. */
-#include "saving/records.h"
+/* Rigid bodies' motion, forces and contacts, and joints. */
+#include "rigid/edits.h"
+#include "saving/rows.h"
+#include "saving/version_1.h"
 
-typedef enum field_kind { FIELD_NUMBER, FIELD_UNSIGNED, FIELD_ID } field_kind;
-
-typedef struct field {
-    size_t offset;
-    field_kind kind;
-} field;
-
-typedef struct row {
-    const field *fields;
-    size_t count, size;
-} row;
-
-/* clang-format off */
-#define NUMBER(type, member) {offsetof(type, member), FIELD_NUMBER}
-#define UNSIGNED(type, member) {offsetof(type, member), FIELD_UNSIGNED}
-#define ID(type, member) {offsetof(type, member), FIELD_ID}
-/* clang-format on */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a member. */
-#define VECTOR(type, member) NUMBER(type, member.x), NUMBER(type, member.y)
-
-/* The order of the fields is the format's, whatever that of the struct. */
-#define ROW(type, ...)                                                                                 \
-    static const field type##_fields[] = {__VA_ARGS__};                                                \
-    static const row type##_row = {type##_fields, sizeof type##_fields / sizeof(field), sizeof(type)}; \
-    _Static_assert(sizeof type##_fields / sizeof(field) * sizeof(uint64_t) == sizeof(type),            \
-                   "a member of " #type " is not saved")
-
-ROW(rigid_body, VECTOR(rigid_body, centre), VECTOR(rigid_body, velocity), NUMBER(rigid_body, spin),
-    VECTOR(rigid_body, bias_velocity), NUMBER(rigid_body, bias_spin), VECTOR(rigid_body, force),
-    NUMBER(rigid_body, torque), VECTOR(rigid_body, local_centre), NUMBER(rigid_body, inverse_moment),
-    NUMBER(rigid_body, reach), NUMBER(rigid_body, skin), NUMBER(rigid_body, linear_damping),
-    NUMBER(rigid_body, angular_damping), UNSIGNED(rigid_body, weightless), UNSIGNED(rigid_body, idle_ticks),
-    ID(rigid_body, island));
-
-ROW(contact_cache, ID(contact_cache, other), UNSIGNED(contact_cache, shape_index),
-    UNSIGNED(contact_cache, other_shape_index), UNSIGNED(contact_cache, solid),
-    NUMBER(contact_cache, normal_impulses[0]), NUMBER(contact_cache, normal_impulses[1]),
-    NUMBER(contact_cache, tangent_impulses[0]), NUMBER(contact_cache, tangent_impulses[1]),
-    UNSIGNED(contact_cache, support));
-
-ROW(rigid_joint, UNSIGNED(rigid_joint, kind), ID(rigid_joint, a), ID(rigid_joint, b),
-    UNSIGNED(rigid_joint, collide), NUMBER(rigid_joint, max_force), VECTOR(rigid_joint, anchor_a),
-    VECTOR(rigid_joint, anchor_b), VECTOR(rigid_joint, groove_end), NUMBER(rigid_joint, min),
-    NUMBER(rigid_joint, max), NUMBER(rigid_joint, rest), NUMBER(rigid_joint, stiffness),
-    NUMBER(rigid_joint, damping), NUMBER(rigid_joint, phase), NUMBER(rigid_joint, step),
-    NUMBER(rigid_joint, ratio), NUMBER(rigid_joint, rate), NUMBER(rigid_joint, click),
-    VECTOR(rigid_joint, impulse), UNSIGNED(rigid_joint, support));
-
-static uint64_t word_at(const unsigned char *record, field f) {
-    uint64_t word;
-    memcpy(&word, record + f.offset, sizeof word);
-    return word;
+void save_rigid_body(saver *s, const body_state *b) {
+    const rigid_state *state = &s->state->rigid;
+    save_record(s, rigid_motion_schema(), &b->rigid);
+    bool pushed = table_item(&state->forces, b->body->id) != NULL;
+    contact_span contacts = contacts_of(state, b);
+    put_unsigned(&s->out, 2 * contacts.count + pushed);
+    applied_force force = applied_force_of(state, b->body->id);
+    if (pushed)
+        save_record(s, applied_force_schema(), &force);
+    for (size_t i = 0; i < contacts.count; i++)
+        save_record(s, contact_schema(), &contacts.items[i]);
 }
 
-static void save_row(saver *s, const row *r, const unsigned char *record) {
-    unsigned present = 0;
-    for (size_t i = 0; i < r->count; i++)
-        present |= (unsigned)(word_at(record, r->fields[i]) != 0) << i;
-    put_unsigned(&s->out, present);
-    for (; present; present &= present - 1) {
-        field f = r->fields[lowest_bit(present)];
-        if (f.kind == FIELD_NUMBER)
-            put_bits(&s->out, word_at(record, f));
-        else if (f.kind == FIELD_UNSIGNED)
-            put_unsigned(&s->out, word_at(record, f));
-        else
-            save_id(s, word_at(record, f));
-    }
-}
-
-static void load_row(loader *l, const row *r, unsigned char *record) {
-    unsigned present =
-        (unsigned)get_between(&l->in, "the list of a record's fields", 0, (1U << r->count) - 1);
-    memset(record, 0, r->size);
-    for (; present; present &= present - 1) {
-        field f = r->fields[lowest_bit(present)];
-        uint64_t word = f.kind == FIELD_NUMBER ? get_bits(&l->in)
-                        : f.kind == FIELD_ID   ? load_id(l)
-                                               : get_unsigned(&l->in);
-        memcpy(record + f.offset, &word, sizeof word);
-    }
-}
-
-static void save_rows(saver *s, const row *r, const blob *records) {
-    for (size_t at = 0; at < blob_size(records); at += r->size)
-        save_row(s, r, records->bytes + at);
-}
-
-static void load_rows(loader *l, const row *r, size_t count, table *by_id, uint64_t id) {
-    blob *records = count && !l->in.status ? blob_make(l->heap, count * r->size) : NULL;
-    if (!records) {
+contact *load_contact_room(loader *l, uint64_t id, size_t count) {
+    blob *all = count && !l->in.status ? blob_make(l->heap, count * sizeof(contact)) : NULL;
+    if (!all) {
         reader_got(&l->in, count == 0);
-        return;
+        return NULL;
     }
-    table_put(l->heap, by_id, id, &records->count);
-    for (size_t i = 0; !l->in.status && i < count; i++)
-        load_row(l, r, records->bytes + i * r->size);
+    table_put(l->heap, &l->state.rigid.contacts_by_owner, id, &all->count);
+    return memset(all->bytes, 0, all->size);
 }
 
-void save_rigid_body(saver *s, uint64_t id) {
-    const blob *contact_caches = (const blob *)table_item(&s->state->rigid.contact_caches, id);
-    save_rows(s, &rigid_body_row, (const blob *)table_item(&s->state->rigid.bodies, id));
-    put_unsigned(&s->out, blob_count(contact_caches, contact_cache));
-    save_rows(s, &contact_cache_row, contact_caches);
+static void read_rigid_body(loader *l, uint64_t id, saved_body *out) {
+    read_record(l, rigid_motion_schema(), &out->state.rigid);
+    size_t left = (size_t)(l->in.end - l->in.at) / shortest_record(&l->in, contact_schema());
+    uint64_t parts = get_between(&l->in, "the count of rigid contacts", 0, 2 * left + 1);
+    out->pushed = parts % 2;
+    if (out->pushed)
+        read_record(l, applied_force_schema(), &out->force);
+    contact *contacts = load_contact_room(l, id, parts / 2);
+    for (size_t i = 0; contacts && !l->in.status && i < parts / 2; i++)
+        read_record(l, contact_schema(), &contacts[i]);
 }
 
-void load_rigid_body(loader *l, uint64_t id) {
-    load_rows(l, &rigid_body_row, 1, &l->state.rigid.bodies, id);
-    load_rows(l, &contact_cache_row, get_count(&l->in, "rigid contacts", 2), &l->state.rigid.contact_caches,
-              id);
+static void check_contacts(loader *l, uint64_t id, const rigid_motion *m) {
+    blob *all = (blob *)table_item(&l->state.rigid.contacts_by_owner, id);
+    reader_expect(&l->in, !all || !m->is_new, "a new body has contacts");
+    contact *items = blob_items(all, contact);
+    for (size_t i = 0; i < blob_count(all, contact) && check_record(&l->in, contact_schema(), &items[i]);
+         i++) {
+        const contact *c = &items[i];
+        reader_expect(&l->in, !i || contact_key_before(contact_key_of(c - 1), contact_key_of(c)),
+                      "a rigid body's contacts are out of order");
+        reader_expect(&l->in, c->manifold.point_count || (c->slack == 0 && !c->touching),
+                      "a rigid contact touches at no point");
+        reader_expect(&l->in,
+                      c->slack == 0 ||
+                          fabs(cpvlengthsq(cpv(c->manifold.normal.x, c->manifold.normal.y)) - 1) < 0.01,
+                      "a rigid contact has no normal");
+    }
+}
+
+/* Awake, its trajectory is the line of its last tick, or stands where a call has put it since. */
+static void check_motion(loader *l, saved_body *saved) {
+    rigid_motion *m = &saved->state.rigid;
+    const trajectory *t = &saved->state.trajectory;
+    if (!check_record(&l->in, rigid_motion_schema(), m))
+        return;
+    reader_expect(&l->in, m->island < l->state.next_id, "a rigid body sleeps in an island that never was");
+    reader_expect(&l->in,
+                  m->island ? t->end == TRAJECTORY_ENDLESS && !trajectory_moves(t)
+                            : t->end == TRAJECTORY_ONE_TICK && t->start.offset == 0 &&
+                                  t->start.tick >= state_now(&l->state) - 1,
+                  "a rigid body's trajectory is not that of its last tick");
+}
+
+void load_rigid_body(loader *l, uint64_t id, saved_body *saved) {
+    (l->in.format == 1 ? read_version_1_rigid_body : read_rigid_body)(l, id, saved);
+    check_motion(l, saved);
+    check_contacts(l, id, &saved->state.rigid);
+    if (!saved->pushed || !check_record(&l->in, applied_force_schema(), &saved->force))
+        return;
+    applied_force *force = applied_force_edit(l->heap, &l->state.rigid, id);
+    if (reader_got(&l->in, force != NULL))
+        *force = saved->force;
 }
 
 void save_joint(saver *s, uint64_t id) {
-    save_rows(s, &rigid_joint_row, (const blob *)table_item(&s->state->rigid.joints, id));
+    const joint_record *record = joint_record_find(&s->state->rigid, id);
+    save_record(s, rigid_joint_schema(), &record->joint);
+    save_record(s, solver_joint_state_schema(), joint_state_of(&s->state->rigid, id));
+    save_record(s, joint_record_schema(), record);
+}
+
+static void read_joint(loader *l, joint_record *out) {
+    read_record(l, rigid_joint_schema(), &out->joint);
+    read_record(l, solver_joint_state_schema(), &out->carried);
+    read_record(l, joint_record_schema(), out);
 }
 
 void load_joint(loader *l, const version *v) {
     reader_expect(&l->in, !v->type, "a joint has a type");
-    load_rows(l, &rigid_joint_row, 1, &l->state.rigid.joints, v->id);
+    joint_record record = {0};
+    (l->in.format == 1 ? read_version_1_joint : read_joint)(l, &record);
+    check_record(&l->in, rigid_joint_schema(), &record.joint);
+    check_record(&l->in, solver_joint_state_schema(), &record.carried);
+    reader_expect(&l->in, l->in.status || !joint_validate(&record.joint),
+                  "a joint holds a number that is out of range");
+    blob *kept = l->in.status ? NULL : blob_make(l->heap, sizeof record);
+    if (!reader_got(&l->in, kept != NULL))
+        return;
+    *blob_items(kept, joint_record) = record;
+    table_put(l->heap, &l->state.rigid.joints, v->id, &kept->count);
 }
 
-void save_roused_islands(saver *s) {
+void save_rigid_world(saver *s) {
     uint64_t previous = 0;
     put_unsigned(&s->out, s->state->rigid.roused.count);
     TABLE_EACH (&s->state->rigid.roused, island) {
         put_unsigned(&s->out, island - previous);
         previous = island;
     }
+    save_record(s, layer_gravity_schema(), &s->state->rigid.gravity);
 }
 
-void load_roused_islands(loader *l) {
+static void check_joint_ends(loader *l) {
+    const body_tables *bodies = &l->state.bodies.current;
+    TABLE_EACH (&l->state.rigid.joints, id) {
+        const rigid_joint *j = rigid_joint_find(&l->state.rigid, id);
+        reader_expect(&l->in, !body_find(bodies, id), "a joint has a body");
+        reader_expect(
+            &l->in, j->a != j->b && (!j->a || body_find(bodies, j->a)) && (!j->b || body_find(bodies, j->b)),
+            "a joint's ends are not two bodies");
+    }
+}
+
+void load_rigid_world(loader *l) {
+    rigid_state *s = &l->state.rigid;
     uint64_t island = 0;
     for (size_t left = get_count(&l->in, "islands", 1); left && !l->in.status; left--) {
         island = load_next_id(l, island);
         if (reader_got(&l->in, heap_ready(l->heap)))
-            table_set(l->heap, &l->state.rigid.roused, island, 1);
+            table_set(l->heap, &s->roused, island, 1);
     }
-}
-
-void load_rigid_indexes(loader *l) {
-    layer_state *s = &l->state;
-    const char *fault = l->in.status ? NULL : rigid_records_validate(&s->rigid, &s->bodies, s->next_id);
-    if (reader_expect(&l->in, !fault, fault))
-        reader_got(&l->in, rigid_state_index(l->heap, &s->rigid));
+    load_record(l, layer_gravity_schema(), &s->gravity);
+    check_joint_ends(l);
+    if (!l->in.status && l->in.format == 1)
+        order_version_1_contacts(l);
+    if (!l->in.status)
+        reader_got(&l->in, rigid_state_index(l->heap, s, &l->state.bodies.current));
 }

@@ -13,4 +13,12 @@ void read_version_1_timer(reader *in, version *v);
 /* All that comes before its shapes. A rigid body's other settings are in its rigid record. */
 void read_version_1_body(loader *l, saved_body *out);
 
+/* version_1_rigid.c */
+
+/* Also sets its other settings, and gives it the trajectory that a rigid body has now. */
+void read_version_1_rigid_body(loader *l, uint64_t id, saved_body *out);
+/* Once all bodies are there: a contact's key tells whether the other is rigid. */
+void order_version_1_contacts(loader *l);
+void read_version_1_joint(loader *l, joint_record *out);
+
 #endif

@@ -19,8 +19,8 @@ typedef struct fifo_entry {
 typedef enum step_error_kind {
     STEP_ERROR_RUNAWAY,
     STEP_ERROR_NEGATIVE_TIMER,
-    STEP_ERROR_WILD_BODY,
-    STEP_ERROR_WILD_JOINT,
+    STEP_ERROR_DIVERGED_BODY,
+    STEP_ERROR_DIVERGED_JOINT,
     STEP_ERROR_HIDDEN_WRITE
 } step_error_kind;
 

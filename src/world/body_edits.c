@@ -62,24 +62,23 @@ static bool is_making_a_move(const weft_world *w, uint64_t id) {
 bool world_give_body(weft_world *w, const version *v, const weft_body_def *def) {
     uint64_t id = v->id;
     trajectory at = trajectory_standing((weft_pose){def->position, def->angle}, store_now(world_bodies(w)));
-    at.velocity = def->velocity;
+    if (def->kind == WEFT_RIGID)
+        trajectory_end_with_tick(&at, w->def.dt);
+    else
+        at.velocity = def->velocity;
     body *fresh = body_make(&w->bodies.maker, id, v->reference, def, &at);
     if (!fresh)
         return false;
-    blob *record = NULL;
-    if (def->kind == WEFT_RIGID) {
-        trajectory_end_with_tick(&at, w->def.dt);
-        record = rigid_record_make(&w->heap, &w->bodies.scale, fresh, &at, def->spin);
-    }
     move_notice notice;
-    if ((def->kind == WEFT_RIGID && !record) ||
-        !prepare_notice(w, id, is_making_a_move(w, id), false, &notice)) {
-        blob_release(&w->heap, &record);
+    if (!prepare_notice(w, id, is_making_a_move(w, id), false, &notice)) {
         body_release(&w->heap, fresh);
         return false;
     }
-    store_put(&w->bodies, world_bodies(w), fresh, &at);
-    rigid_put_record(&w->heap, &world_state(w)->rigid, id, record);
+    rigid_state *rigid_bodies = &world_state(w)->rigid;
+    rigid_forget_body(&w->heap, rigid_bodies, store_state(world_bodies(w), id));
+    body_state *put = store_put(&w->bodies, world_bodies(w), fresh, &at);
+    if (def->kind == WEFT_RIGID)
+        rigid_add_body(&w->heap, rigid_bodies, put, def->velocity, def->spin);
     send_notice(w, notice);
     return true;
 }
@@ -93,10 +92,10 @@ bool world_remove_body(weft_world *w, uint64_t id) {
         joint_removal_abandon(w, &joints);
         return false;
     }
-    store_remove(&w->bodies, world_bodies(w), id);
     send_notice(w, notice);
     joint_removal_commit(w, &joints);
-    rigid_put_record(&w->heap, &world_state(w)->rigid, id, NULL);
+    rigid_forget_body(&w->heap, &world_state(w)->rigid, store_state(world_bodies(w), id));
+    store_remove(&w->bodies, world_bodies(w), id);
     return true;
 }
 
@@ -132,10 +131,6 @@ bool world_teleport(weft_world *w, const body_state *s, weft_pose to) {
     return true;
 }
 
-cpVect world_velocity(const weft_world *w, const body_state *s) {
-    return s->body->kind == WEFT_RIGID ? world_rigid_body(w, s)->velocity : s->trajectory.velocity;
-}
-
 weft_status world_velocity_check(const weft_world *w, const body_state *s, cpVect velocity) {
     if (check_vector("velocity", velocity))
         return WEFT_ERR_ARGUMENT;
@@ -149,9 +144,9 @@ static trajectory going_on_at(const weft_world *w, const body_state *s, cpVect v
 }
 
 bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity) {
-    if (cpveql(velocity, world_velocity(w, s)))
+    if (cpveql(velocity, state_velocity(s)))
         return true;
-    if (s->body->kind == WEFT_RIGID)
+    if (s->is_rigid)
         return world_set_rigid_velocity(w, s, velocity);
     trajectory next = going_on_at(w, s, velocity);
     return world_redirect(w, s, &next);
@@ -159,9 +154,9 @@ bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity) {
 
 /* Tells nobody yet, but lists in w->ids a body whose move it ends. */
 static bool steer_quietly(weft_world *w, const body_state *s, cpVect velocity) {
-    if (cpveql(velocity, world_velocity(w, s)))
+    if (cpveql(velocity, state_velocity(s)))
         return true;
-    if (s->body->kind == WEFT_RIGID)
+    if (s->is_rigid)
         return world_set_rigid_velocity(w, s, velocity);
     uint64_t id = s->body->id;
     move_notice notice;

@@ -37,8 +37,6 @@ bool world_remove_body(weft_world *w, uint64_t id);
 bool world_redirect(weft_world *w, const body_state *s, const trajectory *next);
 bool world_teleport(weft_world *w, const body_state *s, weft_pose to);
 
-/* Its velocity as weft_velocity has it. */
-cpVect world_velocity(const weft_world *w, const body_state *s);
 /* Refuses through error_set. */
 weft_status world_velocity_check(const weft_world *w, const body_state *s, cpVect velocity);
 bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity);

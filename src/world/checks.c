@@ -59,14 +59,14 @@ static void report(weft_world *w, step_error c) {
                    " returned a negative number of ticks; its timer is kept",
                    type, c.id);
         break;
-    case STEP_ERROR_WILD_BODY:
+    case STEP_ERROR_DIVERGED_BODY:
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
                    "the rigid body of %s %" PRIu64
                    " diverged, past WEFT_MAX_RIGID_SPEED or WEFT_MAX_COORDINATE, "
                    "and was stopped; look at the forces on it",
                    type, c.id);
         break;
-    case STEP_ERROR_WILD_JOINT:
+    case STEP_ERROR_DIVERGED_JOINT:
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
                    "joint %" PRIu64
                    " diverged, and was destroyed; make it less stiff, or give it a max_force",

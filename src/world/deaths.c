@@ -23,9 +23,10 @@ static void end_object(weft_world *w, uint64_t id) {
     mail gone = {.kind = WEFT_GONE, .other = v->reference, .other_id = id, .time = world_time(w)};
     sorted_set *watchers = sorted_retain(object_table_watchers(r, id));
     fields_remove_object(&w->heap, &state->fields, id);
-    if (store_state(&state->bodies, id))
+    const body_state *b = store_state(&state->bodies, id);
+    rigid_forget_body(&w->heap, &state->rigid, b);
+    if (b)
         store_remove(&w->bodies, &state->bodies, id);
-    rigid_put_record(&w->heap, &state->rigid, id, NULL);
     scheduler_remove(&w->scheduler, r, v);
     sorted_walk walk = {.set = watchers};
     for (const version *watcher; (watcher = object_table_next_watcher(r, &walk));)
@@ -36,7 +37,7 @@ static void end_object(weft_world *w, uint64_t id) {
 static bool prepare_joint(weft_world *w, joint_removal *p, uint64_t id) {
     object_table *r = &world_state(w)->objects;
     /* The body's own death, or the end of its move, is one item of mail more. */
-    if (!rigid_remove_joint(&w->heap, &p->without, id) ||
+    if (!rigid_remove_joint(&w->heap, &p->without, world_bodies(w), id) ||
         !prepare_end(w, id, blob_count(p->joints, uint64_t) + 1))
         return false;
     table_edit(&w->heap, &r->versions, id);
@@ -61,7 +62,16 @@ static bool prepare_joints(weft_world *w, blob *joints, joint_removal *out) {
 }
 
 bool joint_removal_prepare(weft_world *w, uint64_t id, joint_removal *out) {
-    return prepare_joints(w, blob_retain((blob *)table_item(&world_state(w)->rigid.joined, id)), out);
+    sorted_walk walk = joint_links_of(&world_state(w)->rigid, id);
+    key_list ids = {.count = sorted_count(walk.set)};
+    blob *joints = ids.count ? blob_make(&w->heap, ids.count * sizeof id) : NULL;
+    if (ids.count && !joints)
+        return false;
+    ids.items = blob_items(joints, uint64_t);
+    for (size_t i = 0; i < ids.count; i++)
+        ids.items[i] = ((const joint_link *)sorted_next(&walk))->joint;
+    key_list_sort(&ids);
+    return prepare_joints(w, joints, out);
 }
 
 void joint_removal_abandon(weft_world *w, joint_removal *p) {

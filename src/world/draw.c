@@ -1,6 +1,6 @@
 /* Drawing through Chipmunk's debug-draw callbacks. */
 #include "platform/float_mode.h"
-#include "world/world.h"
+#include "world/draw_rigid.h"
 
 static cpSpaceDebugColor fill_of(const proxy *c) {
     static const cpSpaceDebugColor by_kind[] = {[WEFT_LAZY] = {0.25F, 0.6F, 0.9F, 1},
@@ -53,11 +53,16 @@ weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpB
     const broadphase *shown = &world_state(w)->bodies.broadphase;
     w->drawn.count = 0;
     if (!tree_collect(&w->heap, &shown->still, view, &w->drawn) ||
-        !tree_collect(&w->heap, &shown->moving, view, &w->drawn))
+        !tree_collect(&w->heap, &shown->moving, view, &w->drawn) ||
+        !tree_collect(&w->heap, &shown->awake, view, &w->drawn))
         return world_out_of_memory(w, __func__);
     w->phase = PHASE_CALLBACK;
     for (size_t i = 0; i < w->drawn.count; i++)
         draw_proxy(w, options, w->drawn.items[i], view);
+    if (options->flags & CP_SPACE_DEBUG_DRAW_CONSTRAINTS)
+        draw_joints(w, options, view);
+    for (size_t i = 0; options->flags & CP_SPACE_DEBUG_DRAW_COLLISION_POINTS && i < w->drawn.count; i++)
+        draw_contacts(w, options, w->drawn.items[i], view);
     w->phase = PHASE_HOST;
     return WEFT_OK;
 }

@@ -55,7 +55,7 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     w->host_log = host_log_empty();
     body_context_open(&w->bodies, h, w->def.dt, w->def.units_per_meter);
     lazy_open(&w->lazy, &w->bodies);
-    rigid_open(&w->rigid, &w->lazy, &w->def);
+    rigid_open(&w->rigid, &w->lazy, &w->profiler, &w->def, tuning.simd);
     s->heap = h;
     s->world = w;
     s->host = &w->host;

@@ -36,8 +36,8 @@ static inline void world_select_view(weft_world *w, int ticks_ago) {
     broadphase view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->bodies.broadphase;
     const broadphase *shown = &w->views[ticks_ago];
     if (shown->tick != view.tick || !trees_are_equal(&shown->still, &view.still) ||
-        !trees_are_equal(&shown->moving, &view.moving) || shown->states.root != view.states.root ||
-        shown->states.shift != view.states.shift)
+        !trees_are_equal(&shown->moving, &view.moving) || !trees_are_equal(&shown->awake, &view.awake) ||
+        shown->states.root != view.states.root || shown->states.shift != view.states.shift)
         w->views[ticks_ago] = view;
 }
 

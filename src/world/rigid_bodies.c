@@ -13,55 +13,72 @@ weft_status rigid_motion_check(const weft_world *w, cpVect velocity, cpFloat spi
     return WEFT_OK;
 }
 
-/* jump is NULL unless it is teleported. */
-static bool commit(weft_world *w, const body_state *s, rigid_body edited, const trajectory *jump) {
-    rigid_state *rigid_bodies = &world_state(w)->rigid;
-    body_store *store = world_bodies(w);
-    uint64_t id = s->body->id;
-    rigid_body *own = rigid_body_edit(&w->heap, rigid_bodies, id);
-    if (!own || !heap_ready(&w->heap))
-        return false;
-    cpVect travel = rigid_body_travel(&edited);
-    if (jump || !cpveql(travel, s->trajectory.velocity))
-        rigid_set_travel(&w->bodies, store, id, jump ? jump : &s->trajectory, travel);
-    if (jump)
-        store_forget_last_pose(&w->bodies, store, id);
-    *own = edited;
-    own->idle_ticks = 0;
-    rigid_rouse(&w->heap, rigid_bodies, id);
-    return true;
-}
-
-weft_status world_change_rigid(weft_world *w, const body_state *s, rigid_body edited) {
-    if (rigid_motion_check(w, edited.velocity, edited.spin, edited.inverse_moment == 0))
-        return weft_last_status();
-    return commit(w, s, edited, NULL) ? WEFT_OK : error_no_memory();
-}
-
-bool world_teleport_rigid(weft_world *w, const body_state *s, weft_pose pose) {
-    trajectory jump = trajectory_standing(pose, store_now(world_bodies(w)));
-    rigid_body edited = *world_rigid_body(w, s);
-    edited.centre = cpvadd(pose.position, cpvrotate(edited.local_centre, jump.rotation));
-    edited.bias_velocity = cpvzero;
-    edited.bias_spin = 0;
-    return commit(w, s, edited, &jump);
+/* s may be stale afterwards. */
+static rigid_motion *edit_motion(weft_world *w, const body_state *s) {
+    return rigid_motion_edit(&w->heap, &world_state(w)->rigid, world_bodies(w), s->body->id);
 }
 
 bool world_set_rigid_velocity(weft_world *w, const body_state *s, cpVect velocity) {
-    rigid_body edited = *world_rigid_body(w, s);
-    edited.velocity = velocity;
-    return commit(w, s, edited, NULL);
+    if (!heap_ready(&w->heap))
+        return false;
+    edit_motion(w, s)->velocity = velocity;
+    return true;
+}
+
+weft_status world_set_rigid_motion(weft_world *w, const body_state *s, cpVect velocity, cpFloat spin) {
+    if (rigid_motion_check(w, velocity, spin, s->body->settings.fixed_rotation))
+        return weft_last_status();
+    if (!heap_ready(&w->heap))
+        return error_no_memory();
+    rigid_motion *m = edit_motion(w, s);
+    m->velocity = velocity;
+    m->spin = spin;
+    return WEFT_OK;
+}
+
+bool world_add_force(weft_world *w, const body_state *s, applied_force added) {
+    rigid_state *state = &world_state(w)->rigid;
+    applied_force *sum = applied_force_edit(&w->heap, state, s->body->id);
+    if (!sum)
+        return false;
+    sum->force = cpvadd(sum->force, added.force);
+    sum->torque += added.torque;
+    rigid_rouse(&w->heap, state, s);
+    return true;
+}
+
+bool world_teleport_rigid(weft_world *w, const body_state *s, weft_pose pose) {
+    if (!heap_ready(&w->heap))
+        return false;
+    body_store *store = world_bodies(w);
+    uint64_t id = s->body->id;
+    trajectory jump = trajectory_standing(pose, store_now(store));
+    if (state_is_awake(s))
+        trajectory_end_with_tick(&jump, w->def.dt);
+    rigid_note_jump(&world_state(w)->rigid, edit_motion(w, s));
+    store_redirect(&w->bodies, store, id, &jump);
+    store_forget_last_pose(&w->bodies, store, id);
+    return true;
 }
 
 weft_status world_reshape_rigid(weft_world *w, const body_state *s, const body *edited) {
-    rigid_body r = *world_rigid_body(w, s);
-    cpVect old_centre = r.local_centre;
-    rigid_take_mass(&r, &w->bodies.scale, edited);
-    cpVect moved = cpvrotate(cpvsub(r.local_centre, old_centre), s->trajectory.rotation);
-    r.centre = cpvadd(r.centre, moved);
-    r.velocity = cpvadd(r.velocity, cpvmult(cpvperp(moved), r.spin));
-    r.torque -= cpvcross(moved, r.force);
-    if (edited->settings.fixed_rotation)
-        r.spin = r.bias_spin = 0;
-    return world_change_rigid(w, s, r);
+    rigid_state *state = &world_state(w)->rigid;
+    cpVect moved = cpvrotate(cpvsub(body_inertia_of(edited)->center, body_inertia_of(s->body)->center),
+                             s->trajectory.rotation);
+    cpVect velocity = cpvadd(s->rigid.velocity, cpvmult(cpvperp(moved), s->rigid.spin));
+    cpFloat spin = edited->settings.fixed_rotation ? 0 : s->rigid.spin;
+    if (rigid_motion_check(w, velocity, spin, false))
+        return weft_last_status();
+    applied_force *pushed =
+        table_item(&state->forces, edited->id) ? applied_force_edit(&w->heap, state, edited->id) : NULL;
+    if (table_item(&state->forces, edited->id) ? !pushed : !heap_ready(&w->heap))
+        return error_no_memory();
+    if (pushed)
+        pushed->torque -= cpvcross(moved, pushed->force);
+    rigid_motion *m = edit_motion(w, s);
+    m->velocity = velocity;
+    m->spin = spin;
+    rigid_note_jump(state, m);
+    state->stamps.bodies = 0;
+    return WEFT_OK;
 }

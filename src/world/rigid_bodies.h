@@ -5,19 +5,23 @@
 
 #include "world/world.h"
 
-/* NULL unless the body is rigid. */
-static inline const rigid_body *world_rigid_body(const weft_world *w, const body_state *s) {
-    return rigid_body_find(&world_state(w)->rigid, s->body->id);
+/* In the world, now. */
+static inline cpVect world_rigid_center(const weft_world *w, const body_state *s) {
+    return cpvadd(trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt),
+                  cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
 }
 
 weft_status rigid_motion_check(const weft_world *w, cpVect velocity, cpFloat spin, bool fixed_rotation);
 
-/* Makes edited the body's rigid state, if it is within the limits, and wakes the body. */
-weft_status world_change_rigid(weft_world *w, const body_state *s, rigid_body edited);
-bool world_teleport_rigid(weft_world *w, const body_state *s, weft_pose pose);
+/* These wake the body. */
+
 bool world_set_rigid_velocity(weft_world *w, const body_state *s, cpVect velocity);
-/* Works out the mass of an edit that is about to replace the body. Every point keeps its velocity. Success
- * counts as a heap_ready. */
+/* Refuses a motion that is beyond the limits. */
+weft_status world_set_rigid_motion(weft_world *w, const body_state *s, cpVect velocity, cpFloat spin);
+bool world_add_force(weft_world *w, const body_state *s, applied_force added);
+bool world_teleport_rigid(weft_world *w, const body_state *s, weft_pose pose);
+/* For an edit that is about to replace the body. Every point keeps its velocity. Success counts as a
+ * heap_ready. */
 weft_status world_reshape_rigid(weft_world *w, const body_state *s, const body *edited);
 
 #endif

@@ -22,7 +22,7 @@ __attribute__((noinline)) static const batch_job *start_query(weft_world *w, con
         return NULL;
     }
     const broadphase *view = &w->views[p.path.scope.ticks_ago];
-    size_t most = view->still.count + view->moving.count + 1;
+    size_t most = view->still.count + view->moving.count + view->awake.count + 1;
     const batch_job *e = batches_add_query(queue, &p, q->capacity < most ? q->capacity : most);
     if (!e)
         world_out_of_memory(w, call);

@@ -36,7 +36,7 @@ static bool settle_divergence(weft_world *w) {
     for (size_t i = 0; i < w->rigid.diverged.count; i++) {
         uint64_t id = w->rigid.diverged.items[i];
         bool joint = rigid_joint_find(&state->rigid, id) != NULL;
-        scheduler_add_error(&w->scheduler, joint ? STEP_ERROR_WILD_JOINT : STEP_ERROR_WILD_BODY,
+        scheduler_add_error(&w->scheduler, joint ? STEP_ERROR_DIVERGED_JOINT : STEP_ERROR_DIVERGED_BODY,
                             version_find(&state->objects.versions, id), NULL);
         if (w->scheduler.out_of_memory || (joint && !world_destroy_object(w, id)))
             return false;
@@ -79,19 +79,19 @@ static bool take_tick(weft_world *w) {
     if (!lazy_open_tick(&w->lazy, &s->lazy, &s->bodies))
         return false;
 
-    /* Stop fast rigid bodies before they pass through a shape. */
-    profiler_enter(p, STAGE_NARROW_PHASE);
-    if (!rigid_prepare(&w->rigid, &s->rigid, &s->bodies))
+    /* Solve the awake rigid bodies, which gives each a straight line for this tick. */
+    if (!rigid_solve(&w->rigid, &s->rigid, &s->bodies, w->scheduler.batches.pool))
         return false;
 
-    /* Move lazy bodies from one predicted contact to the next. */
+    /* Move lazy bodies from one predicted contact to the next, and let rigid bodies feel them. */
     profiler_enter(p, STAGE_LAZY);
-    if (!lazy_advance(&w->lazy))
+    if (!lazy_advance(&w->lazy) || !rigid_follow_lazy(&w->rigid))
         return false;
+    lazy_close_tick(&w->lazy);
 
-    /* Solve the rigid bodies' contacts and joints. */
+    /* Put the islands that have come to rest to sleep. */
     profiler_enter(p, STAGE_SOLVER);
-    if (!rigid_advance(&w->rigid, &s->rigid, &s->bodies, w->scheduler.batches.pool))
+    if (!rigid_sleep(&w->rigid))
         return false;
 
     /* Keep this tick's events, which objects hear in the next. */

@@ -1,6 +1,7 @@
 #include "memory/pages.h"
 #include "suite.h"
 #include "support/actors.h"
+#include "support/validate.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "memory/table.h"
 #include "suite.h"
 #include "support/actors.h"
+#include "support/validate.h"
 
 enum { KEYS = 300, COPIES = 8, MOVES = 12000, MOST_VALUE = 50 };
 

@@ -5,8 +5,6 @@ cmake_minimum_required(VERSION 3.21)
 set(inexact "a?sinh?|a?cosh?|a?tanh?|atan2|sincos|exp|exp2|exp10|expm1|log|log2|log10|log1p|pow|cbrt|hypot")
 string(APPEND inexact "|a?sinpi|a?cospi|a?tanpi|atan2pi|erfc?|[lt]gamma|[jy][01n]|cabs|carg|cexp|clog|cpow|csqrt")
 
-# Chipmunk's solver is outside the promise.
-list(FILTER OBJECTS EXCLUDE REGEX "/src/rigid/[^/]*$")
 execute_process(COMMAND ${NM} -A -u ${OBJECTS} OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+" references "${listing}")
 if(NOT references)

@@ -205,7 +205,7 @@ START_TEST(the_tallest_tree_can_be_traced) {
         }
         if (t->root)
             slot_fill(node, 0, node_item(t->root, t->level));
-        *t = (tree){node, set.count, level};
+        *t = (tree){.root = node, .count = set.count, .level = level};
     }
     ck_assert_pstr_eq(tree_validate(t, BROADPHASE_TICK), NULL);
     prepare_rays(LAYOUTS[0]);

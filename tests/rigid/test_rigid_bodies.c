@@ -5,14 +5,15 @@
 
 #include <math.h>
 
-/* A tick moves a body first and accelerates it afterwards. */
-START_TEST(free_fall_is_the_sum_of_its_ticks) {
+/* Each of a tick's four substeps accelerates a body, and then moves it. */
+START_TEST(free_fall_is_the_sum_of_its_substeps) {
     weft_world *w = open_with_gravity((weft_world_def){0});
     weft_object *stone = add_rigid(w, weft_circle(1), cpv(0, 100), cpv(3, 0));
     weft_object *balloon = fixture_body(w, (weft_body_def){WEFT_RIGID, {50, 0}, .weightless = true});
     fixture_step(w, 120);
     assert_vect_near(weft_velocity(w, stone), cpv(3, -20), 1e-12);
-    assert_vect_near(weft_position(w, stone), cpv(6, 100 - GRAVITY * TICK * TICK * 120 * 119 / 2), 1e-10);
+    assert_vect_near(weft_position(w, stone), cpv(6, 100 - GRAVITY * (TICK / 4) * (TICK / 4) * 480 * 481 / 2),
+                     1e-10);
     assert_vect_near(weft_position(w, balloon), cpv(50, 0), 0);
     fixture_close(w);
 }
@@ -37,7 +38,8 @@ START_TEST(friction_stops_a_slide_where_arithmetic_says) {
     fixture_step(w, 60);
     assert_near(weft_velocity(w, crate).x, 6 - 0.36 * GRAVITY, 1e-3);
     step_until_resting(w, crate);
-    assert_vect_near(weft_position(w, crate), cpv(36 / (2 * 0.36 * GRAVITY) + 6 * TICK / 2, 0.5), SETTLED);
+    assert_vect_near(weft_position(w, crate), cpv(36 / (2 * 0.36 * GRAVITY) - 6 * (TICK / 4) / 2, 0.5),
+                     SETTLED);
     fixture_close(w);
 }
 END_TEST
@@ -253,7 +255,7 @@ END_TEST
 
 Suite *test_suite(void) {
     return SUITE_OF(
-        "rigid_bodies", free_fall_is_the_sum_of_its_ticks, damping_decays_at_its_rate,
+        "rigid_bodies", free_fall_is_the_sum_of_its_substeps, damping_decays_at_its_rate,
         friction_stops_a_slide_where_arithmetic_says, a_disc_rolls_down_a_slope_at_two_thirds_of_a_slide,
         a_collision_keeps_momentum_and_parts_by_elasticity, a_bouncing_ball_comes_to_rest,
         shapes_give_the_centre_and_the_moment, a_rounded_shape_weighs_as_its_area_does,

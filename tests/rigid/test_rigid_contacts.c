@@ -213,9 +213,13 @@ START_TEST(a_spinning_blade_hits_a_post_and_a_wheel_spins_freely) {
     weft_object *wheel =
         fixture_body(w, (weft_body_def){WEFT_RIGID, {10, 0.5}, .shape = weft_circle(0.5), .spin = 600});
     fixture_step(w, 1);
-    assert_near(weft_angle(w, blade), CP_PI / 4 - 0.025, 0.01);
-    assert_that(weft_spin(w, blade) < 50);
-    assert_near(weft_angle(w, wheel), 10, 1e-12);
+    /* One impulse stops the point that meets the post. */
+    cpFloat arm = cpvlength(post.a), moment = weft_moment(w, blade),
+            impulse = 100 * arm / (1 + arm * arm / moment);
+    assert_near(cpvlength(weft_velocity(w, blade)), impulse, 0.5);
+    assert_near(weft_spin(w, blade), 100 - impulse * arm / moment, 0.5);
+    assert_that(cpvcross(cpvforangle(weft_angle(w, blade)), cpvsub(post.a, weft_position(w, blade))) > 0);
+    assert_near(weft_angle(w, wheel), 10, 1e-5);
     fixture_close(w);
 }
 END_TEST
@@ -259,7 +263,7 @@ START_TEST(a_script_hears_one_bump_and_sleep_causes_no_leave) {
     assert_ok(weft_set_body(w, crate, &(weft_body_def){WEFT_RIGID, {0, 1}, .shape = weft_box(1, 1)}));
     fixture_step(w, 200);
     assert_that(weft_resting(w, crate));
-    assert_notes(w, "ENTER@1 BUMP@20");
+    assert_notes(w, "ENTER@1 BUMP@19");
     fixture_close(w);
 }
 END_TEST

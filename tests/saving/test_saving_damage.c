@@ -147,10 +147,10 @@ static const forgery version_1_forgeries[] = {
     FORGERY("enclose no area", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, 3),
 
     FORGERY("a record's fields", WITH_RIGID_BODY, MANY),
-    FORGERY("a centre of mass", WITH_RIGID_BODY, 0x80, 0x90, 2, 1, 0x48, ONE),
+    FORGERY("rigid_motion.velocity", WITH_RIGID_BODY, 4, VAST, 0),
     FORGERY("rigid contacts", WITH_RIGID_BODY, SOUND_RECORD, MANY),
-    FORGERY("holds a number that is out of range", WITH_RIGID_BODY, 0, 0),
-    FORGERY("contacts are out of order", WITH_RIGID_BODY, SOUND_RECORD, 2, 1, 6, 1, 4),
+    FORGERY("holds a number that is out of range", WITH_RIGID_BODY, 16, NOT_A_NUMBER, 0),
+    FORGERY("contacts are out of order", WITH_RIGID_BODY, SOUND_RECORD, 2, 1, 6, 1, 6),
     FORGERY("a joint has a type", WORLD, 1, 1, 1, THINKER, 0x83, 1),
     FORGERY("ends are not two bodies", WORLD, 1, 1, 0, 0x80, 1, 3, WEFT_PIN_JOINT, 4),
     FORGERY("yet to be given", THREE_OBJECTS, 0, 0, 1, 9),

@@ -217,7 +217,8 @@ START_TEST(every_setting_of_a_body_is_hashed_and_saved) {
     const schema *s = body_settings_schema();
     for (size_t i = 0; i < 2 * s->count; i++) {
         const schema_field *f = &s->fields[i / 2];
-        weft_body_def plain = {.kind = i % 2 ? WEFT_RIGID : WEFT_LAZY, .shape = weft_circle(1)}, def = plain;
+        weft_body_def plain = {.kind = i % 2 ? WEFT_RIGID : WEFT_LAZY, .shape = weft_circle(1), .mass = 2},
+                      def = plain;
         body_settings given = body_settings_from(&def, def.kind), defaults = given, loaded;
         change_field(f, &given);
         body_settings_describe(&given, &def);

@@ -52,7 +52,7 @@ void blueprint_add_joint(blueprint *plan, blueprint_joint joint) {
     plan->joints = grow(plan, plan->joints, plan->joint_count, sizeof joint);
     if (plan->failed)
         return;
-    if (joint.kind == BLUEPRINT_WELD)
+    if (joint.kind != BLUEPRINT_HINGE)
         joint.pivot = plan->bodies[joint.b].position;
     plan->joints[plan->joint_count++] = joint;
 }

@@ -44,15 +44,17 @@ typedef struct blueprint_body {
     size_t first_shape, shape_count;
 } blueprint_body;
 
-typedef enum blueprint_joint_kind { BLUEPRINT_HINGE, BLUEPRINT_WELD } blueprint_joint_kind;
+typedef enum blueprint_joint_kind { BLUEPRINT_HINGE, BLUEPRINT_WELD, BLUEPRINT_WHEEL } blueprint_joint_kind;
 
 /* It is made as soon as both its bodies are. They start at the angle 0, and do not collide. */
 typedef struct blueprint_joint {
     blueprint_joint_kind kind;
     size_t a, b;
-    cpVect pivot;                     /* In the world, at the start. A weld's is `b`'s position. */
+    cpVect pivot;                     /* In the world, at the start. Of all but a hinge, `b`'s position. */
     cpFloat min, max;                 /* Of a hinge's angle(b) - angle(a). If they are equal, it is free. */
-    cpFloat motor_rate, motor_torque; /* Turns a hinge's `b` anticlockwise. Without torque, no motor. */
+    cpFloat travel;                   /* A wheel rides this far each way along `a`'s y axis. */
+    cpFloat hertz, damping_ratio;     /* Of a spring toward the start. At 0 Hz, no spring. */
+    cpFloat motor_rate, motor_torque; /* Turns `b` anticlockwise. Without torque, no motor. */
 } blueprint_joint;
 
 typedef struct blueprint blueprint;

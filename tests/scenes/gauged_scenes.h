@@ -14,7 +14,7 @@ typedef struct gauged_scene {
     gauge gauges[MAX_GAUGES];
 } gauged_scene;
 
-enum { SPEED_SCENE_COUNT = 5, QUALITY_SCENE_COUNT = 6, FURTHER_SCENE_COUNT = 10 };
+enum { SPEED_SCENE_COUNT = 5, QUALITY_SCENE_COUNT = 6, FURTHER_SCENE_COUNT = 11 };
 
 extern const gauged_scene *const speed_scenes[SPEED_SCENE_COUNT];
 extern const gauged_scene large_pyramid_scene, net_scene, tumbler_scene, smash_scene, ragdolls_scene;
@@ -35,7 +35,7 @@ extern const quality_scene quality_scenes[QUALITY_SCENE_COUNT];
 /* More scenes for the quality table, with no record of Box2D's errors. */
 extern const gauged_scene *const further_scenes[FURTHER_SCENE_COUNT];
 extern const gauged_scene tower_scene, storeys_scene, arch_scene, dominoes_scene, churn_scene, heap_scene,
-    pendulum_scene, double_pendulum_scene, rope_scene, cradle_scene;
+    pendulum_scene, double_pendulum_scene, rope_scene, cradle_scene, car_scene;
 
 extern const gauged_scene rigid_horde_scene, lazy_horde_scene, steer_scene;
 /* The places of two of a horde's gauges. */

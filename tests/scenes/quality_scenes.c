@@ -150,4 +150,4 @@ const quality_scene quality_scenes[QUALITY_SCENE_COUNT] = {
 
 const gauged_scene *const further_scenes[FURTHER_SCENE_COUNT] = {
     &tower_scene,    &storeys_scene,         &arch_scene, &dominoes_scene, &churn_scene, &heap_scene,
-    &pendulum_scene, &double_pendulum_scene, &rope_scene, &cradle_scene};
+    &pendulum_scene, &double_pendulum_scene, &rope_scene, &cradle_scene,   &car_scene};

@@ -43,6 +43,7 @@ static void add_figure(blueprint *plan, cpVect soles, cpVect up, blueprint_body 
         if (i > 0)
             blueprint_add_joint(plan, (blueprint_joint){BLUEPRINT_HINGE, pelvis + b->parent, own,
                                                         cpvadd(soles, cpvmult(up, b->joint)), b->min, b->max,
+                                                        .hertz = 5, .damping_ratio = 0.5,
                                                         .motor_torque = b->friction});
     }
 }

@@ -28,6 +28,7 @@ static weft_shape shape_for_weft(const blueprint *plan, const blueprint_body *bo
     }
     made.elasticity = sqrt(plan->elasticity);
     made.friction = sqrt(plan->friction); /* The two sides' values multiply. */
+    made.density = body->kind == BLUEPRINT_RIGID ? body->density : 0;
     if (body->ghost)
         made.filter.categories = made.filter.ignores = GHOST_CATEGORY;
     return made;
@@ -53,31 +54,41 @@ static bool add_body(simulation *run, size_t index) {
         def.on_bump = WEFT_SLIDE;
     } else if (body->kind == BLUEPRINT_RIGID) {
         def.kind = WEFT_RIGID;
-        def.mass = blueprint_mass(plan, index);
+        def.sleepless = plan->sleepless;
         def.linear_damping = def.angular_damping = body->damping;
         def.fixed_rotation = body->fixed_rotation;
     }
-    own(run)->objects[index] = bench_spawn(own(run)->world, NULL, &def);
+    weft_object *made = own(run)->objects[index] = bench_spawn(own(run)->world, NULL, &def);
     if (shapes != &one)
         free(shapes);
-    return own(run)->objects[index] != NULL;
+    /* Each engine's mass must be the blueprint's. */
+    return made && (body->kind != BLUEPRINT_RIGID ||
+                    fabs(weft_mass(own(run)->world, made) / blueprint_mass(plan, index) - 1) < 1e-4);
 }
 
 static weft_object *end_of_joint(simulation *run, size_t body) {
     return body == BLUEPRINT_GROUND ? NULL : own(run)->objects[body];
 }
 
+static weft_object *make_joint(simulation *run, const blueprint_joint *joint) {
+    weft_world *w = own(run)->world;
+    weft_joint_def def = {end_of_joint(run, joint->a), end_of_joint(run, joint->b), .hertz = joint->hertz,
+                          .damping_ratio = joint->damping_ratio};
+    if (joint->kind == BLUEPRINT_WELD)
+        return weft_weld_joint(w, def);
+    if (joint->kind == BLUEPRINT_WHEEL)
+        return weft_wheel_joint(w, def, cpv(0, 1), joint->travel);
+    return weft_pivot_joint(w, def, joint->pivot);
+}
+
 static bool add_joint(simulation *run, const blueprint_joint *joint) {
     weft_world *w = own(run)->world;
-    weft_joint_def ends = {end_of_joint(run, joint->a), end_of_joint(run, joint->b)};
-    if (!weft_pivot_joint(w, ends, joint->pivot))
+    weft_object *made = make_joint(run, joint);
+    if (!made ||
+        (joint->min < joint->max && weft_set_joint_limits(w, made, joint->min, joint->max) != WEFT_OK))
         return false;
-    if (joint->kind == BLUEPRINT_WELD)
-        return weft_gear_joint(w, ends, 0, 1);
-    if (joint->min < joint->max && !weft_rotary_limit_joint(w, ends, joint->min, joint->max))
-        return false;
-    ends.max_force = joint->motor_torque;
-    return joint->motor_torque == 0 || weft_motor_joint(w, ends, -joint->motor_rate);
+    return joint->motor_torque == 0 ||
+           weft_set_joint_motor(w, made, joint->motor_rate, joint->motor_torque) == WEFT_OK;
 }
 
 static bool set_velocities(simulation *run) {
@@ -87,13 +98,7 @@ static bool set_velocities(simulation *run) {
 }
 
 static bool step(simulation *run) {
-    weft_world *w = own(run)->world;
-    if (run->plan->sleepless) {
-        /* Such a scene is one island, and any force keeps an island awake. */
-        weft_object *last = own(run)->objects[run->body_count - 1];
-        weft_apply_force(w, last, cpv(0, -1e-6), weft_position(w, last));
-    }
-    return weft_step(w) == WEFT_OK;
+    return weft_step(own(run)->world) == WEFT_OK;
 }
 
 static void read_poses(simulation *run) {

@@ -1,6 +1,8 @@
 /* Random calls on rigid bodies and joints. */
 #include "calls.h"
 
+#include <math.h>
+
 /* Most objects are not rigid, so it looks a few times. */
 static weft_object *likely_rigid(caller *c) {
     weft_object *object = NULL;
@@ -20,8 +22,13 @@ void call_push(caller *c) {
     cpVect point = cpvadd(weft_center_of_mass(w, object), any_vector(c, 1));
     absorb(c, weft_resting(w, object));
     absorb_number(c, weft_spin(w, object));
+    absorb_vect(c, weft_velocity_at(w, object, point));
     c->refused = false;
-    if (one_in(c, 3))
+    if (one_in(c, 40))
+        absorb(c, weft_set_gravity(w, cpvmult(push, 0.2)));
+    else if (one_in(c, 6))
+        absorb(c, weft_apply_torque(w, object, push.x));
+    else if (one_in(c, 3))
         absorb(c, weft_set_spin(w, object, push.x));
     else
         absorb(c, (one_in(c, 2) ? weft_apply_impulse : weft_apply_force)(w, object, push, point));
@@ -33,7 +40,7 @@ static weft_object *make_joint(caller *c, weft_joint_def def) {
     cpVect b = any_vector(c, 1);
     cpFloat low = any_number(c, 0, 2);
     cpFloat high = any_number(c, 2, 9);
-    switch ((weft_joint_kind)(WEFT_PIN_JOINT + any_below(c, WEFT_MOTOR_JOINT))) {
+    switch ((weft_joint_kind)(WEFT_PIN_JOINT + any_below(c, WEFT_WHEEL_JOINT))) {
     case WEFT_PIN_JOINT:
         return weft_pin_joint(w, def, a, b);
     case WEFT_SLIDE_JOINT:
@@ -52,6 +59,12 @@ static weft_object *make_joint(caller *c, weft_joint_def def) {
         return weft_ratchet_joint(w, def, a.x, b.x);
     case WEFT_GEAR_JOINT:
         return weft_gear_joint(w, def, a.x, 3 * b.x);
+    case WEFT_WELD_JOINT:
+        return weft_weld_joint(w, def);
+    case WEFT_PRISMATIC_JOINT:
+        return weft_prismatic_joint(w, def, a, -low, high);
+    case WEFT_WHEEL_JOINT:
+        return weft_wheel_joint(w, def, a, low);
     case WEFT_MOTOR_JOINT:
         break;
     }
@@ -63,6 +76,7 @@ void call_make_joint(caller *c) {
     def.b = one_in(c, 4) ? NULL : any_object(c);
     def.max_force = one_in(c, 3) ? 0 : any_number(c, 1, 500);
     def.collide = one_in(c, 2);
+    def.hertz = one_in(c, 6) ? any_number(c, 0, 20) : 0;
     c->refused = false;
     if (weft_get_stats(c->world).objects < MOST_OBJECTS + 10)
         absorb(c, make_joint(c, def) != NULL);
@@ -84,6 +98,8 @@ void call_change_joint(caller *c) {
         absorb(c, weft_set_joint_max_force(w, joint, values.x + (cpFloat)CALLS_REACH));
     else if (info.kind == WEFT_MOTOR_JOINT || one_in(c, 10))
         absorb(c, weft_set_motor_rate(w, joint, values.x));
+    else if (info.kind >= WEFT_PRISMATIC_JOINT || one_in(c, 5))
+        absorb(c, weft_set_joint_motor(w, joint, values.x, fabs(values.y)));
     else if (info.max > 0 || one_in(c, 10))
         absorb(c, weft_set_joint_limits(w, joint, values.x, values.y));
     else

@@ -9,6 +9,9 @@ weft_status world_rebuild_caches(weft_world *w) {
     store_drop_caches(&w->heap, world_bodies(w));
     lazy_state_drop_caches(&w->heap, &world_state(w)->lazy);
     body_tables_release(&w->heap, &world_state(w)->rigid.seen);
+    world_state(w)->rigid.stamps = (rigid_stamps){0};
+    w->rigid.awake.shapes.count = w->rigid.pairs.pairs.count = 0;
+    w->rigid.stamps = (rigid_stamps){0};
     return WEFT_OK;
 }
 
@@ -25,8 +28,10 @@ static const char *leaf_validate(const world_scale *scale, const body_store *s, 
     const broadphase *view = &s->broadphase;
     instant now = store_now(s);
     const trajectory *t = proxy_trajectory(&view->states, p);
-    tree_entry entry = tree_find(p->flags & PROXY_NEVER_MOVES ? &view->still : &view->moving, p,
-                                 leaf_point(scale, p, t, now), now.tick);
+    const tree *home = p->flags & PROXY_NEVER_MOVES    ? &view->still
+                       : t->end == TRAJECTORY_ONE_TICK ? &view->awake
+                                                       : &view->moving;
+    tree_entry entry = tree_find(home, p, leaf_point(scale, p, t, now), now.tick);
     ++*count;
     return entry.leaf == p && cpBBContainsBB(entry.box, proxy_bounds(p, t, now, scale->dt)) &&
                    entry.expiry >= now.tick
@@ -39,13 +44,15 @@ static const char *trees_validate(const world_scale *scale, const body_store *s)
     const char *problem = tree_validate(&view->still, view->tick);
     if (!problem)
         problem = tree_validate(&view->moving, view->tick);
+    if (!problem)
+        problem = tree_validate(&view->awake, view->tick);
     size_t count = 0;
     for (uint64_t id = 0; !problem && table_seek(&s->in_trees.bodies, &id); id++)
         EACH_PROXY (body_find(&s->in_trees, id), p)
             problem = problem ? problem : leaf_validate(scale, s, p, &count);
     for (uint64_t hashid = 0; !problem && table_seek(&s->in_trees.host, &hashid); hashid++)
         problem = leaf_validate(scale, s, proxy_find(&s->in_trees, WEFT_HOST_ID + hashid, 0), &count);
-    return problem || count == view->still.count + view->moving.count
+    return problem || count == view->still.count + view->moving.count + view->awake.count
                ? problem
                : "the trees hold proxies that no body has";
 }
@@ -94,7 +101,7 @@ static const char *state_validate(const weft_world *w, const layer_state *s) {
     if (!problem)
         problem = strays_validate(s, &s->bodies.current.bodies);
     if (!problem)
-        problem = rigid_state_validate(&s->rigid, &s->bodies, s->next_id);
+        problem = rigid_state_validate(&s->rigid, &s->bodies);
     if (!problem)
         problem = strays_validate(s, &s->rigid.joints);
     for (uint64_t field = 0; !problem && table_seek(&s->fields, &field); field++)

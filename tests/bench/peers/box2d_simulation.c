@@ -69,7 +69,7 @@ static bool add_body(simulation *run, size_t index) {
     }
     for (size_t i = 0; i < body->shape_count; i++)
         add_shape(made, &shape_def, &run->plan->shapes[body->first_shape + i]);
-    /* Weft's mass is the blueprint's, so the two engines agree if this holds. */
+    /* Each engine's mass must be the blueprint's. */
     return def.type == b2_staticBody ||
            fabs(b2Body_GetMass(made) / blueprint_mass(run->plan, index) - 1) < 1e-4;
 }
@@ -81,7 +81,25 @@ static void set_ends(simulation *run, const blueprint_joint *joint, b2JointDef *
     def->localFrameB.p = to_box2d(blueprint_anchor(run->plan, joint, joint->b));
 }
 
+static bool add_wheel(simulation *run, const blueprint_joint *joint) {
+    b2WheelJointDef def = b2DefaultWheelJointDef();
+    set_ends(run, joint, &def.base);
+    def.base.localFrameA.q = (b2Rot){0, 1}; /* The wheel rides along this frame's x axis. */
+    def.enableLimit = true;
+    def.lowerTranslation = (float)-joint->travel;
+    def.upperTranslation = (float)joint->travel;
+    def.enableSpring = joint->hertz > 0;
+    def.hertz = (float)joint->hertz;
+    def.dampingRatio = (float)joint->damping_ratio;
+    def.enableMotor = joint->motor_torque > 0;
+    def.motorSpeed = (float)joint->motor_rate;
+    def.maxMotorTorque = (float)joint->motor_torque;
+    return B2_IS_NON_NULL(b2CreateWheelJoint(own(run)->world, &def));
+}
+
 static bool add_joint(simulation *run, const blueprint_joint *joint) {
+    if (joint->kind == BLUEPRINT_WHEEL)
+        return add_wheel(run, joint);
     if (joint->kind == BLUEPRINT_WELD) {
         b2WeldJointDef def = b2DefaultWeldJointDef();
         set_ends(run, joint, &def.base);
@@ -92,6 +110,9 @@ static bool add_joint(simulation *run, const blueprint_joint *joint) {
     def.enableLimit = joint->min < joint->max;
     def.lowerAngle = (float)joint->min;
     def.upperAngle = (float)joint->max;
+    def.enableSpring = joint->hertz > 0;
+    def.hertz = (float)joint->hertz;
+    def.dampingRatio = (float)joint->damping_ratio;
     def.enableMotor = joint->motor_torque > 0;
     def.motorSpeed = (float)joint->motor_rate;
     def.maxMotorTorque = (float)joint->motor_torque;

@@ -1,8 +1,9 @@
-/* The public calls on joints. */
+/* The calls of weft/joints.h. */
 #include "platform/float_mode.h"
 #include "platform/maths.h"
 #include "rigid/edits.h"
 #include "rigid/joint.h"
+#include "schema/values.h"
 #include "world/body_edits.h"
 
 /* One end of a joint, as it is now. Zero is the ground. */
@@ -10,7 +11,7 @@ typedef struct end {
     uint64_t id;
     weft_object *object;
     weft_pose pose;
-    const rigid_body *rigid;
+    bool is_rigid, turns;
 } end;
 
 static end end_at(const weft_world *w, uint64_t id) {
@@ -18,8 +19,7 @@ static end end_at(const weft_world *w, uint64_t id) {
     const body_state *b = store_state(&s->bodies, id);
     if (!b)
         return (end){0};
-    return (end){id, b->body->object, state_pose_at_tick(b, state_now(s), w->def.dt),
-                 rigid_body_find(&s->rigid, id)};
+    return (end){id, b->body->object, state_pose_at_tick(b, state_now(s), w->def.dt), b->is_rigid, b->is_rigid && !b->body->settings.fixed_rotation};
 }
 
 static cpVect in_world(end e, cpVect local) {
@@ -38,22 +38,29 @@ static bool find_end(const weft_world *w, const char *call, weft_object *object,
     return true;
 }
 
-static bool turns(end e) {
-    return e.rigid && e.rigid->inverse_moment > 0;
-}
-
 static weft_status check_ends(const rigid_joint *j, end a, end b) {
-    if (!a.rigid && !b.rigid)
+    if (!a.is_rigid && !b.is_rigid)
         return error_set(WEFT_ERR_ARGUMENT, "neither a nor b is a rigid body, so nothing could move");
     if (a.id == b.id)
         return error_set(WEFT_ERR_ARGUMENT, "a and b are the same object");
-    if (joint_is_angular(j) && !turns(a) && !turns(b))
+    if (joint_is_angular(j) && !a.turns && !b.turns)
         return error_set(WEFT_ERR_ARGUMENT,
                          "neither a nor b can turn; one must be rigid, without fixed_rotation");
     return WEFT_OK;
 }
 
-/* Fills in what a joint takes from where its bodies are. A pivot comes as anchor_a. */
+/* Any vector but zero is a direction. It is scaled first, so that its square neither overflows nor vanishes.
+ */
+static cpVect as_axis(end e, cpVect direction) {
+    cpFloat size = cpfmax(fabs(direction.x), fabs(direction.y));
+    if (size == 0)
+        return cpvzero;
+    return cpvunrotate(cpvnormalize(cpv(direction.x / size, direction.y / size)),
+                       maths_direction(e.pose.angle));
+}
+
+/* Fills in what a joint takes from where its bodies are. A pivot comes as anchor_a, and an axis as the
+ * world's. */
 static weft_status fit_to_ends(rigid_joint *j, end a, end b) {
     j->a = a.id;
     j->b = b.id;
@@ -62,12 +69,17 @@ static weft_status fit_to_ends(rigid_joint *j, end a, end b) {
             return WEFT_ERR_ARGUMENT;
         j->anchor_b = as_anchor(b, j->anchor_a);
         j->anchor_a = as_anchor(a, j->anchor_a);
+        j->made_angle = j->hertz > 0 ? b.pose.angle - a.pose.angle : 0;
     } else if (j->kind == WEFT_PIN_JOINT) {
         j->rest = cpvdist(in_world(a, j->anchor_a), in_world(b, j->anchor_b));
-    } else if (j->kind == WEFT_RATCHET_JOINT) {
-        j->click = b.pose.angle - a.pose.angle;
+    } else if (joint_is_among(j, JOINTS_WITH_AXES | JOINT_KIND(WEFT_WELD_JOINT))) {
+        if (check_vector("axis", j->axis))
+            return WEFT_ERR_ARGUMENT;
+        *(b.id ? &j->anchor_a : &j->anchor_b) = b.id ? as_anchor(a, b.pose.position) : a.pose.position;
+        j->axis = as_axis(a, j->axis);
+        j->made_angle = j->kind != WEFT_WHEEL_JOINT ? b.pose.angle - a.pose.angle : 0;
     }
-    return joint_check(j);
+    return joint_validate(j);
 }
 
 static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def def, rigid_joint j) {
@@ -75,6 +87,8 @@ static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def d
     if (!world_usable(w, call) || !find_end(w, call, def.a, "a", &a) || !find_end(w, call, def.b, "b", &b))
         return NULL;
     j.collide = def.collide;
+    j.hertz = def.hertz;
+    j.damping_ratio = def.damping_ratio;
     j.max_force = def.max_force != 0 ? def.max_force : INFINITY;
     if (check_ends(&j, a, b) || fit_to_ends(&j, a, b)) {
         world_refuse(w, call);
@@ -82,7 +96,9 @@ static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def d
     }
     layer_state *s = world_state(w);
     rigid_state with = rigid_state_retain(&s->rigid);
-    weft_object *joint = rigid_add_joint(&w->heap, &with, s->next_id, &j) ? world_spawn(w, NULL, NULL) : NULL;
+    cpFloat click = j.kind == WEFT_RATCHET_JOINT ? b.pose.angle - a.pose.angle : 0;
+    weft_object *joint =
+        rigid_add_joint(&w->heap, &with, &s->bodies, s->next_id, &j, click) ? world_spawn(w, NULL, NULL) : NULL;
     rigid_state_release(&w->heap, joint ? &s->rigid : &with);
     if (joint)
         s->rigid = with;
@@ -154,7 +170,23 @@ weft_object *weft_motor_joint(weft_world *w, weft_joint_def joint, cpFloat rate)
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_MOTOR_JOINT, .rate = rate});
 }
 
-#define KIND(kind) (1U << (kind))
+weft_object *weft_weld_joint(weft_world *w, weft_joint_def joint) {
+    DEFAULT_FLOAT_MODE;
+    return make_joint(w, __func__, joint, (rigid_joint){WEFT_WELD_JOINT});
+}
+
+weft_object *weft_prismatic_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat min,
+                                  cpFloat max) {
+    DEFAULT_FLOAT_MODE;
+    return make_joint(w, __func__, joint,
+                      (rigid_joint){WEFT_PRISMATIC_JOINT, .axis = axis, .min = min, .max = max});
+}
+
+weft_object *weft_wheel_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat travel) {
+    DEFAULT_FLOAT_MODE;
+    return make_joint(w, __func__, joint,
+                      (rigid_joint){WEFT_WHEEL_JOINT, .axis = axis, .min = -travel, .max = travel});
+}
 
 /* What a call needs a joint to be. */
 typedef struct wanted {
@@ -175,7 +207,7 @@ static bool find_joint(const weft_world *w, const char *call, weft_object *joint
     if (!v)
         return false;
     const rigid_joint *j = rigid_joint_find(&world_state(w)->rigid, v->id);
-    if (!j || !(what.kinds & KIND(j->kind))) {
+    if (!j || !joint_is_among(j, what.kinds)) {
         world_fail(w, call, WEFT_ERR_STATE, "%s %llu is not %s", j ? "joint" : type_name(v->type),
                    (unsigned long long)v->id, what.name);
         return false;
@@ -195,7 +227,7 @@ weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *i
     end a = end_at(w, j->a), b = end_at(w, j->b);
     *info = (weft_joint_info){
         .kind = (weft_joint_kind)j->kind,
-        .def = {a.object, b.object, j->max_force, j->collide},
+        .def = {a.object, b.object, j->max_force, j->collide, j->hertz, j->damping_ratio},
         .point_a = in_world(a, j->anchor_a),
         .point_b = in_world(b, j->anchor_b),
         .groove_end = j->kind == WEFT_GROOVE_JOINT ? in_world(a, j->groove_end) : cpvzero,
@@ -208,6 +240,12 @@ weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *i
         .step = j->step,
         .ratio = j->ratio,
         .rate = j->rate,
+        .axis =
+            joint_is_among(j, JOINTS_WITH_AXES) ? cpvrotate(j->axis, maths_direction(a.pose.angle)) : cpvzero,
+        .motor_rate = j->motor_rate,
+        .motor_force = j->motor_force,
+        .limited = j->kind == WEFT_PIVOT_JOINT ? j->limited
+                                               : joint_is_among(j, JOINTS_WITH_LIMITS | JOINTS_WITH_AXES),
     };
     return WEFT_OK;
 }
@@ -222,45 +260,53 @@ weft_object *weft_next_joint(weft_world *w, weft_object *previous) {
 cpFloat weft_joint_force(weft_world *w, weft_object *joint) {
     DEFAULT_FLOAT_MODE;
     found_joint found;
-    return find_joint(w, __func__, joint, any_joint, &found) ? cpvlength(found.record.impulse) / w->def.dt
-                                                             : 0;
+    if (!find_joint(w, __func__, joint, any_joint, &found))
+        return 0;
+    return joint_force(&found.record, joint_state_of(&world_state(w)->rigid, found.id),
+                       w->def.units_per_meter);
 }
 
 /* Setting what it has does nothing, so a script may do so in every tick and still let its bodies sleep. */
 static weft_status change(weft_world *w, const char *call, const found_joint *edited) {
     rigid_state *s = &world_state(w)->rigid;
-    if (joint_check(&edited->record))
+    if (joint_validate(&edited->record))
         return world_refuse(w, call);
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and bits matter. */
-    if (memcmp(&edited->record, rigid_joint_find(s, edited->id), sizeof edited->record) == 0)
+    if (!schema_difference(rigid_joint_schema(), &edited->record, rigid_joint_find(s, edited->id)))
         return WEFT_OK;
-    rigid_joint *own = rigid_joint_edit(&w->heap, s, edited->id);
-    if (!own)
-        return world_out_of_memory(w, call);
-    *own = edited->record;
-    rigid_rouse(&w->heap, s, own->a);
-    rigid_rouse(&w->heap, s, own->b);
-    return WEFT_OK;
+    return rigid_change_joint(&w->heap, s, world_bodies(w), edited->id, &edited->record) ? WEFT_OK
+                                                                                         : world_out_of_memory(w, call);
 }
 
 weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate) {
     DEFAULT_FLOAT_MODE;
     found_joint found;
-    if (!find_joint(w, __func__, joint, (wanted){KIND(WEFT_MOTOR_JOINT), "a motor"}, &found))
+    if (!find_joint(w, __func__, joint, (wanted){JOINT_KIND(WEFT_MOTOR_JOINT), "a motor"}, &found))
         return weft_last_status();
     found.record.rate = rate;
     return change(w, __func__, &found);
 }
 
+weft_status weft_set_joint_motor(weft_world *w, weft_object *joint, cpFloat rate, cpFloat max_force) {
+    DEFAULT_FLOAT_MODE;
+    const wanted driven = {JOINTS_WITH_MOTORS, "a pivot, a prismatic joint or a wheel"};
+    found_joint found;
+    if (!find_joint(w, __func__, joint, driven, &found))
+        return weft_last_status();
+    found.record.motor_rate = rate;
+    found.record.motor_force = max_force;
+    return change(w, __func__, &found);
+}
+
 weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min, cpFloat max) {
     DEFAULT_FLOAT_MODE;
-    const wanted limited = {KIND(WEFT_SLIDE_JOINT) | KIND(WEFT_ROTARY_LIMIT_JOINT),
-                            "a slide joint or a rotary limit"};
+    const wanted limited = {JOINTS_WITH_LIMITS,
+                            "a slide joint, a rotary limit, a prismatic joint or a pivot"};
     found_joint found;
     if (!find_joint(w, __func__, joint, limited, &found))
         return weft_last_status();
     found.record.min = min;
     found.record.max = max;
+    found.record.limited = found.record.kind == WEFT_PIVOT_JOINT && (min != -INFINITY || max != INFINITY);
     return change(w, __func__, &found);
 }
 
@@ -275,9 +321,7 @@ weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat 
 
 weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect point) {
     DEFAULT_FLOAT_MODE;
-    const wanted anchored = {KIND(WEFT_PIN_JOINT) | KIND(WEFT_SLIDE_JOINT) | KIND(WEFT_PIVOT_JOINT) |
-                                 KIND(WEFT_SPRING_JOINT),
-                             "a pin, slide, pivot or spring joint"};
+    const wanted anchored = {JOINTS_WITH_TARGETS, "a pin, slide, pivot or spring joint"};
     found_joint found;
     if (!find_joint(w, __func__, joint, anchored, &found))
         return weft_last_status();
@@ -286,6 +330,8 @@ weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect poin
                           (unsigned long long)found.id);
     if (check_vector("point", point))
         return world_refuse(w, __func__);
-    *(found.record.a ? &found.record.anchor_b : &found.record.anchor_a) = point;
+    cpVect *target = found.record.a ? &found.record.anchor_b : &found.record.anchor_a;
+    found.record.dragged |= !cpveql(*target, point);
+    *target = point;
     return change(w, __func__, &found);
 }

@@ -1,0 +1,63 @@
+/* The calls of weft/bodies.h that push or turn a rigid body. */
+#include "platform/float_mode.h"
+#include "world/body_edits.h"
+#include "world/rigid_bodies.h"
+
+static const body_state *rigid_body_of(const weft_world *w, const char *call, const weft_object *object) {
+    const body_state *s = world_body(w, call, object);
+    if (!s || s->body->kind == WEFT_RIGID)
+        return s;
+    world_fail(w, call, WEFT_ERR_STATE, "the body is %s; it must be WEFT_RIGID",
+               s->body->kind == WEFT_STATIC ? "static" : "lazy");
+    return NULL;
+}
+
+weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = rigid_body_of(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (check_number("spin", spin) ||
+        (spin != s->rigid.spin && world_set_rigid_motion(w, s, s->rigid.velocity, spin)))
+        return world_refuse(w, __func__);
+    return WEFT_OK;
+}
+
+weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = rigid_body_of(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (check_vector("impulse", impulse) || check_vector("point", point))
+        return world_refuse(w, __func__);
+    if (cpveql(impulse, cpvzero))
+        return WEFT_OK;
+    cpVect velocity = cpvadd(s->rigid.velocity, cpvmult(impulse, 1 / s->body->mass));
+    cpFloat turning = cpvcross(cpvsub(point, world_rigid_center(w, s)), impulse);
+    cpFloat spin = s->rigid.spin + turning * body_inertia_of(s->body)->inverse_moment;
+    return world_set_rigid_motion(w, s, velocity, spin) ? world_refuse(w, __func__) : WEFT_OK;
+}
+
+weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = rigid_body_of(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (check_vector("force", force) || check_vector("point", point))
+        return world_refuse(w, __func__);
+    applied_force added = {force, cpvcross(cpvsub(point, world_rigid_center(w, s)), force)};
+    return cpveql(force, cpvzero) || world_add_force(w, s, added) ? WEFT_OK
+                                                                  : world_out_of_memory(w, __func__);
+}
+
+weft_status weft_apply_torque(weft_world *w, weft_object *object, cpFloat torque) {
+    DEFAULT_FLOAT_MODE;
+    const body_state *s = rigid_body_of(w, __func__, object);
+    if (!s)
+        return weft_last_status();
+    if (check_number("torque", torque))
+        return world_refuse(w, __func__);
+    return torque == 0 || world_add_force(w, s, (applied_force){.torque = torque})
+               ? WEFT_OK
+               : world_out_of_memory(w, __func__);
+}

@@ -1,0 +1,23 @@
+/* The moments of a hull's area, from which a body gets its centre of mass and its moment of inertia. */
+#ifndef WEFT_GEOMETRY_MOMENTS_H
+#define WEFT_GEOMETRY_MOMENTS_H
+
+#include "geometry/hull.h"
+
+/* Integrals over an area: of 1, of the position, and of its square. */
+typedef struct moments {
+    cpFloat area;
+    cpVect first;
+    cpFloat second;
+} moments;
+
+/* About `origin`, with the rounded rim included. */
+moments hull_moments(hull h, cpVect origin);
+/* `part` is taken about the point `at`. */
+void moments_add(moments *sum, moments part, cpVect at);
+
+static inline moments moments_scaled(moments m, cpFloat factor) {
+    return (moments){m.area * factor, cpvmult(m.first, factor), m.second * factor};
+}
+
+#endif

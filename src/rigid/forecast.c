@@ -1,0 +1,60 @@
+#include "rigid/forecast.h"
+
+/* A corner that is passed by less than this share of the speculative distance hardly tilts the normal. */
+#define PASSING_SHARE 0.25
+
+/* Between two dull bodies that are not fast, a near miss may as well be a touch. */
+static bool needs_sweep(const rigid *r, const shape_pair *p, const manifold *m, cpFloat closing) {
+    if (m->separation <= 0)
+        return false;
+    bool careful =
+        p->immovable || closing > p->allowance / 2 || p->own->elasticity * p->other->elasticity > 0;
+    return careful &&
+           (m->separation > r->rules.speculative ||
+            (m->feature == FEATURE_CORNERS &&
+             fabs(cpvcross(swept_pair_travel(&p->swept), m->normal)) > PASSING_SHARE * r->rules.speculative));
+}
+
+static void add_points(const rigid *r, const shape_pair *p, forecast *out) {
+    const manifold *m = &out->meeting.manifold;
+    cpFloat time = out->meeting.time;
+    cpVect travel = swept_pair_travel(&p->swept), offset = cpvadd(p->swept.offset, cpvmult(travel, time));
+    for (uint32_t i = 0; i < m->count; i++) {
+        forecast_point *point = &out->points[out->count];
+        point->arm_a = m->points[i];
+        point->arm_b = p->immovable
+                           ? cpvzero
+                           : cpvsub(cpvadd(m->points[i], cpvmult(m->normal, m->separations[i])), offset);
+        cpFloat rate = cpvdot(travel, m->normal) + p->swept.b.turn * cpvcross(point->arm_b, m->normal) -
+                       p->swept.a.turn * cpvcross(point->arm_a, m->normal);
+        point->separation =
+            time > 0 ? cpfmax(m->separations[i] - cpfmin(rate, 0) * time, 0) : m->separations[i];
+        out->count +=
+            (time > 0) | (point->separation < r->rules.speculative) | (point->separation + rate < 0);
+    }
+}
+
+void forecast_contact(const rigid *r, shape_pair *p, forecast *out) {
+    const swept_pair *s = &p->swept;
+    manifold *m = &out->meeting.manifold;
+    out->meeting.time = 0;
+    out->count = 0;
+    out->risky = false;
+    if (!manifold_find(&s->a.hull, &s->b.hull, s->offset, cpfmax(r->rules.speculative, pair_reach(p)),
+                       s->bias, m))
+        return;
+    if (p->immovable)
+        pair_drop_yielding_approach(p, m->normal);
+    cpFloat closing = swept_pair_closing(s, m->normal);
+    if (m->separation > cpfmax(r->rules.speculative, closing))
+        return;
+    if (needs_sweep(r, p, m, closing)) {
+        manifold start = *m;
+        if (start.separation > closing || !sweep_find(s, &start, pair_graze(r, p), &out->meeting))
+            return;
+        out->risky = pair_reach(p) * (1 - out->meeting.time) > p->allowance / 2 - r->rules.graze;
+    } else {
+        out->risky = m->separation - cpfmax(closing, 0) < -p->allowance / 2;
+    }
+    add_points(r, p, out);
+}

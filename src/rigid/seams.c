@@ -1,0 +1,103 @@
+/* Seams. A body lies a little deep in a floor of tiles, so it meets the side of the next tile, or the end of
+ * the next segment. That must not stop it.
+ *
+ * Such a manifold is at a vertex of the outsider, and another shape lies against that vertex and reaches
+ * farther along the normal. The same holds in a hollow corner, but there the body is in front of the face. */
+#include "broadphase/tree_walk.h"
+#include "geometry/impact.h"
+#include "rigid/forecast.h"
+
+/* A point of the outsider's surface, in its own frame, and the way out of it. */
+typedef struct surface_point {
+    cpVect point, outward;
+} surface_point;
+
+static bool is_at_vertex(const faced_hull *h, surface_point at, cpFloat within) {
+    cpVect core = cpvsub(at.point, cpvmult(at.outward, h->radius));
+    bool near = false;
+    for (uint32_t i = 0; i < h->count; i++)
+        near |= cpvdistsq(core, h->vertices[i]) <= within * within;
+    return near;
+}
+
+/* `at` is in the world. */
+static bool covers(const rigid *r, const proxy *cover, surface_point at) {
+    cpFloat weld = r->rules.graze;
+    cpVect point = cpvsub(at.point, proxy_path_of(r, cover).start);
+    faced_hull outline = {cover->vertices, NULL, cover->vertex_count, cover->radius};
+    if (faced_hull_extent(&outline, at.outward) + cover->radius - cpvdot(point, at.outward) <= weld)
+        return false;
+    for (uint32_t i = 0; i < cover->vertex_count; i++)
+        if (cpvdistsq(cover->vertices[i], point) <= weld * weld)
+            return true;
+    return hull_distance((hull){&point, 1, 0}, cpvzero, proxy_hull(cover)).distance <= weld;
+}
+
+/* A manifold, in the world. */
+typedef struct seam {
+    const shape_pair *pair;
+    cpVect center; /* Of the awake shape's body, when they meet. */
+    surface_point at;
+    cpVect stretch; /* From there to the manifold's other point, if that is as near. */
+} seam;
+
+/* The foot of a ramp lies on a floor too, but its face rises from there. */
+static bool rises_from(const rigid *r, const seam *s, const proxy *cover) {
+    if (cpvlengthsq(s->stretch) <= r->rules.graze * r->rules.graze)
+        return false;
+    const faced_hull *own = &s->pair->swept.a.hull;
+    cpVect up = hull_distance((hull){own->vertices, own->count, own->radius},
+                              cpvsub(s->center, proxy_path_of(r, cover).start), proxy_hull(cover))
+                    .normal;
+    return cpvdot(s->stretch, up) > r->rules.graze;
+}
+
+static bool is_covered(const rigid *r, const seam *s) {
+    const tree *trees[] = {&r->store->broadphase.still, &r->store->broadphase.moving};
+    cpFloat reach = 2 * r->rules.graze;
+    cpVect point = s->at.point;
+    f32x4 box = box_padded((f32x4){(float)(point.x - reach), (float)(point.y - reach),
+                                   (float)(-point.x - reach), (float)(-point.y - reach)});
+    /* A body that is passing through a one-way shape must still meet what lies against that. */
+    bool shallow = cpvlength(s->stretch) <= 2 * r->rules.slop;
+    tree_walk walk;
+    for (size_t i = 0; i < 2; i++) {
+        tree_walk_start(&walk, trees[i], box);
+        for (const proxy *cover; (cover = tree_walk_next(&walk));)
+            if (cover != s->pair->other && !proxy_is_rigid(cover) &&
+                (shallow || !(cover->flags & PROXY_ONE_WAY)) && covers(r, cover, s->at) &&
+                proxies_collide(r->state, s->pair->own, cover) && !rises_from(r, s, cover))
+                return true;
+    }
+    return false;
+}
+
+bool is_hidden_by_seam(const rigid *r, const shape_pair *p, const sweep_hit *meeting, cpVect center) {
+    const manifold *m = &meeting->manifold;
+    const faced_hull *other = &p->swept.b.hull;
+    cpVect ends[2];
+    for (uint32_t i = 0; i < m->count; i++)
+        ends[i] = cpvadd(m->points[i], cpvmult(m->normal, m->separations[i]));
+    uint32_t first = m->count == 2 && m->separations[1] < m->separations[0];
+    cpVect stretch = m->count == 2 ? cpvsub(ends[!first], ends[first]) : cpvzero;
+    if (m->count == 2 && m->separations[!first] > cpfmax(m->separations[first], 0) + r->rules.speculative)
+        stretch = cpvzero;
+    if (cpvlengthsq(stretch) > p->allowance * p->allowance || proxy_is_rigid(p->other))
+        return false;
+
+    /* Of two points, the one nearer to the shape's middle decides. The foot of a real step lies on a floor
+     * too. */
+    cpVect middle = faced_hull_middle(&p->swept.a.hull);
+    if (cpvdot(cpvsub(middle, ends[first]), stretch) > cpvlengthsq(stretch) / 2) {
+        first = !first;
+        stretch = cpvneg(stretch);
+    }
+    cpVect travelled = cpvmult(swept_pair_travel(&p->swept), meeting->time),
+           offset = cpvadd(p->swept.offset, travelled);
+    surface_point at = {cpvsub(ends[first], offset), cpvneg(m->normal)};
+    if (!is_at_vertex(other, at, r->rules.graze) ||
+        (m->feature == FEATURE_FACE_OF_B && !faced_hull_is_beside(other, cpvsub(middle, offset), m->normal)))
+        return false;
+    at.point = cpvadd(at.point, cpvadd(p->swept.offset, center));
+    return is_covered(r, &(seam){p, cpvsub(center, travelled), at, stretch});
+}

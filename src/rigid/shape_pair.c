@@ -1,0 +1,39 @@
+#include "rigid/shape_pair.h"
+
+f32x4 outsider_box(const rigid *r, const proxy *p, outsider_path path) {
+    cpBB box = box_grown(
+        cpBBOffset(proxy_vertex_bounds(p, proxy_trajectory(current_states(r), p)->rotation), path.start),
+        p->radius);
+    box = cpBBMerge(box, cpBBOffset(box, path.travel));
+    return (f32x4){(float)box.l, (float)box.b, (float)-box.r, (float)-box.t};
+}
+
+void pair_with_outsider(const rigid *r, uint32_t own, const proxy *other, faced_hull_room *room,
+                        shape_pair *out) {
+    outsider_path path = proxy_path_of(r, other);
+    faced_hull placed;
+    if (proxy_is_rigid(other)) {
+        faced_hull local = proxy_faced_hull(other);
+        placed = faced_hull_turned(&local, cpvzero, proxy_trajectory(current_states(r), other)->rotation,
+                                   room->vertices, room->normals);
+    } else {
+        placed = hull_with_faces(proxy_hull(other), room->normals);
+    }
+    const awake_shape *a = &r->awake.shapes.items[own];
+    out->swept.a = swept_shape(r, own);
+    out->swept.b = (swept_hull){.hull = placed, .travel = path.travel};
+    out->swept.offset = cpvsub(path.start, body_of_shape(r, own)->center);
+    out->own = a->proxy;
+    out->other = other;
+    out->immovable = true;
+    shape_pair_finish(r, out, a->half_width);
+}
+
+static bool surface_blocks(const rigid *r, const proxy *p, cpVect outward) {
+    return shape_blocks(&(moving_shape){.proxy = p, .trajectory = proxy_trajectory(current_states(r), p)},
+                        outward, false);
+}
+
+bool pair_blocks(const rigid *r, const shape_pair *p, cpVect normal) {
+    return surface_blocks(r, p->own, normal) && surface_blocks(r, p->other, cpvneg(normal));
+}
