@@ -261,12 +261,17 @@ KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
     }
 }
 
+/* It may be NULL. Its rotation lies in its second cache line. */
+KERNEL_STEP void fetch_placement(const trajectory *t) {
+    prefetch_lines(t, 2);
+}
+
 /* A moving leaf's motion is a second wait for memory, which starts only when the leaf has arrived. */
 KERNEL_STEP void place_each(lane *lanes, lane_set due) {
     for (; due; due &= due - 1) {
         lane *l = &lanes[first_lane(due)];
         l->placement = placement_of(&l->path, as_leaf(l->next));
-        __builtin_prefetch(l->placement);
+        fetch_placement(l->placement);
     }
 }
 
@@ -329,7 +334,7 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
         } else if (as_leaf(child)->flags & PROXY_LOCAL) {
             /* Its test waits for the next such leaf, while its motion comes from memory. */
             const trajectory *placement = placement_of(&l.path, as_leaf(child));
-            __builtin_prefetch(placement);
+            fetch_placement(placement);
             visit_held(&l, held);
             held = child;
             l.placement = placement;

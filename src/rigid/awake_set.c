@@ -3,6 +3,8 @@
 
 enum { BODY_GRAIN = 128 };
 
+/* A fat box slows rays and searches, so a shape gets one only if it would stay inside for so many ticks. */
+#define FAT_TICKS 3.0F
 /* The solver's range, in metres. */
 #define MAX_INVERSE_MOMENT 1e36
 
@@ -15,7 +17,9 @@ static awake_body list_body(const body *b, range shapes) {
                         .inverse_mass = 1 / b->mass,
                         .inverse_moment = inertia->inverse_moment,
                         .reach = inertia->reach,
-                        .gravity_scale = b->settings.weightless ? 0 : b->settings.gravity_scale};
+                        .gravity_scale = b->settings.weightless ? 0 : b->settings.gravity_scale,
+                        .damped = b->settings.linear_damping > 0 || b->settings.angular_damping > 0,
+                        .sleepless = b->settings.sleepless};
 }
 
 static bool list_shape(rigid *r, const body *b, const proxy *p, uint32_t first_vertex) {
@@ -23,7 +27,7 @@ static bool list_shape(rigid *r, const body *b, const proxy *p, uint32_t first_v
     for (uint32_t i = 0; i < p->vertex_count; i++)
         arm = cpfmax(arm, cpvdistsq(p->vertices[i], body_inertia_of(b)->center));
     awake_shape shape = {.proxy = p,
-                         .hull = {.count = p->vertex_count, .radius = p->radius},
+                         .hull = {&cpvzero, .count = p->vertex_count, .radius = p->radius},
                          .arm = sqrt(arm),
                          .half_width = proxy_rigid_part(p)->half_width,
                          .filter = p->flags & PROXY_SENSOR ? (weft_filter){0} : p->filter,
@@ -117,7 +121,7 @@ static void load_body(const rigid *r, uint32_t place) {
     b->center = cpvadd(b->start.position, cpvrotate(b->local_center, t->rotation));
     b->velocity = b->record->rigid.velocity;
     b->spin = b->record->rigid.spin;
-    b->restless = b->force || b->body->settings.sleepless;
+    b->restless = b->force || b->sleepless;
     acceleration a = acceleration_of(r, b);
     b->diverged = is_too_fast(rules, cpvadd(b->velocity, cpvmult(a.linear, rules->dt)),
                               b->spin + a.angular * rules->dt);
@@ -136,8 +140,8 @@ static void load_body(const rigid *r, uint32_t place) {
         .angular_acceleration = (float)a.angular,
         .inverse_moment = (float)cpfmin(b->inverse_moment * rules->units_per_meter * rules->units_per_meter,
                                         MAX_INVERSE_MOMENT),
-        .linear_damping = (float)b->body->settings.linear_damping,
-        .angular_damping = (float)b->body->settings.angular_damping,
+        .linear_damping = b->damped ? (float)b->body->settings.linear_damping : 0,
+        .angular_damping = b->damped ? (float)b->body->settings.angular_damping : 0,
     };
     if (r->state->joints.count)
         r->poses.items[place] = (solver_pose){cpvmult(b->center, rules->meter), t->rotation, t->angle};
@@ -147,8 +151,8 @@ static void load_body(const rigid *r, uint32_t place) {
 
 /* A slow shape gets room to move, so that its pairs last. */
 static f32x4 fattened(const rigid *r, f32x4 path, f32x4 travels) {
-    float margin = fminf((float)r->rules.fat_margin, box_half_perimeter(path) / 16);
-    return fabsf(travels[0]) + fabsf(travels[1]) < margin ? path - margin : path;
+    float margin = (float)cpfmin(r->rules.fat_margin, box_half_perimeter(path) / 16);
+    return FAT_TICKS * (fabsf(travels[0]) + fabsf(travels[1])) < margin ? path - margin : path;
 }
 
 static void load_shape(const rigid *r, const awake_body *b, uint32_t place) {
@@ -156,9 +160,11 @@ static void load_shape(const rigid *r, const awake_body *b, uint32_t place) {
     shape_brief *brief = &r->awake.briefs.items[place];
     const body_state *record = b->record;
     cpVect *vertices = r->awake.vertices.items + s->first_vertex;
-    faced_hull local = proxy_faced_hull(s->proxy);
-    s->hull = faced_hull_turned(&local, b->local_center, record->trajectory.rotation, vertices,
-                                vertices + local.count);
+    if (s->arm > 0) {
+        faced_hull local = proxy_faced_hull(s->proxy);
+        s->hull = faced_hull_turned(&local, b->local_center, record->trajectory.rotation, vertices,
+                                    vertices + local.count);
+    }
 
     cpVect last = cpvmult(record->trajectory.velocity, r->rules.dt);
     brief->box = shape_box(r, b, s);
@@ -168,7 +174,7 @@ static void load_shape(const rigid *r, const awake_body *b, uint32_t place) {
     brief->swing = (float)(fabs(b->turn) * b->reach);
 
     s->path = box_swept(brief->box, brief->travels);
-    s->near_lazy = s->proxy->flags & PROXY_SENSOR;
+    s->near_lazy = !s->filter.categories;
     s->strayed = s->suspect = false;
     if (r->pairs.moved.items[place] || !box_holds(r->pairs.fat.items[place], s->path)) {
         r->pairs.fat.items[place] = fattened(r, s->path, brief->travels);
@@ -176,12 +182,19 @@ static void load_shape(const rigid *r, const awake_body *b, uint32_t place) {
     }
 }
 
+static void fetch_body(const rigid *r, const awake_body *b) {
+    prefetch_lines(b->record, sizeof(body_state) / CACHE_LINE);
+    const awake_shape *first = b->shapes.count ? &r->awake.shapes.items[b->shapes.first] : NULL;
+    if (first && first->arm > 0)
+        prefetch_lines(first->proxy->vertices, 3);
+}
+
 static void load_bodies(void *context, uint32_t first, uint32_t end) {
-    enum { AHEAD = 4 };
+    enum { AHEAD = 6 };
     const rigid *r = context;
     for (uint32_t place = first; place < end; place++) {
         if (place + AHEAD < end)
-            prefetch_lines(r->awake.bodies.items[place + AHEAD].record, sizeof(body_state) / CACHE_LINE);
+            fetch_body(r, &r->awake.bodies.items[place + AHEAD]);
         load_body(r, place);
         const awake_body *b = &r->awake.bodies.items[place];
         EACH_IN (b->shapes, shape)

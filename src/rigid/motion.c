@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-enum { BODY_GRAIN = 128 };
+enum { BODY_GRAIN = 128, AHEAD = 8 };
 
 /* What gravity gives in so many ticks is a body settling, not a blow. */
 #define BOUNCE_TICKS 3.0
@@ -32,13 +32,13 @@ static void move_freely(const rigid *r, awake_body *b, rigid_motion *m) {
     acceleration a = b->diverged ? (acceleration){0} : acceleration_of(r, b);
     m->velocity = cpvadd(b->velocity, cpvmult(a.linear, rules->dt));
     m->spin = b->spin + a.angular * rules->dt;
-    if (settings->linear_damping > 0) {
+    if (b->damped && settings->linear_damping > 0) {
         free_motion x = move_damped(rules, b->velocity.x, a.linear.x, settings->linear_damping);
         free_motion y = move_damped(rules, b->velocity.y, a.linear.y, settings->linear_damping);
         m->velocity = cpv(x.speed, y.speed);
         b->travel = cpv(x.travel, y.travel);
     }
-    if (settings->angular_damping > 0) {
+    if (b->damped && settings->angular_damping > 0) {
         free_motion turning = move_damped(rules, b->spin, a.angular, settings->angular_damping);
         m->spin = turning.speed;
         b->turn = turning.travel;
@@ -84,6 +84,8 @@ static void take_results(void *context, uint32_t first, uint32_t end) {
     cpFloat units = r->rules.units_per_meter;
     for (uint32_t place = first; place < end; place++) {
         awake_body *b = &r->awake.bodies.items[place];
+        if (place + AHEAD < end)
+            __builtin_prefetch(&b[AHEAD].record->rigid, 1);
         const solver_motion *solved = &r->motions.items[place];
         rigid_motion *m = &b->record->rigid;
         cpVect free_travel = b->travel;
@@ -106,7 +108,7 @@ static void take_results(void *context, uint32_t first, uint32_t end) {
         }
         if (b->diverged | b->flung)
             atomic_store_explicit(&all->any_diverged, true, memory_order_relaxed);
-        b->rank = b->body->mass;
+        b->rank = 1 / b->inverse_mass;
         b->visits = 0;
         b->queued = b->cut_short = false;
         count_idle_ticks(&r->rules, b, m, solved->constrained);
@@ -165,6 +167,8 @@ static void write_trajectories(void *context, uint32_t first, uint32_t end) {
     const rigid *r = context;
     for (uint32_t place = first; place < end; place++) {
         const awake_body *b = &r->awake.bodies.items[place];
+        if (place + AHEAD < end)
+            prefetch_lines(b[AHEAD].record, sizeof(body_state) / CACHE_LINE);
         write_trajectory(r, b, b->record, r->lazy->bodies->next_stamp + 1 + place);
     }
 }

@@ -48,6 +48,7 @@ void rigid_open(rigid *r, lazy_motion *lazy, profiler *p, const weft_world_def *
         .max_speed = WEFT_MAX_RIGID_SPEED * units,
         .rest_ticks = (uint16_t)cpfclamp(round(REST_SECONDS / def->dt), 2, UINT16_MAX),
         .simd = simd,
+        .history = def->history > 0,
     };
 }
 
@@ -135,7 +136,7 @@ static bool move_awake_bodies(rigid *r) {
 
     /* Give each body its straight line. */
     profiler_enter(r->profiler, STAGE_BROAD_PHASE);
-    return publish_motion(r);
+    return publish_motion(r) && (!r->rules.history || contact_array_trim(r->heap, &r->state->contacts));
 }
 
 /* After memory has run out, the caches may be half made. */

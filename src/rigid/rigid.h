@@ -29,6 +29,7 @@ typedef struct rigid_rules {
     cpFloat rest_speed, max_speed;
     uint16_t rest_ticks;
     simd_level simd;
+    bool history; /* Many ticks' contacts are kept. */
 } rigid_rules;
 
 /* The awake bodies and their shapes, by place. It lasts while the layer's stamp of bodies is the same. */

@@ -83,6 +83,28 @@ contact_array *contact_array_make(heap *h, uint32_t owner_count, size_t contact_
     return array;
 }
 
+bool contact_array_trim(heap *h, contact_array **array) {
+    const contact_array *loose = *array;
+    size_t count = 0;
+    for (uint32_t i = 0; i < loose->owner_count; i++)
+        count += loose->owners[i].contacts.count;
+    if ((size_t)((const contact *)loose->owners - loose->items) <= count + count / 4)
+        return true;
+    contact_array *tight = contact_array_make(h, loose->owner_count, count);
+    if (!tight)
+        return false;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < loose->owner_count; i++) {
+        range part = loose->owners[i].contacts;
+        tight->owners[i] = (contact_owner){loose->owners[i].id, {next, part.count}};
+        EACH_IN (part, at)
+            tight->items[next++] = loose->items[at];
+    }
+    contact_array_release(h, array);
+    *array = tight;
+    return true;
+}
+
 void contact_array_release(heap *h, contact_array **array) {
     if (*array && --(*array)->count.refs == 0)
         heap_free(h, *array, (*array)->size);

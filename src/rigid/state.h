@@ -125,6 +125,8 @@ static inline applied_force applied_force_of(const rigid_state *s, uint64_t id) 
 
 /* With one count, and room for so many. NULL when memory runs out. */
 contact_array *contact_array_make(heap *h, uint32_t owner_count, size_t contact_count);
+/* Replaces an array that has much unused room by a tight copy. False when memory runs out. */
+bool contact_array_trim(heap *h, contact_array **array);
 void contact_array_release(heap *h, contact_array **array);
 /* Those that a rigid body owns. */
 contact_span contacts_of(const rigid_state *s, const body_state *owner);

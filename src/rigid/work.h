@@ -21,6 +21,7 @@ typedef struct awake_body {
     cpVect local_center;
     cpFloat inverse_mass, inverse_moment, reach;
     cpFloat gravity_scale;
+    bool damped, sleepless;
 
     /* The rest are the tick's. */
     body_state *record; /* The layer's alone until lazy motion goes on, so a worker may write to it. */
