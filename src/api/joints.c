@@ -19,7 +19,8 @@ static end end_at(const weft_world *w, uint64_t id) {
     const body_state *b = store_state(&s->bodies, id);
     if (!b)
         return (end){0};
-    return (end){id, b->body->object, state_pose_at_tick(b, state_now(s), w->def.dt), b->is_rigid, b->is_rigid && !b->body->settings.fixed_rotation};
+    return (end){id, b->body->object, state_pose_at_tick(b, state_now(s), w->def.dt), b->is_rigid,
+                 b->is_rigid && !b->body->settings.fixed_rotation};
 }
 
 static cpVect in_world(end e, cpVect local) {
@@ -97,8 +98,9 @@ static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def d
     layer_state *s = world_state(w);
     rigid_state with = rigid_state_retain(&s->rigid);
     cpFloat click = j.kind == WEFT_RATCHET_JOINT ? b.pose.angle - a.pose.angle : 0;
-    weft_object *joint =
-        rigid_add_joint(&w->heap, &with, &s->bodies, s->next_id, &j, click) ? world_spawn(w, NULL, NULL) : NULL;
+    weft_object *joint = rigid_add_joint(&w->heap, &with, &s->bodies, s->next_id, &j, click)
+                             ? world_spawn(w, NULL, NULL)
+                             : NULL;
     rigid_state_release(&w->heap, joint ? &s->rigid : &with);
     if (joint)
         s->rigid = with;
@@ -273,8 +275,9 @@ static weft_status change(weft_world *w, const char *call, const found_joint *ed
         return world_refuse(w, call);
     if (!schema_difference(rigid_joint_schema(), &edited->record, rigid_joint_find(s, edited->id)))
         return WEFT_OK;
-    return rigid_change_joint(&w->heap, s, world_bodies(w), edited->id, &edited->record) ? WEFT_OK
-                                                                                         : world_out_of_memory(w, call);
+    return rigid_change_joint(&w->heap, s, world_bodies(w), edited->id, &edited->record)
+               ? WEFT_OK
+               : world_out_of_memory(w, call);
 }
 
 weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate) {

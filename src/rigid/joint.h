@@ -63,6 +63,7 @@ SCHEMA(rigid_joint, RIGID_JOINT_MEMBERS)
     M(NUMBER, spring_impulse, 2, RANGE_IMPULSE) \
     M(NUMBER, motor_impulse, 2, RANGE_IMPULSE)  \
     M(NUMBER, force, 2, RANGE_OF(0, FLT_MAX))   \
+    M(VECTOR, strain, 2, RANGE_IMPULSE)         \
     M(NUMBER, click, 2, RANGE_FINITE)
 SCHEMA(solver_joint_state, SOLVER_JOINT_STATE_MEMBERS)
 

@@ -9,6 +9,12 @@
  * anchor. */
 #define MOST_LEVERAGE 1000.0
 
+/* A joint's pull swings its body back into line, like a spring of stiffness force * arm. Under a great load
+ * that is too fast for a substep, and the body would flutter. So its moment is raised until (frequency *
+ * substep)^2 is at most this for each joint, after Andrews, Teichmann and Kry's "Geometric Stiffness for
+ * Real-time Constrained Multibody Dynamics" (2017). */
+#define MOST_SWING 0.5
+
 enum { LOOK_AHEAD = 24 }; /* Records. */
 
 /* Returns the flags of both ends together. An edge is filled in where it lies: a copy of a record that has
@@ -24,14 +30,22 @@ static inline unsigned set_ends(const solver_work *work, graph_edge *edge, uint3
     return flags_a | flags_b;
 }
 
-static inline bool has_too_much_leverage(const solver_work *work, uint32_t row, cpVect anchor) {
-    return work->masses[row][1] * cpvlengthsq(anchor) > MOST_LEVERAGE * work->masses[row][0];
+/* The least moment that a joint needs for each metre of its arm, by its force in the last tick. */
+static inline cpFloat moment_for_load(const solver_work *work, uint32_t joint) {
+    return work->tick.joint_states[joint].force * ((cpFloat)work->h * work->h / MOST_SWING);
 }
 
-static void limit_leverage(solver_work *work, uint32_t row, cpVect anchor) {
-    if (!has_too_much_leverage(work, row, anchor))
+static inline bool turns_too_easily(const solver_work *work, uint32_t row, cpVect anchor, cpFloat for_load) {
+    cpFloat inverse_moment = work->masses[row][1], leverage = inverse_moment * cpvlengthsq(anchor);
+    return (leverage > MOST_LEVERAGE * work->masses[row][0]) |
+           (leverage * inverse_moment * (for_load * for_load) > 1);
+}
+
+static void raise_moment(solver_work *work, uint32_t row, cpVect anchor, cpFloat for_load) {
+    if (!turns_too_easily(work, row, anchor, for_load))
         return;
-    float inverse_moment = (float)(MOST_LEVERAGE * work->masses[row][0] / cpvlengthsq(anchor));
+    cpFloat for_leverage = cpvlengthsq(anchor) / (MOST_LEVERAGE * work->masses[row][0]);
+    float inverse_moment = (float)(1 / cpfmax(for_leverage, for_load * cpvlength(anchor)));
     float kick = work->kicks[row][2] * (inverse_moment / work->masses[row][1]);
     work->velocities[row][2] += kick - work->kicks[row][2];
     work->free_velocities[row] = work->velocities[row];
@@ -39,15 +53,17 @@ static void limit_leverage(solver_work *work, uint32_t row, cpVect anchor) {
     work->masses[row][1] = inverse_moment;
 }
 
-static void classify_joint(const solver_work *work, graph_edge *edge, const solver_joint *j) {
+static void classify_joint(const solver_work *work, graph_edge *edge, uint32_t at) {
+    const solver_joint *j = &work->tick.joints[at];
     unsigned flags = set_ends(work, edge, j->a, j->b), needs = flags & BODY_IS_DRIVEN ? NEEDS_MOVING_COPY : 0;
     if (!(flags & BODY_MOVES)) {
         edge->class_ = CLASS_NONE;
         edge->needs = NEEDS_CLEARING;
         return;
     }
-    if (has_too_much_leverage(work, edge->a, j->anchor_a) ||
-        has_too_much_leverage(work, edge->b, j->anchor_b))
+    cpFloat for_load = moment_for_load(work, at);
+    if (turns_too_easily(work, edge->a, j->anchor_a, for_load) ||
+        turns_too_easily(work, edge->b, j->anchor_b, for_load))
         needs |= NEEDS_HEAVIER_MOMENT;
     edge->class_ = (uint8_t)(j->plain ? CLASS_PLAIN_HINGE : joint_class(j));
     edge->needs = (uint8_t)(j->plain ? needs : needs | joint_needs(j));
@@ -72,7 +88,7 @@ void graph_classify(void *context, uint32_t first, uint32_t end) {
     uint32_t at = first;
     for (; at < end && at < work->tick.joint_count; at++) {
         prefetch_lines(work->tick.joints + (at + LOOK_AHEAD < end ? at + LOOK_AHEAD : at), 1);
-        classify_joint(work, &work->edges[at], &work->tick.joints[at]);
+        classify_joint(work, &work->edges[at], at);
     }
     for (; at < end; at++) {
         prefetch_lines(contact_of_edge(work, at + LOOK_AHEAD < end ? at + LOOK_AHEAD : at), 2);
@@ -89,8 +105,8 @@ static void meet_needs(solver_work *work, uint32_t at) {
         work->spring_counts[edge->b]++;
     }
     if (edge->needs & NEEDS_HEAVIER_MOMENT) {
-        limit_leverage(work, edge->a, work->tick.joints[at].anchor_a);
-        limit_leverage(work, edge->b, work->tick.joints[at].anchor_b);
+        raise_moment(work, edge->a, work->tick.joints[at].anchor_a, moment_for_load(work, at));
+        raise_moment(work, edge->b, work->tick.joints[at].anchor_b, moment_for_load(work, at));
     }
     work->needs |= edge->needs;
 }

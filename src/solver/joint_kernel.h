@@ -5,9 +5,13 @@
 #include "solver/joint_setup.h"
 #include "solver/lane_bodies.h"
 
+/* A smaller excess, in metres or radians, is left to the joint's spring. */
+#define LEAST_EXCESS 0.0005F
+
 typedef struct joint_lanes {
     lane_ends ends;
     lanes inverse_moment_a, inverse_moment_b;
+    lane_vector excess; /* A length and an angle: see solver_joint_state. */
     JOINT_MEMBERS(lanes, lane_vector)
 } joint_lanes;
 
@@ -24,6 +28,8 @@ typedef struct joint_rules {
     float inverse_h, yield_rate;
     softness soft; /* The relaxing pass has no rate, and a scale of 1. */
     unsigned needs;
+    bool yields; /* A joint of this bundle may have a cap or an excess. Without, the short way gives the same.
+                  */
 } joint_rules;
 
 /* Where the anchors are now. */
@@ -51,29 +57,38 @@ LANES_INLINE void twist_apart(lane_pair *v, const joint_lanes *j, lanes on_a, la
     v->b.z += j->inverse_moment_b * on_b;
 }
 
-/* The speed that mends an error of this size, for each unit of it. Up to the slack it is a bias, which the
- * relaxing pass takes back. The rest is a real velocity, so that a joint that gives way moves as a force
- * would. */
-LANES_INLINE lanes mending_rate(const joint_rules *rules, lanes size, lanes slack) {
-    lanes held = lanes_min(slack / size, lanes_of(1));
+/* How much of an error a joint's spring holds: what is left after the excess, up to the slack. */
+typedef struct leeway {
+    lanes excess, slack;
+} leeway;
+
+LANES_INLINE lanes held_part(lanes size, leeway give) {
+    return lanes_clamp(size - give.excess, lanes_of(0), give.slack);
+}
+
+/* The speed that mends an error of this size, for each unit of it. For the part that is held it is a bias,
+ * which the relaxing pass takes back. For the rest it is a real velocity, so that a joint that gives way
+ * moves as a force would. */
+LANES_INLINE lanes mending_rate(const joint_rules *rules, lanes size, leeway give) {
+    lanes held = lanes_min(held_part(size, give) / size, lanes_of(1));
     return held * rules->soft.rate + (1 - held) * rules->yield_rate;
 }
 
-LANES_INLINE lanes mending_speed(const joint_rules *rules, lanes error, lanes slack) {
-    if (rules->needs & NEEDS_CAP)
-        return error * mending_rate(rules, lanes_abs(error), slack);
+LANES_INLINE lanes mending_speed(const joint_rules *rules, lanes error, leeway give) {
+    if (rules->yields)
+        return error * mending_rate(rules, lanes_abs(error), give);
     return error * rules->soft.rate;
 }
 
 /* What to scale a vector by to bring it within a cap. */
 LANES_INLINE lanes capping(lane_vector impulse, lanes cap) {
-    return lanes_min(cap / lanes_sqrt(lane_dot(impulse, impulse)), lanes_of(1));
+    return lanes_min(cap / lane_length(impulse), lanes_of(1));
 }
 
 /* The impulse of one limit, before it is clamped. One that is not reached lets this substep close the gap. */
-LANES_INLINE lanes limit_impulse(const joint_rules *rules, const joint_lanes *j, lane_mask open, lanes gap,
+LANES_INLINE lanes limit_impulse(const joint_rules *rules, leeway give, lane_mask open, lanes gap,
                                  lanes speed, lanes mass, lanes before) {
-    lanes bias = lanes_pick(open, gap * rules->inverse_h, mending_speed(rules, gap, j->limit_slack));
+    lanes bias = lanes_pick(open, gap * rules->inverse_h, mending_speed(rules, gap, give));
     return lanes_pick(open, lanes_of(1), lanes_of(rules->soft.mass_scale)) * (before - mass * (speed + bias));
 }
 
@@ -84,7 +99,7 @@ LANES_INLINE lanes coordinate_impulse(const joint_lanes *j) {
 /* Solves the spring, the motor and the limits, which so have the last word. Returns the impulse that they
  * add. */
 LANES_INLINE lanes solve_coordinate(const joint_rules *rules, joint_lanes *j, lanes speed, lanes inverse_mass,
-                                    bool relax) {
+                                    lanes excess, bool relax) {
     lanes zero = lanes_of(0), added = zero, mass = lane_mass(inverse_mass);
     if (rules->needs & NEEDS_SPRING) {
         if (!relax)
@@ -101,9 +116,10 @@ LANES_INLINE lanes solve_coordinate(const joint_rules *rules, joint_lanes *j, la
     }
     lanes before = j->limit_impulse, lower_gap = j->lower_gap + j->change,
           upper_gap = j->upper_gap - j->change;
+    leeway give = {excess, j->limit_slack};
     lanes lower =
-        limit_impulse(rules, j, (lower_gap > 0) & (j->limit_floor == 0), lower_gap, speed, mass, before);
-    lanes upper = limit_impulse(rules, j, upper_gap > 0, upper_gap, -speed, mass, -before);
+        limit_impulse(rules, give, (lower_gap > 0) & (j->limit_floor == 0), lower_gap, speed, mass, before);
+    lanes upper = limit_impulse(rules, give, upper_gap > 0, upper_gap, -speed, mass, -before);
     lanes after = lanes_clamp(lower, j->limit_floor, j->limit_cap) - lanes_clamp(upper, zero, j->limit_cap);
     j->limit_impulse = lanes_pick(mass > 0, after, zero);
     return added + (j->limit_impulse - before);
@@ -151,7 +167,7 @@ LANES_INLINE lanes solve_hinge_angle(const joint_rules *rules, joint_lanes *j, c
     lanes free = j->inverse_moment_a + j->inverse_moment_b;
     lanes inverse_moment = lanes_max(free - lane_dot(coupling, answer), free * 1e-4F);
     spin += lane_dot(coupling, lane_sub(*impulse, j->impulse));
-    lanes added = solve_coordinate(rules, j, spin, inverse_moment, relax);
+    lanes added = solve_coordinate(rules, j, spin, inverse_moment, j->excess.y, relax);
     *impulse = lane_sub(*impulse, lane_scale(answer, added));
     return added;
 }
@@ -170,9 +186,9 @@ LANES_INLINE void solve_hinges(const joint_rules *rules, joint_lanes *j, bool re
                          (v.b.y + v.b.z * at.arm_b.x) - (v.a.y + v.a.z * at.arm_a.x)};
     lane_vector error = lane_add(j->offset, at.shift);
     bool capped = !plain && rules->needs & NEEDS_CAP;
-    if (capped)
-        speed = lane_add(
-            speed, lane_scale(error, mending_rate(rules, lanes_sqrt(lane_dot(error, error)), j->slack)));
+    leeway give = {j->excess.x, plain ? lanes_of(INFINITY) : j->slack};
+    if (rules->yields)
+        speed = lane_add(speed, lane_scale(error, mending_rate(rules, lane_length(error), give)));
     else if (!relax)
         speed = lane_add(speed, lane_scale(error, lanes_of(rules->soft.rate)));
     lane_vector impulse =
@@ -252,7 +268,7 @@ LANES_INLINE void forget_given(joint_lanes *j) {
 LANES_INLINE void solve_distances(const joint_rules *rules, joint_lanes *j, solver_pass pass) {
     anchor_lanes at = find_anchors(rules, j);
     lane_vector offset = lane_add(j->offset, at.shift);
-    lanes length = lanes_sqrt(lane_dot(offset, offset));
+    lanes length = lane_length(offset);
     lane_mask has_length = length > 1e-15F;
     lane_vector along = {lanes_pick(has_length, offset.x / length, lanes_of(1)),
                          lanes_pick(has_length, offset.y / length, lanes_of(0))};
@@ -266,9 +282,9 @@ LANES_INLINE void solve_distances(const joint_rules *rules, joint_lanes *j, solv
         give_up_to(&v, j, lane_scale(along, impulse), d.lever_a * impulse, d.lever_b * impulse);
     }
     if (pass != PASS_WARM_START)
-        give_along(
-            &v, j, &d,
-            solve_coordinate(rules, j, speed_along(&d, &v), inverse_mass_along(&d, j), pass == PASS_RELAX));
+        give_along(&v, j, &d,
+                   solve_coordinate(rules, j, speed_along(&d, &v), inverse_mass_along(&d, j), j->excess.x,
+                                    pass == PASS_RELAX));
     if (pass == PASS_RELAX)
         j->total.x += coordinate_impulse(j);
     scatter_ends(rules->velocities, &j->ends, v);
@@ -280,9 +296,9 @@ LANES_INLINE void solve_angles(const joint_rules *rules, joint_lanes *j, solver_
         j->change = turn_between(rules, j, factor);
     lane_pair v = gather_ends(rules->velocities, &j->ends);
     if (pass != PASS_WARM_START)
-        added =
-            solve_coordinate(rules, j, v.b.z - factor * v.a.z,
-                             j->inverse_moment_a * factor * factor + j->inverse_moment_b, pass == PASS_RELAX);
+        added = solve_coordinate(rules, j, v.b.z - factor * v.a.z,
+                                 j->inverse_moment_a * factor * factor + j->inverse_moment_b, j->excess.y,
+                                 pass == PASS_RELAX);
     twist_apart(&v, j, factor * added, added);
     if (pass == PASS_RELAX)
         j->total.x += coordinate_impulse(j);
@@ -294,8 +310,8 @@ LANES_INLINE void solve_across(const joint_rules *rules, joint_lanes *j, lane_pa
                                const direction_lanes *across, lanes error) {
     lanes scale = lanes_of(rules->soft.mass_scale), one = lanes_of(1);
     lanes mass = scale * lane_mass(inverse_mass_along(across, j));
-    lanes push =
-        scale * j->impulse.x - mass * (speed_along(across, v) + mending_speed(rules, error, j->slack));
+    lanes push = scale * j->impulse.x - mass * (speed_along(across, v) +
+                                                mending_speed(rules, error, (leeway){j->excess.x, j->slack}));
     lanes coupling = j->inverse_moment_a * across->lever_a + j->inverse_moment_b * across->lever_b;
     coupling = lanes_pick(lanes_abs(push) < j->cap, coupling, lanes_of(0));
 
@@ -303,7 +319,7 @@ LANES_INLINE void solve_across(const joint_rules *rules, joint_lanes *j, lane_pa
     lanes moment = lane_mass(lanes_max(free - coupling * mass * coupling, free * 1e-4F));
     lanes angle_error = j->angle_held * (j->angle_error + turn_between(rules, j, one));
     lanes spin = v->b.z - v->a.z + coupling * (push - j->impulse.x) - j->angle_speed +
-                 mending_speed(rules, angle_error, j->angle_slack);
+                 mending_speed(rules, angle_error, (leeway){j->excess.y, j->angle_slack});
     lanes twist = lanes_pick(j->angle_held > 0, scale, one) * (j->impulse.y - moment * spin);
     twist = lanes_clamp(twist, -j->angle_cap, j->angle_cap) - j->impulse.y;
     push = push - mass * coupling * twist - j->impulse.x;
@@ -311,6 +327,11 @@ LANES_INLINE void solve_across(const joint_rules *rules, joint_lanes *j, lane_pa
     j->impulse = lane_add(j->impulse, (lane_vector){push, twist});
     give(v, j, lane_scale(across->along, push), across->lever_a * push + twist,
          across->lever_b * push + twist);
+}
+
+LANES_INLINE lanes error_across(const joint_lanes *j, const anchor_lanes *at) {
+    return j->cross_error + (lane_cross(j->axis, at->shift) +
+                             lane_cross(swing_of(j->axis, at->turn_a), lane_add(j->offset, at->shift)));
 }
 
 LANES_INLINE void solve_lines(const joint_rules *rules, joint_lanes *j, solver_pass pass) {
@@ -330,20 +351,73 @@ LANES_INLINE void solve_lines(const joint_rules *rules, joint_lanes *j, solver_p
     if (pass != PASS_WARM_START) {
         give_along(&v, j, &along,
                    solve_coordinate(rules, j, speed_along(&along, &v), inverse_mass_along(&along, j),
-                                    pass == PASS_RELAX));
-        solve_across(rules, j, &v, &across,
-                     j->cross_error + (lane_cross(j->axis, at.shift) + lane_cross(swing, offset)));
+                                    j->excess.x, pass == PASS_RELAX));
+        solve_across(rules, j, &v, &across, error_across(j, &at));
     }
     if (pass != PASS_WARM_START && rules->needs & NEEDS_CAP) {
-        lanes excess = capping((lane_vector){j->impulse.x, j->limit_impulse}, j->cap) - 1;
-        give_along(&v, j, &across, excess * j->impulse.x);
-        give_along(&v, j, &along, excess * j->limit_impulse);
-        j->impulse.x += excess * j->impulse.x;
-        j->limit_impulse += excess * j->limit_impulse;
+        lanes cut = capping((lane_vector){j->impulse.x, j->limit_impulse}, j->cap) - 1;
+        give_along(&v, j, &across, cut * j->impulse.x);
+        give_along(&v, j, &along, cut * j->limit_impulse);
+        j->impulse.x += cut * j->impulse.x;
+        j->limit_impulse += cut * j->limit_impulse;
     }
     if (pass == PASS_RELAX)
         j->total = lane_add(j->total, (lane_vector){coordinate_impulse(j), j->impulse.x});
     scatter_ends(rules->velocities, &j->ends, v);
+}
+
+/* How far a joint is from what it must keep, and the most of that which its spring can hold. Each is a length
+ * in x, and an angle in y. */
+typedef struct joint_error {
+    lane_vector size, slack;
+} joint_error;
+
+LANES_INLINE joint_error error_of(const joint_lanes *j, const anchor_lanes *at, lanes turn,
+                                  constraint_class class_) {
+    const lanes zero = lanes_of(0);
+    if (class_ == CLASS_PLAIN_HINGE)
+        return (joint_error){{lane_length(lane_add(j->offset, at->shift)), zero}, {lanes_of(INFINITY), zero}};
+    lanes below = -(j->lower_gap + j->change), above = j->change - j->upper_gap;
+    lanes outside =
+        lanes_pick(j->limit_floor < 0, lanes_abs(below), lanes_max(lanes_max(below, above), zero));
+    if (class_ == CLASS_HINGE)
+        return (joint_error){{lane_length(lane_add(j->offset, at->shift)), outside},
+                             {j->slack, j->limit_slack}};
+    if (class_ == CLASS_DISTANCE)
+        return (joint_error){{outside, zero}, {j->limit_slack, zero}};
+    if (class_ == CLASS_ANGLE)
+        return (joint_error){{zero, outside}, {zero, j->limit_slack}};
+    return (joint_error){{lanes_max(lanes_abs(error_across(j, at)), outside),
+                          j->angle_held * lanes_abs(j->angle_error + turn)},
+                         {j->slack, j->angle_slack}};
+}
+
+LANES_INLINE lanes excess_over(lanes size, lanes strain) {
+    return lanes_pick(size - strain > LEAST_EXCESS, size - strain, lanes_of(0));
+}
+
+LANES_INLINE void find_excess(const solver_work *work, const constraint_group *group, uint32_t bundle,
+                              joint_lanes *j, constraint_class class_) {
+    size_t states[LANE_COUNT];
+    EACH_LANE (lane)
+        states[lane] = edge_in(group, bundle, lane) * sizeof(solver_joint_state);
+    lane_rows strain = lanes_gather(&work->tick.joint_states->strain, states);
+    lane_vector size = error_of(j, &(anchor_lanes){0}, lanes_of(0), class_).size;
+    j->excess = (lane_vector){excess_over(size.x, strain.x), excess_over(size.y, strain.y)};
+}
+
+LANES_INLINE void store_strains(const solver_work *work, const constraint_group *group, uint32_t bundle,
+                                const joint_lanes *j, constraint_class class_) {
+    const joint_rules rules = {.rotations = work->rotations, .travels = work->travels};
+    anchor_lanes at = find_anchors(&rules, j);
+    joint_error error = error_of(j, &at, turn_between(&rules, j, lanes_of(1)), class_);
+    lanes length =
+        lane_kept(held_part(error.size.x, (leeway){j->excess.x * work->excess_kept, error.slack.x}));
+    lanes angle =
+        lane_kept(held_part(error.size.y, (leeway){j->excess.y * work->excess_kept, error.slack.y}));
+    for (uint32_t lane = 0, used = lanes_in_use(group, bundle); lane < used; lane++)
+        work->tick.joint_states[group->edges[bundle * LANE_COUNT + lane]].strain =
+            (solver_vector){lanes_get(length, lane), lanes_get(angle, lane)};
 }
 
 /* Copies the members from `first` up to `end`, which are offsets in joint_numbers, between the two layouts.
@@ -387,6 +461,7 @@ LANES_INLINE void prepare_joints(const solver_work *work, const constraint_group
     if (class_ != CLASS_PLAIN_HINGE)
         transpose_joints(j, numbers, offsetof(joint_numbers, cap),
                          (JOINT_SIZE(class_) - offsetof(joint_lanes, arm_a)) / LANE_COUNT, true);
+    find_excess(work, group, bundle, j, class_);
 }
 
 LANES_INLINE void store_joints(const solver_work *work, const constraint_group *group, uint32_t bundle,
@@ -399,18 +474,21 @@ LANES_INLINE void store_joints(const solver_work *work, const constraint_group *
                          offsetof(joint_numbers, cross_error), false);
     prefetch_records(group, bundle, work->tick.joint_states, 0, sizeof(solver_joint_state), 1);
     joints_store(work, class_, &group->edges[bundle * LANE_COUNT], lanes_in_use(group, bundle), numbers);
+    store_strains(work, group, bundle, j, class_);
 }
 
 /* The pass is PASS_WARM_START, PASS_SOLVE or PASS_RELAX. */
 LANES_INLINE void pass_joints(const solver_work *work, const constraint_group *group, solver_pass pass,
                               uint32_t first, uint32_t end, constraint_class class_) {
-    const joint_rules rules = {work->velocities, work->rotations,
-                               work->travels,    work->inverse_h,
-                               work->yield_rate, pass == PASS_RELAX ? (softness){0, 1} : work->joint,
-                               work->needs};
+    joint_rules rules = {work->velocities, work->rotations,
+                         work->travels,    work->inverse_h,
+                         work->yield_rate, pass == PASS_RELAX ? (softness){0, 1} : work->joint,
+                         work->needs};
     unsigned char *bundles = group->bundles;
     EACH_BUNDLE (bundle, first, end) {
         joint_lanes *j = (joint_lanes *)(bundles + bundle * JOINT_SIZE(class_));
+        rules.yields = (class_ != CLASS_PLAIN_HINGE && rules.needs & NEEDS_CAP) ||
+                       lanes_any((class_ == CLASS_PLAIN_HINGE ? j->excess.x : j->excess.x + j->excess.y) > 0);
         if (pass == PASS_WARM_START && (class_ == CLASS_LINE || class_ == CLASS_DISTANCE))
             forget_given(j);
         if (class_ == CLASS_LINE)

@@ -19,6 +19,10 @@ LANES_INLINE lanes lane_cross(lane_vector a, lane_vector b) {
     return a.x * b.y - a.y * b.x;
 }
 
+LANES_INLINE lanes lane_length(lane_vector a) {
+    return lanes_sqrt(lane_dot(a, a));
+}
+
 LANES_INLINE lane_vector lane_add(lane_vector a, lane_vector b) {
     return (lane_vector){a.x + b.x, a.y + b.y};
 }

@@ -23,7 +23,8 @@ enum {
 /* A spring sags by the square of the substep. With substeps longer than this, it is stiffened to sag no more.
  */
 #define LONGEST_SOFT_SUBSTEP (1.0 / 120)
-/* For each second. A joint that has given way closes a tenth of its error in a sixtieth of a second. */
+/* For each second. A joint that has given way, or that starts violated, closes a tenth of its error in a
+ * sixtieth of a second, as Chipmunk's do. */
 #define YIELD_RATE 6.32
 #define LEAST_BOUNCE_SPEED 1e-4F
 
@@ -59,6 +60,10 @@ static void open_work(solver_work *work, const solver_tick *tick) {
     work->share = 1 / work->substeps;
     work->bounce_speed = tick->bounce_speed > LEAST_BOUNCE_SPEED ? tick->bounce_speed : LEAST_BOUNCE_SPEED;
     work->yield_rate = (float)(YIELD_RATE / (1 + YIELD_RATE * h));
+    cpFloat kept = 1;
+    for (int i = 0; tick->joint_count && i < substeps; i++)
+        kept = kept > 1e-9 ? kept / (1 + YIELD_RATE * h) : 0;
+    work->excess_kept = (float)kept;
     work->free_contact = softness_of(CONTACT_FREQUENCY, CONTACT_DAMPING_RATIO, h);
     work->anchored_contact = softness_of(2 * CONTACT_FREQUENCY, CONTACT_DAMPING_RATIO, h);
     work->joint = softness_of(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, h);

@@ -116,7 +116,10 @@ typedef struct solver_joint_state {
     float
         limit_impulse; /* Along the joint's own length, axis or angle: of its limits, or of what fixes it. */
     float spring_impulse, motor_impulse;
-    float force;   /* Output: the size of the mean force, or torque, over the tick. */
+    float force; /* Output: the size of the mean force, or torque, over the tick. */
+    /* How far its load had stretched it at the tick's end: a length in x, and an angle in y. Any further
+     * error is *excess*, from a call or a teleport, and is closed gently. */
+    solver_vector strain;
     cpFloat click; /* The angle(b) - angle(a) that a ratchet holds. */
 } solver_joint_state;
 

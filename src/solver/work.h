@@ -134,7 +134,8 @@ struct solver_work {
     float h, inverse_h;    /* A substep. */
     float substeps, share; /* How many a tick has, and the inverse of that. */
     float bounce_speed;
-    float yield_rate; /* How fast a joint that has given way closes again. */
+    float yield_rate;  /* How fast a joint closes what it has given way by, or its excess. */
+    float excess_kept; /* The share of an excess that this rate leaves after a tick. */
     softness free_contact, anchored_contact, joint;
     unsigned needs;
 
