@@ -36,7 +36,9 @@ static bool list_shape(rigid *r, const body *b, const proxy *p, uint32_t first_v
     shape_brief brief = {.id = b->id,
                          .body = (uint32_t)r->awake.bodies.count,
                          .shape_index = (uint16_t)p->shape_index,
-                         .flags = rich ? BRIEF_RICH : 0,
+                         .flags = rich                                                ? BRIEF_RICH
+                                  : arm == 0 && p->radius >= r->rules.least_thickness ? BRIEF_DISC
+                                                                                      : 0,
                          .friction = (float)p->friction};
     return list_push(r->heap, &r->awake.shapes, shape) && list_push(r->heap, &r->awake.briefs, brief);
 }
@@ -169,7 +171,7 @@ static void load_shape(const rigid *r, const awake_body *b, uint32_t place) {
     cpVect last = cpvmult(record->trajectory.velocity, r->rules.dt);
     brief->box = shape_box(r, b, s);
     brief->travels = (f32x4){(float)b->travel.x, (float)b->travel.y, (float)last.x, (float)last.y};
-    brief->flags = (brief->flags & BRIEF_RICH) | (record->rigid.is_new ? BRIEF_NEW : 0);
+    brief->flags = (brief->flags & (BRIEF_RICH | BRIEF_DISC)) | (record->rigid.is_new ? BRIEF_NEW : 0);
     brief->last_swing = record->rigid.swing;
     brief->swing = (float)(fabs(b->turn) * b->reach);
 

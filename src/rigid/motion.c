@@ -55,8 +55,8 @@ static void count_idle_ticks(const rigid_rules *rules, awake_body *b, rigid_moti
     cpFloat limit = rules->rest_speed * (held ? 1 : FREE_REST_SHARE);
     cpFloat for_speed = limit - fabs(m->spin) * b->reach,
             for_travel = limit * rules->dt - fabs(b->turn) * b->reach;
-    bool still = (for_speed >= 0) & (cpvlengthsq(m->velocity) <= for_speed * for_speed) & (for_travel >= 0) &
-                 (cpvlengthsq(b->travel) <= for_travel * for_travel) & !b->force;
+    bool still = cpvlengthsq(m->velocity) <= for_speed * fabs(for_speed) &&
+                 cpvlengthsq(b->travel) <= for_travel * fabs(for_travel) && !b->force;
     m->idle_ticks = still ? (uint16_t)(m->idle_ticks + (m->idle_ticks < rules->rest_ticks)) : 0;
     b->idle = m->idle_ticks >= rules->rest_ticks;
 }

@@ -6,7 +6,7 @@
 #include "base/binary_search.h"
 #include "rigid/forecast.h"
 
-enum { BODY_GRAIN = 64, FEW_OUTSIDERS = 12 };
+enum { BODY_GRAIN = 64, FEW_OUTSIDERS = 12, NEAR_AT_ONCE = 32 };
 
 /* The cosine beyond which a manifold has turned too far to keep its impulses. */
 #define SAME_NORMAL 0.7F
@@ -48,7 +48,7 @@ static float squared_distance(solver_vector p, solver_vector q) {
 
 /* Points are in order along the tangent, so no feature ids are needed. A contact from a save of format 1 has
  * no normal. */
-static void warm_start(solver_contact *m, const solver_contact *old) {
+static inline void warm_start(solver_contact *m, const solver_contact *old) {
     bool has_normal = old->normal.x != 0 || old->normal.y != 0;
     if (!old->point_count ||
         (has_normal && old->normal.x * m->normal.x + old->normal.y * m->normal.y < SAME_NORMAL))
@@ -62,7 +62,8 @@ static void warm_start(solver_contact *m, const solver_contact *old) {
     }
     bool second = m->point_count == 2 && squared_distance(old->arms[0].a, m->arms[1].a) <
                                              squared_distance(old->arms[0].a, m->arms[0].a);
-    m->normal_impulse[second] = fminf(old->normal_impulse[0] + old->normal_impulse[1], SOLVER_MAX_IMPULSE);
+    m->normal_impulse[second] =
+        (float)cpfmin(old->normal_impulse[0] + old->normal_impulse[1], SOLVER_MAX_IMPULSE);
 }
 
 static const weft_shape *rich_surface_of(const proxy *p) {
@@ -235,21 +236,75 @@ static inline bool recycle(cursor *at, uint32_t own, uint32_t other, const conta
     return true;
 }
 
+/* The short path, for two dull circles about their bodies' centres, as in a horde. False if they close so
+ * fast that they must be swept. */
+static inline bool meet_discs(cursor *at, uint32_t own, uint32_t other, const contact *old) {
+    const rigid *r = at->rigid;
+    const shape_brief *a = &r->awake.briefs.items[own], *b = &r->awake.briefs.items[other];
+    const awake_body *body_a = &r->awake.bodies.items[a->body], *body_b = &r->awake.bodies.items[b->body];
+    cpFloat radius_a = r->awake.shapes.items[own].hull.radius,
+            radius_b = r->awake.shapes.items[other].hull.radius;
+    cpVect apart = cpvsub(body_b->center, body_a->center);
+    cpFloat distance = cpvlength(apart), opening = distance - (radius_a + radius_b);
+    cpVect normal = cpvmult(apart, 1 / distance);
+    cpFloat closing = cpvdot(cpvsub(body_a->travel, body_b->travel), normal);
+    cpFloat half_allowance = ALLOWED_SHARE / 2 * (radius_a + radius_b);
+    if (!(cpfmax(closing, 0) - cpfmin(opening, 0) < half_allowance))
+        return false;
+    if (opening >= cpfmax(r->rules.speculative, closing) || is_parted(r, body_a, b->id))
+        return true;
+
+    cpFloat meter = r->rules.meter;
+    uint32_t place = at->next++;
+    contact *c = &at->contacts[place];
+    *c = (contact){
+        .manifold = {.a = a->body,
+                     .b = b->body,
+                     .point_count = 1,
+                     .friction = a->friction * b->friction,
+                     .normal = in_meters(normal, 1),
+                     .separation = {(float)(opening * meter)},
+                     .arms = {{in_meters(normal, radius_a * meter), in_meters(normal, -radius_b * meter)}}},
+        .other = b->id,
+        .other_shape_index = b->shape_index,
+        .shape_index = a->shape_index,
+        .with_rigid = true,
+        .touching = old && old->touching && opening <= r->rules.slop};
+    if (old && opening <= r->rules.speculative)
+        warm_start(&c->manifold, &old->manifold);
+    r->marks.items[place] = c->touching ? 0 : MARK_APART;
+    r->notes.items[place] = (contact_note){r->awake.shapes.items[other].proxy, own, other, (float)opening};
+    return true;
+}
+
+/* Keeps the partners whose free paths come near the shape's. It has no branch on that, since none could be
+ * predicted. Only the first test implies that their fat boxes meet. */
+static inline size_t take_near(cursor *at, uint32_t own, uint32_t *near) {
+    const shape_brief *briefs = at->rigid->awake.briefs.items, *a = &briefs[own];
+    f32x4 limits = box_as_limits(box_swept(a->box, a->travels));
+    size_t count = 0;
+    for (; count < NEAR_AT_ONCE && at->pair < at->pairs_end && *at->pair >> 32 == own; at->pair++) {
+        const shape_brief *b = &briefs[near[count] = (uint32_t)*at->pair];
+        count += f32x4_all((box_swept(b->box, b->travels) <= limits) &
+                           (box_swept(a->box, a->travels - b->travels) <= box_as_limits(b->box)));
+    }
+    return count;
+}
+
 static inline void meet_awake(cursor *at, uint32_t own) {
     const shape_brief *briefs = at->rigid->awake.briefs.items, *a = &briefs[own];
-    f32x4 path = box_swept(a->box, a->travels);
-    for (; at->pair < at->pairs_end && *at->pair >> 32 == own; at->pair++) {
-        uint32_t other = (uint32_t)*at->pair;
-        const shape_brief *b = &briefs[other];
-        /* Both tests are needed. Only the first implies that their fat boxes meet. */
-        if (!(boxes_meet(path, box_swept(b->box, b->travels)) &
-              boxes_meet(box_swept(a->box, a->travels - b->travels), b->box)))
-            continue;
-        const contact *old = take_old(at, (contact_key){2U * a->shape_index + 1, b->shape_index, b->id});
-        if (b->flags & BRIEF_NEW)
-            old = NULL;
-        if (!old || !recycle(at, own, other, old))
-            measure_pair(at, own, other, old);
+    uint32_t near[NEAR_AT_ONCE];
+    for (size_t count = NEAR_AT_ONCE; count == NEAR_AT_ONCE;) {
+        count = take_near(at, own, near);
+        for (size_t i = 0; i < count; i++) {
+            const shape_brief *b = &briefs[near[i]];
+            const contact *old = take_old(at, (contact_key){2U * a->shape_index + 1, b->shape_index, b->id});
+            if (b->flags & BRIEF_NEW)
+                old = NULL;
+            if (a->flags & b->flags & BRIEF_DISC ? !meet_discs(at, own, near[i], old)
+                                                 : !old || !recycle(at, own, near[i], old))
+                measure_pair(at, own, near[i], old);
+        }
     }
 }
 

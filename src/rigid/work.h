@@ -59,6 +59,8 @@ typedef struct awake_shape {
 typedef enum brief_flag {
     BRIEF_NEW = 1,  /* Its body has just been set, so old contacts are void. */
     BRIEF_RICH = 2, /* It is elastic or one-way, or has a surface speed or a rolling resistance. */
+    BRIEF_DISC =
+        4, /* It is not rich, and is a circle about its body's centre that is too thick to need padding. */
 } brief_flag;
 
 /* All that most pairs need of a shape, in one cache line. */
