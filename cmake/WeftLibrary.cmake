@@ -29,6 +29,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     set(avx2_sources ${weft_sources})
     list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
     set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mbmi")
+    # GCC clears a struct of more than 80 bytes with `rep stos`, which takes dozens of cycles to start.
+    target_compile_options(weft_objects PRIVATE
+        "$<$<COMPILE_LANG_AND_ID:C,GNU>:-mmemset-strategy=libcall:-1:noalign>")
     # A hardware shadow stack would stop the first switch, so the library must not claim to support one.
     target_compile_options(weft_objects PRIVATE -fcf-protection=none)
 endif()
