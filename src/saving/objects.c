@@ -32,9 +32,11 @@ static void load_mailbox(loader *l, version *v) {
     size_t count = get_count(&l->in, "items of mail", shortest_record(&l->in, mail_schema()));
     if (!reader_expect(&l->in, count > 0, "a mailbox is listed, but empty"))
         return;
-    for (size_t i = 0; !l->in.status && i < count; i++)
-        if (reader_got(&l->in, mailbox_prepare(l->heap, v, 1)))
-            mailbox_add(v, load_mail(l));
+    for (size_t i = 0; !l->in.status && i < count && reader_got(&l->in, mailbox_prepare(l->heap, v, 1));
+         i++) {
+        mail item = load_mail(l);
+        mailbox_add(v, &item);
+    }
 }
 
 static void save_watchers(saver *s, const version *v, size_t living) {

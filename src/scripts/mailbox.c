@@ -54,20 +54,19 @@ const mail *mailbox_move_result(const version *v) {
     return taken < box->result_count ? &box->entries[taken].mail : NULL;
 }
 
-weft_event mail_event(const mail *l, weft_object *to) {
-    weft_event event = {
+void mail_as_event(const mail *l, weft_object *to, weft_event *out) {
+    *out = (weft_event){
         .kind = l->kind, .object = to, .other = l->other, .other_id = l->other_id, .time = l->time};
     if (l->kind == WEFT_ARRIVED)
-        event.point = l->message.vector;
+        out->point = l->message.vector;
     else
-        event.message = l->message;
-    return event;
+        out->message = l->message;
 }
 
 static mailbox *make_empty(heap *h, size_t capacity) {
     mailbox *box = try_alloc(h, mailbox_size(capacity));
     if (box)
-        *box = (mailbox){.count = {1}, .capacity = capacity, .pages = table_empty(&table_of_blobs)};
+        *box = (mailbox){.count = {1}, .capacity = capacity, .pages.kind = &table_of_blobs};
     return box;
 }
 
@@ -158,16 +157,18 @@ bool mailbox_prepare(heap *h, version *v, size_t room) {
            heap_ready(h);
 }
 
-void mailbox_add(version *v, mail l) {
+void mailbox_add(version *v, const mail *l) {
     mailbox *box = v->mailbox;
-    mailbox_entry *entry = box->entries + entry_count(box), added = {box->end, l};
-    if (mail_ends_move(&l)) {
+    mailbox_entry *entry = box->entries + entry_count(box);
+    size_t position = box->end;
+    if (mail_ends_move(l)) {
         entry = box->entries + box->result_count++;
         memmove(entry + 1, entry, (box->end - box->sealed) * sizeof *entry);
     } else {
         box->end++;
     }
-    *entry = added;
+    entry->position = position;
+    entry->mail = *l;
 }
 
 void mailbox_remove(heap *h, version *v, const mail *l) {

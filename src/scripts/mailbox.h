@@ -17,14 +17,14 @@ static inline size_t mailbox_count(const version *v) {
 const mail *mailbox_at(const version *v, size_t index);
 /* The oldest ARRIVED or INTERRUPTED, or NULL. */
 const mail *mailbox_move_result(const version *v);
-weft_event mail_event(const mail *l, weft_object *to);
+void mail_as_event(const mail *l, weft_object *to, weft_event *out);
 
 /* What follows is for a version that is its layer's alone. */
 
 /* After this succeeds, room calls of mailbox_add and any removals take no memory. It changes no mail, keeps
  * the room that an earlier call made, and leaves the heap ready. */
 bool mailbox_prepare(heap *h, version *v, size_t room);
-void mailbox_add(version *v, mail l);
+void mailbox_add(version *v, const mail *l);
 /* l is the oldest mail, which needs no mailbox_prepare, or the oldest result of a move. */
 void mailbox_remove(heap *h, version *v, const mail *l);
 /* Removes every ARRIVED and INTERRUPTED. */

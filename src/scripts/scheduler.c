@@ -61,6 +61,7 @@ static void enqueue_or_schedule(scheduler *s, uint64_t id) {
 void scheduler_wake(scheduler *s, object_table *objects, blob *contacts, weft_tick now) {
     s->objects = objects;
     s->now = now;
+    s->timer_event = (weft_event){.kind = WEFT_TIMER, .time = (cpFloat)now * s->dt};
     s->fifo.count = s->head = s->resumed = s->listed.count = s->others.count = 0;
     s->batches.counts = (batch_counts){0};
     s->out_of_memory =
@@ -100,11 +101,11 @@ version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id
     return v;
 }
 
-void scheduler_deliver(scheduler *s, object_table *objects, version *to, mail item) {
+void scheduler_deliver(scheduler *s, object_table *objects, version *to, const mail *item) {
     mailbox_add(to, item);
     s->wrote_to_itself |= to == s->running;
     /* A script in weft_go_to wakes only for the result of its move. */
-    if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(&item))
+    if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(item))
         return;
     if (s->objects && !heap_ready(s->heap))
         s->out_of_memory = true;
@@ -171,9 +172,9 @@ __attribute__((always_inline)) static inline bool run_script(scheduler *s, versi
     return size == 0;
 }
 
-static void call_think(scheduler *s, version *v, weft_event why) {
+static void call_think(scheduler *s, version *v, const weft_event *why) {
     s->resumed++;
-    weft_tick ticks = v->type->think(s->world, v->reference, v->data, why);
+    weft_tick ticks = v->type->think(s->world, v->reference, v->data, *why);
     float_mode_reset();
     if (ticks > 0)
         v->timer = tick_after(s->now, ticks);
@@ -185,17 +186,20 @@ static void call_think(scheduler *s, version *v, weft_event why) {
  * as a round. */
 static void run_think(scheduler *s, version *v) {
     size_t unread = mailbox_count(v);
+    weft_event why;
+    s->timer_event.object = v->reference;
     if (v->activity == ACTIVITY_NEW) {
         v->activity = ACTIVITY_WAITING;
-        call_think(s, v, plain_event(s, WEFT_STARTED));
+        why = plain_event(s, WEFT_STARTED);
+        call_think(s, v, &why);
     }
-    for (weft_event why; !v->dead && take_event(s, unread > 0, &why);) {
+    while (!v->dead && take_event(s, unread > 0, &why)) {
         unread -= why.kind < WEFT_BUMP || why.kind > WEFT_LEAVE;
-        call_think(s, v, why);
+        call_think(s, v, &why);
     }
     if (!v->dead && v->timer <= s->now) {
         v->timer = WEFT_FOREVER;
-        call_think(s, v, plain_event(s, WEFT_TIMER));
+        call_think(s, v, &s->timer_event);
     }
 }
 

@@ -44,6 +44,8 @@ typedef struct fiber_task {
     /* Within a step. */
     object_table *objects; /* NULL outside the running of objects. */
     weft_tick now;
+    weft_event
+        timer_event; /* Of this tick. It is made early, since copying a struct that is just written stalls. */
     bool out_of_memory;
     LIST(fifo_entry) fifo;
     size_t head;
@@ -77,7 +79,7 @@ void scheduler_enqueue_if_due(scheduler *s, object_table *objects, version *v);
 /* Changes nothing. After it succeeds, one scheduler_deliver to that version takes no memory outside a step.
  */
 version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id);
-void scheduler_deliver(scheduler *s, object_table *objects, version *to, mail item);
+void scheduler_deliver(scheduler *s, object_table *objects, version *to, const mail *item);
 /* One unit of work for the heap. */
 void scheduler_remove(scheduler *s, object_table *objects, const version *v);
 /* For check_writes: records an error if v was written since it was sealed, and seals it. */

@@ -1,19 +1,12 @@
 #include "scripts/waiting.h"
 
-#include "platform/float_mode.h"
-
-weft_event plain_event(const scheduler *s, weft_event_kind kind) {
-    DEFAULT_FLOAT_MODE;
-    return (weft_event){.kind = kind, .object = s->running->reference, .time = (cpFloat)s->now * s->dt};
-}
-
 static bool take_older(scheduler *s, contact_index_entry *entry, const mail *item, weft_event *out) {
     version *v = s->running;
     if (entry && (!item || entry->contact_event->time <= item->time)) {
         entry->taken = true;
         *out = contact_as_event(entry->contact_event, entry->contact_event->pair.a.id != v->id, s->host);
     } else if (item) {
-        *out = mail_event(item, v->reference);
+        mail_as_event(item, v->reference, out);
         mailbox_remove(s->heap, v, item);
     }
     return entry || item;

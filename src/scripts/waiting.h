@@ -6,7 +6,10 @@
 #include "scripts/scheduler.h"
 
 /* STARTED or TIMER. */
-weft_event plain_event(const scheduler *s, weft_event_kind kind);
+static inline weft_event plain_event(const scheduler *s, weft_event_kind kind) {
+    return (weft_event){.kind = kind, .object = s->running->reference, .time = s->timer_event.time};
+}
+
 /* Takes the object's oldest event: a contact or, with mail_too, mail. False if there is none. */
 bool take_event(scheduler *s, bool mail_too, weft_event *out);
 

@@ -49,9 +49,10 @@ static bool prepare_notice(weft_world *w, uint64_t id, bool was_moving, bool new
 static void send_notice(weft_world *w, move_notice notice) {
     if (notice.to && notice.withdraws)
         mailbox_remove_move_results(notice.to);
-    if (notice.interrupts)
-        scheduler_deliver(&w->scheduler, &world_state(w)->objects, notice.to,
-                          world_mail(w, WEFT_INTERRUPTED));
+    if (!notice.interrupts)
+        return;
+    mail item = world_mail(w, WEFT_INTERRUPTED);
+    scheduler_deliver(&w->scheduler, &world_state(w)->objects, notice.to, &item);
 }
 
 static bool is_making_a_move(const weft_world *w, uint64_t id) {

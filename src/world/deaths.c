@@ -30,7 +30,7 @@ static void end_object(weft_world *w, uint64_t id) {
     scheduler_remove(&w->scheduler, r, v);
     sorted_walk walk = {.set = watchers};
     for (const version *watcher; (watcher = object_table_next_watcher(r, &walk));)
-        scheduler_deliver(&w->scheduler, r, (version *)watcher, gone);
+        scheduler_deliver(&w->scheduler, r, (version *)watcher, &gone);
     sorted_release(&w->heap, &watchers);
 }
 

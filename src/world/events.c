@@ -15,7 +15,7 @@ bool world_send(weft_world *w, uint64_t to, const weft_message *message) {
         return false;
     mail item = world_mail(w, WEFT_MESSAGE);
     item.message = *message;
-    scheduler_deliver(&w->scheduler, r, own, item);
+    scheduler_deliver(&w->scheduler, r, own, &item);
     return true;
 }
 

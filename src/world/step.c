@@ -25,7 +25,7 @@ static bool announce_arrivals(weft_world *w) {
         if (!v)
             return false;
         scheduler_deliver(&w->scheduler, r, v,
-                          (mail){.kind = WEFT_ARRIVED, .time = a.time, .message.vector = a.point});
+                          &(mail){.kind = WEFT_ARRIVED, .time = a.time, .message.vector = a.point});
     }
     return true;
 }

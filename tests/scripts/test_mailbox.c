@@ -37,7 +37,8 @@ static void add_batch(heap *h, modelled_mailbox *m, dice *d) {
     assert_that(mailbox_prepare(h, m->real, (size_t)batch) && mailbox_prepare(h, m->real, 1));
     for (; batch > 0; batch--) {
         mail item = {.kind = dice_one_in(d, 8) ? WEFT_ARRIVED : WEFT_GONE, .other_id = dice_bits(d)};
-        mailbox_add(m->real, m->items[m->count++] = item);
+        m->items[m->count++] = item;
+        mailbox_add(m->real, &item);
     }
 }
 
