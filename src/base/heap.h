@@ -92,6 +92,7 @@ static inline void *alloc_reserved(heap *h, size_t size) {
         return heap_carve(h, size);
     asan_unpoison(block, size);
     h->small[size / HEAP_GRAIN] = block->next;
+    prefetch_lines(block->next, 2);
     return block;
 }
 

@@ -137,21 +137,24 @@ static void put_proxy(heap *h, body *b, uint32_t index, proxy *p) {
     table_set(h, &b->others->gaps, index, !p);
 }
 
+/* g is NULL for a gap. */
+static bool put_geometry(heap *h, body *b, const trajectory *at, uint32_t index, shape_geometry *g) {
+    proxy *p = g ? make_proxy(h, b, at, index, g) : NULL;
+    if (g ? !p : !heap_ready(h))
+        return false;
+    put_proxy(h, b, index, p);
+    return true;
+}
+
 static bool put_shape(body_maker *m, body *b, const trajectory *at, uint32_t index, const weft_shape *shape) {
-    if (!shape || !shape->kind) {
-        if (!heap_ready(m->heap))
-            return false;
-        put_proxy(m->heap, b, index, NULL);
-        return true;
-    }
+    if (!shape || !shape->kind)
+        return put_geometry(m->heap, b, at, index, NULL);
     shape_geometry *g = geometry_share(m->heap, &m->shapes, shape);
     if (!g)
         return false;
-    proxy *p = make_proxy(m->heap, b, at, index, g);
+    bool put = put_geometry(m->heap, b, at, index, g);
     geometry_release(m->heap, g);
-    if (p)
-        put_proxy(m->heap, b, index, p);
-    return p != NULL;
+    return put;
 }
 
 /* Works out what follows from the shapes; or, unless all went well, frees the body. */
@@ -218,6 +221,17 @@ body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body
     bool made = true;
     for (uint32_t i = 0; made && i < count; i++)
         made = put_shape(m, b, at, i, &shapes[i]);
+    return finish(m, b, made);
+}
+
+body *body_from_parts(body_maker *m, const body *bare, shape_geometry *const *shapes, uint32_t count,
+                      const trajectory *at) {
+    body *b = copy_body(m->heap, bare);
+    if (!b)
+        return NULL;
+    bool made = true;
+    for (uint32_t i = 0; made && i < count; i++)
+        made = put_geometry(m->heap, b, at, i, shapes[i]);
     return finish(m, b, made);
 }
 

@@ -118,6 +118,8 @@ uint32_t body_lowest_free_index(const body *b);
 weft_status body_def_check(const weft_body_def *def);
 /* The same, for the members that are settings. */
 weft_status body_settings_check(const weft_body_def *def);
+/* Refuses settings, each in its range, that no def gives to a body of this kind. */
+weft_status body_settings_validate(const body_settings *settings, weft_body_kind kind);
 /* The shapes of a def, whichever way it gives them. */
 const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count);
 body_settings body_settings_from(const weft_body_def *def, weft_body_kind kind);
@@ -136,6 +138,9 @@ typedef struct body_maker {
 /* From a checked def. */
 body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def,
                 const trajectory *at);
+/* From a body that has no shapes yet, and its shapes. NULL among those is a gap. */
+body *body_from_parts(body_maker *m, const body *bare, shape_geometry *const *shapes, uint32_t count,
+                      const trajectory *at);
 /* A checked shape in place of any that has the index. NULL leaves a gap. */
 body *body_with_shape(body_maker *m, const body *old, const trajectory *at, uint32_t index,
                       const weft_shape *shape);

@@ -45,22 +45,23 @@ static weft_status check_shapes(const weft_body_def *def) {
     return WEFT_OK;
 }
 
-static weft_status check_mass(const weft_body_def *def) {
-    if (def->mass > 0 && def->mass < MIN_MASS)
-        return error_set(WEFT_ERR_LIMIT, "mass is %g; the least is %g", def->mass, MIN_MASS);
-    if (def->moment > 0 && def->moment < 1 / MAX_MOMENT)
-        return error_set(WEFT_ERR_LIMIT, "moment is %g; the least is %g", def->moment, 1 / MAX_MOMENT);
+static weft_status check_mass(cpFloat mass, cpFloat moment) {
+    if (mass > 0 && mass < MIN_MASS)
+        return error_set(WEFT_ERR_LIMIT, "mass is %g; the least is %g", mass, MIN_MASS);
+    if (moment > 0 && moment < 1 / MAX_MOMENT)
+        return error_set(WEFT_ERR_LIMIT, "moment is %g; the least is %g", moment, 1 / MAX_MOMENT);
     return WEFT_OK;
 }
 
 weft_status body_settings_check(const weft_body_def *def) {
     body_settings given;
     SCHEMA_COPY(BODY_SETTINGS_MEMBERS, &given, def);
-    return schema_check(body_settings_schema(), &given) ? WEFT_ERR_ARGUMENT : check_mass(def);
+    return schema_check(body_settings_schema(), &given) ? WEFT_ERR_ARGUMENT
+                                                        : check_mass(def->mass, def->moment);
 }
 
 weft_status body_def_check(const weft_body_def *def) {
-    if (schema_check(weft_body_def_schema(), def) || check_mass(def))
+    if (schema_check(weft_body_def_schema(), def) || check_mass(def->mass, def->moment))
         return weft_last_status();
     if (def->kind == WEFT_STATIC && !cpveql(def->velocity, cpvzero))
         return error_set(WEFT_ERR_ARGUMENT,
@@ -70,13 +71,28 @@ weft_status body_def_check(const weft_body_def *def) {
     return check_shapes(def);
 }
 
+SCHEMA_INLINE bool gets_default(const schema_field *f, const body_settings *given, weft_body_kind kind) {
+    return (f->tags & RIGID_ONLY && kind != WEFT_RIGID) || schema_is_zero(f, schema_get(f, given));
+}
+
+weft_status body_settings_validate(const body_settings *settings, weft_body_kind kind) {
+    const schema *s = body_settings_schema();
+    EACH_FIELD (s, i) {
+        const schema_field *f = &s->fields[i];
+        if (!schema_values_equal(schema_get(f, settings), schema_default(f)) &&
+            gets_default(f, settings, kind))
+            return error_set(WEFT_ERR_ARGUMENT, "no body of its kind can have its %s", f->name);
+    }
+    return check_mass(settings->mass, settings->moment);
+}
+
 body_settings body_settings_from(const weft_body_def *def, weft_body_kind kind) {
     const schema *s = body_settings_schema();
     body_settings settings = {0};
     SCHEMA_COPY(BODY_SETTINGS_MEMBERS, &settings, def);
     EACH_FIELD (s, i) {
         const schema_field *f = &s->fields[i];
-        if (schema_is_zero(f, schema_get(f, &settings)) || (f->tags & RIGID_ONLY && kind != WEFT_RIGID))
+        if (gets_default(f, &settings, kind))
             schema_reset_field(f, &settings);
     }
     return settings;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-void moments_add(moments *sum, moments part, cpVect at) {
+inline void moments_add(moments *sum, moments part, cpVect at) {
     sum->area += part.area;
     sum->first = cpvadd(sum->first, cpvadd(part.first, cpvmult(at, part.area)));
     sum->second += part.second + 2 * cpvdot(at, part.first) + part.area * cpvlengthsq(at);
@@ -38,10 +38,12 @@ moments hull_moments(hull h, cpVect origin) {
     for (uint32_t i = 0; i < h.count; i++) {
         uint32_t next = (i + 1) % h.count;
         cpVect from = h.vertices[i], to = h.vertices[next];
+        moments_add(&total, triangle(cpvsub(from, apex), cpvsub(to, apex)), cpvsub(apex, origin));
+        if (radius == 0)
+            continue;
         cpVect normal = normal_after(h, i), following = normal_after(h, next);
         cpFloat length = cpvdist(from, to), strip = length * radius;
         cpFloat turn = maths_atan2(fabs(cpvcross(normal, following)), cpvdot(normal, following));
-        moments_add(&total, triangle(cpvsub(from, apex), cpvsub(to, apex)), cpvsub(apex, origin));
         moments_add(&total, (moments){strip, cpvzero, strip * (length * length + radius * radius) / 12},
                     cpvadd(cpvsub(cpvlerp(from, to, 0.5), origin), cpvmult(normal, radius / 2)));
         moments_add(&total, sector(radius, turn, cpvsub(following, normal)), cpvsub(to, origin));

@@ -114,7 +114,7 @@ static uint64_t least_in(const table_node *node, unsigned shift) {
     return least;
 }
 
-static void make_room_for(heap *h, table *t, uint64_t key) {
+static inline void make_room_for(heap *h, table *t, uint64_t key) {
     while (key >> t->shift >= TABLE_WIDTH) {
         unsigned shift = t->shift;
         t->shift = (uint8_t)(shift + TABLE_BITS);
@@ -196,8 +196,22 @@ void table_clear_bits(heap *h, table *t, uint64_t key, uint64_t bits) {
         exchange(h, t, key, 0);
 }
 
+/* As exchange, for an item that is not NULL. It frees no node and has no minima, so it needs no path. */
+static counted *exchange_item(heap *h, table *t, uint64_t key, counted *item) {
+    make_room_for(h, t, key);
+    table_node *leaf = open_path(h, t, key, NULL);
+    unsigned digit = table_digit(key, 0);
+    counted *old = leaf->slots[digit].item;
+    leaf->slots[digit].item = item;
+    leaf->cow.present |= (uint16_t)(1U << digit);
+    t->count += !old;
+    return old;
+}
+
 void table_put(heap *h, table *t, uint64_t key, counted *item) {
-    counted *old = (counted *)(uintptr_t)exchange(h, t, key, (uintptr_t)item); /* NOLINT(*-no-int-to-ptr) */
+    counted *old = item ? exchange_item(h, t, key, item) : table_item(t, key);
+    if (old && !item)
+        exchange(h, t, key, 0);
     if (old)
         release_item(h, t->kind, old);
 }

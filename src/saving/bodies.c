@@ -61,48 +61,41 @@ static void check_carry(reader *in, saved_body *saved, uint64_t id) {
     reader_expect(in, saved->carry.pusher && saved->carry.pusher != id, "a body is pushed by no other");
 }
 
-/* The settings must be what a def can give a body of this kind. Puts them in def. */
-static void check_settings(reader *in, body_settings *saved, weft_body_def *def) {
-    if (!check_record(in, body_settings_schema(), saved))
-        return;
-    body_settings_describe(saved, def);
-    body_settings given = body_settings_from(def, def->kind);
-    const schema_field *odd = schema_difference(body_settings_schema(), saved, &given);
-    if (odd)
-        reader_refuse(in, "the save is damaged: no body of its kind can have its %s", odd->name);
-    else if (body_settings_check(def))
+static void check_settings(reader *in, body *saved) {
+    if (check_record(in, body_settings_schema(), &saved->settings) &&
+        body_settings_validate(&saved->settings, saved->kind))
         reader_adopt_error(in);
 }
 
-static void put_body(loader *l, const version *v, const weft_body_def *def, saved_body *saved) {
+static void put_body(loader *l, saved_body *saved) {
     body_context *bodies = &l->world->bodies;
     trajectory *t = &saved->state.trajectory;
-    t->rotation = trajectory_standing((weft_pose){t->origin, t->angle}, t->start).rotation;
-    body *b = body_make(&bodies->maker, v->id, v->reference, def, t);
+    t->rotation = trajectory_rotation(t->angle);
+    body *b = body_from_parts(&bodies->maker, &saved->body, l->body_shapes.items,
+                              (uint32_t)l->body_shapes.count, t);
     if (!reader_got(&l->in, b))
         return;
-    SCHEMA_COPY(BODY_MEMBERS, b, &saved->body);
     body_state *state = store_put(bodies, &l->state.bodies, b, t);
     SCHEMA_COPY(BODY_STATE_MEMBERS, state, &saved->state);
     if (state->is_rigid)
         state->rigid = saved->state.rigid;
+    l->has_rigid_bodies |= state->is_rigid;
     if (state->carried)
         reader_got(&l->in, store_set_carry(bodies, &l->state.bodies, state, saved->carry));
 }
 
 void load_body(loader *l, const version *v) {
-    saved_body saved = {0};
+    saved_body saved = {.body = {.id = v->id, .object = v->reference}};
     (l->in.format == 1 ? read_version_1_body : read_body)(l, &saved);
     check_record(&l->in, body_schema(), &saved.body);
-    weft_body_def def = {.kind = saved.body.kind};
-    check_trajectory(l, def.kind, &saved.state.trajectory);
+    check_trajectory(l, saved.body.kind, &saved.state.trajectory);
     if (saved.state.carried)
         check_carry(&l->in, &saved, v->id);
-    blob *shapes = load_shapes(l, &def);
-    if (def.kind == WEFT_RIGID)
+    load_shapes(l, saved.body.kind);
+    if (saved.body.kind == WEFT_RIGID)
         load_rigid_body(l, v->id, &saved);
-    check_settings(&l->in, &saved.body.settings, &def);
+    check_settings(&l->in, &saved.body);
     if (!l->in.status)
-        put_body(l, v, &def, &saved);
-    blob_release(l->heap, &shapes);
+        put_body(l, &saved);
+    release_shapes(l->heap, &l->body_shapes);
 }

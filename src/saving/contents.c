@@ -52,11 +52,11 @@ static void close_loader(loader *l) {
     list_free(l->heap, &l->types);
     list_free(l->heap, &l->members);
     list_free(l->heap, &l->objects);
-    read_pieces_free(l->heap, &l->shapes);
     read_pieces_free(l->heap, &l->arrays);
     read_pieces_free(l->heap, &l->reference_arrays);
-    list_free(l->heap, &l->shape_scratch);
-    list_free(l->heap, &l->vertex_scratch);
+    release_shapes(l->heap, &l->shape_pieces);
+    list_free(l->heap, &l->shape_pieces);
+    list_free(l->heap, &l->body_shapes);
 }
 
 weft_status load_contents(weft_world *w, reader in, const weft_type *const *types, size_t type_count,

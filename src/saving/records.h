@@ -39,6 +39,9 @@ typedef struct loaded_object {
     size_t type; /* In the loader's types. */
 } loaded_object;
 
+/* Each holds a count, or is NULL for a gap. */
+typedef LIST(shape_geometry *) shape_list;
+
 typedef struct loader {
     reader in;
     weft_world *world;
@@ -50,9 +53,10 @@ typedef struct loader {
     LIST(saved_member) members;
     LIST(loaded_object) objects;
     LIST(weft_object *) dead; /* Each has a hold. */
-    read_pieces shapes, arrays, reference_arrays;
-    LIST(weft_shape) shape_scratch;
-    LIST(cpVect) vertex_scratch;
+    read_pieces arrays, reference_arrays;
+    shape_list shape_pieces;
+    shape_list body_shapes; /* Of the body that is being read. */
+    bool has_rigid_bodies;
 } loader;
 
 /* contents.c. These two refuse through error_set. */
@@ -107,7 +111,7 @@ void load_objects(loader *l);
 
 /* bodies.c */
 
-/* A body's records as they were read. Only their fields are set. */
+/* A body's records as they were read. Only their fields, and the body's id and object, are set. */
 typedef struct saved_body {
     body body;
     body_state state;
@@ -122,8 +126,10 @@ void load_body(loader *l, const version *v);
 /* shapes.c */
 
 void save_shapes(saver *s, const body *b);
-/* Sets def's shapes, and returns what holds them, with a count that the caller releases. */
-blob *load_shapes(loader *l, weft_body_def *def);
+/* Fills the loader's body_shapes, which must be empty. */
+void load_shapes(loader *l, weft_body_kind kind);
+/* Leaves the list empty. */
+void release_shapes(heap *h, shape_list *shapes);
 
 /* rigid.c */
 

@@ -44,7 +44,7 @@ void written_pieces_free(heap *h, written_pieces *known) {
 }
 
 blob *get_earlier_piece(reader *in, const read_pieces *known) {
-    uint64_t number = get_between(in, "the number of an earlier piece", 0, known->count);
+    size_t number = get_piece_number(in, known->count);
     return number ? blob_retain(known->items[number - 1]) : NULL;
 }
 

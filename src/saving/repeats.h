@@ -25,6 +25,11 @@ void put_piece(writer *out, written_pieces *known, counted *source,
                void (*put)(void *context, counted *source), void *context);
 void written_pieces_free(heap *h, written_pieces *known);
 
+/* 0 if the piece itself follows. */
+static inline size_t get_piece_number(reader *in, size_t earlier_pieces) {
+    return get_between(in, "the number of an earlier piece", 0, earlier_pieces);
+}
+
 /* The earlier piece, with a count. NULL if the piece itself follows: pass that to read_pieces_add. */
 blob *get_earlier_piece(reader *in, const read_pieces *known);
 void read_pieces_add(reader *in, heap *h, read_pieces *known, blob *added);

@@ -100,8 +100,8 @@ void load_joint(loader *l, const version *v) {
     (l->in.format == 1 ? read_version_1_joint : read_joint)(l, &record);
     check_record(&l->in, rigid_joint_schema(), &record.joint);
     check_record(&l->in, solver_joint_state_schema(), &record.carried);
-    reader_expect(&l->in, l->in.status || !joint_validate(&record.joint),
-                  "a joint holds a number that is out of range");
+    if (!l->in.status && joint_validate(&record.joint))
+        reader_adopt_error(&l->in);
     blob *kept = l->in.status ? NULL : blob_make(l->heap, sizeof record);
     if (!reader_got(&l->in, kept != NULL))
         return;
@@ -142,6 +142,6 @@ void load_rigid_world(loader *l) {
     check_joint_ends(l);
     if (!l->in.status && l->in.format == 1)
         order_version_1_contacts(l);
-    if (!l->in.status)
+    if (!l->in.status && (l->has_rigid_bodies || s->joints.count))
         reader_got(&l->in, rigid_state_index(l->heap, s, &l->state.bodies.current));
 }

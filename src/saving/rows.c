@@ -16,12 +16,6 @@ void refuse_out_of_range(reader *in, const schema *of) {
     reader_adopt_error(in);
 }
 
-const unsigned char *get_mask(reader *in, const schema *of, size_t field_count) {
-    if (in->format == 1)
-        return NULL;
-    const unsigned char *mask = get_bytes(in, (field_count + 7) / 8);
-    if (!mask || field_count % 8 == 0 || !(mask[field_count / 8] >> field_count % 8))
-        return mask;
+void refuse_spare_bits(reader *in, const schema *of, size_t field_count) {
     reader_refuse(in, "the save is damaged: a row of %s has more than its %zu fields", of->name, field_count);
-    return NULL;
 }

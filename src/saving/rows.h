@@ -69,8 +69,18 @@ void refuse_too_old(reader *in, const schema *of, const schema_field *f, uint64_
 /* With the error that schema_check has just set. */
 void refuse_out_of_range(reader *in, const schema *of) __attribute__((cold));
 
+void refuse_spare_bits(reader *in, const schema *of, size_t field_count) __attribute__((cold));
+
 /* The mask of a row that has so many fields. NULL in version 1, and after a refusal. */
-const unsigned char *get_mask(reader *in, const schema *of, size_t field_count);
+SCHEMA_INLINE const unsigned char *get_mask(reader *in, const schema *of, size_t field_count) {
+    if (in->format == 1)
+        return NULL;
+    const unsigned char *mask = get_bytes(in, (field_count + 7) / 8);
+    if (!mask || field_count % 8 == 0 || !(mask[field_count / 8] >> field_count % 8))
+        return mask;
+    refuse_spare_bits(in, of, field_count);
+    return NULL;
+}
 
 SCHEMA_INLINE uint64_t read_number_bits(reader *in, const schema *of, const schema_field *f) {
     uint64_t bits = get_bits(in);

@@ -31,63 +31,58 @@ static bool is_gap(const weft_shape *shape) {
     return !schema_difference(weft_shape_schema(), shape, &gap);
 }
 
-/* Appends it and its vertices to the scratch lists. Its pointer lasts only until the next shape is read. */
-static void read_shape(loader *l, bool may_be_gap) {
+/* With a count. NULL for a gap, and after a refusal. */
+static shape_geometry *read_shape(loader *l, uint32_t index, bool may_be_gap) {
     reader *in = &l->in;
+    cpVect vertices[WEFT_MAX_VERTICES];
     weft_shape shape = {0};
     read_record(l, weft_shape_schema(), &shape);
-    if (shape.kind == WEFT_POLYGON)
+    if (shape.kind == WEFT_POLYGON) {
         shape.vertex_count = (int)get_between(in, "a polygon's count of vertices", 3, WEFT_MAX_VERTICES);
-    for (int i = 0; !in->status && i < shape.vertex_count; i++)
-        reader_got(in, list_push(l->heap, &l->vertex_scratch, get_any_vector(in)));
-    if (in->status)
-        return;
-    if (shape.vertex_count)
-        shape.vertices = l->vertex_scratch.items + l->vertex_scratch.count - shape.vertex_count;
-    if (!(may_be_gap && is_gap(&shape)) && shape_check(&shape)) {
-        error_prefix("shapes[%zu].", l->shape_scratch.count);
+        shape.vertices = vertices;
+    }
+    for (int i = 0; i < shape.vertex_count; i++)
+        vertices[i] = get_any_vector(in);
+    if (in->status || (may_be_gap && is_gap(&shape)))
+        return NULL;
+    if (shape_check(&shape)) {
+        error_prefix("shapes[%u].", index);
         reader_adopt_error(in);
+        return NULL;
     }
-    reader_got(in, list_push(l->heap, &l->shape_scratch, shape));
+    shape_geometry *g = geometry_share(l->heap, &l->world->bodies.maker.shapes, &shape);
+    reader_got(in, g != NULL);
+    return g;
 }
 
-/* The scratch lists' shapes, then their vertices. NULL when memory runs out. */
-static blob *copy_shapes(const loader *l) {
-    size_t count = l->shape_scratch.count, vertex_bytes = l->vertex_scratch.count * sizeof(cpVect);
-    blob *copies = blob_make(l->heap, count * sizeof(weft_shape) + vertex_bytes);
-    if (!copies)
-        return NULL;
-    weft_shape *shapes = memcpy(copies->bytes, l->shape_scratch.items, count * sizeof *shapes);
-    cpVect *vertices = (cpVect *)(shapes + count);
-    if (vertex_bytes)
-        memcpy(vertices, l->vertex_scratch.items, vertex_bytes);
-    for (size_t i = 0; i < count; vertices += shapes[i++].vertex_count)
-        if (shapes[i].vertex_count)
-            shapes[i].vertices = vertices;
-    return copies;
+static bool has_room_for_one(loader *l, shape_list *list) {
+    return reader_got(&l->in, list->count < list->capacity || list_reserve(l->heap, list, list->count + 1));
 }
 
-static blob *read_shapes(loader *l, uint32_t count) {
-    l->shape_scratch.count = l->vertex_scratch.count = 0;
-    for (uint32_t i = 0; !l->in.status && i < count; i++)
-        read_shape(l, l->in.format > 1 && i + 1 < count);
-    if (l->in.status || !count)
-        return NULL;
-    blob *shapes = copy_shapes(l);
-    reader_got(&l->in, shapes);
-    return shapes;
+/* The same, for a piece. */
+static shape_geometry *read_only_shape(loader *l) {
+    shape_list *known = &l->shape_pieces;
+    size_t number = get_piece_number(&l->in, known->count);
+    if (number)
+        return geometry_retain(known->items[number - 1]);
+    shape_geometry *g = has_room_for_one(l, known) ? read_shape(l, 0, false) : NULL;
+    if (g)
+        known->items[known->count++] = geometry_retain(g);
+    return g;
 }
 
-blob *load_shapes(loader *l, weft_body_def *def) {
+void load_shapes(loader *l, weft_body_kind kind) {
+    shape_list *shapes = &l->body_shapes;
     uint32_t count = (uint32_t)get_between(&l->in, "a body's count of shapes", 0,
-                                           def->kind == WEFT_STATIC ? INT32_MAX : WEFT_MAX_MOVING_SHAPES);
-    blob *shapes = count == 1 ? get_earlier_piece(&l->in, &l->shapes) : NULL;
-    if (!shapes) {
-        shapes = read_shapes(l, count);
-        if (count == 1)
-            read_pieces_add(&l->in, l->heap, &l->shapes, shapes);
-    }
-    def->shapes = blob_items(shapes, weft_shape);
-    def->shape_count = (int)count;
-    return shapes;
+                                           kind == WEFT_STATIC ? INT32_MAX : WEFT_MAX_MOVING_SHAPES);
+    for (uint32_t i = 0; i < count && has_room_for_one(l, shapes); i++)
+        shapes->items[shapes->count++] =
+            count == 1 ? read_only_shape(l) : read_shape(l, i, l->in.format > 1 && i + 1 < count);
+}
+
+void release_shapes(heap *h, shape_list *shapes) {
+    for (size_t i = 0; i < shapes->count; i++)
+        if (shapes->items[i])
+            geometry_release(h, shapes->items[i]);
+    shapes->count = 0;
 }

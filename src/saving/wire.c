@@ -52,13 +52,6 @@ void reader_adopt_error(reader *in) {
     reader_expect(in, false, cause);
 }
 
-const unsigned char *get_bytes(reader *in, size_t size) {
-    if (!reader_expect(in, size <= (size_t)(in->end - in->at), "it ends in the middle of a record"))
-        return NULL;
-    in->at += size;
-    return in->at - size;
-}
-
 uint64_t get_long_unsigned(reader *in) {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
@@ -71,27 +64,20 @@ uint64_t get_long_unsigned(reader *in) {
     }
 }
 
-uint64_t get_bits(reader *in) {
+uint64_t get_bits_slowly(reader *in) {
     uint64_t size = get_unsigned(in), kept = 0;
     if (!size || !reader_expect(in, size <= sizeof kept, "a number has more than 8 bytes"))
         return 0;
     const unsigned char *bytes = get_bytes(in, size);
     if (!bytes)
         return 0;
-    if ((size_t)(in->end - bytes) >= sizeof kept)
-        memcpy(&kept, bytes, sizeof kept); /* The shift drops what is too much. */
-    else
-        memcpy(&kept, bytes, size);
+    memcpy(&kept, bytes, size);
     return little_endian(kept) << (64 - 8 * size);
 }
 
-uint64_t get_between(reader *in, const char *what, uint64_t least, uint64_t most) {
-    uint64_t value = get_unsigned(in);
-    if (value >= least && value <= most)
-        return value;
+void refuse_not_between(reader *in, const char *what, uint64_t value, uint64_t least, uint64_t most) {
     reader_refuse(in, "the save is damaged: %s is %" PRIu64 "; it must be from %" PRIu64 " to %" PRIu64, what,
                   value, least, most);
-    return 0;
 }
 
 size_t get_count(reader *in, const char *what, size_t item_size) {

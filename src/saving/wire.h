@@ -100,7 +100,17 @@ static inline int64_t get_signed(reader *in) {
     return (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
 }
 
-uint64_t get_bits(reader *in);
+uint64_t get_bits_slowly(reader *in);
+
+static inline uint64_t get_bits(reader *in) {
+    uint64_t kept;
+    unsigned size = in->end - in->at > (ptrdiff_t)sizeof kept ? *in->at : UINT8_MAX;
+    if (size > sizeof kept)
+        return get_bits_slowly(in);
+    memcpy(&kept, in->at + 1, sizeof kept); /* The shift drops what is too much. */
+    in->at += 1 + size;
+    return size ? little_endian(kept) << (64 - 8 * size) : 0;
+}
 
 static inline cpFloat get_any_number(reader *in) {
     return number_of(get_bits(in));
@@ -112,11 +122,26 @@ static inline cpVect get_any_vector(reader *in) {
 }
 
 /* NULL if there are not so many. */
-const unsigned char *get_bytes(reader *in, size_t size);
+static inline const unsigned char *get_bytes(reader *in, size_t size) {
+    if (!reader_expect(in, size <= (size_t)(in->end - in->at), "it ends in the middle of a record"))
+        return NULL;
+    in->at += size;
+    return in->at - size;
+}
 
 /* In what follows, `what` names the value in a refusal. */
 
-uint64_t get_between(reader *in, const char *what, uint64_t least, uint64_t most);
+void refuse_not_between(reader *in, const char *what, uint64_t value, uint64_t least, uint64_t most)
+    __attribute__((cold));
+
+static inline uint64_t get_between(reader *in, const char *what, uint64_t least, uint64_t most) {
+    uint64_t value = get_unsigned(in);
+    if (value >= least && value <= most)
+        return value;
+    refuse_not_between(in, what, value, least, most);
+    return 0;
+}
+
 /* How many items follow, of at least item_size bytes each. So it bounds what is allocated for them. */
 size_t get_count(reader *in, const char *what, size_t item_size);
 /* Of at most this magnitude, and so no NaN. */
