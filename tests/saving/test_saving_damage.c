@@ -53,15 +53,31 @@ END_TEST
 #define AT_REST 0, 0, 0, 0
 #define WITH_SHAPE WITH_BODY, 0, 0, 0, AT_REST, 1, 0
 #define WITH_RIGID_BODY WITH_BODY, 0, WEFT_RIGID, 0, AT_REST, 0
-#define SOUND_RECORD 0x80, 0x80, 2, ONE /* It has only a skin. */
+#define RIGID_AT_REST 0 /* The mask of a rigid record whose values are all zero. */
+#define WITH_JOINT WORLD, 1, 1, 0, 0x80, 1
+#define BIT_8 0x80, 2
+#define BIT_16 0x80, 0x80, 4
+#define BIT_18 0x80, 0x80, 16
+#define BIT_20 0x80, 0x80, 64
 #define PLAIN_SURFACE 0, 0, 0, 0, 0, 0, 0, 0
 #define THREE_OBJECTS WORLD, 3, 1, 0, 1, 0, 1, 0, 0, 0, 0
 #define PAIR(a, b) 2 * (a), 0, 2 * (b), 0
 #define NO_MORE 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 
-/* Besides bytes, a forgery may hold these. Each stands for the zeros that fill a mask after its first byte,
- * so a table can grow without an edit here. */
-enum { REST_OF_SETTINGS_MASK = 256, REST_OF_TRAJECTORY_MASK, REST_OF_SHAPE_MASK };
+/* Besides bytes, a forgery may hold the mask of a row: a record's number, then its bits in two halves. It
+ * takes as many bytes as the record's schema needs, so a record can grow without an edit here. */
+enum {
+    FIRST_RECORD = 256,
+    SETTINGS_ROW = FIRST_RECORD,
+    TRAJECTORY_ROW,
+    SHAPE_ROW,
+    MOTION_ROW,
+    CONTACT_ROW,
+    JOINT_ROW,
+    JOINT_STATE_ROW
+};
+
+#define MASK(record, bits) record, (bits) % 0x10000, (bits) / 0x10000
 
 typedef struct forgery {
     const char *cause;
@@ -73,15 +89,21 @@ typedef struct forgery {
     { cause, (const uint16_t[]){__VA_ARGS__, NO_MORE}, COUNT_OF(((const uint16_t[]){__VA_ARGS__, NO_MORE})) }
 
 static save forge(unsigned format, forgery f) {
-    const schema *tables[] = {body_settings_schema(), trajectory_schema(), weft_shape_schema()};
+    const schema *records[] = {body_settings_schema(),     trajectory_schema(), weft_shape_schema(),
+                               rigid_motion_schema(),      contact_schema(),    rigid_joint_schema(),
+                               solver_joint_state_schema()};
     unsigned char bytes[256] = {0};
     size_t size = 0;
-    for (size_t i = 0; i < f.count; i++) {
+    for (const uint16_t *at = f.contents; at < f.contents + f.count; at++) {
         assert_that(size < sizeof bytes / 2);
-        if (f.contents[i] < REST_OF_SETTINGS_MASK)
-            bytes[size++] = (unsigned char)f.contents[i];
-        else
-            size += (tables[f.contents[i] - REST_OF_SETTINGS_MASK]->count - 1) / 8;
+        if (*at < FIRST_RECORD) {
+            bytes[size++] = (unsigned char)*at;
+            continue;
+        }
+        uint64_t bits = at[1] | (uint64_t)at[2] << 16;
+        for (size_t field = 0; field < records[*at - FIRST_RECORD]->count; field += 8)
+            bytes[size++] = (unsigned char)(bits >> field);
+        at += 2;
     }
     return forge_save(format, bytes, size);
 }
@@ -147,12 +169,19 @@ static const forgery version_1_forgeries[] = {
     FORGERY("enclose no area", WITH_SHAPE, WEFT_POLYGON, 0, 0, 0, 0, 0, PLAIN_SURFACE, 3),
 
     FORGERY("a record's fields", WITH_RIGID_BODY, MANY),
-    FORGERY("rigid_motion.velocity", WITH_RIGID_BODY, 4, VAST, 0),
-    FORGERY("rigid contacts", WITH_RIGID_BODY, SOUND_RECORD, MANY),
-    FORGERY("holds a number that is out of range", WITH_RIGID_BODY, 16, NOT_A_NUMBER, 0),
-    FORGERY("contacts are out of order", WITH_RIGID_BODY, SOUND_RECORD, 2, 1, 6, 1, 6),
+    FORGERY("rigid_motion.velocity", WITH_RIGID_BODY, 4, VAST),
+    FORGERY("a rigid record holds a number", WITH_RIGID_BODY, 16, NOT_A_NUMBER),
+    FORGERY("applied_force.force", WITH_RIGID_BODY, BIT_8, VAST),
+    FORGERY("body_settings.linear_damping is -1", WITH_RIGID_BODY, BIT_16, MINUS_ONE),
+    FORGERY("a rigid body holds a number", WITH_RIGID_BODY, BIT_18, 2),
+    FORGERY("an island that never was", WITH_RIGID_BODY, BIT_20, 1),
+    FORGERY("rigid contacts", WITH_RIGID_BODY, RIGID_AT_REST, MANY),
+    FORGERY("a rigid contact holds a number", WITH_RIGID_BODY, RIGID_AT_REST, 1, 8, 2),
+    FORGERY("contacts are out of order", WITH_RIGID_BODY, RIGID_AT_REST, 2, 1, 6, 1, 6), /* One, twice. */
     FORGERY("a joint has a type", WORLD, 1, 1, 1, THINKER, 0x83, 1),
-    FORGERY("ends are not two bodies", WORLD, 1, 1, 0, 0x80, 1, 3, WEFT_PIN_JOINT, 4),
+    FORGERY("a joint holds a number", WITH_JOINT, 1, WEFT_WELD_JOINT),
+    FORGERY("max_force is -1", WITH_JOINT, 1 + 16, WEFT_PIN_JOINT, MINUS_ONE),
+    FORGERY("ends are not two bodies", WITH_JOINT, 1 + 2, WEFT_PIN_JOINT, 4),
     FORGERY("yet to be given", THREE_OBJECTS, 0, 0, 1, 9),
 
     FORGERY("lists of persistent pairs", THREE_OBJECTS, MANY),
@@ -177,12 +206,40 @@ static const forgery version_1_forgeries[] = {
 #define STATIC_2 WITH_BODY_2, 1, WEFT_STATIC, NO_SETTINGS, 0
 #define WITH_SHAPES_2(count) STATIC_2, TRAJECTORY(0), count
 #define THREE_OBJECTS_2 WORLD_2, 3, 1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0
-#define SETTINGS(bits) bits, REST_OF_SETTINGS_MASK
-#define TRAJECTORY(bits) bits, REST_OF_TRAJECTORY_MASK
-#define SHAPE(bits) bits, REST_OF_SHAPE_MASK
+#define SETTINGS(bits) MASK(SETTINGS_ROW, bits)
+#define TRAJECTORY(bits) MASK(TRAJECTORY_ROW, bits)
+#define SHAPE(bits) MASK(SHAPE_ROW, bits)
 #define NO_SETTINGS SETTINGS(0)
 #define GAP SHAPE(0)
 #define DISC SHAPE(9), WEFT_CIRCLE, ONE
+#define MOTION(bits) MASK(MOTION_ROW, bits)
+#define CONTACT(bits) MASK(CONTACT_ROW, bits)
+#define JOINT(bits) MASK(JOINT_ROW, bits)
+#define JOINT_STATE(bits) MASK(JOINT_STATE_ROW, bits)
+#define RIGID_2 WITH_BODY_2, 1, WEFT_RIGID, NO_SETTINGS, 0
+#define LINE_OF_AGE(ticks) TRAJECTORY(4 + 16 + 128), ticks, ONE, TRAJECTORY_ONE_TICK
+#define AWAKE_2 RIGID_2, LINE_OF_AGE(1), 0
+#define WITH_FORCE_2 AWAKE_2, MOTION(0), 1
+#define WITH_CONTACTS_2(count) AWAKE_2, MOTION(0), 2 * (count)
+#define WITH_JOINT_2 WORLD_2, 1, 1, 0, HAS_JOINT, 0
+#define WITH_GRAVITY_2 WORLD_2, 0, 0, 0, 0
+#define FLOAT_HALF 1, 0x3f
+#define FLOAT_TWO 1, 0x40
+#define FLOAT_MINUS_TWO 1, 0xc0
+#define FLOAT_INFINITY 2, 0x80, 0x7f
+
+enum { VELOCITY = 1, ISLAND = 4, SWING = 8, IDLE_TICKS = 16, IS_NEW = 32 };
+enum {
+    POINT_COUNT = 1,
+    NORMAL = 1 << 2,
+    NORMAL_IMPULSE = 1 << 5,
+    ARM = 1 << 9,
+    OTHER = 1 << 13,
+    SLACK = 1 << 16,
+    SHAPE_INDEX = 1 << 17,
+    TOUCHING = 1 << 19
+};
+enum { KIND = 1, END_A = 2, END_B = 4, ANCHOR_A = 1 << 5, LEAST = 1 << 8, HERTZ = 1 << 19 };
 
 static const forgery version_2_forgeries[] = {
     FORGERY("bytes follow its last record", WORLD_2),
@@ -223,6 +280,51 @@ static const forgery version_2_forgeries[] = {
     FORGERY("shapes[0].kind is 0", WITH_SHAPES_2(2), SHAPE(8), ONE, DISC),
     FORGERY("ends in the middle", WITH_SHAPES_2(MANY)),
     FORGERY("shapes[1].radius is -1", WITH_SHAPES_2(2), GAP, SHAPE(9), WEFT_CIRCLE, MINUS_ONE),
+
+    FORGERY("rigid_motion.velocity is (nan, 0)", AWAKE_2, MOTION(VELOCITY), NOT_A_NUMBER),
+    FORGERY("rigid_motion.swing is -2", AWAKE_2, MOTION(SWING), FLOAT_MINUS_TWO),
+    FORGERY("rigid_motion.swing has more than 32 bits", AWAKE_2, MOTION(SWING), 5, 1),
+    FORGERY("rigid_motion.idle_ticks has more than 16 bits", AWAKE_2, MOTION(IDLE_TICKS), MANY),
+    FORGERY("yet to be given", AWAKE_2, MOTION(ISLAND), 18),
+    FORGERY("an island that never was", AWAKE_2, MOTION(ISLAND), 1),
+    FORGERY("not that of its last tick", AWAKE_2, MOTION(ISLAND), 2),
+    FORGERY("not that of its last tick", RIGID_2, LINE_OF_AGE(2), 0),
+    FORGERY("not that of its last tick", RIGID_2, TRAJECTORY(0), 0),
+    FORGERY("not that of its last tick", RIGID_2, TRAJECTORY(2), ONE, 0, 0, MOTION(ISLAND), 2),
+    FORGERY("applied_force.force is", WITH_FORCE_2, 1, VAST),
+    FORGERY("applied_force.torque is nan", WITH_FORCE_2, 2, NOT_A_NUMBER),
+
+    FORGERY("the count of rigid contacts", AWAKE_2, MOTION(0), MANY),
+    FORGERY("a new body has contacts", AWAKE_2, MOTION(IS_NEW), 1, 2),
+    FORGERY("point_count is 3", WITH_CONTACTS_2(1), CONTACT(POINT_COUNT), 3),
+    FORGERY("manifold.normal is (2, 0)", WITH_CONTACTS_2(1), CONTACT(NORMAL), FLOAT_TWO),
+    FORGERY("normal_impulse[0] is -2", WITH_CONTACTS_2(1), CONTACT(NORMAL_IMPULSE), FLOAT_MINUS_TWO),
+    FORGERY("arms[0].a is (inf, 0)", WITH_CONTACTS_2(1), CONTACT(ARM), FLOAT_INFINITY),
+    FORGERY("contact.slack is 2", WITH_CONTACTS_2(1), CONTACT(SLACK), FLOAT_TWO),
+    FORGERY("contact.shape_index is 256", WITH_CONTACTS_2(1), CONTACT(SHAPE_INDEX), 0x80, 2),
+    FORGERY("touches at no point", WITH_CONTACTS_2(1), CONTACT(TOUCHING), 1),
+    FORGERY("touches at no point", WITH_CONTACTS_2(1), CONTACT(SLACK), FLOAT_HALF),
+    FORGERY("has no normal", WITH_CONTACTS_2(1), CONTACT(POINT_COUNT + SLACK), 1, FLOAT_HALF),
+    FORGERY("contacts are out of order", WITH_CONTACTS_2(2), CONTACT(OTHER), 6, CONTACT(OTHER), 4),
+    FORGERY("contacts are out of order", WITH_CONTACTS_2(2), CONTACT(OTHER), 4, CONTACT(OTHER), 4),
+
+    FORGERY("a joint has a type", WITH_THINKER_2, HAS_JOINT, 1, 3),
+    FORGERY("which is no weft_joint_kind", WITH_JOINT_2, JOINT(KIND), 100),
+    FORGERY("anchor_a is (nan, 0)", WITH_JOINT_2, JOINT(KIND + ANCHOR_A), WEFT_PIN_JOINT, NOT_A_NUMBER),
+    FORGERY("min is 1, which is more than max", WITH_JOINT_2, JOINT(KIND + LEAST), WEFT_SLIDE_JOINT, ONE),
+    FORGERY("hertz is set", WITH_JOINT_2, JOINT(KIND + HERTZ), WEFT_SLIDE_JOINT, ONE),
+    FORGERY("which is no direction", WITH_JOINT_2, JOINT(KIND), WEFT_WHEEL_JOINT),
+    FORGERY("solver_joint_state.impulse is (inf, 0)", WITH_JOINT_2, JOINT(KIND), WEFT_PIN_JOINT,
+            JOINT_STATE(1), FLOAT_INFINITY),
+    FORGERY("ends are not two bodies", WITH_JOINT_2, JOINT(KIND), WEFT_PIN_JOINT),
+    FORGERY("ends are not two bodies", WITH_JOINT_2, JOINT(KIND + END_A), WEFT_PIN_JOINT, 4),
+    FORGERY("ends are not two bodies", WITH_JOINT_2, JOINT(KIND + END_B), WEFT_PIN_JOINT, 1),
+    FORGERY("a joint has a body", WORLD_2, 1, 1, 0, HAS_BODY + HAS_JOINT, 0, 0, NO_SETTINGS, 0, TRAJECTORY(0),
+            0, JOINT(KIND + END_A), WEFT_PIN_JOINT, 2),
+
+    FORGERY("claims 268435455 islands", WORLD_2, 0, 0, 0, MANY),
+    FORGERY("layer_gravity.value is (nan, 0)", WITH_GRAVITY_2, 1, NOT_A_NUMBER),
+    FORGERY("layer_gravity.set is 2", WITH_GRAVITY_2, 2, 2),
 
     FORGERY("sides are out of order", THREE_OBJECTS_2, 1, 1, 1, 0),
     FORGERY("persistent_pair.kind is 3", THREE_OBJECTS_2, 1, 1, 1, 21, 2, 4, 3),

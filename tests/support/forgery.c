@@ -93,7 +93,9 @@ static const char *loaded_fault(weft_world *w) {
         fault = second_save_fault(w);
     if (!fault)
         fault = play_fault(w, look_around);
-    return fault ? fault : play_fault(w, disturb);
+    if (!fault)
+        fault = play_fault(w, disturb);
+    return fault ? fault : second_save_fault(w);
 }
 
 trial try_save(save s) {
