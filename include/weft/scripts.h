@@ -18,6 +18,15 @@ WEFT_API void weft_sleep(weft_world *w, weft_tick ticks);
  * @return WEFT_TIMER if the time ran out. A `timeout` of 0 polls, and gives WEFT_NO_EVENT for none.
  */
 WEFT_API weft_event weft_wait(weft_world *w, weft_tick timeout);
+/** A weft_event_kind as a member of a set, for weft_wait_for(). Join them with `|`. */
+#define WEFT_EVENT_BIT(kind) (1u << (kind))
+/**
+ * Like weft_wait(), but takes only an event whose kind is in `kinds`, and wakes for no other.
+ *
+ * Other mail stays in the mailbox, in order. Other contacts last their one tick, unheard. The time runs out
+ * whether or not `kinds` has WEFT_TIMER. A set with no kind that a script can get is WEFT_ERR_ARGUMENT.
+ */
+WEFT_API weft_event weft_wait_for(weft_world *w, unsigned kinds, weft_tick timeout);
 /**
  * Calls weft_move_to() on the script's object, then sleeps until the move ends or the body is bumped.
  *

@@ -41,7 +41,18 @@ void weft_sleep(weft_world *w, weft_tick ticks) {
 weft_event weft_wait(weft_world *w, weft_tick timeout) {
     if (!may_wait(w, __func__, "timeout", timeout))
         return (weft_event){.kind = WEFT_NO_EVENT};
-    return wait_for_event(&w->scheduler, timeout);
+    return wait_for_event(&w->scheduler, ANY_EVENT, timeout);
+}
+
+weft_event weft_wait_for(weft_world *w, unsigned kinds, weft_tick timeout) {
+    if (!may_wait(w, __func__, "timeout", timeout))
+        return (weft_event){.kind = WEFT_NO_EVENT};
+    if (kinds & (ANY_EVENT | WEFT_EVENT_BIT(WEFT_TIMER)))
+        return wait_for_event(&w->scheduler, kinds, timeout);
+    error_set(WEFT_ERR_ARGUMENT, "kinds is %u, which has no event that a script gets; use WEFT_EVENT_BIT",
+              kinds);
+    world_refuse_wait(w, __func__);
+    return (weft_event){.kind = WEFT_NO_EVENT};
 }
 
 weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {

@@ -1,17 +1,25 @@
 /* How a mailbox is stored. scripts/mailbox.h has its operations.
  *
  * Layers share a mailbox until one changes it, so with history it is copied in every tick that brings mail.
- * To keep that copy small, older mail is sealed in pages, which are never written again. The result of a move
- * is the only mail that is taken out of turn, so it is never sealed. */
+ * To keep that copy small, older mail is sealed in pages, which are never written again. A script may take
+ * one kind of mail and leave the others, so each kind has a queue of pages of its own. */
 #ifndef WEFT_OBJECTS_MAIL_H
 #define WEFT_OBJECTS_MAIL_H
 
 #include "memory/table.h"
 #include "schema/schema.h"
 
-#include <weft/events.h>
+#include <weft/scripts.h>
 
-/* ARRIVED or INTERRUPTED, the result of a move; or MESSAGE or GONE, which are queued. */
+/* Sets of kinds of event. */
+enum {
+    MOVE_RESULTS = WEFT_EVENT_BIT(WEFT_ARRIVED) | WEFT_EVENT_BIT(WEFT_INTERRUPTED),
+    ANY_MAIL = MOVE_RESULTS | WEFT_EVENT_BIT(WEFT_MESSAGE) | WEFT_EVENT_BIT(WEFT_GONE),
+    ANY_CONTACT = WEFT_EVENT_BIT(WEFT_BUMP) | WEFT_EVENT_BIT(WEFT_ENTER) | WEFT_EVENT_BIT(WEFT_LEAVE),
+    ANY_EVENT = ANY_MAIL | ANY_CONTACT,
+};
+
+/* ARRIVED or INTERRUPTED, the result of a move; or MESSAGE or GONE. */
 typedef struct mail {
     weft_event_kind kind;
     weft_object *other;
@@ -35,17 +43,31 @@ typedef struct mail {
 SCHEMA(mail, MAIL_MEMBERS)
 
 typedef struct mailbox_entry {
-    size_t position; /* Of a result: how many items were queued before it. */
+    uint64_t number; /* It rises in order of arrival. */
     mail mail;
 } mailbox_entry;
 
-/* Queued items are numbered in order of arrival. Those from first to end are in the mailbox. */
+enum { MAIL_KINDS = 4 };
+
+/* The sealed mail of one kind: pages from `first` to `end`. Those from `kept` to `first` wait to be freed. */
+typedef struct mail_queue {
+    uint64_t kept, first, end;
+    uint32_t taken; /* From the first page. */
+} mail_queue;
+
+typedef struct sealed_mail {
+    table pages; /* Blobs of entries, by page * MAIL_KINDS + queue. */
+    mail_queue queues[MAIL_KINDS];
+} sealed_mail;
+
+/* Every sealed entry is older than every loose one. */
 typedef struct mailbox {
     counted count;
-    size_t first, sealed, end; /* Items below sealed are in pages. */
-    size_t result_count, capacity;
-    table pages;             /* Blobs of mail, by number. */
-    mailbox_entry entries[]; /* The results, then the queued items from sealed on. */
+    uint32_t loose_count, capacity;
+    uint32_t counts[MAIL_KINDS]; /* Sealed and loose. */
+    uint64_t next_number;
+    sealed_mail *sealed; /* Its own, or NULL. Most mailboxes never need it. */
+    mailbox_entry loose[];
 } mailbox;
 
 static inline size_t mailbox_size(size_t capacity) {
@@ -60,8 +82,10 @@ static inline mailbox *mailbox_retain(mailbox *box) {
 
 static inline void mailbox_release(heap *h, mailbox **box) {
     if (*box && --(*box)->count.refs == 0) {
-        if ((*box)->pages.root)
-            table_release(h, &(*box)->pages);
+        if ((*box)->sealed) {
+            table_release(h, &(*box)->sealed->pages);
+            heap_free(h, (*box)->sealed, sizeof(sealed_mail));
+        }
         heap_free(h, *box, mailbox_size((*box)->capacity));
     }
     *box = NULL;

@@ -14,7 +14,7 @@ typedef enum activity {
     ACTIVITY_NONE,     /* It has no behaviour. */
     ACTIVITY_NEW,      /* It starts at the first chance. */
     ACTIVITY_SLEEPING, /* Nothing. */
-    ACTIVITY_WAITING,  /* Any event. */
+    ACTIVITY_WAITING,  /* Any event whose kind it does not ignore. */
     ACTIVITY_WALKING,  /* The end of its move, or a bump. */
     ACTIVITY_PUSHING,  /* The end of its move. */
 } activity;
@@ -22,18 +22,18 @@ typedef enum activity {
 typedef struct version {
     counted count;
     uint8_t activity;
-    bool restarted : 1;  /* Its script was started again, after a load. */
-    bool listed : 1;     /* It is in the layer's table of those to look at in the next step. */
-    bool timed : 1;      /* It is in the layer's table of timers. */
-    bool queued : 1;     /* It is in the FIFO, or running. Never set between steps. */
-    bool dead : 1;       /* It was destroyed while queued, and the FIFO frees it. */
-    bool checked : 1;    /* Checksums follow its data, for check_writes. */
-    bool sealed : 1;     /* The checksums are valid: no write was allowed since. */
-    uint32_t mail_taken; /* From the front of the mailbox. */
-    uint32_t size;       /* Of data. */
-    blob *stack;         /* A waiting script's image. */
+    bool restarted : 1; /* Its script was started again, after a load. */
+    bool listed : 1;    /* It is in the layer's table of those to look at in the next step. */
+    bool timed : 1;     /* It is in the layer's table of timers. */
+    bool queued : 1;    /* It is in the FIFO, or running. Never set between steps. */
+    bool dead : 1;      /* It was destroyed while queued, and the FIFO frees it. */
+    bool checked : 1;   /* Checksums follow its data, for check_writes. */
+    bool sealed : 1;    /* The checksums are valid: no write was allowed since. */
+    blob *stack;        /* A waiting script's image. */
     const weft_type *type;
     weft_tick timer;
+    uint32_t ignored; /* The kinds of event that weft_wait_for leaves out. 0 in any other wait. */
+    uint32_t size;    /* Of data. */
     mailbox *mailbox;
     uint64_t id;
     weft_object *reference;
@@ -51,15 +51,23 @@ typedef struct version {
     M(DERIVED, dead)                                                                  \
     M(DERIVED, checked)                                                               \
     M(CACHE, sealed)                                                                  \
-    M(PART, mail_taken)                                                               \
-    M(DERIVED, size)                                                                  \
     M(UNSAVED, stack)                                                                 \
     M(PART, type)                                                                     \
     M(UNSIGNED, timer, 1, RANGE_OF(0, WEFT_FOREVER), .initial_integer = WEFT_FOREVER) \
+    M(UNSIGNED, ignored, 2, RANGE_OF(0, ANY_EVENT))                                   \
+    M(DERIVED, size)                                                                  \
     M(PART, mailbox)                                                                  \
     M(PART, id)                                                                       \
     M(DERIVED, reference)
 SCHEMA_FLEXIBLE(version, VERSION_MEMBERS)
+
+/* The kinds of event that wake it. */
+static inline unsigned version_awaited(const version *v) {
+    return v->activity == ACTIVITY_WAITING   ? ANY_EVENT & ~v->ignored
+           : v->activity == ACTIVITY_WALKING ? MOVE_RESULTS | WEFT_EVENT_BIT(WEFT_BUMP)
+           : v->activity == ACTIVITY_PUSHING ? MOVE_RESULTS
+                                             : 0U;
+}
 
 extern const table_kind table_of_versions;
 

@@ -55,8 +55,11 @@ static void add_member(state_hasher *h, const version *v, const weft_member *mem
 static void add_behaviour(state_hasher *h, const version *v) {
     hash_record(h, version_schema(), v);
     add_word(h, mailbox_count(v));
-    for (size_t i = 0; i < mailbox_count(v); i++)
-        hash_record(h, mail_schema(), mailbox_at(v, i));
+    if (v->mailbox) {
+        mailbox_walk unread = mailbox_walk_of(v);
+        for (const mail *item; (item = mailbox_next(&unread));)
+            hash_record(h, mail_schema(), item);
+    }
     sorted_walk walk = {.set = object_table_watchers(&h->state->objects, v->id)};
     for (const version *watcher; (watcher = object_table_next_watcher(&h->state->objects, &walk));)
         add_word(h, watcher->id);

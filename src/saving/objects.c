@@ -16,8 +16,9 @@ static void name_object(const version *v) {
 
 static void save_mailbox(saver *s, const version *v) {
     put_unsigned(&s->out, mailbox_count(v));
-    for (size_t i = 0; i < mailbox_count(v); i++)
-        save_record(s, mail_schema(), mailbox_at(v, i));
+    mailbox_walk unread = mailbox_walk_of(v);
+    for (const mail *item; (item = mailbox_next(&unread));)
+        save_record(s, mail_schema(), item);
 }
 
 static mail load_mail(loader *l) {
@@ -32,10 +33,10 @@ static void load_mailbox(loader *l, version *v) {
     size_t count = get_count(&l->in, "items of mail", shortest_record(&l->in, mail_schema()));
     if (!reader_expect(&l->in, count > 0, "a mailbox is listed, but empty"))
         return;
-    for (size_t i = 0; !l->in.status && i < count && reader_got(&l->in, mailbox_prepare(l->heap, v, 1));
-         i++) {
+    for (size_t i = 0; !l->in.status && i < count; i++) {
         mail item = load_mail(l);
-        mailbox_add(v, &item);
+        if (!l->in.status && reader_got(&l->in, mailbox_prepare(l->heap, v, 1)))
+            mailbox_add(v, &item);
     }
 }
 
@@ -81,6 +82,9 @@ static void save_object(saver *s, const version *v) {
 }
 
 static bool suits(behaviour saved, const version *v, unsigned parts) {
+    if (v->ignored &&
+        (saved != BEHAVIOUR_SCRIPT || v->activity != ACTIVITY_WAITING || v->ignored & ~(unsigned)ANY_EVENT))
+        return false;
     if (saved == BEHAVIOUR_NONE)
         return v->activity == ACTIVITY_NONE && v->timer == WEFT_FOREVER && !(parts & HAS_MAIL);
     if (saved == BEHAVIOUR_THINK)
@@ -96,6 +100,7 @@ static void follow_change_of_behaviour(heap *h, version *v, behaviour saved) {
         return;
     v->activity = now == BEHAVIOUR_NONE ? ACTIVITY_NONE : ACTIVITY_NEW;
     v->timer = WEFT_FOREVER;
+    v->ignored = 0;
     if (now == BEHAVIOUR_NONE)
         mailbox_release(h, &v->mailbox);
 }

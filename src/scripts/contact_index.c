@@ -19,11 +19,11 @@ static bool add_contact(heap *h, contact_index *index, const version *v, const c
             return false;
     }
     contact_index_reader *reader = &index->readers.items[place - 1];
-    if (!list_push(h, &index->entries, (contact_index_entry){.contact_event = c, .next = reader->first}))
+    uint32_t *first = &reader->first[c->kind - WEFT_BUMP];
+    if (!list_push(h, &index->entries, (contact_index_entry){.contact_event = c, .next = *first}))
         return false;
-    reader->first = (uint32_t)index->entries.count;
-    bool wakes = v->activity == ACTIVITY_WAITING || (v->activity == ACTIVITY_WALKING && c->kind == WEFT_BUMP);
-    if (!wakes || reader->woken)
+    *first = (uint32_t)index->entries.count;
+    if (!(version_awaited(v) & WEFT_EVENT_BIT(c->kind)) || reader->woken)
         return true;
     reader->woken = true;
     return list_push(h, woken, v->id);
@@ -43,22 +43,19 @@ bool contact_index_fill(heap *h, contact_index *index, blob *contacts, const tab
     return true;
 }
 
-contact_index_entry *contact_index_peek(contact_index *index, uint64_t id, weft_event_kind only) {
-    uint64_t place = key_map_get(&index->places, id);
+const contact_event *contact_index_peek(const contact_index *index, uint64_t id, unsigned kinds) {
+    uint64_t place = kinds & ANY_CONTACT ? key_map_get(&index->places, id) : 0;
     if (!place)
         return NULL;
-    contact_index_reader *reader = &index->readers.items[place - 1];
-    for (uint32_t at = reader->first; at; at = index->entries.items[at - 1].next) {
-        contact_index_entry *entry = &index->entries.items[at - 1];
-        if (!entry->taken && (!only || entry->contact_event->kind == only))
-            return entry;
-        if (entry->taken && at == reader->first)
-            reader->first = entry->next;
-    }
-    return NULL;
+    const uint32_t *first = index->readers.items[place - 1].first;
+    uint32_t oldest = 0;
+    for (unsigned i = 0; i < CONTACT_KINDS; i++)
+        if (kinds & WEFT_EVENT_BIT(WEFT_BUMP + i) && first[i] > oldest)
+            oldest = first[i];
+    return oldest ? index->entries.items[oldest - 1].contact_event : NULL;
 }
 
-bool contact_index_wakes(contact_index *index, const version *v) {
-    return (v->activity == ACTIVITY_WAITING && contact_index_peek(index, v->id, WEFT_NO_EVENT)) ||
-           (v->activity == ACTIVITY_WALKING && contact_index_peek(index, v->id, WEFT_BUMP));
+void contact_index_take(contact_index *index, uint64_t id, const contact_event *c) {
+    uint32_t *first = &index->readers.items[key_map_get(&index->places, id) - 1].first[c->kind - WEFT_BUMP];
+    *first = index->entries.items[*first - 1].next;
 }

@@ -1,57 +1,73 @@
 #include "scripts/mailbox.h"
 
-#include "base/binary_search.h"
-
 #include <string.h>
 
-enum { PAGE_ITEMS = 16 };
+/* So many loose entries are sealed. */
+enum { MOST_LOOSE = 16 };
 
-static size_t entry_count(const mailbox *box) {
-    return box->result_count + box->end - box->sealed;
+static size_t queue_of(weft_event_kind kind) {
+    size_t queue = 0;
+    while (queue < MAIL_KINDS - 1 && mail_kinds[queue] != kind)
+        queue++;
+    return queue;
 }
 
-/* A place counts both results and queued items, in order of arrival. Those below mail_taken have been taken.
- */
-static size_t place_of_result(const mailbox *box, size_t result) {
-    return box->entries[result].position - box->first + result;
+static blob *first_page(const mailbox *box, const mail_queue *queues, size_t queue) {
+    return (blob *)table_at(&box->sealed->pages, queues[queue].first * MAIL_KINDS + queue);
 }
 
-typedef struct mailbox_place {
-    const mailbox *box;
-    size_t place;
-} mailbox_place;
-
-/* A result that is at the place counts as after it. */
-static int compare_with_place(const void *entry, const void *key) {
-    const mailbox_place *at = key;
-    size_t result = (size_t)((const mailbox_entry *)entry - at->box->entries);
-    return place_of_result(at->box, result) < at->place ? -1 : 1;
+static const mailbox_entry *oldest_sealed(const mailbox *box, const mail_queue *queues, unsigned kinds) {
+    const mailbox_entry *oldest = NULL;
+    for (size_t queue = 0; queue < MAIL_KINDS; queue++) {
+        if (!(kinds & WEFT_EVENT_BIT(mail_kinds[queue])) || queues[queue].first == queues[queue].end)
+            continue;
+        const mailbox_entry *head =
+            blob_items(first_page(box, queues, queue), mailbox_entry) + queues[queue].taken;
+        if (!oldest || head->number < oldest->number)
+            oldest = head;
+    }
+    return oldest;
 }
 
-static size_t results_before(const mailbox *box, size_t place) {
-    return upper_bound(box->entries, box->result_count, sizeof *box->entries, &(mailbox_place){box, place},
-                       compare_with_place);
+static void pass_head(const mailbox *box, mail_queue *queues, size_t queue) {
+    if (++queues[queue].taken < blob_count(first_page(box, queues, queue), mailbox_entry))
+        return;
+    queues[queue].first++;
+    queues[queue].taken = 0;
 }
 
-const mail *mailbox_at(const version *v, size_t index) {
-    if (index >= mailbox_count(v))
+/* loose_count if there is none. */
+static size_t oldest_loose(const mailbox *box, unsigned kinds) {
+    size_t at = 0;
+    while (at < box->loose_count && !(kinds & WEFT_EVENT_BIT(box->loose[at].mail.kind)))
+        at++;
+    return at;
+}
+
+const mail *mailbox_oldest(const version *v, unsigned kinds) {
+    if (!mailbox_count_of(v, kinds))
         return NULL;
     const mailbox *box = v->mailbox;
-    size_t place = v->mail_taken + index, result = results_before(box, place);
-    if (result < box->result_count && place_of_result(box, result) == place)
-        return &box->entries[result].mail;
-    size_t number = box->first + place - result;
-    if (number >= box->sealed)
-        return &box->entries[box->result_count + number - box->sealed].mail;
-    return blob_items((blob *)table_item(&box->pages, number / PAGE_ITEMS), mail) + number % PAGE_ITEMS;
+    const mailbox_entry *sealed = box->sealed ? oldest_sealed(box, box->sealed->queues, kinds) : NULL;
+    return sealed ? &sealed->mail : &box->loose[oldest_loose(box, kinds)].mail;
 }
 
-const mail *mailbox_move_result(const version *v) {
-    const mailbox *box = v->mailbox;
+mailbox_walk mailbox_walk_of(const version *v) {
+    mailbox_walk walk = {.box = v->mailbox};
+    if (walk.box && walk.box->sealed)
+        memcpy(walk.queues, walk.box->sealed->queues, sizeof walk.queues);
+    return walk;
+}
+
+const mail *mailbox_next(mailbox_walk *walk) {
+    const mailbox *box = walk->box;
     if (!box)
         return NULL;
-    size_t taken = results_before(box, v->mail_taken);
-    return taken < box->result_count ? &box->entries[taken].mail : NULL;
+    const mailbox_entry *sealed = box->sealed ? oldest_sealed(box, walk->queues, ANY_MAIL) : NULL;
+    if (!sealed)
+        return walk->loose < box->loose_count ? &box->loose[walk->loose++].mail : NULL;
+    pass_head(box, walk->queues, queue_of(sealed->mail.kind));
+    return &sealed->mail;
 }
 
 void mail_as_event(const mail *l, weft_object *to, weft_event *out) {
@@ -66,14 +82,14 @@ void mail_as_event(const mail *l, weft_object *to, weft_event *out) {
 static mailbox *make_empty(heap *h, size_t capacity) {
     mailbox *box = try_alloc(h, mailbox_size(capacity));
     if (box)
-        *box = (mailbox){.count = {1}, .capacity = capacity, .pages.kind = &table_of_blobs};
+        *box = (mailbox){.count = {1}, .capacity = (uint32_t)capacity};
     return box;
 }
 
 /* Makes it its holder's alone, with room for so many more entries. */
 static bool reserve(heap *h, mailbox **slot, size_t room) {
     mailbox *old = *slot;
-    size_t used = entry_count(old);
+    size_t used = old->loose_count;
     bool own = old->count.refs == 1;
     if (own && old->capacity >= used + room)
         return true;
@@ -83,65 +99,55 @@ static bool reserve(heap *h, mailbox **slot, size_t room) {
         return false;
     memcpy(box, old, mailbox_size(used));
     box->count.refs = 1;
-    box->capacity = capacity;
-    box->pages = table_retain(box->pages);
+    box->capacity = (uint32_t)capacity;
+    if (old->sealed) {
+        box->sealed = alloc_reserved(h, sizeof *box->sealed);
+        *box->sealed = *old->sealed;
+        table_hold(&box->sealed->pages);
+    }
     mailbox_release(h, slot);
     *slot = box;
     return true;
 }
 
-/* The caller corrects the counts afterwards. */
-static void cut_entries(mailbox *box, size_t start, size_t count) {
-    memmove(box->entries + start, box->entries + start + count,
-            (entry_count(box) - start - count) * sizeof *box->entries);
-}
-
-static void cut_oldest_results(mailbox *box, size_t count) {
-    cut_entries(box, 0, count);
-    box->result_count -= count;
-}
-
-/* Once no page is in use, numbering starts again from 0. */
-static void drop_taken(heap *h, version *v) {
-    mailbox *box = v->mailbox;
-    size_t results = results_before(box, v->mail_taken);
-    box->first += v->mail_taken - results;
-    v->mail_taken = 0;
-    cut_oldest_results(box, results);
-    if (box->first < box->sealed)
-        return;
-    table_release(h, &box->pages);
-    cut_entries(box, box->result_count, box->first - box->sealed);
-    for (size_t i = 0; i < box->result_count; i++)
-        box->entries[i].position -= box->first;
-    box->end -= box->first;
-    box->first = box->sealed = 0;
-}
-
-static bool drop_taken_pages(heap *h, mailbox *box) {
-    for (uint64_t page = 0; table_seek(&box->pages, &page) && page < box->first / PAGE_ITEMS; page++) {
-        if (!heap_ready(h))
-            return false;
-        table_put(h, &box->pages, page, NULL);
+static bool free_taken_pages(heap *h, sealed_mail *sealed) {
+    for (size_t queue = 0; queue < MAIL_KINDS; queue++) {
+        for (mail_queue *q = &sealed->queues[queue]; q->kept < q->first; q->kept++) {
+            if (!heap_ready(h))
+                return false;
+            table_put(h, &sealed->pages, q->kept * MAIL_KINDS + queue, NULL);
+        }
     }
     return true;
 }
 
-static bool seal_pages(heap *h, mailbox *box) {
-    const mailbox_entry *queued = box->entries + box->result_count;
-    size_t done = 0;
-    for (; box->end - box->sealed - done >= PAGE_ITEMS; done += PAGE_ITEMS) {
-        blob *page = blob_make(h, PAGE_ITEMS * sizeof(mail));
-        if (!page)
-            break;
-        for (size_t i = 0; i < PAGE_ITEMS; i++)
-            blob_items(page, mail)[i] = queued[done + i].mail;
-        table_put(h, &box->pages, (box->sealed + done) / PAGE_ITEMS, &page->count);
+/* Moves every loose entry to a page of its kind, or none. */
+static bool seal(heap *h, mailbox *box) {
+    size_t counts[MAIL_KINDS] = {0};
+    blob *pages[MAIL_KINDS] = {0};
+    for (size_t i = 0; i < box->loose_count; i++)
+        counts[queue_of(box->loose[i].mail.kind)]++;
+    for (size_t queue = 0; queue < MAIL_KINDS; queue++) {
+        if (counts[queue] && !(pages[queue] = blob_make(h, counts[queue] * sizeof(mailbox_entry)))) {
+            while (queue-- > 0)
+                blob_release(h, &pages[queue]);
+            return false;
+        }
     }
-    if (done)
-        cut_entries(box, box->result_count, done);
-    box->sealed += done;
-    return box->end - box->sealed < PAGE_ITEMS;
+    for (size_t i = box->loose_count; i-- > 0;) {
+        size_t queue = queue_of(box->loose[i].mail.kind);
+        blob_items(pages[queue], mailbox_entry)[--counts[queue]] = box->loose[i];
+    }
+    box->loose_count = 0;
+    if (!box->sealed) {
+        box->sealed = alloc_reserved(h, sizeof *box->sealed);
+        *box->sealed = (sealed_mail){.pages = table_empty(&table_of_blobs)};
+    }
+    for (size_t queue = 0; queue < MAIL_KINDS; queue++)
+        if (pages[queue])
+            table_put(h, &box->sealed->pages, box->sealed->queues[queue].end++ * MAIL_KINDS + queue,
+                      &pages[queue]->count);
+    return true;
 }
 
 bool mailbox_prepare(heap *h, version *v, size_t room) {
@@ -151,37 +157,50 @@ bool mailbox_prepare(heap *h, version *v, size_t room) {
     }
     if (!reserve(h, &v->mailbox, room))
         return false;
-    if (v->mail_taken)
-        drop_taken(h, v);
-    return (!v->mailbox->first || drop_taken_pages(h, v->mailbox)) && seal_pages(h, v->mailbox) &&
-           heap_ready(h);
+    mailbox *box = v->mailbox;
+    return (!box->sealed || free_taken_pages(h, box->sealed)) &&
+           (box->loose_count < MOST_LOOSE || seal(h, box)) && heap_ready(h);
 }
 
 void mailbox_add(version *v, const mail *l) {
     mailbox *box = v->mailbox;
-    mailbox_entry *entry = box->entries + entry_count(box);
-    size_t position = box->end;
-    if (mail_ends_move(l)) {
-        entry = box->entries + box->result_count++;
-        memmove(entry + 1, entry, (box->end - box->sealed) * sizeof *entry);
-    } else {
-        box->end++;
-    }
-    entry->position = position;
+    mailbox_entry *entry = &box->loose[box->loose_count++];
+    entry->number = box->next_number++;
     entry->mail = *l;
+    box->counts[queue_of(l->kind)]++;
 }
 
-void mailbox_remove(heap *h, version *v, const mail *l) {
-    if (!mail_ends_move(l) || l == mailbox_at(v, 0))
-        v->mail_taken++;
-    else
-        cut_oldest_results(v->mailbox, 1);
-    if (mailbox_count(v) == 0) {
+bool mailbox_remove(heap *h, version *v, weft_event_kind kind) {
+    if (mailbox_count(v) == 1) {
         mailbox_release(h, &v->mailbox);
-        v->mail_taken = 0;
+        return true;
     }
+    if (!mailbox_prepare(h, v, 0))
+        return false;
+    mailbox *box = v->mailbox;
+    size_t queue = queue_of(kind);
+    box->counts[queue]--;
+    if (box->sealed && box->sealed->queues[queue].first < box->sealed->queues[queue].end) {
+        pass_head(box, box->sealed->queues, queue);
+    } else {
+        size_t at = oldest_loose(box, WEFT_EVENT_BIT(kind));
+        memmove(box->loose + at, box->loose + at + 1, (--box->loose_count - at) * sizeof *box->loose);
+    }
+    return true;
 }
 
 void mailbox_remove_move_results(version *v) {
-    cut_oldest_results(v->mailbox, v->mailbox->result_count);
+    mailbox *box = v->mailbox;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < box->loose_count; i++)
+        if (!(MOVE_RESULTS & WEFT_EVENT_BIT(box->loose[i].mail.kind)))
+            box->loose[kept++] = box->loose[i];
+    box->loose_count = kept;
+    for (size_t queue = 0; MOVE_RESULTS & WEFT_EVENT_BIT(mail_kinds[queue]); queue++) {
+        box->counts[queue] = 0;
+        if (box->sealed) {
+            box->sealed->queues[queue].first = box->sealed->queues[queue].end;
+            box->sealed->queues[queue].taken = 0;
+        }
+    }
 }

@@ -4,29 +4,45 @@
 
 #include "objects/version.h"
 
-static inline bool mail_ends_move(const mail *l) {
-    return l->kind == WEFT_ARRIVED || l->kind == WEFT_INTERRUPTED;
+/* The kind of each queue. The results of moves come first. */
+static const weft_event_kind mail_kinds[MAIL_KINDS] = {WEFT_ARRIVED, WEFT_INTERRUPTED, WEFT_MESSAGE,
+                                                       WEFT_GONE};
+
+/* How many items are of these kinds. */
+static inline size_t mailbox_count_of(const version *v, unsigned kinds) {
+    size_t count = 0;
+    for (size_t queue = 0; v->mailbox && queue < MAIL_KINDS; queue++)
+        count += kinds & WEFT_EVENT_BIT(mail_kinds[queue]) ? v->mailbox->counts[queue] : 0;
+    return count;
 }
 
 static inline size_t mailbox_count(const version *v) {
-    const mailbox *box = v->mailbox;
-    return box ? box->end - box->first + box->result_count - v->mail_taken : 0;
+    return mailbox_count_of(v, ANY_MAIL);
 }
 
-/* Index 0 is the oldest. NULL if there is no such item. */
-const mail *mailbox_at(const version *v, size_t index);
-/* The oldest ARRIVED or INTERRUPTED, or NULL. */
-const mail *mailbox_move_result(const version *v);
+/* The oldest item of these kinds, or NULL. */
+const mail *mailbox_oldest(const version *v, unsigned kinds);
 void mail_as_event(const mail *l, weft_object *to, weft_event *out);
+
+/* A walk over all the mail, oldest first. */
+typedef struct mailbox_walk {
+    const mailbox *box;
+    mail_queue queues[MAIL_KINDS];
+    size_t loose;
+} mailbox_walk;
+
+mailbox_walk mailbox_walk_of(const version *v);
+/* NULL after the last. */
+const mail *mailbox_next(mailbox_walk *walk);
 
 /* What follows is for a version that is its layer's alone. */
 
-/* After this succeeds, room calls of mailbox_add and any removals take no memory. It changes no mail, keeps
- * the room that an earlier call made, and leaves the heap ready. */
+/* After this succeeds, room calls of mailbox_add take no memory, nor does mailbox_remove_move_results. It
+ * changes no mail, keeps the room that an earlier call made, and leaves the heap ready. */
 bool mailbox_prepare(heap *h, version *v, size_t room);
 void mailbox_add(version *v, const mail *l);
-/* l is the oldest mail, which needs no mailbox_prepare, or the oldest result of a move. */
-void mailbox_remove(heap *h, version *v, const mail *l);
+/* Removes the oldest item of a kind that is there. False, with no mail changed, when memory runs out. */
+bool mailbox_remove(heap *h, version *v, weft_event_kind kind);
 /* Removes every ARRIVED and INTERRUPTED. */
 void mailbox_remove_move_results(version *v);
 

@@ -31,9 +31,7 @@ static inline bool version_is_due(const version *v, weft_tick tick) {
         return false;
     if (v->timer <= tick || v->activity == ACTIVITY_NEW || (!v->stack && v->type->script))
         return true;
-    if (!v->mailbox || v->activity <= ACTIVITY_SLEEPING)
-        return false;
-    return v->activity == ACTIVITY_WAITING ? mailbox_count(v) > 0 : mailbox_move_result(v) != NULL;
+    return v->mailbox && mailbox_count_of(v, version_awaited(v)) > 0;
 }
 
 /* Each of these is a unit of work for the heap, on a version that is not shared. */

@@ -52,7 +52,7 @@ static void enqueue_or_schedule(scheduler *s, uint64_t id) {
     version *v = version_edit(s->heap, &s->objects->versions, id);
     if (!v)
         s->out_of_memory = true;
-    else if (version_is_due(v, s->now) || contact_index_wakes(&s->contact_index, v))
+    else if (version_is_due(v, s->now) || contact_index_peek(&s->contact_index, id, version_awaited(v)))
         enqueue(s, (fifo_entry){.version = v});
     else
         object_table_schedule(s->heap, s->objects, v, s->now + 1);
@@ -104,8 +104,7 @@ version *scheduler_prepare_mail(scheduler *s, object_table *objects, uint64_t id
 void scheduler_deliver(scheduler *s, object_table *objects, version *to, const mail *item) {
     mailbox_add(to, item);
     s->wrote_to_itself |= to == s->running;
-    /* A script in weft_go_to wakes only for the result of its move. */
-    if (to->activity >= ACTIVITY_WALKING && !mail_ends_move(item))
+    if (to->activity >= ACTIVITY_WAITING && !(version_awaited(to) & WEFT_EVENT_BIT(item->kind)))
         return;
     if (s->objects && !heap_ready(s->heap))
         s->out_of_memory = true;
@@ -163,6 +162,7 @@ __attribute__((always_inline)) static inline bool run_script(scheduler *s, versi
     } else {
         v->restarted = v->activity != ACTIVITY_NEW;
         v->activity = ACTIVITY_SLEEPING;
+        v->ignored = 0;
         size = fiber_start(&s->stack, enter_script, s);
     }
     s->in_script = false;
@@ -193,7 +193,7 @@ static void run_think(scheduler *s, version *v) {
         why = plain_event(s, WEFT_STARTED);
         call_think(s, v, &why);
     }
-    while (!v->dead && take_event(s, unread > 0, &why)) {
+    while (!v->dead && take_event(s, unread ? ANY_EVENT : ANY_CONTACT, &why)) {
         unread -= why.kind < WEFT_BUMP || why.kind > WEFT_LEAVE;
         call_think(s, v, &why);
     }

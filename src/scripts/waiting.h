@@ -10,8 +10,9 @@ static inline weft_event plain_event(const scheduler *s, weft_event_kind kind) {
     return (weft_event){.kind = kind, .object = s->running->reference, .time = s->timer_event.time};
 }
 
-/* Takes the object's oldest event: a contact or, with mail_too, mail. False if there is none. */
-bool take_event(scheduler *s, bool mail_too, weft_event *out);
+/* Takes the object's oldest event of these kinds. False if there is none. If memory runs out, it breaks the
+ * layer, and in a script it does not return. */
+bool take_event(scheduler *s, unsigned kinds, weft_event *out);
 
 static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
     s->running->activity = (uint8_t)what;
@@ -19,7 +20,7 @@ static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
     fiber_suspend(&s->stack);
 }
 
-weft_event wait_for_event(scheduler *s, weft_tick timeout);
+weft_event wait_for_event(scheduler *s, unsigned kinds, weft_tick timeout);
 /* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
 weft_event wait_for_move(scheduler *s, activity what);
 /* Records an error for the script, and suspends it until the next tick. */

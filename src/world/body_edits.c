@@ -40,7 +40,7 @@ static bool prepare_notice(weft_world *w, uint64_t id, bool was_moving, bool new
     const version *v = running && running->id == id ? running : version_find(&objects->versions, id);
     out->interrupts =
         v != running && v->activity != ACTIVITY_NONE && (was_moving || v->activity >= ACTIVITY_WALKING);
-    if ((out->interrupts || (new_move && mailbox_move_result(v))) &&
+    if ((out->interrupts || (new_move && mailbox_count_of(v, MOVE_RESULTS))) &&
         !(out->to = scheduler_prepare_mail(&w->scheduler, objects, id)))
         return false;
     return heap_ready(&w->heap);

@@ -168,6 +168,7 @@ static void try_to_wait(weft_world *w) {
     refuses_void(STATE, "script", weft_yield, w);
     refuses_void(STATE, "script", weft_sleep, w, 1);
     refuses(STATE, "script", weft_wait, w, 0);
+    refuses(STATE, "script", weft_wait_for, w, ~0U, 0);
     refuses(STATE, "script", weft_go_to, w, cpvzero, 1);
     refuses(STATE, "script", weft_restarted, w);
 }
@@ -196,6 +197,9 @@ SCRIPT(usurper) {
     try_to_be_the_host(w);
     refuses_void(ARGUMENT, "ticks", weft_sleep, w, -1);
     refuses(ARGUMENT, "timeout", weft_wait, w, -1);
+    refuses(ARGUMENT, "timeout", weft_wait_for, w, ~0U, -1);
+    refuses(ARGUMENT, "kinds is 0", weft_wait_for, w, 0, 1);
+    refuses(ARGUMENT, "WEFT_EVENT_BIT", weft_wait_for, w, WEFT_BUMP, 1);
     refuses(STATE, "no body", weft_go_to, w, cpvzero, 1);
     assert_ok(weft_set_body(w, self, &(weft_body_def){0}));
     refuses(ARGUMENT, "speed", weft_go_to, w, cpv(1, 1), 0);
@@ -295,6 +299,7 @@ START_TEST(a_null_world_is_refused_by_every_call) {
     needs_a_world(weft_yield(NULL));
     needs_a_world(weft_sleep(NULL, 0));
     needs_a_world(weft_wait(NULL, 0));
+    needs_a_world(weft_wait_for(NULL, ~0U, 0));
     needs_a_world(weft_go_to(NULL, cpvzero, 0));
     needs_a_world(weft_restarted(NULL));
     needs_a_world(weft_run_job(NULL, NULL, NULL, 0));

@@ -14,9 +14,9 @@ typedef struct modelled_mailbox {
     mail items[MOST_MAIL + LARGEST_BATCH];
 } modelled_mailbox;
 
-static size_t first_result(const modelled_mailbox *m) {
+static size_t first_of(const modelled_mailbox *m, unsigned kinds) {
     size_t index = 0;
-    while (index < m->count && m->items[index].kind != WEFT_ARRIVED)
+    while (index < m->count && !(kinds & WEFT_EVENT_BIT(m->items[index].kind)))
         index++;
     return index;
 }
@@ -26,17 +26,18 @@ static void cut_from_model(modelled_mailbox *m, size_t index) {
 }
 
 static void assert_as_modelled(const modelled_mailbox *m) {
-    assert_that(mailbox_count(m->real) == m->count && !mailbox_at(m->real, m->count));
+    mailbox_walk walk = mailbox_walk_of(m->real);
     for (size_t i = 0; i < m->count; i++)
-        assert_that(mailbox_at(m->real, i)->other_id == m->items[i].other_id);
-    assert_that(mailbox_move_result(m->real) == mailbox_at(m->real, first_result(m)));
+        assert_that(mailbox_next(&walk)->other_id == m->items[i].other_id);
+    assert_that(mailbox_count(m->real) == m->count && !mailbox_next(&walk));
 }
 
 static void add_batch(heap *h, modelled_mailbox *m, dice *d) {
     int batch = dice_one_in(d, 20) ? 1 + dice_below(d, LARGEST_BATCH) : 1;
     assert_that(mailbox_prepare(h, m->real, (size_t)batch) && mailbox_prepare(h, m->real, 1));
     for (; batch > 0; batch--) {
-        mail item = {.kind = dice_one_in(d, 8) ? WEFT_ARRIVED : WEFT_GONE, .other_id = dice_bits(d)};
+        mail item = {.kind = dice_one_in(d, 2) ? mail_kinds[dice_below(d, MAIL_KINDS)] : WEFT_GONE,
+                     .other_id = dice_bits(d)};
         m->items[m->count++] = item;
         mailbox_add(m->real, &item);
     }
@@ -46,18 +47,21 @@ static void change_at_random(heap *h, modelled_mailbox *m, dice *d, bool filling
     int what = dice_below(d, 20);
     if (what < (filling ? 12 : 3) && m->count < MOST_MAIL) {
         add_batch(h, m, d);
-    } else if (what == 18 && first_result(m) < m->count) {
-        assert_that(!first_result(m) || mailbox_prepare(h, m->real, 0));
-        mailbox_remove(h, m->real, mailbox_move_result(m->real));
-        cut_from_model(m, first_result(m));
     } else if (what == 19) {
         assert_that(mailbox_prepare(h, m->real, 1));
         mailbox_remove_move_results(m->real);
-        while (first_result(m) < m->count)
-            cut_from_model(m, first_result(m));
-    } else if (m->count) {
-        mailbox_remove(h, m->real, mailbox_at(m->real, 0));
-        cut_from_model(m, 0);
+        while (first_of(m, MOVE_RESULTS) < m->count)
+            cut_from_model(m, first_of(m, MOVE_RESULTS));
+    } else {
+        unsigned kinds = dice_one_in(d, 2) ? ANY_MAIL : (unsigned)dice_bits(d);
+        const mail *oldest = mailbox_oldest(m->real, kinds);
+        size_t index = first_of(m, kinds);
+        assert_that(oldest ? index < m->count && oldest->other_id == m->items[index].other_id
+                           : index == m->count);
+        if (oldest) {
+            assert_that(mailbox_remove(h, m->real, oldest->kind));
+            cut_from_model(m, index);
+        }
     }
 }
 
@@ -65,7 +69,6 @@ static void share(heap *h, modelled_mailbox *to, const modelled_mailbox *from) {
     mailbox *box = mailbox_retain(from->real->mailbox);
     mailbox_release(h, &to->real->mailbox);
     to->real->mailbox = box;
-    to->real->mail_taken = from->real->mail_taken;
     to->count = from->count;
     memmove(to->items, from->items, from->count * sizeof(mail));
 }
