@@ -51,11 +51,12 @@ typedef struct weft_event {
     cpFloat impulse;
 } weft_event;
 
-/** A sound or the like, for the host to play. */
+/** A sound or the like, for the host to play. `tick`, `source_id` and `sequence` together name it. */
 typedef struct weft_effect {
     weft_tick tick;       /**< When it was emitted. */
-    uint64_t source_id;   /**< 0 for the host. With `tick`, tells a host that rolled back what it played. */
+    uint64_t source_id;   /**< 0 for the host. */
     weft_message message; /**< What was emitted. */
+    int sequence;         /**< How many effects its source had emitted before it in that tick. */
 } weft_effect;
 
 /**

@@ -89,6 +89,16 @@ WEFT_API weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance
 WEFT_API size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat angle,
                              weft_scope scope, weft_hit *hits, size_t capacity);
 
+/**
+ * Keeps each object's first hit, and every hit on the host's shapes, in order. It drops misses.
+ *
+ * Use it after weft_overlap() or weft_raycast_all(), so that a body of many shapes takes damage once. It
+ * needs no world, and any thread may call it.
+ *
+ * @return How many are left, at the front of `hits`.
+ */
+WEFT_API size_t weft_one_hit_each(weft_hit *hits, size_t count);
+
 /** The most requests that are not yet finished. */
 #define WEFT_MAX_REQUESTS 4096
 

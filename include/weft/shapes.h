@@ -10,6 +10,8 @@ WEFT_BEGIN_DECLARATIONS
 
 /** The most vertices in a weft_shape. The host's polygons may have any number. */
 #define WEFT_MAX_VERTICES 256
+/** The most vertices in an outline for weft_decompose(). */
+#define WEFT_MAX_OUTLINE 32768
 
 /** Two sides meet unless they share a group, or one ignores all the other's categories. */
 typedef struct weft_filter {
@@ -51,6 +53,7 @@ typedef struct weft_shape {
     /** For rigid bodies: the torque against rolling, over normal force times radius. The greater side's
      * counts. */
     cpFloat rolling_resistance;
+    int material; /**< The game's own, such as the sound of a footstep. Weft only keeps it. */
 } weft_shape;
 
 /** A circle around the origin. */
@@ -61,6 +64,19 @@ WEFT_API weft_shape weft_box(cpFloat width, cpFloat height);
 WEFT_API weft_shape weft_segment(cpVect a, cpVect b, cpFloat radius);
 /** A polygon. It points to `vertices` until a call copies them. */
 WEFT_API weft_shape weft_polygon(const cpVect *vertices, int count, cpFloat radius);
+
+/**
+ * Cuts a simple polygon, concave or not and in either winding, into convex polygons.
+ *
+ * Each piece copies `like` in all but its outline. `shapes` needs room for `count` shapes, and `storage`,
+ * which holds their vertices, for 3 * `count`. Repeated and collinear vertices do no harm. It needs no world,
+ * and any thread may call it.
+ *
+ * @return How many pieces. On an error, as when the outline crosses or touches itself, it is 0, nothing is
+ * written, and weft_last_error() names the cause and the place.
+ */
+WEFT_API size_t weft_decompose(const cpVect *outline, size_t count, weft_shape like, weft_shape *shapes,
+                               cpVect *storage);
 
 WEFT_END_DECLARATIONS
 #endif

@@ -1,5 +1,6 @@
 /* The calls of weft/queries.h. */
 #include "platform/float_mode.h"
+#include "query/distinct_hits.h"
 #include "world/rays.h"
 #include "world/requests.h"
 #include "world/shape_queries.h"
@@ -144,6 +145,13 @@ size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat an
     if (!check_placed(&shape, angle) && !check_vector("position", position) && !scope_check(w, &scope))
         return run_query(w, __func__, &(shape_query_args){p, &shape, angle, hits, capacity});
     world_refuse_wait(w, __func__);
+    return 0;
+}
+
+size_t weft_one_hit_each(weft_hit *hits, size_t count) {
+    if (hits || !count)
+        return keep_distinct_hits(hits, count, (weft_allocator){0});
+    world_fail(NULL, __func__, WEFT_ERR_ARGUMENT, "hits is NULL, but count is %zu", count);
     return 0;
 }
 

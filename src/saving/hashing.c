@@ -4,7 +4,8 @@
 #include "saving/prefetch.h"
 #include "saving/state_hasher.h"
 
-#define EFFECT_MEMBERS(M) M(SIGNED, tick, 1, RANGE_ANY) M(ID, source_id, 1) MESSAGE_MEMBERS(M)
+#define EFFECT_MEMBERS(M) \
+    M(SIGNED, tick, 1, RANGE_ANY) M(ID, source_id, 1) MESSAGE_MEMBERS(M) M(SIGNED, sequence, 2, RANGE_INDEX)
 SCHEMA(weft_effect, EFFECT_MEMBERS)
 
 static void start(state_hasher *h, const layer_state *s) {

@@ -24,8 +24,31 @@ bool world_emit(weft_world *w, const weft_message *effect) {
     weft_effect *added = blob_insert(&w->heap, &state->emitted, blob_size(state->emitted), sizeof *added);
     if (!added)
         return false;
-    *added = (weft_effect){state_now(state), w->scheduler.running ? w->scheduler.running->id : 0, *effect};
+    *added = (weft_effect){state_now(state), w->scheduler.running ? w->scheduler.running->id : 0, *effect, 0};
     return true;
+}
+
+static bool number_effects(weft_world *w, weft_effect *effects, size_t count) {
+    key_map *emitted_by = &w->effect_counts;
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        uint64_t earlier = key_map_get(emitted_by, effects[i].source_id + 1);
+        effects[i].sequence = (int)earlier;
+        done = key_map_put(&w->heap, emitted_by, effects[i].source_id + 1, earlier + 1);
+    }
+    for (size_t i = 0; i < count; i++)
+        key_map_remove(emitted_by, effects[i].source_id + 1);
+    return done;
+}
+
+bool world_publish_effects(weft_world *w) {
+    layer_state *state = world_state(w);
+    blob_release(&w->heap, &state->effects);
+    state->effects = state->emitted;
+    state->emitted = NULL;
+    size_t count = blob_count(state->effects, weft_effect);
+    return count < 2 || (blob_reserve(&w->heap, &state->effects, blob_size(state->effects)) &&
+                         number_effects(w, blob_items(state->effects, weft_effect), count));
 }
 
 bool world_list_contacts(weft_world *w) {

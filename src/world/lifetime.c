@@ -39,6 +39,7 @@ void world_close(weft_world *w) {
     list_free(h, &w->drawn);
     list_free(h, &w->found_bodies);
     list_free(h, &w->ids);
+    key_map_free(h, &w->effect_counts);
     chunks_close(h, &w->chunks);
     heap_close(h);
     weft_allocator allocator = h->allocator;

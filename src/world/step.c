@@ -1,5 +1,6 @@
 /* The tick. take_tick lists its stages in order. */
 #include "world/checks.h"
+#include "world/events.h"
 #include "world/world.h"
 
 static bool run_objects(weft_world *w) {
@@ -9,10 +10,7 @@ static bool run_objects(weft_world *w) {
     for (weft_object *over; (over = scheduler_run(s));)
         if (!world_destroy_object(w, handle_slot_of(over)->id))
             s->out_of_memory = true;
-    blob_release(&w->heap, &state->effects);
-    state->effects = state->emitted;
-    state->emitted = NULL;
-    return !s->out_of_memory;
+    return world_publish_effects(w) && !s->out_of_memory;
 }
 
 static bool announce_arrivals(weft_world *w) {

@@ -43,6 +43,7 @@ struct weft_world {
     proxy_list drawn;
     LIST(const body_state *) found_bodies;
     key_list ids;
+    key_map effect_counts; /* By a source's id plus 1. */
 
     scheduler scheduler;
 };

@@ -109,6 +109,7 @@ weft_shape any_shape(caller *c, cpVect corners[MOST_CORNERS]) {
     made.filter = any_filter(c);
     made.sensor = one_in(c, 8);
     made.one_way = one_in(c, 12) ? cpv(0, 1) : cpvzero;
+    made.material = any_below(c, 3) - 1;
     made.friction = any_number(c, 0, 1);
     made.elasticity = one_in(c, 3) ? any_number(c, 0, 0.8) : 0;
     return made;

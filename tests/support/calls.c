@@ -142,6 +142,8 @@ static void call_query(caller *c) {
     default:
         absorb(c, weft_overlap(w, outline, rays[0].from, any_angle(c), rays[0].scope, hits, capacity));
     }
+    if (one_in(c, 4))
+        absorb(c, weft_one_hit_each(hits, MOST_HITS));
     for (size_t i = 0; i < MOST_HITS; i++)
         absorb_hit(c, hits[i]);
 }
@@ -163,7 +165,7 @@ void call_anything(caller *c) {
         call_move,      call_move,       call_getters,      call_write,      call_talk,
         call_talk,      call_query,      call_query,        call_query,      call_job_or_random,
         call_push,      call_make_joint, call_change_joint, call_edit_shape, call_edit_shape,
-        call_edit_body, call_steer_many};
+        call_edit_body, call_steer_many, call_decompose};
     calls[any_below(c, sizeof calls / sizeof *calls)](c);
 }
 
@@ -181,6 +183,8 @@ static void gremlin_script(weft_world *w, weft_object *self, void *data) {
             absorb_event(&c, weft_go_to(w, target, any_number(&c, 20, 200)));
         else if (one_in(&c, 2))
             weft_sleep(w, ticks - 4);
+        else if (one_in(&c, 2))
+            absorb_event(&c, weft_wait_for(w, (unsigned)any_below(&c, 2 << WEFT_GONE), ticks));
         else
             absorb_event(&c, weft_wait(w, ticks));
     }

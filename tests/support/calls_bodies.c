@@ -22,6 +22,7 @@ void call_edit_shape(caller *c) {
         if (weft_get_shape(w, object, index, &shape) != WEFT_OK)
             return;
         absorb_vect(c, cpv(shape.radius, shape.vertex_count));
+        absorb(c, (uint64_t)shape.material);
     }
     if (one_in(c, 3))
         absorb(c, (uint64_t)weft_add_shape(w, object, shape));
@@ -29,6 +30,21 @@ void call_edit_shape(caller *c) {
         absorb(c, weft_set_shape(w, object, index, shape));
     else
         absorb(c, weft_remove_shape(w, object, index));
+}
+
+/* Most of these stars are simple polygons. */
+void call_decompose(caller *c) {
+    cpVect outline[MOST_CORNERS], storage[3 * MOST_CORNERS];
+    weft_shape shapes[MOST_CORNERS], like = any_shape(c, storage);
+    int count = 2 + any_below(c, MOST_CORNERS - 1);
+    for (int i = 0; i < count; i++)
+        outline[i] = cpvmult(weft_direction(2 * CP_PI * i / count), any_number(c, -0.2, 2));
+    weft_body_def def = {.kind = (weft_body_kind)any_below(c, WEFT_RIGID + 1), .shapes = shapes};
+    def.position = any_vector(c, CALLS_REACH);
+    def.shape_count = (int)weft_decompose(outline, (size_t)count, like, shapes, storage);
+    absorb(c, (uint64_t)def.shape_count);
+    if (def.shape_count)
+        absorb(c, weft_set_body(c->world, any_object(c), &def));
 }
 
 void call_edit_body(caller *c) {

@@ -261,7 +261,8 @@ static void absorb_step(chaos *c) {
     const weft_effect *effects = weft_effects(world(c), &count);
     for (size_t i = 0; i < count; i++) {
         if (effects[i].source_id || !c->def.resumable)
-            absorb(&c->caller, effects[i].source_id * 100 + (uint64_t)effects[i].message.code);
+            absorb(&c->caller, effects[i].source_id * 100 + ((uint64_t)effects[i].sequence << 32) +
+                                   (uint64_t)effects[i].message.code);
     }
 }
 
