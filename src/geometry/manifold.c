@@ -22,10 +22,10 @@ faced_hull hull_with_faces(hull h, cpVect *normals) {
 
 cpFloat faced_hull_half_width(const faced_hull *h) {
     cpFloat width = h->count > 2 ? (cpFloat)INFINITY : 0;
+    cpVect middle = faced_hull_middle(h);
     for (uint32_t i = 0; h->count > 2 && i < h->count; i++)
-        width = cpfmin(width,
-                       cpvdot(h->vertices[i], h->normals[i]) + faced_hull_extent(h, cpvneg(h->normals[i])));
-    return cpfmax(width, 0) / 2 + h->radius;
+        width = cpfmin(width, cpvdot(cpvsub(h->vertices[i], middle), h->normals[i]));
+    return cpfmax(width, 0) + h->radius;
 }
 
 static bool one_point(cpVect normal, cpFloat gap, manifold_feature feature, cpVect on_a, cpFloat within,

@@ -25,7 +25,7 @@ typedef struct faced_hull_room {
 /* Puts the normals in `normals`. */
 faced_hull hull_with_faces(hull h, cpVect *normals);
 
-/* Half the least distance between two parallel lines that hold it. */
+/* From its middle to its nearest side. */
 cpFloat faced_hull_half_width(const faced_hull *h);
 
 /* h turned about `center`, which becomes its origin. `rotation` is a unit vector. */

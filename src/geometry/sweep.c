@@ -102,6 +102,13 @@ bool sweep_find(const swept_pair *p, const manifold *start, sweep_depths depths,
     return true;
 }
 
+bool sweep_manifold_at(const swept_pair *p, cpFloat time, cpFloat within, manifold *out) {
+    faced_hull_room rooms[2];
+    faced_hull a = hull_at(&p->a, time, &rooms[0]), b = hull_at(&p->b, time, &rooms[1]);
+    return manifold_find(&a, &b, cpvadd(p->offset, cpvmult(swept_pair_travel(p), time)), within, p->bias,
+                         out);
+}
+
 cpFloat sweep_final_separation(const swept_pair *p, cpVect normal) {
     cpVect for_a = p->a.turn != 0 ? cpvunrotate(normal, maths_direction(p->a.turn)) : normal;
     cpVect for_b = p->b.turn != 0 ? cpvunrotate(normal, maths_direction(p->b.turn)) : normal;

@@ -52,6 +52,9 @@ typedef struct sweep_depths {
  * hit. `start` is their manifold at time 0. */
 bool sweep_find(const swept_pair *p, const manifold *start, sweep_depths depths, sweep_hit *out);
 
+/* False if they are then farther apart than `within`. */
+bool sweep_manifold_at(const swept_pair *p, cpFloat time, cpFloat within, manifold *out);
+
 /* Their separation along a normal, at time 1. */
 cpFloat sweep_final_separation(const swept_pair *p, cpVect normal);
 

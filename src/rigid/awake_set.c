@@ -52,6 +52,8 @@ static bool list_bodies(rigid *r) {
         !list_reserve(r->heap, &set->bodies, set->ids.count))
         return false;
     size_t vertices = 0;
+    set->least_reach = INFINITY;
+    set->has_compounds = false;
     for (size_t place = 0; place < set->ids.count; place++) {
         const body *b = body_find(&r->store->current, set->ids.items[place]);
         uint32_t first = (uint32_t)set->shapes.count;
@@ -62,6 +64,8 @@ static bool list_bodies(rigid *r) {
         }
         set->bodies.items[set->bodies.count++] =
             list_body(b, (range){first, (uint32_t)set->shapes.count - first});
+        set->least_reach = cpfmin(set->least_reach, body_inertia_of(b)->reach);
+        set->has_compounds |= set->shapes.count - first > 1;
     }
     return list_reserve(r->heap, &set->vertices, vertices) && renumber_pairs(r);
 }

@@ -7,11 +7,11 @@
  * loses a little time.
  *
  * Of two bodies the lighter gives way. One that has given way takes the rank of what it met, so that what
- * presses it against a wall must then give way to it. Static shapes have the last word. */
+ * presses it against a wall must then give way to it. That settles nearly all, in a bounded number of
+ * visits. cores.c has the last word. */
 #include "broadphase/tree_walk.h"
-#include "platform/maths.h"
 #include "rigid/edits.h"
-#include "rigid/shape_pair.h"
+#include "rigid/obstacles.h"
 
 enum { SLIDING_ROUNDS = 3, MOST_ROUNDS = 6, MOST_VISITS = 4, SUSPECT_GRAIN = 16 };
 
@@ -34,32 +34,8 @@ typedef enum scan_scope {
 typedef struct passage {
     manifold start;
     sweep_hit hit;
+    bool past_allowance; /* It may be, though that need not be too deep. */
 } passage;
-
-typedef struct obstacle {
-    const proxy *proxy; /* NULL for none. */
-    uint32_t shape, other_shape;
-    cpFloat time;
-} obstacle;
-
-/* Once lazy motion has gone on, a lazy body's path is known, and it has bumped whatever it ran into. */
-static bool is_after_lazy(const rigid *r) {
-    return r->solved;
-}
-
-static cpVect final_normal(const swept_pair *s, const manifold *m, cpFloat from) {
-    const swept_hull *owner = m->feature == FEATURE_FACE_OF_A ? &s->a : &s->b;
-    if (m->feature == FEATURE_CORNERS || owner->turn == 0)
-        return m->normal;
-    return cpvrotate(m->normal, maths_direction(owner->turn * (1 - from)));
-}
-
-static bool is_held_by_one_way(const rigid *r, const shape_pair *p, const passage *found) {
-    if (!pair_blocks(r, p, found->hit.manifold.normal))
-        return false;
-    const contact *c = contact_between(r->state, current_states(r), p->own, p->other);
-    return found->start.separation >= 0 || (c && c->manifold.point_count);
-}
 
 /* How deep a thin shape that stands on its end may sink. */
 static cpFloat end_on_depth(const shape_pair *p, cpVect normal) {
@@ -85,12 +61,14 @@ static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     const swept_pair *s = &p->swept;
     const manifold *start = &out->start;
     cpFloat allowance = p->allowance;
+    out->past_allowance = false;
     if (!manifold_find(&s->a.hull, &s->b.hull, s->offset, pair_reach(p) - allowance, s->bias, &out->start))
         return false;
     if (!is_after_lazy(r))
         pair_drop_yielding_approach(p, start->normal);
     cpFloat depth = -start->separation;
     cpFloat deepest = depth + swept_pair_closing(s, start->normal);
+    out->past_allowance = cpfmax(depth, deepest) > allowance;
     if (deepest <= allowance || depth > HOPELESS_DEPTH * cpfmax(allowance, end_on_depth(p, start->normal)) ||
         is_merely_loaded(r, p, start->normal, deepest))
         return false;
@@ -104,110 +82,73 @@ static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     if (is_after_lazy(r) && proxy_gives_way(p->other) &&
         cpvdot(s->a.travel, out->hit.manifold.normal) <= r->rules.touch)
         return false;
-    return !pair_is_one_way(p) || is_held_by_one_way(r, p, out);
+    return !pair_is_one_way(p) || is_held_by_one_way(r, p, start->separation, out->hit.manifold.normal);
 }
 
-static void place_pair_of(const rigid *r, const obstacle *o, faced_hull_room *room, shape_pair *out) {
-    if (o->other_shape != NOT_AWAKE)
-        pair_with_awake(r, o->shape, o->other_shape, out);
-    else
-        pair_with_outsider(r, o->shape, o->proxy, room, out);
+/* Joints may hold a body as a wall is held, so it never gives way to what it dwarfs. */
+static bool stands_firm(const rigid *r, const awake_body *b, const awake_body *other) {
+    return dwarfs(b->reach, other->reach) && table_item(&r->state->joined, b->id);
 }
 
-static bool outranks(const awake_body *x, const awake_body *y) {
+static bool outranks(const rigid *r, const awake_body *x, const awake_body *y) {
+    if (stands_firm(r, x, y) || stands_firm(r, y, x))
+        return x->reach > y->reach;
     return x->rank != y->rank ? x->rank > y->rank : x < y;
 }
 
-static bool comes_before(const obstacle *x, const obstacle *y) {
-    if (!y->proxy || x->time != y->time)
-        return !y->proxy || x->time < y->time;
-    return x->proxy->id != y->proxy->id ? x->proxy->id < y->proxy->id
-           : x->shape != y->shape       ? x->shape < y->shape
-                                        : x->proxy->shape_index < y->proxy->shape_index;
-}
-
 typedef struct scan {
-    rigid *rigid;
+    obstacle_search search;
     scan_scope scope;
     obstacle first;
-    bool out_of_memory;
+    bool breached, out_of_memory;
 } scan;
 
-/* The trees' boxes may be larger than they need be, so each candidate must also meet a box that the state
- * gives. */
-static bool may_meet_awake(const scan *s, uint32_t shape, f32x4 path, uint32_t other) {
-    const rigid *r = s->rigid;
-    const awake_body *own = body_of_shape(r, shape), *theirs = body_of_shape(r, other);
-    const awake_shape *shapes = r->awake.shapes.items;
-    return own != theirs && boxes_meet(path, shapes[other].path) &&
-           (s->scope == SCAN_ANY || outranks(theirs, own) == (s->scope == SCAN_OBSTACLES)) &&
-           filters_meet(shapes[shape].filter, shapes[other].filter) && !is_parted(r, own, theirs->id);
+static bool is_in_scope(const scan *s, const obstacle *o) {
+    const rigid *r = s->search.rigid;
+    if (o->other_shape == NOT_AWAKE)
+        return s->scope != SCAN_STATIC || o->proxy->response == RESPONSE_FIXED;
+    return s->scope == SCAN_ANY || outranks(r, body_of_shape(r, o->other_shape),
+                                            body_of_shape(r, o->shape)) == (s->scope == SCAN_OBSTACLES);
 }
 
-static bool may_meet_outsider(const rigid *r, uint32_t shape, f32x4 path, const proxy *other) {
-    if (relation_between(r->awake.shapes.items[shape].proxy, other) != RELATION_SOLID ||
-        is_parted(r, body_of_shape(r, shape), other->id))
-        return false;
-    outsider_path line = proxy_path_of(r, other);
-    if (is_after_lazy(r))
-        line = (outsider_path){cpvadd(line.start, line.travel), cpvzero};
-    return boxes_meet(path, outsider_box(r, other, line));
-}
-
-static void try_obstacle(scan *s, obstacle o) {
-    rigid *r = s->rigid;
+static void try_obstacle(obstacle_search *search, obstacle o) {
+    scan *s = (scan *)search;
+    rigid *r = search->rigid;
+    if (!is_in_scope(s, &o))
+        return;
     faced_hull_room room;
     shape_pair p;
     passage found;
-    place_pair_of(r, &o, &room, &p);
-    if (!goes_too_deep(r, &p, &found))
+    place_obstacle(r, &o, &room, &p);
+    bool too_deep = goes_too_deep(r, &p, &found);
+    if (s->scope == SCAN_ANY && found.past_allowance && !s->breached)
+        s->breached = breaches_core(r, &o);
+    if (!too_deep)
         return;
     o.time = found.hit.time;
     if (s->scope == SCAN_YIELDERS)
         s->out_of_memory |= !list_push(r->heap, &r->ids, r->awake.briefs.items[o.other_shape].body);
-    else if (comes_before(&o, &s->first))
+    else if (obstacle_before(&o, &s->first))
         s->first = o;
 }
 
-static void scan_shape(scan *s, uint32_t shape) {
-    const rigid *r = s->rigid;
-    const broadphase *trees = &r->store->broadphase;
-    const awake_body *b = body_of_shape(r, shape);
-    f32x4 path =
-        box_swept(shape_box(r, b, &r->awake.shapes.items[shape]), f64x2_to_f32x4(f64x2_load(&b->travel)));
-    tree_walk walk;
-    if (s->scope != SCAN_STATIC) {
-        tree_walk_start(&walk, &trees->awake, path);
-        for (const proxy *other; (other = tree_walk_next(&walk));)
-            if (may_meet_awake(s, shape, path, proxy_rigid_part(other)->place))
-                try_obstacle(s, (obstacle){other, shape, proxy_rigid_part(other)->place});
-    }
-    for (int moving = 0; s->scope != SCAN_YIELDERS && moving < 2; moving++) {
-        tree_walk_start(&walk, moving ? &trees->moving : &trees->still, path);
-        for (const proxy *other; (other = tree_walk_next(&walk));)
-            if ((s->scope != SCAN_STATIC || other->response == RESPONSE_FIXED) &&
-                may_meet_outsider(r, shape, path, other))
-                try_obstacle(s, (obstacle){other, shape, NOT_AWAKE});
-    }
+static scan scan_of(rigid *r, scan_scope scope) {
+    return (scan){{r, try_obstacle, scope == SCAN_STATIC, scope == SCAN_YIELDERS}, scope};
 }
 
 static scan scan_body(rigid *r, const awake_body *b, scan_scope scope) {
-    scan s = {.rigid = r, .scope = scope};
+    scan s = scan_of(r, scope);
     EACH_IN (b->shapes, shape)
-        scan_shape(&s, shape);
+        search_along_path(&s.search, shape);
     return s;
 }
 
-/* From `time` on, the body keeps its pose as the obstacle sees it. */
-static void ride(awake_body *b, const swept_pair *s, cpFloat time) {
-    cpFloat turn = s->b.arm > 0 ? s->b.turn * (1 - time) : 0;
-    b->travel = cpvadd(cpvmult(s->a.travel, time), cpvmult(s->b.travel, 1 - time));
-    if (turn != 0) {
-        cpVect arm = cpvneg(cpvadd(s->offset, cpvmult(swept_pair_travel(s), time)));
-        b->travel = cpvadd(b->travel, cpvsub(cpvrotate(arm, maths_direction(turn)), arm));
-    }
-    if (s->a.arm > 0 || b->shapes.count > 1)
-        b->turn = b->turn * time + (b->inverse_moment > 0 ? turn : 0);
+/* The turn of a small or round obstacle would fling the body far, to no purpose. */
+static void ride(const rigid *r, awake_body *b, const obstacle *o, swept_pair *s, cpFloat time) {
+    if (s->b.arm == 0 ||
+        (o->other_shape != NOT_AWAKE && dwarfs(b->reach, body_of_shape(r, o->other_shape)->reach)))
+        s->b.turn = 0;
+    ride_on_obstacle(b, s, time);
 }
 
 /* It goes on along the obstacle, and ends no deeper than it began. `most` caps the change. */
@@ -223,7 +164,7 @@ static void give_way(const rigid *r, awake_body *b, const obstacle *o, bool may_
     faced_hull_room room;
     shape_pair p;
     passage found;
-    place_pair_of(r, o, &room, &p);
+    place_obstacle(r, o, &room, &p);
     if (!goes_too_deep(r, &p, &found))
         return;
     sweep_hit touch;
@@ -232,21 +173,13 @@ static void give_way(const rigid *r, awake_body *b, const obstacle *o, bool may_
     } else if (found.start.separation > r->rules.graze &&
                sweep_find(&p.swept, &found.start, pair_graze(r, &p), &touch) &&
                (!may_slide || -touch.manifold.separation < p.allowance)) {
-        ride(b, &p.swept, cpfmin(touch.time, found.hit.time));
+        ride(r, b, o, &p.swept, cpfmin(touch.time, found.hit.time));
     } else if (may_slide) {
         slide(b, &p, &found, INFINITY);
     } else {
-        ride(b, &p.swept, -found.start.separation < CRITICAL_DEPTH * p.allowance ? found.hit.time * 0.9 : 0);
+        ride(r, b, o, &p.swept,
+             -found.start.separation < CRITICAL_DEPTH * p.allowance ? found.hit.time * 0.9 : 0);
     }
-}
-
-/* A fall that is cut short has still gained its speed. The height that it keeps must come out of that. */
-static void repay_height(const rigid *r, const awake_body *b, cpVect solved_travel) {
-    cpFloat gained = -2 * b->gravity_scale * cpvdot(r->gravity, cpvsub(b->travel, solved_travel));
-    cpVect *velocity = &b->record->rigid.velocity;
-    cpFloat squared = cpvlengthsq(*velocity);
-    if (gained > 0)
-        *velocity = squared > gained ? cpvmult(*velocity, sqrt(1 - gained / squared)) : cpvzero;
 }
 
 /* Changes a body's path until it passes through nothing that outranks it. */
@@ -272,14 +205,7 @@ static bool settle(rigid *r, awake_body *b) {
         b->turn *= share;
     }
     b->rank = rank;
-    if (round) {
-        if (!heap_ready(r->heap))
-            return false;
-        b->record = state_edit(r->heap, &r->store->current.states, b->id);
-        b->cut_short = true;
-        repay_height(r, b, solved_travel);
-    }
-    return true;
+    return !round || note_cut_path(r, b, solved_travel);
 }
 
 static bool enqueue(rigid *r, uint32_t place) {
@@ -300,7 +226,8 @@ static bool enqueue_found(rigid *r) {
     return true;
 }
 
-/* Starts from the bodies in r->ids. Leaves in r->queue all that it has visited. */
+/* Starts from the bodies in r->ids. Leaves in r->queue all that it has visited, and adds those that it has
+ * changed to r->guarded. */
 static bool settle_all(rigid *r) {
     r->queue.count = 0;
     if (!enqueue_found(r))
@@ -317,6 +244,8 @@ static bool settle_all(rigid *r) {
         awake_body *b = &r->awake.bodies.items[r->queue.items[i]];
         b->visits = 0;
         any |= b->cut_short;
+        if (b->cut_short && !list_push(r->heap, &r->guarded, r->queue.items[i]))
+            return false;
         for (uint32_t shape = 0; b->cut_short && shape < b->shapes.count; shape++)
             follow_path(r, b->shapes.first + shape);
     }
@@ -336,65 +265,108 @@ static void suspect_deep_contacts(rigid *r) {
         for (int side = 0; side < 2 && (!side || note->other_shape != NOT_AWAKE); side++) {
             uint32_t shape = side ? note->other_shape : note->shape;
             swings += r->awake.shapes.items[shape].arm * fabs(body_of_shape(r, shape)->turn);
-            lighter = outranks(body_of_shape(r, lighter), body_of_shape(r, shape)) ? shape : lighter;
+            lighter = outranks(r, body_of_shape(r, lighter), body_of_shape(r, shape)) ? shape : lighter;
         }
-        r->awake.shapes.items[lighter].suspect |= end - 2 * swings < note->safe_separation;
+        r->awake.shapes.items[lighter].suspect |=
+            cpfmin(end - 2 * swings, note->opening) < note->safe_separation;
     }
 }
+
+/* Added to a suspect's place. No world has so many shapes that they would clash. */
+#define FOUND_TOO_DEEP (1U << 30)
+#define FOUND_BREACHED (1U << 31)
 
 static void examine_suspects(void *context, uint32_t first, uint32_t end) {
     rigid *r = context;
     for (uint32_t at = first; at < end; at++) {
-        scan s = {.rigid = r, .scope = SCAN_ANY};
-        scan_shape(&s, r->places.items[at]);
-        if (!s.first.proxy)
-            r->places.items[at] = NOT_AWAKE;
+        scan s = scan_of(r, SCAN_ANY);
+        search_along_path(&s.search, r->places.items[at]);
+        r->places.items[at] |= (s.first.proxy ? FOUND_TOO_DEEP : 0) | (s.breached ? FOUND_BREACHED : 0);
     }
+}
+
+/* A compound body is a suspect once it strays by a share of the speculative distance. For a thinner shape
+ * that is too late. */
+static bool is_suspect(const rigid *r, const awake_shape *s) {
+    return s->suspect || (r->awake.has_compounds && s->half_width < r->rules.speculative);
 }
 
 bool stop_tunnelling(rigid *r) {
     if (!cover_paths(r))
         return false;
     suspect_deep_contacts(r);
-    r->places.count = r->ids.count = 0;
+    r->places.count = r->ids.count = r->guarded.count = 0;
     for (uint32_t shape = 0; shape < r->awake.shapes.count; shape++)
-        if (r->awake.shapes.items[shape].suspect && !list_push(r->heap, &r->places, shape))
+        if (is_suspect(r, &r->awake.shapes.items[shape]) && !list_push(r->heap, &r->places, shape))
             return false;
     run_stage(r, examine_suspects, r, r->places.count, SUSPECT_GRAIN);
-    for (size_t i = 0; i < r->places.count; i++)
-        if (r->places.items[i] != NOT_AWAKE &&
-            !list_push(r->heap, &r->ids, r->awake.briefs.items[r->places.items[i]].body))
+    for (size_t i = 0; i < r->places.count; i++) {
+        uint32_t found = r->places.items[i], place = r->awake.briefs.items[found % FOUND_TOO_DEEP].body;
+        if (((found & FOUND_TOO_DEEP) && !list_push(r->heap, &r->ids, place)) ||
+            ((found & FOUND_BREACHED) && !list_push(r->heap, &r->guarded, place)))
             return false;
-    return settle_all(r);
+    }
+    return settle_all(r) && guard_cores(r, 0);
 }
 
-static bool suspect_round_lazy(rigid *r, const proxy *lazy) {
-    outsider_path line = proxy_path_of(r, lazy);
-    f32x4 box = outsider_box(r, lazy, (outsider_path){cpvadd(line.start, line.travel), cpvzero});
+/* After lazy motion, it gathers the bodies that a lazy one which gives way may have left in the wrong. */
+typedef struct lazy_review {
+    obstacle_search search;
+    cpFloat travel; /* The longest of those that it has met. */
+    bool out_of_memory;
+} lazy_review;
+
+static void review_core(obstacle_search *search, obstacle o) {
+    lazy_review *review = (lazy_review *)search;
+    rigid *r = search->rigid;
+    if (!proxy_gives_way(o.proxy))
+        return;
+    review->travel = cpfmax(review->travel, manhattan_length(proxy_path_of(r, o.proxy).travel));
+    if (breaches_core(r, &o) && !list_push(r->heap, &r->guarded, r->awake.briefs.items[o.shape].body))
+        review->out_of_memory = true;
+}
+
+static void review_redirected(lazy_review *review, const proxy *lazy) {
+    rigid *r = review->search.rigid;
+    f32x4 box = outsider_box(r, lazy, proxy_path_of(r, lazy));
     tree_walk walk;
     tree_walk_start(&walk, &r->store->broadphase.awake, box);
     for (const proxy *own; (own = tree_walk_next(&walk));) {
-        uint32_t shape = proxy_rigid_part(own)->place;
-        scan s = {.rigid = r, .scope = SCAN_ANY};
-        if (may_meet_outsider(r, shape, r->awake.shapes.items[shape].path, lazy))
-            try_obstacle(&s, (obstacle){lazy, shape, NOT_AWAKE});
-        if (s.first.proxy && !list_push(r->heap, &r->ids, r->awake.briefs.items[shape].body))
-            return false;
+        obstacle o = {lazy, proxy_rigid_part(own)->place, NOT_AWAKE};
+        f32x4 path = r->awake.shapes.items[o.shape].path;
+        if (!boxes_meet(path, box) || !proxies_collide(r->state, own, lazy))
+            continue;
+        review_core(&review->search, o);
+        scan s = scan_of(r, SCAN_OBSTACLES);
+        if (may_meet_outsider(r, o.shape, path, lazy))
+            try_obstacle(&s.search, o);
+        if (s.first.proxy && !list_push(r->heap, &r->ids, r->awake.briefs.items[o.shape].body))
+            review->out_of_memory = true;
     }
-    return true;
 }
 
 /* A PUSH changes its course within a tick only by arriving, which was known. */
-bool stop_at_redirected(rigid *r) {
+bool stop_at_lazy_bodies(rigid *r) {
+    if (!r->store->lazy_or_sensor_leaves)
+        return true;
+    lazy_review review = {.search = {r, review_core, .skips_awake = true}};
     const key_list *redirected = &r->lazy->redirected;
-    r->ids.count = 0;
+    r->ids.count = r->guarded.count = 0;
     for (size_t i = 0; i < redirected->count; i++) {
         const body *b = body_find(&r->store->current, redirected->items[i]);
         EACH_PROXY (b, lazy)
-            if (proxy_gives_way(lazy) && !suspect_round_lazy(r, lazy))
-                return false;
+            if (proxy_gives_way(lazy))
+                review_redirected(&review, lazy);
     }
-    if (!settle_all(r))
+    for (size_t i = 0; i < r->pairs.outsiders.count; i++) {
+        const outsider *o = &r->pairs.outsiders.items[i];
+        if (o->row != SOLVER_GROUND)
+            review_core(&review.search, (obstacle){o->proxy, o->shape, NOT_AWAKE});
+    }
+    for (uint32_t shape = 0; shape < r->awake.shapes.count; shape++)
+        if (r->awake.shapes.items[shape].strayed && r->awake.shapes.items[shape].near_lazy)
+            search_along_path(&review.search, shape);
+    if (review.out_of_memory || !settle_all(r) || !guard_cores(r, review.travel))
         return false;
     for (size_t i = 0; i < r->queue.count; i++)
         if (r->awake.bodies.items[r->queue.items[i]].cut_short && !republish_motion(r, r->queue.items[i]))

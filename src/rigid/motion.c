@@ -69,7 +69,9 @@ static void compare_paths(rigid *r, const awake_body *b, cpVect free_travel, cpF
         cpFloat deviation = off_line + off_turn * s->arm;
         if (deviation > r->rules.speculative / 4)
             follow_path(r, shape);
-        s->suspect |= deviation > ALLOWED_SHARE / 2 * s->half_width;
+        /* A small shape must not get into a compound's, since it could go on between two of them. */
+        cpFloat width = b->shapes.count > 1 ? cpfmin(s->half_width, r->rules.speculative) : s->half_width;
+        s->suspect |= deviation > ALLOWED_SHARE / 2 * width;
     }
 }
 

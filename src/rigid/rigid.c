@@ -103,6 +103,7 @@ void rigid_close(rigid *r) {
     list_free(h, &r->queue);
     list_free(h, &r->roots);
     list_free(h, &r->ids);
+    list_free(h, &r->guarded);
     list_free(h, &r->neighbours);
     list_free(h, &r->entries);
     radix_scratch_free(h, &r->sorting);
@@ -176,7 +177,7 @@ bool rigid_solve(rigid *r, rigid_state *s, body_store *store, pool *workers) {
 bool rigid_follow_lazy(rigid *r) {
     if (!rigid_state_has_bodies(r->state))
         return true;
-    if ((!r->solved || stop_at_redirected(r)) && take_lazy_impulses(r) && tell_of_bumps(r))
+    if ((!r->solved || stop_at_lazy_bodies(r)) && take_lazy_impulses(r) && tell_of_bumps(r))
         return true;
     forget_caches(r);
     return false;

@@ -40,6 +40,8 @@ typedef struct awake_set {
     LIST(struct shape_brief) briefs;
     LIST(cpVect) vertices;      /* The shapes' vertices and normals, turned as they are in the world. */
     key_list with_own_contacts; /* Those that have an entry in contacts_by_owner. */
+    cpFloat least_reach;
+    bool has_compounds;
 } awake_set;
 
 /* The joints of those. It lasts while the stamp of joints is the same too. */
@@ -102,7 +104,7 @@ typedef struct rigid {
     LIST(struct rigid_bump) bumps;
     LIST(pair) told;
     LIST(uint32_t) places, queue, roots;
-    key_list ids;
+    key_list ids, guarded;
     proxy_list neighbours;
     tree_entry_list entries;
     radix_scratch sorting;

@@ -44,6 +44,11 @@ static inline swept_hull swept_shape(const rigid *r, uint32_t place) {
     return (swept_hull){s->hull, b->travel, b->turn, s->arm};
 }
 
+/* Whether a body is a wall to another, by their reaches. See cores.c. */
+static inline bool dwarfs(cpFloat reach, cpFloat other_reach) {
+    return reach > 1.5 * other_reach;
+}
+
 /* Sets the allowance, and pads shapes that are too thin to hold each other off. */
 static inline void shape_pair_finish(const rigid *r, shape_pair *p, cpFloat half_widths) {
     cpFloat thickness = cpfmax(half_widths, r->rules.least_thickness);
@@ -60,7 +65,10 @@ static inline void pair_with_awake(const rigid *r, uint32_t own, uint32_t other,
     out->own = a->proxy;
     out->other = b->proxy;
     out->immovable = false;
-    shape_pair_finish(r, out, a->half_width + b->half_width);
+    cpFloat reach_a = body_of_shape(r, own)->reach, reach_b = body_of_shape(r, other)->reach;
+    shape_pair_finish(r, out,
+                      (dwarfs(reach_a, reach_b) ? 0 : a->half_width) +
+                          (dwarfs(reach_b, reach_a) ? 0 : b->half_width));
 }
 
 /* `room` must outlast the pair. */

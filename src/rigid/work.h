@@ -47,7 +47,7 @@ typedef struct awake_shape {
     const proxy *proxy;
     faced_hull hull;    /* About its body's centre, at the start. */
     cpFloat arm;        /* From that centre to its farthest vertex. */
-    cpFloat half_width; /* Half its least width. */
+    cpFloat half_width; /* From its middle to its nearest side. */
     f32x4 path;         /* Its box over the tick. Until its body has been solved, over the free path. */
     weft_filter filter; /* A sensor's meets nothing. */
     uint32_t first_vertex;
@@ -139,8 +139,8 @@ bool republish_motion(rigid *r, uint32_t place);
 
 /* continuous.c: cuts short the paths that would pass through a shape. */
 bool stop_tunnelling(rigid *r);
-/* The same, for the lazy bodies that changed their course within the tick. */
-bool stop_at_redirected(rigid *r);
+/* The same after lazy motion, for the lazy bodies that give way, whose paths are only then known. */
+bool stop_at_lazy_bodies(rigid *r);
 
 /* bumps.c */
 /* Finds the contacts that began to touch. */

@@ -294,8 +294,10 @@ static uint64_t play_room(uint64_t seed, bool forgetful) {
 }
 
 START_TEST(a_room_of_junk_keeps_it_all_and_needs_no_cache) {
-    /* In most of these, junk strikes a wall or a corner while it spins fast. */
-    static const uint64_t seeds[] = {1, 51, 74, 77, 130, 352};
+    for (uint64_t seed = 0; seed < 8; seed++)
+        assert_that(play_room(seed, true) == play_room(seed, false));
+    /* In these, junk strikes a wall or a corner while it spins fast. */
+    static const uint64_t seeds[] = {51, 74, 77, 130, 352};
     for (size_t i = 0; i < COUNT_OF(seeds); i++)
         assert_that(play_room(seeds[i], true) == play_room(seeds[i], false));
 }
