@@ -26,7 +26,7 @@
 
 void rigid_open(rigid *r, lazy_motion *lazy, profiler *p, const weft_world_def *def, simd_level simd) {
     cpFloat units = def->units_per_meter;
-    int substeps = solver_substeps(def->iterations);
+    int substeps = solver_substeps(def->iterations, def->dt);
     *r = (rigid){.heap = lazy->heap, .lazy = lazy, .profiler = p};
     r->rules = (rigid_rules){
         .dt = def->dt,

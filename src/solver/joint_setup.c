@@ -6,6 +6,9 @@
 #define SHORTEST_PIN 1e-7
 /* A spring is rigid long before its damping term is this many times its bodies' mass. */
 #define MOST_SPRING_DRAG 1e6
+/* A spring's (frequency * substep)^2 is at most this. From about 2 on, the warm starts along a chain of
+ * springs overshoot, and it diverges, however it is damped. */
+#define MOST_SPRING_STIFFNESS 1.5
 
 constraint_class joint_class(const solver_joint *j) {
     switch ((weft_joint_kind)j->kind) {
@@ -54,6 +57,10 @@ static const solver_pose ground_pose = {.rotation = {1, 0}};
 
 static const solver_pose *pose_of(const solver_work *work, uint32_t body) {
     return body == SOLVER_GROUND ? &ground_pose : &work->tick.poses[body];
+}
+
+static cpFloat spin_of(const solver_work *work, uint32_t body) {
+    return body == SOLVER_GROUND ? 0 : work->tick.bodies[body].spin;
 }
 
 static solver_vector narrowed(cpVect v) {
@@ -105,24 +112,33 @@ static inline void set_limits(const setup *s, cpFloat value, cpFloat min, cpFloa
     out->limit_impulse = s->state->limit_impulse * s->work->share;
 }
 
+/* The response of both bodies together as they are now, and the most that each can have within the tick. */
+typedef struct spring_response {
+    cpFloat now;
+    response most;
+} spring_response;
+
 /* The force is -stiffness * (stretch + lead * h * speed) - damping * speed, with the speed at the substep's
  * end. A lead of 0 keeps a spring's energy, but diverges if it is stiff. A lead of 1 is stable at any
  * stiffness, but damps it. So the lead grows with a bound on the fastest vibration of the springs on these
  * two bodies. */
-static void set_spring(const setup *s, cpFloat stretch, cpFloat stiffness, cpFloat damping, response r) {
+static void set_spring(const setup *s, cpFloat stretch, cpFloat stiffness, cpFloat damping,
+                       spring_response r) {
     const solver_work *work = s->work;
-    if (!(stiffness > 0 || damping > 0) || !(r.a + r.b > 0))
+    if (!(stiffness > 0 || damping > 0) || !(r.now > 0))
         return;
-    cpFloat h = work->h, shared = r.a * work->spring_counts[s->a.row] + r.b * work->spring_counts[s->b.row];
+    cpFloat h = work->h,
+            shared = r.most.a * work->spring_counts[s->a.row] + r.most.b * work->spring_counts[s->b.row];
+    stiffness = cpfmin(stiffness, MOST_SPRING_STIFFNESS / (h * h * r.now));
     cpFloat lead = cpfmin(h * h * stiffness * shared / 2, 1), drag = h * (damping + lead * h * stiffness);
-    cpFloat scale = cpfmin(MOST_SPRING_DRAG / (drag * (r.a + r.b)), 1);
+    cpFloat scale = cpfmin(MOST_SPRING_DRAG / (drag * r.now), 1);
     s->out->stretch = within_reach(stretch);
     s->out->stiffness = within_range(scale * h * stiffness);
     s->out->damping = within_range(scale * drag);
     s->out->spring_impulse = s->state->spring_impulse * work->share;
 }
 
-static void set_tuned_spring(const setup *s, cpFloat stretch, cpFloat inverse_mass, response r) {
+static void set_tuned_spring(const setup *s, cpFloat stretch, cpFloat inverse_mass, spring_response r) {
     cpFloat frequency = 2 * CP_PI * s->joint->hertz;
     if (frequency > 0 && inverse_mass > 0)
         set_spring(s, stretch, frequency * frequency / inverse_mass,
@@ -153,8 +169,10 @@ static void set_hinge(const setup *s) {
         set_limits(s, s->angle, j->min, j->max, j->max_torque, r);
     else if (j->kind == WEFT_WELD_JOINT && j->hertz == 0)
         set_limits(s, s->angle, j->rest, j->rest, j->max_torque, r);
-    if (j->hertz > 0)
-        set_tuned_spring(s, s->angle - j->rest, hinged_inverse_moment(s), r);
+    if (j->hertz > 0) {
+        cpFloat hinged = hinged_inverse_moment(s);
+        set_tuned_spring(s, s->angle - j->rest, hinged, (spring_response){hinged, r});
+    }
     set_motor(s, j->motor_rate, j->motor_force);
 }
 
@@ -182,7 +200,7 @@ static void set_line(const setup *s) {
     }
     set_tuned_spring(s, travel,
                      j->kind == WEFT_WHEEL_JOINT ? along.a + along.b : s->a.inverse_mass + s->b.inverse_mass,
-                     along);
+                     (spring_response){along.a + along.b, along});
 }
 
 static void set_distance(const setup *s) {
@@ -194,11 +212,11 @@ static void set_distance(const setup *s) {
                       s->b.inverse_mass + s->b.inverse_moment * cpvlengthsq(s->b.arm)};
     s->out->axis.x = (float)length;
     if (j->kind == WEFT_SPRING_JOINT)
-        set_spring(s, length - j->rest, j->stiffness, j->damping, worst);
+        set_spring(s, length - j->rest, j->stiffness, j->damping, (spring_response){r.a + r.b, worst});
     else if (j->kind == WEFT_SLIDE_JOINT)
         set_limits(s, length, j->min > 0 ? j->min : -INFINITY, j->max, j->max_force, r);
     else if (j->hertz > 0)
-        set_tuned_spring(s, length - j->rest, r.a + r.b, worst);
+        set_tuned_spring(s, length - j->rest, r.a + r.b, (spring_response){r.a + r.b, worst});
     else
         set_limits(s, length, j->rest, j->rest, j->max_force, r);
 }
@@ -212,9 +230,9 @@ static cpFloat whole_part(cpFloat x) {
 }
 
 /* The tooth behind the angle, unless that is the tooth before the one that holds, which only rounding can
- * give. */
-static cpFloat ratchet_click(cpFloat click, cpFloat angle, cpFloat phase, cpFloat step) {
-    if ((angle - click) * step < 0)
+ * give. A ratchet that is made while it turns backward holds where it is, as Chipmunk's does. */
+static cpFloat ratchet_click(cpFloat click, cpFloat angle, cpFloat spin, cpFloat phase, cpFloat step) {
+    if ((angle == click ? spin : angle - click) * step < 0)
         return click;
     cpFloat tooth = whole_part((angle - phase) / step) * step + phase;
     return (click - tooth) / step > 1 - 1e-6 ? click : tooth;
@@ -225,11 +243,12 @@ static void set_angle(const setup *s) {
     response r = {s->a.inverse_moment, s->b.inverse_moment};
     s->out->axis.x = 1;
     if (j->kind == WEFT_ROTARY_SPRING_JOINT) {
-        set_spring(s, s->angle + j->rest, j->stiffness, j->damping, r);
+        set_spring(s, s->angle + j->rest, j->stiffness, j->damping, (spring_response){r.a + r.b, r});
     } else if (j->kind == WEFT_ROTARY_LIMIT_JOINT) {
         set_limits(s, s->angle, j->min, j->max, j->max_torque, r);
     } else if (j->kind == WEFT_RATCHET_JOINT) {
-        cpFloat click = s->state->click = ratchet_click(s->state->click, s->angle, j->rest, j->ratio);
+        cpFloat spin = spin_of(s->work, j->b) - spin_of(s->work, j->a);
+        cpFloat click = s->state->click = ratchet_click(s->state->click, s->angle, spin, j->rest, j->ratio);
         set_limits(s, s->angle, j->ratio > 0 ? click : -INFINITY, j->ratio > 0 ? INFINITY : click,
                    j->max_torque, r);
     } else if (j->kind == WEFT_GEAR_JOINT) {

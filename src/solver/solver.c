@@ -20,22 +20,23 @@ enum {
 #define CONTACT_DAMPING_RATIO 10.0
 #define JOINT_FREQUENCY (CP_PI / 2)
 #define JOINT_DAMPING_RATIO 2.0
-/* A spring sags by the square of the substep. With substeps longer than this, it is stiffened to sag no more.
- */
-#define LONGEST_SOFT_SUBSTEP (1.0 / 120)
+/* A spring sags by the square of the substep, and with stiffer springs a tall stack or a long chain would
+ * thrash. So a long tick gets this many substeps for each second, whatever the iterations, up to a limit. */
+#define LEAST_SUBSTEP_RATE 120.0
+#define MOST_SUBSTEPS_FOR_LENGTH 32.0
 /* For each second. A joint that has given way, or that starts violated, closes a tenth of its error in a
  * sixtieth of a second, as Chipmunk's do. */
 #define YIELD_RATE 6.32
 #define LEAST_BOUNCE_SPEED 1e-4F
 
-int solver_substeps(int iterations) {
-    return (2 * iterations + 4) / 5;
+int solver_substeps(int iterations, cpFloat dt) {
+    int asked = (2 * iterations + 4) / 5;
+    int needed = (int)cpfmin(dt * LEAST_SUBSTEP_RATE + 0.5, MOST_SUBSTEPS_FOR_LENGTH);
+    return asked > needed ? asked : needed;
 }
 
 static softness softness_of(cpFloat frequency, cpFloat damping_ratio, cpFloat h) {
     cpFloat drag = 2 * damping_ratio + frequency, compliance = 1 / (frequency * drag);
-    if (h > LONGEST_SOFT_SUBSTEP)
-        compliance *= (LONGEST_SOFT_SUBSTEP / h) * (LONGEST_SOFT_SUBSTEP / h);
     return (softness){(float)(frequency / drag / h), (float)(1 / (1 + compliance))};
 }
 
@@ -49,7 +50,7 @@ static const solver_kernel *kernel_for(simd_level level) {
 
 /* The groups are left as they are: they are most of its size, and graph_color sets those in use. */
 static void open_work(solver_work *work, const solver_tick *tick) {
-    int substeps = solver_substeps(tick->iterations);
+    int substeps = solver_substeps(tick->iterations, tick->dt);
     cpFloat h = tick->dt / substeps;
     memset(work, 0, offsetof(solver_work, groups));
     work->tick = *tick;
@@ -220,7 +221,8 @@ bool solver_solve(solver *scratch, heap *h, parallel_team *team, const solver_ti
     if (!prepare(scratch, h, &s))
         return false;
 
-    for (int substep = 0, last = solver_substeps(tick->iterations) - 1; substep <= last; substep++) {
+    for (int substep = 0, last = solver_substeps(tick->iterations, tick->dt) - 1; substep <= last;
+         substep++) {
         if (substep % SUBSTEPS_PER_WARM_START) {
             run_bodies(&s, bodies_accelerate, work.moving_rows);
         } else if (substep) {

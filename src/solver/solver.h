@@ -125,7 +125,7 @@ typedef struct solver_joint_state {
 
 typedef struct solver_tick {
     cpFloat dt;
-    int iterations;     /* The world's. It sets the number of substeps. */
+    int iterations;     /* The world's. With `dt` it sets the number of substeps. */
     float bounce_speed; /* A slower approach does not bounce. */
     simd_level simd;
 
@@ -155,7 +155,7 @@ void solver_free(solver *s, heap *h);
 
 /* Each substep moves a body by its velocity after gravity. So in free fall, with n substeps,
  * travel = velocity * dt + acceleration * dt^2 * (n + 1) / (2 n). */
-int solver_substeps(int iterations);
+int solver_substeps(int iterations, cpFloat dt);
 
 /* The team is open. False if memory runs out, and then nothing has been written. */
 bool solver_solve(solver *s, heap *h, parallel_team *team, const solver_tick *tick);

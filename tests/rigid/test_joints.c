@@ -74,7 +74,9 @@ typedef struct twins {
 
 static twins add_twins(weft_world *w, cpSpace *space, weft_body_def def) {
     def.shape = box_between(-0.25, -0.5, 0.75, 1.5);
-    cpBody *twin = cpSpaceAddBody(space, cpBodyNew(def.mass, cpMomentForBox(def.mass, 1, 2)));
+    def.center_of_mass = def.moment > 0 ? cpv(0.25, 0.5) : cpvzero;
+    cpBody *twin = cpSpaceAddBody(
+        space, cpBodyNew(def.mass, def.moment > 0 ? def.moment : cpMomentForBox(def.mass, 1, 2)));
     cpBodySetCenterOfGravity(twin, cpv(0.25, 0.5));
     cpBodySetAngle(twin, def.angle);
     cpBodySetPosition(twin, def.position);
@@ -83,20 +85,37 @@ static twins add_twins(weft_world *w, cpSpace *space, weft_body_def def) {
     return (twins){fixture_body(w, def), twin};
 }
 
-/* Both engines take small steps, so both are near the true motion. Returns the greatest force. */
+/* Chipmunk's groove is exact only for an anchor that is on it, and for bodies that it cannot turn. So they
+ * get a huge moment, and a groove that gives way does not spin. */
+static void move_onto_groove(weft_world *w, const twins *ends) {
+    cpVect gap = cpvsub(cpBodyLocalToWorld(ends[0].body, cpvlerp(anchor_a, groove_end, 0.5)),
+                        cpBodyLocalToWorld(ends[1].body, anchor_b));
+    twins moved = ends[ends[1].object != NULL];
+    cpVect position = cpvadd(cpBodyGetPosition(moved.body), ends[1].object ? gap : cpvneg(gap));
+    cpBodySetPosition(moved.body, position);
+    assert_ok(weft_teleport(w, moved.object, position, cpBodyGetAngle(moved.body)));
+}
+
+/* Both engines take small steps, so both are near the true motion. The slide and the gear start violated.
+ * Returns the greatest force. */
 static cpFloat race_joint(weft_joint_kind kind, int grounded, cpFloat max_force) {
     enum { STEPS_IN_A_TICK = 20 };
-    const cpFloat dt = TICK / STEPS_IN_A_TICK;
+    const cpFloat dt = TICK / STEPS_IN_A_TICK, moment = kind == WEFT_GROOVE_JOINT ? 1e6 : 0;
+    const cpFloat spin = kind == WEFT_GROOVE_JOINT && max_force > 0 ? 0 : 2;
     weft_world *w = open_with_gravity((weft_world_def){.dt = dt});
     cpSpace *space = cpSpaceNew();
     cpSpaceSetGravity(space, cpv(0, -GRAVITY));
     twins ends[] = {{NULL, cpSpaceGetStaticBody(space)}, {NULL, cpSpaceGetStaticBody(space)}};
     if (grounded != 0)
-        ends[0] =
-            add_twins(w, space, (weft_body_def){WEFT_RIGID, {-1, 0}, {-1, 2}, 0.3, .mass = 2, .spin = 2});
+        ends[0] = add_twins(
+            w, space,
+            (weft_body_def){WEFT_RIGID, {-1, 0}, {-1, 2}, 0.3, .mass = 2, .spin = spin, .moment = moment});
     if (grounded != 1)
-        ends[1] =
-            add_twins(w, space, (weft_body_def){WEFT_RIGID, {2, 0.5}, {1, 0}, -0.2, .mass = 3, .spin = -1});
+        ends[1] = add_twins(
+            w, space,
+            (weft_body_def){WEFT_RIGID, {2, 0.5}, {1, 0}, -0.2, .mass = 3, .spin = -1, .moment = moment});
+    if (kind == WEFT_GROOVE_JOINT)
+        move_onto_groove(w, ends);
     weft_object *joint = join(w, kind, (weft_joint_def){ends[0].object, ends[1].object, max_force});
     cpConstraint *constraint = cpSpaceAddConstraint(space, constrain(kind, ends[0].body, ends[1].body));
     if (max_force > 0)
@@ -122,11 +141,8 @@ static cpFloat race_joint(weft_joint_kind kind, int grounded, cpFloat max_force)
     return strongest;
 }
 
-START_TEST(a_joint_that_starts_satisfied_matches_a_chipmunk_space) {
-    const weft_joint_kind kinds[] = {WEFT_PIN_JOINT,           WEFT_PIVOT_JOINT,        WEFT_SPRING_JOINT,
-                                     WEFT_ROTARY_SPRING_JOINT, WEFT_ROTARY_LIMIT_JOINT, WEFT_MOTOR_JOINT};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        weft_joint_kind kind = kinds[i];
+START_TEST(each_of_chipmunks_joints_matches_a_chipmunk_space) {
+    for (weft_joint_kind kind = WEFT_PIN_JOINT; kind <= WEFT_MOTOR_JOINT; kind++) {
         int loaded = 0;
         for (int variant = 0; variant < 6; variant++)
             loaded += race_joint(kind, variant % 3, variant < 3 ? 0 : 8) > 0.5;
@@ -389,7 +405,7 @@ START_TEST(bad_joints_are_refused_and_change_nothing) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF("joints", a_joint_that_starts_satisfied_matches_a_chipmunk_space,
+    return SUITE_OF("joints", each_of_chipmunks_joints_matches_a_chipmunk_space,
                     a_pendulum_swings_with_its_period, joined_bodies_collide_only_if_asked,
                     a_lazy_body_tows_a_rigid_one, changing_a_joint_wakes_its_bodies_and_takes_effect,
                     a_joint_describes_itself, a_joint_dies_with_either_body_in_that_layer_only,
