@@ -214,11 +214,12 @@ static void add_joint(impact *m, uint32_t at) {
         add_row(m, at, 0, direction_at(along, arm_a, arm_b), ROW_HOLDS);
         add_row(m, at, 1, direction_at(cpvperp(along), arm_a, arm_b), ROW_HOLDS);
     }
-    if (j.limit_floor == -INFINITY || j.motor_cap == INFINITY)
+    bool firm = j.limit_cap == INFINITY && (class_ != CLASS_LINE || j.cap == INFINITY);
+    if ((firm && j.limit_floor < 0) || j.motor_cap == INFINITY)
         add_row(m, at, 2, own, ROW_HOLDS);
-    else if (j.limit_cap == INFINITY && j.limit_impulse > 0)
+    else if (firm && j.limit_impulse > 0)
         add_row(m, at, 2, own, ROW_PUSHES);
-    else if (j.limit_cap == INFINITY && j.limit_impulse < 0)
+    else if (firm && j.limit_impulse < 0)
         add_row(m, at, 2, (direction){cpvneg(own.along), -own.lever_a, -own.lever_b}, ROW_PUSHES);
 }
 

@@ -186,7 +186,10 @@ static void set_line(const setup *s) {
     out->cross_error = (float)cpvcross(axis, s->offset);
     out->cap = j->max_force * s->work->h;
     out->slack = slack_of(s, out->cap, across.a + across.b);
-    set_limits(s, travel, j->min, j->max, j->max_force, along);
+    /* The cap is on the limit's impulse and the one across together, so that their sum keeps its direction.
+     */
+    set_limits(s, travel, j->min, j->max, INFINITY, along);
+    out->limit_slack = slack_of(s, out->cap, along.a + along.b);
     out->angle_slack = INFINITY;
     if (j->kind == WEFT_PRISMATIC_JOINT) {
         set_motor(s, j->motor_rate, j->motor_force);
