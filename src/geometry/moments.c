@@ -4,12 +4,6 @@
 
 #include <math.h>
 
-inline void moments_add(moments *sum, moments part, cpVect at) {
-    sum->area += part.area;
-    sum->first = cpvadd(sum->first, cpvadd(part.first, cpvmult(at, part.area)));
-    sum->second += part.second + 2 * cpvdot(at, part.first) + part.area * cpvlengthsq(at);
-}
-
 static moments triangle(cpVect a, cpVect b) {
     cpFloat area = cpvcross(a, b) / 2;
     return (moments){area, cpvmult(cpvadd(a, b), area / 3),

@@ -14,7 +14,11 @@ typedef struct moments {
 /* About `origin`, with the rounded rim included. */
 moments hull_moments(hull h, cpVect origin);
 /* `part` is taken about the point `at`. */
-void moments_add(moments *sum, moments part, cpVect at);
+static inline void moments_add(moments *sum, moments part, cpVect at) {
+    sum->area += part.area;
+    sum->first = cpvadd(sum->first, cpvadd(part.first, cpvmult(at, part.area)));
+    sum->second += part.second + 2 * cpvdot(at, part.first) + part.area * cpvlengthsq(at);
+}
 
 static inline moments moments_scaled(moments m, cpFloat factor) {
     return (moments){m.area * factor, cpvmult(m.first, factor), m.second * factor};
