@@ -29,7 +29,7 @@ typedef enum weft_response {
     WEFT_BOUNCE, /**< Reflects without loss: by mass off another BOUNCE, as off a moving wall otherwise. */
     WEFT_SLIDE,  /**< Keeps the part of its velocity along the surface, and does not regain the rest. */
     WEFT_PASS,   /**< Goes through. Neither side is disturbed, and both hear ENTER and LEAVE. */
-    WEFT_PUSH    /**< Keeps its plan, as a lift or a door does, even through walls. */
+    WEFT_PUSH    /**< Keeps its trajectory, as a lift or a door does, even through walls. */
 } weft_response;
 
 /** How to make a body. */
