@@ -3,7 +3,7 @@
 #include "bodies/body.h"
 #include "schema/values.h"
 
-/* A def is not saved. Its table checks it, and proves that no member of it is ignored. */
+/* A def is not saved. Its schema checks it, and proves that no member of it is ignored. */
 #define BODY_DEF_MEMBERS(M)                                                 \
     M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
     M(VECTOR, position, 1, RANGE_COORDINATE)                                \

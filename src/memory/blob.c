@@ -56,11 +56,6 @@ void *blob_insert(heap *h, blob **b, size_t offset, size_t size) {
     return gap;
 }
 
-void blob_cut(blob *b, size_t offset, size_t size) {
-    b->size -= (uint32_t)size;
-    memmove(b->bytes + offset, b->bytes + offset + size, b->size - offset);
-}
-
 blob *blob_reserve_at(heap *h, table *t, uint64_t key, size_t capacity) {
     if (!heap_ready(h))
         return NULL;

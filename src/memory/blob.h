@@ -48,9 +48,6 @@ bool blob_reserve(heap *h, blob **b, size_t capacity);
 /* Opens a gap of size bytes at offset, and returns it. */
 void *blob_insert(heap *h, blob **b, size_t offset, size_t size);
 
-/* Removes bytes from a blob that is not shared. */
-void blob_cut(blob *b, size_t offset, size_t size);
-
 /* blob_reserve for the blob at key in a table_of_blobs, which gets an empty one if it has none. NULL on
  * failure. Remove the key when its blob ends up empty. */
 blob *blob_reserve_at(heap *h, table *t, uint64_t key, size_t capacity);

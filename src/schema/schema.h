@@ -87,17 +87,17 @@ typedef struct schema {
 #define RANGE_SIZE RANGE_OF(0, WEFT_MAX_COORDINATE)
 #define RANGE_INDEX RANGE_OF(0, INT32_MAX)
 
-/* A table is in a header, and the code that walks it is inlined and unrolled. So a walk compiles to
+/* A schema is in a header, and the code that walks it is inlined and unrolled. So a walk compiles to
  * straight-line code for each record. */
 #define SCHEMA_INLINE __attribute__((always_inline, unused)) static inline
 
 #define SCHEMA(type, members)      \
     SCHEMA_COMPLETE(type, members) \
-    SCHEMA_TABLE(type, members)
+    SCHEMA_FUNCTION(type, members)
 
 #define SCHEMA_FLEXIBLE(type, members)      \
     SCHEMA_COMPLETE_FLEXIBLE(type, members) \
-    SCHEMA_TABLE(type, members)
+    SCHEMA_FUNCTION(type, members)
 
 /* Assigns each field of the list, and no other member. The two pointers may be to different structs. */
 #define SCHEMA_COPY(members, to, from)         \
@@ -115,7 +115,7 @@ typedef struct schema {
 #define SCHEMA_ASSIGN_OF_FIELD(member) schema_to->member = schema_from->member;
 #define SCHEMA_ASSIGN_OF_OTHER(member)
 
-#define SCHEMA_TABLE(type, members)                                                  \
+#define SCHEMA_FUNCTION(type, members)                                               \
     SCHEMA_INLINE const schema *type##_schema(void) {                                \
         typedef type schema_record;                                                  \
         static const schema_field fields[] = {members(SCHEMA_ROW)};                  \
