@@ -48,9 +48,9 @@ enum { EXTREMES = 4 };
 static uint64_t extreme_of(const schema_field *f, int which) {
     if (f->type == SCHEMA_ID)
         return (const uint64_t[]){0, 1, 2, WEFT_HOST_ID}[which];
+    uint64_t most = f->any ? UINT64_MAX : (uint64_t)f->most_integer;
     if (!schema_is_number(f))
-        return (const uint64_t[]){(uint64_t)f->least_integer, 1, 2,
-                                  f->any ? UINT64_MAX : (uint64_t)f->most_integer}[which];
+        return (const uint64_t[]){(uint64_t)f->least_integer, 1, most < 2 ? most : 2, most}[which];
     cpFloat number = (const cpFloat[]){f->any ? -WEFT_MAX_COORDINATE : f->least, 0, 1e-30,
                                        f->any ? WEFT_MAX_COORDINATE : f->most}[which];
     if (f->size == sizeof number)
