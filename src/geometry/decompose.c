@@ -59,7 +59,27 @@ static bool has_width(const cpVect *vertices, size_t count, cpFloat rounding) {
     return area > 2 * rounding * perimeter;
 }
 
-static void add_piece(const cpVect *vertices, size_t count, cpFloat rounding, piece_list *out) {
+/* Whether a vertex repeats its neighbour `tip`, or lies on the other edge from there, to within rounding. */
+static bool is_noise(cpVect vertex, cpVect tip, cpVect beyond, cpFloat rounding) {
+    cpVect own = cpvsub(vertex, tip), other = cpvsub(beyond, tip);
+    return cpvlength(own) <= rounding || (cpvdot(own, other) > 0 && cpvlengthsq(own) <= cpvlengthsq(other) &&
+                                          fabs(cpvcross(own, other)) <= rounding * cpvlength(other));
+}
+
+/* shape_check would take such a vertex for an outline that doubles back. Returns how many are left. */
+static size_t drop_noise(cpVect *v, size_t count, cpFloat rounding) {
+    for (size_t i = 0; count > 2 && i < count;) {
+        bool noise = is_noise(v[i], v[(i + 1) % count], v[(i + 2) % count], rounding) ||
+                     is_noise(v[i], v[(i + count - 1) % count], v[(i + count - 2) % count], rounding);
+        if (noise)
+            memmove(v + i, v + i + 1, (--count - i) * sizeof *v);
+        i = noise ? 0 : i + 1;
+    }
+    return count;
+}
+
+static void add_piece(cpVect *vertices, size_t count, cpFloat rounding, piece_list *out) {
+    count = drop_noise(vertices, count, rounding);
     if (!has_width(vertices, count, rounding))
         return;
     weft_shape *piece = &out->shapes[out->count++];
@@ -77,8 +97,9 @@ static void add_face(const half_edge *e, uint32_t first, cpFloat rounding, piece
     do {
         if (orientation(e[e[at].previous].from, e[at].from, e[e[at].next].from) > 0) {
             if (count == WEFT_MAX_VERTICES) {
+                const cpVect cut[] = {vertices[0], vertices[count - 1]};
                 add_piece(vertices, count, rounding, out);
-                vertices[1] = vertices[count - 1];
+                memcpy(vertices, cut, sizeof cut);
                 count = 2;
             }
             vertices[count++] = e[at].from;

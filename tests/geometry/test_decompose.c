@@ -172,6 +172,31 @@ START_TEST(simple_outlines_are_covered_once_and_others_are_refused) {
 }
 END_TEST
 
+/* Their edges and widths span 17 orders of magnitude. Many have no area, or touch themselves within rounding.
+ */
+START_TEST(stars_with_parts_as_small_as_rounding_give_sound_pieces) {
+    weft_world *w = fixture_open((weft_world_def){0});
+    dice d = {2};
+    int covered = 0;
+    for (int round = 0; round < 6000; round++) {
+        size_t count = 4 + (size_t)dice_below(&d, 8);
+        cpFloat squeeze = pow(10, dice_between(&d, -17, 0));
+        cpVect turn = cpvforangle(round % 2 * dice_between(&d, 0, 7)), move = {round % 3 ? 0 : 1e6, 0};
+        for (size_t i = 0; i < count; i++) {
+            cpVect ray = cpvforangle(2 * CP_PI * ((cpFloat)i + dice_between(&d, 0, 1)) / (cpFloat)count);
+            ray = cpvmult(ray, pow(10, dice_between(&d, round % 5 ? -1 : -16, 0)));
+            outline[i] = cpvadd(move, cpvrotate(cpv(ray.x, ray.y * squeeze), turn));
+        }
+        if (weft_decompose(outline, count, (weft_shape){0}, shapes, storage))
+            covered += assert_is_covered(w, &d, count) > 0;
+        else
+            assert_that(squeeze < 1e-5 || round % 5 == 0);
+    }
+    assert_that(covered > 3000);
+    fixture_close(w);
+}
+END_TEST
+
 START_TEST(long_outlines_give_few_pieces) {
     weft_world *w = fixture_open((weft_world_def){0});
     dice d = {1};
@@ -307,7 +332,8 @@ END_TEST
 
 Suite *test_suite(void) {
     return SUITE_OF("decompose", simple_outlines_are_covered_once_and_others_are_refused,
-                    long_outlines_give_few_pieces, orientation_is_exact_next_to_a_line,
-                    pieces_copy_all_but_the_outline, errors_name_the_cause_and_the_place,
-                    running_out_of_memory_writes_nothing, bodies_slide_over_the_seams);
+                    stars_with_parts_as_small_as_rounding_give_sound_pieces, long_outlines_give_few_pieces,
+                    orientation_is_exact_next_to_a_line, pieces_copy_all_but_the_outline,
+                    errors_name_the_cause_and_the_place, running_out_of_memory_writes_nothing,
+                    bodies_slide_over_the_seams);
 }
