@@ -3,9 +3,9 @@
 #include "props.h"
 
 #define COLUMNS 5
-#define ROWS 2
+#define ROWS 3
 #define KICK_TICKS 200
-#define SPRING_PITCH 0.15
+#define REVERSE_TICKS 130
 /* The parts of the exhibits pass through everything, but the mouse finds them. */
 #define PART_FILTER ((weft_filter){.categories = 2, .ignores = 1 | 2})
 
@@ -31,6 +31,29 @@ const weft_type kicker_type = {.name = "kicker", .think = kicker_think, WITH_MEM
 
 static void keep_kicking(stage *s, weft_object *part, cpVect impulse, cpVect lever) {
     weft_spawn(s->world, &kicker_type, &(kicker){part, impulse, lever});
+}
+
+/* It turns a joint's motor round, again and again. */
+typedef struct reverser {
+    weft_object *joint;
+} reverser;
+
+static weft_tick reverser_think(weft_world *w, weft_object *self, void *data, weft_event why) {
+    (void)self;
+    const reverser *r = data;
+    weft_joint_info joint;
+    if (why.kind == WEFT_TIMER && weft_get_joint(w, r->joint, &joint) == WEFT_OK)
+        weft_set_joint_motor(w, r->joint, -joint.motor_rate, joint.motor_force);
+    return REVERSE_TICKS;
+}
+
+static const weft_member reverser_members[] = {WEFT_MEMBER(reverser, joint, WEFT_MEMBER_REF)};
+const weft_type reverser_type = {
+    .name = "reverser", .think = reverser_think, WITH_MEMBERS(reverser, reverser_members)};
+
+static void drive_to_and_fro(stage *s, weft_object *joint, cpFloat rate) {
+    weft_set_joint_motor(s->world, joint, rate, 200);
+    weft_spawn(s->world, &reverser_type, &(reverser){joint});
 }
 
 static cpVect beside(cpVect origin, cpFloat x, cpFloat y) {
@@ -127,10 +150,58 @@ static void build_motor(stage *s, cpVect center, color paint) {
     add_arm(s, paint, crank, beside(center, 1, 1), cpv(0, -2.2));
 }
 
+/* A springboard. Each link has its origin at the end that is welded. */
+static void build_weld(stage *s, cpVect center, color paint) {
+    weft_object *link = NULL;
+    for (int i = 0; i < 4; i++) {
+        weft_joint_def weld = {.a = link, .hertz = 16, .damping_ratio = 0.3};
+        weld.b = link =
+            add_part(s, paint, beside(center, 1.5 * i - 3, 0.3), weft_segment(cpvzero, cpv(1.5, 0), 0.25));
+        weft_weld_joint(s->world, weld);
+    }
+    keep_kicking(s, link, cpv(0, 7), cpvzero);
+}
+
+static void build_prismatic(stage *s, cpVect center, color paint) {
+    weft_object *cabin = add_part(s, paint, beside(center, 0, -0.4), weft_box(1.6, 1));
+    drive_to_and_fro(s, weft_prismatic_joint(s->world, (weft_joint_def){.b = cabin}, cpv(2, 1), -2.6, 2.6),
+                     3);
+}
+
+static void build_wheel(stage *s, cpVect center, color paint) {
+    weft_object *wheel = add_part(s, paint, beside(center, 0, -0.6), weft_circle(1.1));
+    weft_joint_def strut = {.b = wheel, .hertz = 1, .damping_ratio = 0.05};
+    weft_set_joint_motor(s->world, weft_wheel_joint(s->world, strut, cpv(0, 1), 1.2), -3, 20);
+    keep_kicking(s, wheel, cpv(0, 6), cpvzero);
+}
+
+static void build_wiper(stage *s, cpVect center, color paint) {
+    cpVect hinge = beside(center, -1.8, -0.4);
+    weft_object *blade = add_part(s, paint, hinge, weft_segment(cpvzero, cpv(3.4, 0), 0.25));
+    weft_object *pivot = weft_pivot_joint(s->world, (weft_joint_def){.b = blade}, hinge);
+    weft_set_joint_limits(s->world, pivot, -0.6, 0.7);
+    drive_to_and_fro(s, pivot, 0.9);
+}
+
+static void build_piston(stage *s, cpVect center, color paint) {
+    cpVect axle = beside(center, -2.7, -0.4), wrist = beside(axle, 5, 0);
+    weft_object *crank = add_part(s, paint, axle, weft_circle(1.4));
+    weft_set_joint_motor(s->world, weft_pivot_joint(s->world, (weft_joint_def){.b = crank}, axle), 3, 200);
+    weft_object *piston = add_part(s, paint, wrist, weft_box(1.4, 1.3));
+    weft_prismatic_joint(s->world, (weft_joint_def){.b = piston}, cpv(1, 0), -3, 1);
+    weft_object *rod = add_arm(s, paint, crank, beside(axle, 1, 0), cpv(4, 0));
+    weft_pivot_joint(s->world, (weft_joint_def){rod, piston}, wrist);
+}
+
 static const struct {
     const char *name;
     void (*build)(stage *s, cpVect center, color paint);
-} exhibits[COLUMNS * ROWS] = {{"pin", build_pin},
+} exhibits[COLUMNS * ROWS] = {{"weld, with hertz", build_weld},
+                              {"prismatic, motor, limits", build_prismatic},
+                              {"wheel, with hertz", build_wheel},
+                              {"pivot, motor, limits", build_wiper},
+                              {"a piston", build_piston},
+                              {"pin", build_pin},
                               {"slide", build_slide},
                               {"pivot", build_pivot},
                               {"groove", build_groove},
@@ -149,58 +220,17 @@ static cpBB cell_of(cpBB area, int index) {
 }
 
 void exhibits_build(stage *s, cpBB area) {
+    const color paints[ROWS] = {COLOR_BLUE, COLOR_TEAL, COLOR_VIOLET};
     for (int i = 0; i < COLUMNS * ROWS && !s->failed; i++)
-        exhibits[i].build(s, cpBBCenter(cell_of(area, i)), i < COLUMNS ? COLOR_TEAL : COLOR_VIOLET);
+        exhibits[i].build(s, cpBBCenter(cell_of(area, i)), paints[i / COLUMNS]);
 }
 
-void exhibits_draw_case(canvas *c, cpBB area) {
-    for (int i = 0; i < COLUMNS * ROWS; i++) {
+/* A save of release 0.1 lacks the top row. */
+void exhibits_draw_case(const stage *s, canvas *c, cpBB area) {
+    for (int i = weft_next(s->world, &reverser_type, NULL) ? 0 : COLUMNS; i < COLUMNS * ROWS; i++) {
         cpBB cell = cell_of(area, i);
         canvas_box(c, cell, COLOR_PANEL);
         canvas_text(c, cpv(cell.l + 8 * canvas_point(c), cell.t - 13 * canvas_point(c)),
                     (text_style){.ink = COLOR_MUTED}, exhibits[i].name);
-    }
-}
-
-static void draw_spring(canvas *c, cpVect from, cpVect to, cpFloat rest_length) {
-    cpVect across = cpvmult(cpvperp(cpvnormalize(cpvsub(to, from))), 0.16);
-    cpVect last = from;
-    int bends = (int)cpfclamp(rest_length / SPRING_PITCH, 4, 64);
-    for (int i = 1; i <= bends; i++) {
-        cpVect next = cpvlerp(from, to, (cpFloat)i / bends);
-        if (i > 1 && i < bends - 1)
-            next = cpvadd(next, cpvmult(across, i % 2 ? 1 : -1));
-        canvas_line(c, last, next, 1.4, COLOR_TEXT);
-        last = next;
-    }
-}
-
-/* A slack rope hangs in a curve. */
-static void draw_rope(canvas *c, cpVect from, cpVect to, cpFloat length) {
-    cpFloat slack = cpfsqrt(cpfmax(length * length - cpvdistsq(from, to), 0));
-    cpVect last = from;
-    for (int i = 1; i <= 12; i++) {
-        cpFloat share = i / 12.0;
-        cpVect next = beside(cpvlerp(from, to, share), 0, -1.7 * slack * share * (1 - share));
-        canvas_line(c, last, next, 1.4, COLOR_MUTED);
-        last = next;
-    }
-}
-
-void draw_joints(const stage *s, canvas *c) {
-    for (weft_object *o = NULL; (o = weft_next_joint(s->world, o));) {
-        weft_joint_info joint;
-        if (weft_get_joint(s->world, o, &joint) != WEFT_OK || joint.kind > WEFT_SPRING_JOINT)
-            continue;
-        if (joint.kind == WEFT_PIN_JOINT)
-            canvas_line(c, joint.point_a, joint.point_b, 2, COLOR_MUTED);
-        else if (joint.kind == WEFT_SLIDE_JOINT)
-            draw_rope(c, joint.point_a, joint.point_b, joint.max);
-        else if (joint.kind == WEFT_GROOVE_JOINT)
-            canvas_line(c, joint.point_a, joint.groove_end, 2, COLOR_STEEL);
-        else if (joint.kind == WEFT_SPRING_JOINT)
-            draw_spring(c, joint.point_a, joint.point_b, joint.rest);
-        canvas_disc(c, joint.point_a, 0.11, COLOR_TEXT);
-        canvas_disc(c, joint.point_b, 0.11, COLOR_TEXT);
     }
 }

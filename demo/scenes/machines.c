@@ -1,11 +1,12 @@
 #include "exhibits.h"
 #include "grab.h"
+#include "joint_drawing.h"
 #include "list.h"
 #include "props.h"
 #include "sparks.h"
 
 #define WIDTH 50.0
-#define HEIGHT 35.0
+#define HEIGHT 42.5
 #define CASE cpBBNew(0, 20, WIDTH, HEIGHT)
 #define BANK 8.0 /* The height of the bridge's ends. */
 #define GORGE_LEFT 19.0
@@ -110,11 +111,8 @@ static void build_car(stage *s, cpVect at) {
         cpFloat x = i ? 1.35 : -1.35;
         weft_body_def body = {
             .kind = WEFT_RIGID, .position = {at.x + x, at.y - 1}, .shape = rough(weft_circle(0.62))};
-        weft_joint_def strut = {chassis, spawn_prop(s, COLOR_TEXT, body)};
-        weft_groove_joint(w, strut, cpv(x, -0.4), cpv(x, -1.1), cpvzero);
-        weft_spring_joint(w, strut, cpv(x, 0.1), cpvzero, 1.25, 90, 6);
-        strut.max_force = WHEEL_TORQUE;
-        weft_object *motor = weft_motor_joint(w, strut, 0);
+        weft_joint_def strut = {chassis, spawn_prop(s, COLOR_TEXT, body), .hertz = 2.5, .damping_ratio = 0.5};
+        weft_object *motor = weft_wheel_joint(w, strut, cpv(0, 1), 0.35);
         ((car *)weft_write(w, chassis))->motors[i] = motor;
     }
 }
@@ -142,11 +140,15 @@ static void drive(stage *s, cpFloat throttle) {
     car wheels = *(const car *)weft_read(s->world, the_car(s));
     for (size_t i = 0; i < COUNT_OF(wheels.motors); i++) {
         weft_joint_info motor;
-        if (weft_get_joint(s->world, wheels.motors[i], &motor) != WEFT_OK ||
-            motor.rate == throttle * WHEEL_RATE)
+        if (weft_get_joint(s->world, wheels.motors[i], &motor) != WEFT_OK)
             continue;
-        weft_set_motor_rate(s->world, wheels.motors[i], throttle * WHEEL_RATE);
-        weft_set_joint_max_force(s->world, wheels.motors[i], WHEEL_TORQUE / (throttle == 0 ? 4 : 2));
+        cpFloat torque = WHEEL_TORQUE / (throttle == 0 ? 4 : 2);
+        if (motor.kind == WEFT_WHEEL_JOINT) {
+            weft_set_joint_motor(s->world, wheels.motors[i], -throttle * WHEEL_RATE, torque);
+        } else { /* The car in a save of release 0.1. */
+            weft_set_motor_rate(s->world, wheels.motors[i], throttle * WHEEL_RATE);
+            weft_set_joint_max_force(s->world, wheels.motors[i], torque);
+        }
     }
 }
 
@@ -180,7 +182,7 @@ static void light_breaks(stage *s) {
 static void draw_machines(stage *s, canvas *c) {
     weft_world *w = s->world;
     draw_floor(c, cpBBNew(0, 0, WIDTH, CASE.b - 0.12), 2);
-    exhibits_draw_case(c, CASE);
+    exhibits_draw_case(s, c, CASE);
     draw_body(s, c, the_car(s), COLOR_CORAL);
     draw_props(s, c);
     for (weft_object *o = NULL; (o = weft_next(w, &anvil_type, o));)
@@ -208,15 +210,15 @@ static void report_machines(stage *s, readout *out) {
 
 const scene machines_scene = {
     .name = "machines",
-    .summary = "All ten kinds of joint, a car on springs, and a bridge whose rivets read their joints' force "
-               "and break. Rewind mends it.",
+    .summary = "All 13 kinds of joint, a car on wheel joints, and a bridge whose rivets read their joints' "
+               "force and break. Rewind mends it.",
     .keys =
         (const key_help[]){
             {"← →", "drive (or A, D)"}, {"Space", "drop a weight"}, {"drag", "grab anything"}, {0}},
     .state_size = sizeof(scene_state),
     .rewinds = true,
-    .types = (const weft_type *const[]){&prop_type, &kicker_type, &rivet_type, &car_type, &anvil_type,
-                                        &grab_type, NULL},
+    .types = (const weft_type *const[]){&prop_type, &kicker_type, &reverser_type, &rivet_type, &car_type,
+                                        &anvil_type, &grab_type, NULL},
     .open = open_machines,
     .input = machines_input,
     .autoplay = machines_autoplay,

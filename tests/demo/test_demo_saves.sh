@@ -46,6 +46,8 @@ loads_release 337 platformer
 loads_release 35 crowd --movers 30 --dense
 loads_release 14 pyramid --rows 4
 loads_release 109 machines
+run machines --ticks 340 --load "$released/machines.weft"
+(($(figure 'the car is at' | tr -d ' m') > 35)) || fail "the release's car did not cross"
 
 refused 1 'patrol.weft is not a save of bullets' bullets --load patrol.weft
 refused 1 'crowd.weft is of another level' crowd --movers 501 --load crowd.weft
