@@ -100,6 +100,24 @@ WEFT_API weft_status weft_sync(weft_world *w);
  */
 WEFT_API weft_status weft_sync_shape(weft_world *w, cpShape *shape);
 
+/**
+ * Copies a space's bodies, shapes and constraints into the current layer as objects. From the host only.
+ *
+ * The space stays as it was, and must not be the world's own `space`. Dynamic bodies become rigid, kinematic
+ * ones lazy with WEFT_PUSH, and static ones static. A body's shapes get their indices in the order of adding.
+ * The space's damping becomes each body's; its gravity and iterations are left to the world's definition.
+ *
+ * What cannot carry over, such as a velocity function, is told to `on_error`. The rest is still copied, and
+ * the result is WEFT_OK. Any other result has changed nothing.
+ *
+ * When all is copied, `made` hears each body and then each constraint, with the other of the two NULL. It may
+ * edit objects, but not make the calls that are for the host only. It may be NULL.
+ */
+WEFT_API weft_status weft_import_space(weft_world *w, cpSpace *space,
+                                       void (*made)(void *user, cpBody *body, cpConstraint *constraint,
+                                                    weft_object *object),
+                                       void *user);
+
 /** Changes `workers`, as weft_world_def has it. No result depends on it. From the host only. */
 WEFT_API weft_status weft_set_workers(weft_world *w, int workers);
 /** Changes `batch_size`, as weft_world_def has it. No result depends on it. From the host only. */

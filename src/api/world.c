@@ -3,6 +3,7 @@
 #include "base/splitmix64.h"
 #include "platform/float_mode.h"
 #include "saving/compare.h"
+#include "world/import.h"
 #include "world/lifetime.h"
 #include "world/world_def.h"
 
@@ -43,6 +44,21 @@ weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
     if (!within_step)
         return world_adopt_host(w, __func__, status);
     return status ? world_refuse(w, __func__) : WEFT_OK;
+}
+
+weft_status weft_import_space(weft_world *w, cpSpace *space, import_listener *made, void *user) {
+    DEFAULT_FLOAT_MODE;
+    if (!world_for_host(w, __func__))
+        return weft_last_status();
+    if (!space)
+        return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "space is NULL");
+    if (space == w->def.space)
+        return world_fail(
+            w, __func__, WEFT_ERR_ARGUMENT,
+            "space is the world's own, so each shape would be there twice; make the world without it");
+    if (cpSpaceIsLocked(space))
+        return world_fail(w, __func__, WEFT_ERR_STATE, "space is locked; call this outside its callbacks");
+    return world_import_space(w, __func__, space, made, user);
 }
 
 weft_status weft_set_workers(weft_world *w, int workers) {

@@ -184,6 +184,7 @@ static void try_to_be_the_host(weft_world *w) {
     refuses(STATE, "host", weft_promote, w, fork);
     refuses(STATE, "host", weft_hash, w);
     refuses(STATE, "host", weft_sync, w);
+    refuses(STATE, "host", weft_import_space, w, NULL, NULL, NULL);
     refuses(STATE, "host", weft_set_workers, w, 1);
     refuses(STATE, "host", weft_set_batch_size, w, 1);
     refuses(STATE, "host", weft_submit, w, &(weft_ray){0}, &hit, 1);
@@ -260,6 +261,7 @@ START_TEST(a_null_world_is_refused_by_every_call) {
     size_t count = 0;
     needs_a_world(weft_step(NULL));
     needs_a_world(weft_sync(NULL));
+    needs_a_world(weft_import_space(NULL, NULL, NULL, NULL));
     needs_a_world(weft_sync_shape(NULL, NULL));
     needs_a_world(weft_set_workers(NULL, 0));
     needs_a_world(weft_set_batch_size(NULL, 0));

@@ -165,7 +165,7 @@ void call_anything(caller *c) {
         call_move,      call_move,       call_getters,      call_write,      call_talk,
         call_talk,      call_query,      call_query,        call_query,      call_job_or_random,
         call_push,      call_make_joint, call_change_joint, call_edit_shape, call_edit_shape,
-        call_edit_body, call_steer_many, call_decompose};
+        call_edit_body, call_steer_many, call_decompose,    call_import};
     calls[any_below(c, sizeof calls / sizeof *calls)](c);
 }
 

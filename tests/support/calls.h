@@ -17,6 +17,7 @@ void call_spawn(caller *c);
 void call_set_body(caller *c);
 void call_edit_shape(caller *c);
 void call_decompose(caller *c);
+void call_import(caller *c);
 void call_edit_body(caller *c);
 void call_steer_many(caller *c);
 void call_push(caller *c);
