@@ -59,8 +59,8 @@ void space_reader_begin_constraint(space_reader *r, const cpConstraint *c, const
 /* body_reader.c */
 
 /* Makes a body the subject. The result is not checked, but its shapes are. They last until the next call. */
-weft_body_def space_reader_read_body(space_reader *r, cpBody *body);
+weft_body_def space_reader_read_body(space_reader *r, cpBody *source);
 /* Where its object's origin is, in its own coordinates. A lazy body turns about its origin. */
-cpVect imported_origin(cpBody *body);
+cpVect imported_origin(cpBody *source);
 
 #endif
