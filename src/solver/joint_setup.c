@@ -129,9 +129,10 @@ static void set_spring(const setup *s, cpFloat stretch, cpFloat stiffness, cpFlo
         return;
     cpFloat h = work->h,
             shared = r.most.a * work->spring_counts[s->a.row] + r.most.b * work->spring_counts[s->b.row];
-    stiffness = cpfmin(stiffness, MOST_SPRING_STIFFNESS / (h * h * r.now));
+    if (stiffness * (h * h * r.now) > MOST_SPRING_STIFFNESS)
+        stiffness = MOST_SPRING_STIFFNESS / (h * h * r.now);
     cpFloat lead = cpfmin(h * h * stiffness * shared / 2, 1), drag = h * (damping + lead * h * stiffness);
-    cpFloat scale = cpfmin(MOST_SPRING_DRAG / (drag * r.now), 1);
+    cpFloat scale = drag * r.now > MOST_SPRING_DRAG ? MOST_SPRING_DRAG / (drag * r.now) : 1;
     s->out->stretch = within_reach(stretch);
     s->out->stiffness = within_range(scale * h * stiffness);
     s->out->damping = within_range(scale * drag);
@@ -156,8 +157,8 @@ static cpFloat hinged_inverse_moment(const setup *s) {
     cpFloat mass = s->a.inverse_mass + s->b.inverse_mass, ia = s->a.inverse_moment, ib = s->b.inverse_moment;
     cpFloat skew = cpvcross(s->a.arm, s->b.arm);
     cpFloat swing = ia * cpvlengthsq(s->a.arm) + ib * cpvlengthsq(s->b.arm);
-    return (mass * (ia + ib) + ia * ib * cpvdistsq(s->a.arm, s->b.arm)) /
-           (mass + swing + ia * ib * skew * skew / mass);
+    return mass * (mass * (ia + ib) + ia * ib * cpvdistsq(s->a.arm, s->b.arm)) /
+           (mass * (mass + swing) + ia * ib * skew * skew);
 }
 
 static void set_hinge(const setup *s) {
