@@ -9,6 +9,7 @@
  * world's, and its angle is 0. Angles are in radians, and are not wrapped.
  *
  * The calls that make a joint return NULL on failure. Making, changing or destroying one wakes its bodies.
+ * A joint that a call or a teleport has violated closes a tenth of its error in each sixtieth of a second.
  */
 #ifndef WEFT_JOINTS_H
 #define WEFT_JOINTS_H

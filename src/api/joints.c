@@ -333,8 +333,6 @@ weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect poin
                           (unsigned long long)found.id);
     if (check_vector("point", point))
         return world_refuse(w, __func__);
-    cpVect *target = found.record.a ? &found.record.anchor_b : &found.record.anchor_a;
-    found.record.dragged |= !cpveql(*target, point);
-    *target = point;
+    *(found.record.a ? &found.record.anchor_b : &found.record.anchor_a) = point;
     return change(w, __func__, &found);
 }

@@ -56,7 +56,7 @@ static weft_status check_geometry(const rigid_joint *j) {
 }
 
 weft_status joint_validate(const rigid_joint *j) {
-    if (j->kind < WEFT_PIN_JOINT || j->kind > WEFT_WHEEL_JOINT || (j->collide | j->limited | j->dragged) > 1)
+    if (j->kind < WEFT_PIN_JOINT || j->kind > WEFT_WHEEL_JOINT || (j->collide | j->limited) > 1)
         return error_set(WEFT_ERR_ARGUMENT, "the joint's kind or one of its flags is unknown");
     if (check_cap("max_force", j->max_force) || check_geometry(j) || check_limits(j) || check_spring(j) ||
         check_number("phase", j->phase) || check_number("step", j->step) || check_number("ratio", j->ratio) ||
@@ -87,7 +87,7 @@ static void describe_kind(solver_joint *out, const rigid_joint *j, cpFloat meter
         out->motor_rate = (float)j->motor_rate;
         out->motor_force = (float)(j->motor_force * meter * meter);
         out->plain = j->kind == WEFT_PIVOT_JOINT && out->min == -INFINITY && out->max == INFINITY &&
-                     j->max_force == INFINITY && j->motor_force == 0 && j->hertz == 0 && !j->dragged;
+                     j->max_force == INFINITY && j->motor_force == 0 && j->hertz == 0;
         break;
     case WEFT_GROOVE_JOINT:
         out->max = cpvdist(j->anchor_a, j->groove_end);
@@ -128,7 +128,6 @@ solver_joint joint_for_solver(const rigid_joint *j, uint32_t a, uint32_t b, cpVe
     solver_joint out = {.a = a,
                         .b = b,
                         .kind = (uint8_t)j->kind,
-                        .dragged = j->dragged,
                         .max_force = (float)(j->max_force * meter),
                         .max_torque = (float)(j->max_force * meter * meter),
                         .hertz = (float)j->hertz,

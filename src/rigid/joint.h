@@ -23,7 +23,6 @@ typedef struct rigid_joint {
         made_angle; /* angle(b) - angle(a) as it was made: of a weld, a prismatic joint or a sprung pivot. */
     cpFloat hertz, damping_ratio, motor_rate, motor_force;
     uint64_t limited; /* 0 or 1: a pivot has been given `min` and `max`. */
-    uint64_t dragged; /* 0 or 1: its anchor on the ground has been moved. */
 } rigid_joint;
 
 /* joint_validate judges the numbers, since their ranges depend on the kind. */
@@ -51,8 +50,7 @@ typedef struct rigid_joint {
     M(NUMBER, damping_ratio, 2, RANGE_ANY)                                              \
     M(NUMBER, motor_rate, 2, RANGE_ANY)                                                 \
     M(NUMBER, motor_force, 2, RANGE_ANY)                                                \
-    M(BOOL, limited, 2)                                                                 \
-    M(BOOL, dragged, 2)
+    M(BOOL, limited, 2)
 SCHEMA(rigid_joint, RIGID_JOINT_MEMBERS)
 
 #define RANGE_IMPULSE RANGE_WITHIN(SOLVER_MAX_IMPULSE)

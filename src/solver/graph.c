@@ -9,10 +9,9 @@
  * anchor. */
 #define MOST_LEVERAGE 1000.0
 
-/* A joint's pull swings its body back into line, like a spring of stiffness force * arm. Under a great load
- * that is too fast for a substep, and the body would flutter. So its moment is raised until (frequency *
- * substep)^2 is at most this for each joint, after Andrews, Teichmann and Kry's "Geometric Stiffness for
- * Real-time Constrained Multibody Dynamics" (2017). */
+/* A joint's pull swings its body back into line, like a spring whose stiffness is force * arm: the geometric
+ * stiffness. Under a great load that is too fast for a substep, and the body would flutter. So its moment is
+ * raised until (frequency * substep)^2 is at most this for each joint. */
 #define MOST_SWING 0.5
 
 enum { LOOK_AHEAD = 24 }; /* Records. */

@@ -33,7 +33,7 @@ constraint_class joint_class(const solver_joint *j) {
 unsigned joint_needs(const solver_joint *j) {
     return (j->hertz > 0 || j->stiffness > 0 || j->damping > 0 ? NEEDS_SPRING : 0U) |
            (j->motor_force > 0 || j->kind == WEFT_MOTOR_JOINT ? NEEDS_MOTOR : 0U) |
-           (j->max_force < INFINITY || j->max_torque < INFINITY || j->dragged ? NEEDS_CAP : 0U);
+           (j->max_force < INFINITY || j->max_torque < INFINITY ? NEEDS_CAP : 0U);
 }
 
 typedef struct joint_end {
@@ -84,8 +84,6 @@ static inline joint_end end_of(const solver_work *work, uint32_t body, cpVect an
 
 static inline float slack_of(const setup *s, float cap, cpFloat inverse_mass) {
     softness soft = s->work->joint;
-    if (s->joint->dragged)
-        return 0;
     return cap < INFINITY ? within_reach(cap * inverse_mass * (1 / soft.mass_scale - 1) / soft.rate)
                           : INFINITY;
 }

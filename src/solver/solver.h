@@ -89,7 +89,6 @@ typedef struct solver_joint {
     uint32_t a, b;   /* Indices of bodies, or SOLVER_GROUND. A joint that can move neither exerts nothing. */
     uint8_t kind;    /* weft_joint_kind. */
     bool plain;      /* A pivot that uses no member after its anchors, and has no `max_force`. */
-    bool dragged;    /* Its anchor on the ground has been moved, so it follows that with a real velocity. */
     float max_force; /* Along a line. May be INFINITY. */
     cpVect anchor_a,
         anchor_b;     /* From each centre of mass, in that body's axes. A groove starts at anchor_a. */

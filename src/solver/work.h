@@ -43,7 +43,7 @@ enum {
 enum {
     NEEDS_SPRING = 1,
     NEEDS_MOTOR = 2,
-    NEEDS_CAP = 4, /* It has a `max_force`, or is dragged. */
+    NEEDS_CAP = 4, /* It has a `max_force`. */
     NEEDS_BOUNCE = 8,
     NEEDS_HEAVIER_MOMENT = 16,
     NEEDS_MOVING_COPY = 32,

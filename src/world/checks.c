@@ -69,7 +69,7 @@ static void report(weft_world *w, step_error c) {
     case STEP_ERROR_DIVERGED_JOINT:
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
                    "joint %" PRIu64
-                   " diverged, and was destroyed; make it less stiff, or give it a max_force",
+                   " diverged, and was destroyed; give it a max_force",
                    c.id);
         break;
     case STEP_ERROR_HIDDEN_WRITE:
