@@ -166,11 +166,12 @@ FOR_EACH_COUNT bool between_outlines(const faced_hull *a, uint32_t a_count, cons
     f.low =
         cpvunrotate(cpvadd(f.incident->vertices[after(against.index, incident_count)], to_face), f.normal);
 
-    /* Clip the incident face to the width of the reference face. */
+    /* Clip the incident face to the width of the reference face. A segment that points at that face has next
+     * to no span, so no end may move past the other. */
     cpVect low = {f.low.x, cpfmax(f.low.y, 0)}, high = {f.high.x, cpfmin(f.high.y, f.length)};
     cpFloat span = f.high.y - f.low.y, slope = span > SHORTEST_LENGTH ? (f.high.x - f.low.x) / span : 0;
-    low.x += slope * (low.y - f.low.y);
-    high.x += slope * (high.y - f.high.y);
+    low.x += slope * cpfmin(low.y - f.low.y, span);
+    high.x += slope * cpfmax(high.y - f.high.y, -span);
     cpFloat clipped = low.y <= high.y + bias / 1024 ? cpfmin(low.x, high.x) : (cpFloat)INFINITY;
     cpVect to_a = cpvmult(offset, (1 - sign) / 2);
 

@@ -182,6 +182,7 @@ static void load_shape(const rigid *r, const awake_body *b, uint32_t place) {
     s->path = box_swept(brief->box, brief->travels);
     s->near_lazy = !s->filter.categories;
     s->strayed = s->suspect = false;
+    s->pusher = NOT_AWAKE;
     if (r->pairs.moved.items[place] || !box_holds(r->pairs.fat.items[place], s->path)) {
         r->pairs.fat.items[place] = fattened(r, s->path, brief->travels);
         r->pairs.moved.items[place] = true;

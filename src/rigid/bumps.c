@@ -21,11 +21,19 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
         first = last = &m->arms[m->normal_impulse[1] > 0];
     cpVect arm = cpvadd(widened(first->a, half), widened(last->a, half));
     cpVect normal = cpvnormalize(widened(m->normal, 1)), own_velocity = velocity_at(own, arm), other_velocity;
-    if (note->other_shape != NOT_AWAKE)
-        other_velocity = velocity_at(body_of_shape(r, note->other_shape),
-                                     cpvadd(widened(first->b, half), widened(last->b, half)));
-    else
+    /* The point goes with the lesser body, since that may slide along the other as it closes in. */
+    const awake_body *lesser = own;
+    if (note->other_shape != NOT_AWAKE) {
+        const awake_body *theirs = body_of_shape(r, note->other_shape);
+        cpVect other_arm = cpvadd(widened(first->b, half), widened(last->b, half));
+        other_velocity = velocity_at(theirs, other_arm);
+        if (theirs->reach < own->reach) {
+            lesser = theirs;
+            arm = other_arm;
+        }
+    } else {
         other_velocity = proxy_trajectory(current_states(r), other)->velocity;
+    }
     cpFloat speed = cpvdot(cpvsub(own_velocity, other_velocity), normal);
     cpFloat opening = note->opening;
     cpFloat after = opening <= 0 ? 0 : speed * rules->dt > opening ? opening / speed : rules->dt;
@@ -40,7 +48,7 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
     contact_event event = {
         .kind = WEFT_BUMP,
         .pair = p,
-        .point = cpvadd(cpvadd(own->center, arm), cpvmult(own->velocity, after)),
+        .point = cpvadd(cpvadd(lesser->center, arm), cpvmult(lesser->velocity, after)),
         .normal = p.a.id == own->id ? cpvsub(cpvzero, normal) : normal,
         .speed = speed,
         .time = start + (approaches && !proxy_gives_way(other) ? after : rules->dt),

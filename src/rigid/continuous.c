@@ -13,7 +13,7 @@
 #include "rigid/edits.h"
 #include "rigid/obstacles.h"
 
-enum { SLIDING_ROUNDS = 3, MOST_ROUNDS = 6, MOST_VISITS = 4, SUSPECT_GRAIN = 16 };
+enum { SLIDING_ROUNDS = 3, MOST_ROUNDS = 6, MOST_VISITS = 4, MOST_PASSES = 6, SUSPECT_GRAIN = 16 };
 
 /* Nothing moves a pair so many allowances deep. It was put so, and is the solver's to part. */
 #define HOPELESS_DEPTH 1.3
@@ -60,6 +60,9 @@ static bool is_merely_loaded(const rigid *r, const shape_pair *p, cpVect normal,
 static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     const swept_pair *s = &p->swept;
     const manifold *start = &out->start;
+    /* A lazy body that gives way stops exactly at the surface, and the rest of a line must not spoil that. */
+    if (is_after_lazy(r) && proxy_gives_way(p->other))
+        p->allowance = cpfmin(p->allowance, r->rules.slop);
     cpFloat allowance = p->allowance;
     out->past_allowance = false;
     if (!manifold_find(&s->a.hull, &s->b.hull, s->offset, pair_reach(p) - allowance, s->bias, &out->start))
@@ -126,10 +129,12 @@ static void try_obstacle(obstacle_search *search, obstacle o) {
     if (!too_deep)
         return;
     o.time = found.hit.time;
-    if (s->scope == SCAN_YIELDERS)
+    if (s->scope == SCAN_YIELDERS) {
+        r->awake.shapes.items[o.other_shape].pusher = o.shape;
         s->out_of_memory |= !list_push(r->heap, &r->ids, r->awake.briefs.items[o.other_shape].body);
-    else if (obstacle_before(&o, &s->first))
+    } else if (obstacle_before(&o, &s->first)) {
         s->first = o;
+    }
 }
 
 static scan scan_of(rigid *r, scan_scope scope) {
@@ -138,8 +143,12 @@ static scan scan_of(rigid *r, scan_scope scope) {
 
 static scan scan_body(rigid *r, const awake_body *b, scan_scope scope) {
     scan s = scan_of(r, scope);
-    EACH_IN (b->shapes, shape)
+    EACH_IN (b->shapes, shape) {
         search_along_path(&s.search, shape);
+        uint32_t pusher = r->awake.shapes.items[shape].pusher;
+        if (scope == SCAN_OBSTACLES && pusher != NOT_AWAKE)
+            try_obstacle(&s.search, (obstacle){r->awake.shapes.items[pusher].proxy, shape, pusher});
+    }
     return s;
 }
 
@@ -226,33 +235,49 @@ static bool enqueue_found(rigid *r) {
     return true;
 }
 
-/* Starts from the bodies in r->ids. Leaves in r->queue all that it has visited, and adds those that it has
- * changed to r->guarded. */
-static bool settle_all(rigid *r) {
-    r->queue.count = 0;
+/* Starts from the bodies in r->ids, and appends those that it visits to r->queue. It finds the others by the
+ * boxes that they had before. */
+static bool settle_pass(rigid *r) {
+    size_t first = r->queue.count;
     if (!enqueue_found(r))
         return false;
-    for (size_t next = 0; next < r->queue.count; next++) {
+    for (size_t next = first; next < r->queue.count; next++) {
         awake_body *b = &r->awake.bodies.items[r->queue.items[next]];
         b->queued = false;
         b->visits++;
         if (!settle(r, b) || scan_body(r, b, SCAN_YIELDERS).out_of_memory || !enqueue_found(r))
             return false;
     }
-    bool any = false;
-    for (size_t i = 0; i < r->queue.count; i++) {
-        awake_body *b = &r->awake.bodies.items[r->queue.items[i]];
-        b->visits = 0;
-        any |= b->cut_short;
-        if (b->cut_short && !list_push(r->heap, &r->guarded, r->queue.items[i]))
-            return false;
-        for (uint32_t shape = 0; b->cut_short && shape < b->shapes.count; shape++)
-            follow_path(r, b->shapes.first + shape);
-    }
-    return !any || cover_paths(r);
+    return true;
 }
 
-/* The solver's separations take a turn for a straight line, which can be out by twice the swing. */
+/* Leaves in r->queue all that it has visited, and adds those that it has changed to r->guarded. Two that a
+ * pass has changed may not have seen each other, so those start the next. */
+static bool settle_all(rigid *r) {
+    r->queue.count = 0;
+    for (int pass = 1; r->ids.count; pass++) {
+        size_t first = r->queue.count, first_changed = r->guarded.count;
+        if (!settle_pass(r))
+            return false;
+        for (size_t i = first; i < r->queue.count; i++) {
+            awake_body *b = &r->awake.bodies.items[r->queue.items[i]];
+            bool changed = b->visits && b->cut_short;
+            b->visits = 0;
+            if (changed && !list_push(r->heap, &r->guarded, r->queue.items[i]))
+                return false;
+            for (uint32_t shape = 0; changed && shape < b->shapes.count; shape++)
+                follow_path(r, b->shapes.first + shape);
+        }
+        size_t changes = r->guarded.count - first_changed;
+        if (changes && !cover_paths(r))
+            return false;
+        for (size_t i = first_changed; changes > 1 && pass < MOST_PASSES && i < r->guarded.count; i++)
+            if (scan_body(r, &r->awake.bodies.items[r->guarded.items[i]], SCAN_YIELDERS).out_of_memory)
+                return false;
+    }
+    return true;
+}
+
 static void suspect_deep_contacts(rigid *r) {
     for (uint32_t at = 0; at < r->contact_count; at++) {
         if (!(r->marks.items[at] & MARK_WATCHED))
@@ -260,15 +285,11 @@ static void suspect_deep_contacts(rigid *r) {
         const contact_note *note = &r->notes.items[at];
         const solver_contact *m = &r->state->contacts->items[at].manifold;
         cpFloat end = cpfmin(m->separation[0], m->separation[m->point_count - 1]) * r->rules.units_per_meter;
-        cpFloat swings = 0;
-        uint32_t lighter = note->shape;
-        for (int side = 0; side < 2 && (!side || note->other_shape != NOT_AWAKE); side++) {
-            uint32_t shape = side ? note->other_shape : note->shape;
-            swings += r->awake.shapes.items[shape].arm * fabs(body_of_shape(r, shape)->turn);
-            lighter = outranks(r, body_of_shape(r, lighter), body_of_shape(r, shape)) ? shape : lighter;
-        }
-        r->awake.shapes.items[lighter].suspect |=
-            cpfmin(end - 2 * swings, note->opening) < note->safe_separation;
+        uint32_t other = note->other_shape;
+        bool other_yields =
+            other != NOT_AWAKE && outranks(r, body_of_shape(r, note->shape), body_of_shape(r, other));
+        cpFloat least = cpfmin(end - turn_errors(r, note->shape, other), note->opening);
+        r->awake.shapes.items[other_yields ? other : note->shape].suspect |= least < note->safe_separation;
     }
 }
 

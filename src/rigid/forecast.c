@@ -15,6 +15,26 @@ static bool needs_sweep(const rigid *r, const shape_pair *p, const manifold *m, 
              fabs(cpvcross(swept_pair_travel(&p->swept), m->normal)) > PASSING_SHARE * r->rules.speculative));
 }
 
+/* A body that lies a little deep in a floor meets the next tile's corner with a normal that is nearly the
+ * floor's. At speed, or under a load, the difference would throw it. So it gets the face's own. */
+static void flatten_normal(const swept_pair *s, manifold *m) {
+    const faced_hull *other = &s->b.hull;
+    if (m->feature == FEATURE_FACE_OF_B || other->count < 2)
+        return;
+    cpFloat best = FLUSH_COSINE;
+    cpVect normal = m->normal;
+    for (uint32_t i = 0; i < other->count; i++) {
+        cpFloat cosine = -cpvdot(other->normals[i], m->normal);
+        if (cosine > best) {
+            best = cosine;
+            normal = cpvneg(other->normals[i]);
+        }
+    }
+    for (uint32_t i = 0; i < m->count; i++)
+        m->points[i] = cpvadd(m->points[i], cpvmult(cpvsub(normal, m->normal), s->a.hull.radius));
+    m->normal = normal;
+}
+
 static void add_points(const rigid *r, const shape_pair *p, forecast *out) {
     const manifold *m = &out->meeting.manifold;
     cpFloat time = out->meeting.time;
@@ -56,5 +76,7 @@ void forecast_contact(const rigid *r, shape_pair *p, forecast *out) {
     } else {
         out->risky = m->separation - cpfmax(closing, 0) < -p->allowance / 2;
     }
+    if (p->immovable)
+        flatten_normal(s, m);
     add_points(r, p, out);
 }

@@ -8,6 +8,9 @@
 
 #include "rigid/shape_pair.h"
 
+/* Normals this near, 0.03 radians, are those of one surface. */
+#define FLUSH_COSINE 0.99955
+
 typedef struct forecast_point {
     cpVect arm_a, arm_b;
     cpFloat separation; /* At the start of the tick, as the solver reckons it. */
@@ -25,5 +28,7 @@ void forecast_contact(const rigid *r, shape_pair *p, forecast *out);
 
 /* seams.c: whether a manifold with an outsider is on a part of it that a neighbouring shape covers. */
 bool is_hidden_by_seam(const rigid *r, const shape_pair *p, const sweep_hit *meeting, cpVect center);
+/* Of one shape's contacts with outsiders, takes the points from those that an earlier one keeps it from. */
+void hide_shielded_contacts(rigid *r, contact *contacts, range made);
 
 #endif

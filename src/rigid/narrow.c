@@ -152,8 +152,9 @@ static inline contact *make_contact(cursor *at, shape_pair *p, const contact *ol
 
     r->marks.items[place] = (uint8_t)((c->touching ? 0 : MARK_APART) | (f.risky ? MARK_WATCHED : 0));
     note.opening = (float)opening;
-    note.safe_separation =
-        (float)(2 * (swept_hull_swing(&p->swept.a) + swept_hull_swing(&p->swept.b)) - p->allowance);
+    note.meeting_time = (float)f.meeting.time;
+    if (f.risky)
+        note.safe_separation = (float)(turn_errors(r, note.shape, note.other_shape) - p->allowance);
     r->notes.items[place] = note;
     return c;
 }
@@ -186,6 +187,7 @@ static __attribute__((noinline)) void meet_outsiders(cursor *at, uint32_t shape)
         at->outsider++;
     sort_outsiders(first, (size_t)(at->outsider - first));
     faced_hull_room room;
+    uint32_t first_made = at->next;
     for (const outsider *o = first; o < at->outsider; o++) {
         if (proxy_is_rigid(o->proxy))
             continue;
@@ -198,6 +200,8 @@ static __attribute__((noinline)) void meet_outsiders(cursor *at, uint32_t shape)
         r->rows.items[o->row].velocity = in_meters(p.swept.b.travel, r->rules.meter / r->rules.dt);
         body_of_shape(r, shape)->restless = true;
     }
+    if (at->next - first_made > 1)
+        hide_shielded_contacts(r, at->contacts, (range){first_made, at->next - first_made});
 }
 
 static __attribute__((noinline)) void measure_pair(cursor *at, uint32_t own, uint32_t other,

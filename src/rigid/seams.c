@@ -2,7 +2,10 @@
  * the next segment. That must not stop it.
  *
  * Such a manifold is at a vertex of the outsider, and another shape lies against that vertex and reaches
- * farther along the normal. The same holds in a hollow corner, but there the body is in front of the face. */
+ * farther along the normal. The same holds in a hollow corner, but there the body is in front of the face.
+ *
+ * A free path also goes on through the floor that will stop it, and meets the sides of the tiles beyond.
+ * Those lie wholly behind the plane of an earlier contact. */
 #include "broadphase/tree_walk.h"
 #include "geometry/impact.h"
 #include "rigid/forecast.h"
@@ -100,4 +103,75 @@ bool is_hidden_by_seam(const rigid *r, const shape_pair *p, const sweep_hit *mee
         return false;
     at.point = cpvadd(at.point, cpvadd(p->swept.offset, center));
     return is_covered(r, &(seam){p, cpvsub(center, travelled), at, stretch});
+}
+
+/* The plane of a contact with an outsider. The solver keeps the awake shape in front of it all tick. */
+typedef struct shield {
+    const proxy *proxy;
+    cpVect outward, travel;
+    cpFloat level, turn;
+    float time;
+} shield;
+
+static cpVect outward_of(const contact *c) {
+    return cpv(-c->manifold.normal.x, -c->manifold.normal.y);
+}
+
+/* The plane that faces `outward` and touches a contact's outsider. */
+static shield shield_of(const rigid *r, const contact_note *note, cpVect outward) {
+    faced_hull_room room;
+    shape_pair p;
+    pair_with_outsider(r, note->shape, note->other, &room, &p);
+    const swept_hull *b = &p.swept.b;
+    cpFloat level = cpvdot(p.swept.offset, outward) + faced_hull_extent(&b->hull, outward) + b->hull.radius;
+    return (shield){note->other, outward, b->travel, level, b->turn, note->meeting_time};
+}
+
+static bool is_flush(cpVect x, cpVect y) {
+    return cpvdot(x, y) > FLUSH_COSINE;
+}
+
+static void hide_behind(rigid *r, contact *contacts, range made, uint32_t front) {
+    shield s = {.outward = outward_of(&contacts[front]), .time = r->notes.items[front].meeting_time};
+    EACH_IN (made, at) {
+        contact *c = &contacts[at];
+        const contact_note *note = &r->notes.items[at];
+        if (!c->manifold.point_count || note->meeting_time <= s.time || is_flush(outward_of(c), s.outward))
+            continue;
+        if (!s.proxy)
+            s = shield_of(r, &r->notes.items[front], s.outward);
+        shield own = shield_of(r, note, s.outward);
+        bool as_one =
+            own.proxy->id == s.proxy->id || (cpveql(own.travel, s.travel) && own.turn == 0 && s.turn == 0);
+        if (!as_one || own.level > s.level + r->rules.graze)
+            continue;
+        r->awake.shapes.items[note->shape].suspect |= r->marks.items[at] & MARK_WATCHED;
+        r->marks.items[at] = 0;
+        c->manifold = (solver_contact){.a = c->manifold.a, .b = c->manifold.b};
+        c->touching = false;
+    }
+}
+
+/* The shields are those that it starts against, and then the first that it meets. */
+void hide_shielded_contacts(rigid *r, contact *contacts, range made) {
+    enum { MOST_SHIELDS = 4 };
+    cpVect used[MOST_SHIELDS];
+    uint32_t count = 0, first = UINT32_MAX;
+    EACH_IN (made, at) {
+        bool wanted =
+            count < MOST_SHIELDS && contacts[at].manifold.point_count && r->notes.items[at].meeting_time == 0;
+        for (uint32_t i = 0; wanted && i < count; i++)
+            wanted = !is_flush(used[i], outward_of(&contacts[at]));
+        if (wanted) {
+            used[count++] = outward_of(&contacts[at]);
+            hide_behind(r, contacts, made, at);
+        }
+    }
+    EACH_IN (made, at) {
+        float time = contacts[at].manifold.point_count ? r->notes.items[at].meeting_time : 0;
+        if (time > 0 && (first == UINT32_MAX || time < r->notes.items[first].meeting_time))
+            first = at;
+    }
+    if (first != UINT32_MAX)
+        hide_behind(r, contacts, made, first);
 }

@@ -97,6 +97,24 @@ static inline cpFloat pair_reach(const shape_pair *p) {
     return travel + swept_hull_swing(&p->swept.a) + swept_hull_swing(&p->swept.b);
 }
 
+/* A bound on how far the solver, which takes a turn for a straight line, misjudges an awake shape's distance
+ * from another. Of a long shape, only the stretch that the other can reach counts. */
+static inline cpFloat turn_error(const rigid *r, uint32_t shape, uint32_t other) {
+    const awake_body *b = body_of_shape(r, shape);
+    cpFloat arm = r->awake.shapes.items[shape].arm, turn = fabs(b->turn);
+    if (other != NOT_AWAKE) {
+        const awake_body *theirs = body_of_shape(r, other);
+        arm =
+            cpfmin(arm, 2 * theirs->reach + manhattan_length(cpvsub(b->travel, theirs->travel)) + arm * turn);
+    }
+    return 2 * arm * cpfmin(turn, 2);
+}
+
+/* The same for both shapes. The other may be NOT_AWAKE. */
+static inline cpFloat turn_errors(const rigid *r, uint32_t shape, uint32_t other) {
+    return turn_error(r, shape, other) + (other != NOT_AWAKE ? turn_error(r, other, shape) : 0);
+}
+
 /* How deep a path may cut before that is an impact. Only outsiders have seams. */
 static inline sweep_depths pair_graze(const rigid *r, const shape_pair *p) {
     cpFloat most = p->immovable ? r->rules.graze : r->rules.graze / 8;

@@ -51,9 +51,10 @@ typedef struct awake_shape {
     f32x4 path;         /* Its box over the tick. Until its body has been solved, over the free path. */
     weft_filter filter; /* A sensor's meets nothing. */
     uint32_t first_vertex;
-    bool near_lazy; /* Lazy motion must look at it: it is a sensor, or one may be near, or a lazy body. */
-    bool strayed;   /* It has left the box of its free path. */
-    bool suspect;   /* It may have gone too deep into something. */
+    uint32_t pusher; /* The last shape that it was found to give way to, or NOT_AWAKE. The tree may lag. */
+    bool near_lazy;  /* Lazy motion must look at it: it is a sensor, or one may be near, or a lazy body. */
+    bool strayed;    /* It has left the box of its free path. */
+    bool suspect;    /* It may have gone too deep into something. */
 } awake_shape;
 
 typedef enum brief_flag {
@@ -92,6 +93,7 @@ typedef struct contact_note {
     uint32_t shape, other_shape; /* The other's may be NOT_AWAKE. */
     float opening;               /* The separation of its nearest point at the start, in the world's units. */
     float safe_separation;       /* If it ends above this, the shapes have not gone too deep. */
+    float meeting_time;          /* With an outsider, as the forecast has it. */
 } contact_note;
 
 typedef struct rigid_bump {
