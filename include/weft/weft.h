@@ -6,6 +6,7 @@
 
 #include <weft/base.h>
 #include <weft/bodies.h>
+#include <weft/characters.h>
 #include <weft/events.h>
 #include <weft/joints.h>
 #include <weft/layers.h>

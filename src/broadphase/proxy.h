@@ -38,6 +38,7 @@ typedef struct proxy {
     counted count;
     uint8_t response;    /* contact_response. */
     uint8_t sweep_level; /* See leaf_boxes.h. The logic thread may change it, since no result uses it. */
+    bool passes_one_way; /* Of a character, within one tick: no one-way shape is solid to it. */
     union {
         shape_geometry *geometry; /* Holds a count. It is NULL in a proxy that belongs to no body. */
         cpShape *host_shape;      /* With PROXY_HOST. Never dereferenced: it may have been freed. */
@@ -125,6 +126,11 @@ static inline bool filters_meet(weft_filter a, weft_filter b) {
  * solid side, nor to what starts inside the shape. */
 static inline bool one_way_blocks(cpVect one_way, cpVect normal, bool inside) {
     return !inside && cpvdot(normal, one_way) > 0.1;
+}
+
+static inline bool passes_through(const proxy *x, const proxy *y) {
+    return (x->passes_one_way && (y->flags & PROXY_ONE_WAY)) ||
+           (y->passes_one_way && (x->flags & PROXY_ONE_WAY));
 }
 
 /* normal is in the proxy's own frame. */

@@ -83,8 +83,8 @@ static bool find_impact(const relative_motion *c, impact *hit) {
         return false;
     cpFloat noise =
         VELOCITY_ROUNDING * (cpvlength(c->a->trajectory->velocity) + cpvlength(c->b->trajectory->velocity));
-    return (!hit->inside || hit->deepening) && -cpvdot(c->velocity, hit->normal) > noise &&
-           shape_blocks(c->b, hit->normal, hit->inside) &&
+    return (!hit->inside || hit->deepening) && !passes_through(c->a->proxy, c->b->proxy) &&
+           -cpvdot(c->velocity, hit->normal) > noise && shape_blocks(c->b, hit->normal, hit->inside) &&
            shape_blocks(c->a, cpvneg(hit->normal), hit->inside);
 }
 

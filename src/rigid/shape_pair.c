@@ -35,5 +35,6 @@ static bool surface_blocks(const rigid *r, const proxy *p, cpVect outward) {
 }
 
 bool pair_blocks(const rigid *r, const shape_pair *p, cpVect normal) {
-    return surface_blocks(r, p->own, normal) && surface_blocks(r, p->other, cpvneg(normal));
+    return !passes_through(p->own, p->other) && surface_blocks(r, p->own, normal) &&
+           surface_blocks(r, p->other, cpvneg(normal));
 }

@@ -13,6 +13,7 @@ weft_status save_contents(const weft_world *w, writer *out) {
     save_persistent_pairs(&s);
     save_contacts(&s);
     save_rigid_world(&s);
+    save_characters(&s);
 
     *out = s.out;
     list_free(out->heap, &s.types);
@@ -40,6 +41,7 @@ static void read_state(loader *l) {
     load_persistent_pairs(l);
     load_contacts(l);
     load_rigid_world(l);
+    load_characters(l);
     reader_expect(&l->in, l->in.at == l->in.end, "bytes follow its last record");
 }
 

@@ -1,5 +1,6 @@
 #include "saving/hashing.h"
 
+#include "characters/character.h"
 #include "objects/types.h"
 #include "saving/prefetch.h"
 #include "saving/state_hasher.h"
@@ -150,6 +151,10 @@ uint64_t hash_of_state(const layer_state *s) {
         add_object(&h, version_find(&s->objects.versions, id));
     }
     add_persistent_pairs_and_contacts(&h, &s->lazy);
+    TABLE_EACH (&s->characters, id) {
+        add_word(&h, id);
+        hash_record(&h, character_schema(), character_find(&s->characters, id));
+    }
     hash_record(&h, layer_gravity_schema(), &s->rigid.gravity);
     TABLE_EACH (&s->rigid.roused, island) {
         add_word(&h, island);

@@ -140,9 +140,14 @@ void load_rigid_body(loader *l, uint64_t id, saved_body *saved);
 contact *load_contact_room(loader *l, uint64_t id, size_t count);
 void save_joint(saver *s, uint64_t id);
 void load_joint(loader *l, const version *v);
-/* The roused islands and the gravity. The load comes last, and indexes all that the others have read. */
+/* The roused islands and the gravity. The load also indexes all that the others have read. */
 void save_rigid_world(saver *s);
 void load_rigid_world(loader *l);
+
+/* characters.c */
+
+void save_characters(saver *s);
+void load_characters(loader *l);
 
 /* pairs.c */
 

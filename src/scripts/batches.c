@@ -88,6 +88,14 @@ batch_job *batches_add_query(batches *q, const shape_query *p, size_t capacity) 
     return e;
 }
 
+void *batches_add_search(batches *q, void (*search)(void *data), size_t size) {
+    batch_job *e = add_batch_job(q, size);
+    if (!e)
+        return NULL;
+    e->job = search;
+    return e->payload;
+}
+
 batch_job *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size) {
     batch_job *e = add_batch_job(q, size);
     if (!e)

@@ -75,6 +75,9 @@ static inline batch *batches_add_ray(batches *q, const weft_ray *ray, ray_caller
 }
 
 batch_job *batches_add_query(batches *q, const shape_query *p, size_t capacity);
+/* Room for the data of a search that is short, as a query is. Fill it in, and then call batches_count_query.
+ */
+void *batches_add_search(batches *q, void (*search)(void *data), size_t size);
 /* The batch goes at once, so that long jobs do not queue behind each other. */
 batch_job *batches_add_job(batches *q, void (*job)(void *data), const void *data, size_t size);
 

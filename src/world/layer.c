@@ -27,6 +27,7 @@ layer_state layer_state_empty(weft_tick now, uint64_t random) {
         .bodies = store_empty(now),
         .lazy = lazy_state_empty(),
         .rigid = rigid_state_empty(),
+        .characters = table_empty(&table_of_blobs),
     };
 }
 
@@ -39,6 +40,7 @@ layer_state layer_state_retain(const layer_state *s) {
         .bodies = store_retain(&s->bodies),
         .lazy = lazy_state_retain(&s->lazy),
         .rigid = rigid_state_retain(&s->rigid),
+        .characters = table_retain(s->characters),
         .effects = blob_retain(s->effects),
         .emitted = blob_retain(s->emitted),
     };
@@ -50,6 +52,7 @@ void layer_state_release(heap *h, layer_state *s) {
     store_release(h, &s->bodies);
     lazy_state_release(h, &s->lazy);
     rigid_state_release(h, &s->rigid);
+    table_release(h, &s->characters);
     blob_release(h, &s->effects);
     blob_release(h, &s->emitted);
 }

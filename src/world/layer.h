@@ -16,8 +16,9 @@ typedef struct layer_state {
     body_store bodies;
     lazy_state lazy;
     rigid_state rigid;
-    blob *effects; /* Of the last step. */
-    blob *emitted; /* Since then. */
+    table characters; /* By object id, a blob of one character. */
+    blob *effects;    /* Of the last step. */
+    blob *emitted;    /* Since then. */
 } layer_state;
 
 /* Far beyond what a world can count to, and far enough below overflow for any sum that a step makes. */
@@ -32,6 +33,7 @@ typedef struct layer_state {
     M(PART, bodies)                                    \
     M(PART, lazy)                                      \
     M(PART, rigid)                                     \
+    M(PART, characters)                                \
     M(UNSAVED, effects)                                \
     M(UNSAVED, emitted)
 SCHEMA(layer_state, LAYER_STATE_MEMBERS)

@@ -1,6 +1,7 @@
 #include "world/lifetime.h"
 
 #include "platform/os.h"
+#include "world/characters.h"
 #include "world/world.h"
 #include "world/world_def.h"
 
@@ -36,6 +37,7 @@ void world_close(weft_world *w) {
     handles_close(h, &w->requests);
     system_free(h, w->views, views_size(w));
     list_free(h, &w->contact_events);
+    list_free(h, &w->characters);
     list_free(h, &w->drawn);
     list_free(h, &w->found_bodies);
     list_free(h, &w->ids);

@@ -1,4 +1,5 @@
 /* The tick. take_tick lists its stages in order. */
+#include "world/characters.h"
 #include "world/checks.h"
 #include "world/events.h"
 #include "world/world.h"
@@ -72,8 +73,12 @@ static bool take_tick(weft_world *w) {
     if (!broadphase_update(&w->bodies, &s->bodies))
         return false;
 
-    /* Predict contacts for the trajectories that changed. */
+    /* Turn the characters' wishes into straight lines, now that the ground's motion is known. */
     profiler_enter(p, STAGE_LAZY);
+    if (s->characters.count && !world_launch_characters(w))
+        return false;
+
+    /* Predict contacts for the trajectories that changed. */
     if (!lazy_open_tick(&w->lazy, &s->lazy, &s->bodies))
         return false;
 
@@ -92,8 +97,12 @@ static bool take_tick(weft_world *w) {
     if (!rigid_sleep(&w->rigid))
         return false;
 
-    /* Keep this tick's events, which objects hear in the next. */
+    /* Set the characters down on their ground. */
     profiler_enter(p, STAGE_LAZY);
+    if (s->characters.count && !world_settle_characters(w))
+        return false;
+
+    /* Keep this tick's events, which objects hear in the next. */
     if (!lazy_keep_contacts(&w->lazy, &s->lazy) || !announce_arrivals(w) || !settle_divergence(w))
         return false;
 

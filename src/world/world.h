@@ -44,6 +44,7 @@ struct weft_world {
     LIST(const body_state *) found_bodies;
     key_list ids;
     key_map effect_counts; /* By a source's id plus 1. */
+    LIST(struct character_turn) characters;
 
     scheduler scheduler;
 };

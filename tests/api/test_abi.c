@@ -15,6 +15,8 @@ static const struct {
     PINNED(weft_allocator, 24),
     PINNED(weft_body_def, 288),
     PINNED(weft_effect, 64),
+    PINNED(weft_character_def, 64),
+    PINNED(weft_character_state, 48),
     PINNED(weft_event, 144),
     PINNED(weft_filter, 16),
     PINNED(weft_hit, 80),

@@ -38,6 +38,8 @@ static void assert_body_calls_refused(weft_world *w, weft_object *object, weft_s
                          weft_get_poses(w, &object, &(weft_pose){0}, 1));
     check_refused_status((refusal){HERE, w, status, "weft_set_velocities", text},
                          weft_set_velocities(w, &object, &cpvzero, 1));
+    check_refusal((refusal){HERE, w, status, "weft_move_character", text},
+                  !weft_move_character(w, object, (weft_character_def){0}).grounded);
     assert_that(!weft_has_body(w, object));
 }
 

@@ -39,7 +39,8 @@ END_TEST
 START_TEST(he_jumps_as_high_as_arithmetic_says_even_against_a_wall) {
     for (int y = 0; y < 5; y++)
         add_fixed(cpv(1, y + 0.5), weft_box(1, 1));
-    *wishes() = (hero){.run = _i, .jump = 1};
+    wishes()->run = _i;
+    wishes()->jump = 1;
     cpFloat top = 0;
     for (int tick = 0; tick < 60; tick++) {
         fixture_step(w, 1);
@@ -94,6 +95,19 @@ START_TEST(he_rides_a_lift_in_any_direction) {
 }
 END_TEST
 
+START_TEST(he_starts_again_when_he_is_crushed) {
+    wishes()->run = 1;
+    fixture_step(w, 60);
+    wishes()->run = 0;
+    weft_object *press = fixture_body(
+        w, (weft_body_def){.position = {HERO_RUN_SPEED, 3}, .shape = weft_box(2, 2), .on_bump = WEFT_PUSH});
+    assert_ok(weft_move_to(w, press, cpv(HERO_RUN_SPEED, 1), 4));
+    fixture_step(w, 60);
+    ck_assert_int_eq(wishes()->times_crushed, 1);
+    assert_vect_near(weft_position(w, player), cpv(0, STANDING), CLOSE);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("hero");
     TCase *moves = tcase_create("moves");
@@ -104,6 +118,7 @@ Suite *test_suite(void) {
     tcase_add_test(moves, he_stands_still_on_a_slope);
     tcase_add_test(moves, he_jumps_up_through_a_platform_and_lands_on_it);
     tcase_add_loop_test(moves, he_rides_a_lift_in_any_direction, 0, 8);
+    tcase_add_test(moves, he_starts_again_when_he_is_crushed);
     suite_add_tcase(suite, moves);
     return suite;
 }

@@ -325,6 +325,9 @@ static const forgery version_2_forgeries[] = {
     FORGERY("claims 268435455 islands", WORLD_2, 0, 0, 0, MANY),
     FORGERY("layer_gravity.value is (nan, 0)", WITH_GRAVITY_2, 1, NOT_A_NUMBER),
     FORGERY("layer_gravity.set is 2", WITH_GRAVITY_2, 2, 2),
+    FORGERY("claims 268435455 characters", WITH_GRAVITY_2, 0, MANY),
+    FORGERY("a character has no way up", THREE_OBJECTS_2, 0, 0, 0, 0, 1, 1, 0, 0),
+    FORGERY("character.stance is 3", THREE_OBJECTS_2, 0, 0, 0, 0, 1, 1, 0x80, 0, 3),
 
     FORGERY("sides are out of order", THREE_OBJECTS_2, 1, 1, 1, 0),
     FORGERY("persistent_pair.kind is 3", THREE_OBJECTS_2, 1, 1, 1, 21, 2, 4, 3),

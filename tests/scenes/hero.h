@@ -1,4 +1,4 @@
-/* The platformer's character: it runs, jumps, follows slopes and rides lifts. */
+/* The platformer's character: the player's wishes and gravity, on weft_move_character. */
 #ifndef DEMO_LEVELS_HERO_H
 #define DEMO_LEVELS_HERO_H
 
@@ -6,14 +6,21 @@
 
 #define HERO_WIDTH 0.75
 #define HERO_HEIGHT 0.95
+#define HERO_MASS 60.0
 #define HERO_RUN_SPEED 7.0
 #define HERO_JUMP_SPEED 15.0
 #define HERO_GRAVITY 40.0
+#define HERO_STEP_HEIGHT 0.35
+#define HERO_PUSH_FORCE 1500.0
 
 typedef struct hero {
     cpFloat run; /* The player's wish: -1, 0 or 1. */
     int jump;    /* The player's wish, as the ticks for which it is remembered. */
-    bool grounded;
+    bool drop;   /* The player's wish. */
+    bool grounded, at_wall;
+    weft_object *ground;
+    cpVect home; /* Where its script first ran. It starts there again when it is crushed. */
+    int times_crushed;
 } hero;
 
 extern const weft_type hero_type;

@@ -161,11 +161,12 @@ static void call_job_or_random(caller *c) {
 
 void call_anything(caller *c) {
     static void (*const calls[])(caller *) = {
-        call_spawn,     call_spawn,      call_destroy,      call_set_body,   call_set_body,
-        call_move,      call_move,       call_getters,      call_write,      call_talk,
-        call_talk,      call_query,      call_query,        call_query,      call_job_or_random,
-        call_push,      call_make_joint, call_change_joint, call_edit_shape, call_edit_shape,
-        call_edit_body, call_steer_many, call_decompose,    call_import};
+        call_spawn,     call_spawn,      call_destroy,        call_set_body,       call_set_body,
+        call_move,      call_move,       call_getters,        call_write,          call_talk,
+        call_talk,      call_query,      call_query,          call_query,          call_job_or_random,
+        call_push,      call_make_joint, call_change_joint,   call_edit_shape,     call_edit_shape,
+        call_edit_body, call_steer_many, call_make_character, call_move_character, call_move_character,
+        call_decompose, call_import};
     calls[any_below(c, sizeof calls / sizeof *calls)](c);
 }
 

@@ -20,6 +20,8 @@ void call_decompose(caller *c);
 void call_import(caller *c);
 void call_edit_body(caller *c);
 void call_steer_many(caller *c);
+void call_make_character(caller *c);
+void call_move_character(caller *c);
 void call_push(caller *c);
 void call_make_joint(caller *c);
 void call_change_joint(caller *c);

@@ -1,0 +1,327 @@
+/* Before bodies move: the line that a character takes through the tick. */
+#include "characters/move.h"
+#include "characters/walk.h"
+#include "platform/maths.h"
+
+/* In metres a second. A rigid body that comes on more slowly has come to rest. */
+#define KNOCK_SPEED 0.03
+/* The tangent of the most that a face may lean and still be pushed flat. */
+#define FACE_TILT 0.1
+
+/* More bodies in a row are still pushed, but take longer to reach its speed. */
+enum { LONGEST_ROW = 8 };
+
+typedef struct planner {
+    const probe *probe;
+    const body_tables *bodies;
+    instant now;
+    cpVect velocity; /* The body's. */
+    move move;
+} planner;
+
+static cpVect velocity_of(const planner *k, const proxy *other, cpVect point) {
+    return point_velocity(state_find(&k->bodies->states, other->id), point, k->now, k->probe->dt);
+}
+
+static bool is_rigid_wall(const probe *p, const surface *s) {
+    return s->proxy && proxy_is_rigid(s->proxy) && !is_walkable(p, s->normal) &&
+           probe_height(p, s->normal) >= -OVERHEAD;
+}
+
+/* Of the rigid bodies that stand in a row beyond a pushed shape. */
+static cpFloat mass_beyond(const planner *k, const proxy *pushed, cpVect direction) {
+    probe next = *k->probe;
+    hull_room room;
+    cpFloat mass = 0;
+    for (int bodies = 0; pushed && bodies < LONGEST_ROW; bodies++) {
+        moving_shape shape = moving_shape_in(&next.view->states, pushed, &room);
+        next.shape = shape.hull;
+        next.id = pushed->id;
+        next.filter = pushed->filter;
+        surfaces met = probe_cast(&next, probe_position_of(&next, &shape), direction, next.slop);
+        pushed = NULL;
+        for (unsigned i = 0; i < met.count && !pushed; i++)
+            pushed = is_rigid_wall(&next, &met.items[i]) ? met.items[i].proxy : NULL;
+        mass += pushed ? body_find(k->bodies, pushed->id)->mass : 0;
+    }
+    return mass;
+}
+
+/* It pushes a face that is nearly upright as near to the height of the body's centre of mass as it can reach.
+ * At the point of contact, which flips from corner to corner, it would rock a light body. */
+static cpVect push_point(const planner *k, const surface *wall, cpVect direction) {
+    const probe *p = k->probe;
+    hull_room room;
+    moving_shape shape = moving_shape_in(&p->view->states, wall->proxy, &room);
+    cpVect nearest = shape.hull.vertices[farthest_vertex(shape.hull, cpvneg(direction))];
+    cpFloat low = probe_height(p, nearest), high = low;
+    for (uint32_t i = 0; i < shape.hull.count; i++) {
+        cpVect edge = cpvsub(shape.hull.vertices[i], nearest);
+        if (cpvdot(edge, direction) <= FACE_TILT * fabs(probe_height(p, edge))) {
+            low = cpfmin(low, probe_height(p, shape.hull.vertices[i]));
+            high = cpfmax(high, probe_height(p, shape.hull.vertices[i]));
+        }
+    }
+    if (low == high)
+        return wall->point;
+    cpVect center =
+        cpvrotate(body_inertia_of(body_find(k->bodies, wall->proxy->id))->center, shape.trajectory->rotation);
+    cpFloat own = probe_height(p, k->move.origin);
+    cpFloat height =
+        cpfclamp(probe_height(p, probe_position_of(p, &shape)) + cpfclamp(probe_height(p, center), low, high),
+                 own - hull_extent(p->shape, cpvneg(p->up)), own + hull_extent(p->shape, p->up));
+    return cpvadd(wall->point, cpvmult(p->up, height - probe_height(p, wall->point)));
+}
+
+/* The speeds are to the right. */
+static void push(planner *k, const surface *wall, cpFloat speed, cpFloat wished_speed) {
+    cpFloat side = probe_sideways(k->probe, wall->normal) > 0 ? -1 : 1;
+    cpVect direction = cpvmult(k->probe->right, side);
+    k->move.push = (grip){wall->proxy->id, push_point(k, wall, direction), direction};
+    k->move.mass_beyond = mass_beyond(k, wall->proxy, direction);
+    k->move.push_speed = side * speed;
+    k->move.wished_speed = side * wished_speed;
+}
+
+/* A rigid character that a body has knocked back goes on before it, and resists with its push_force alone. If
+ * it took up its wish again, the contact would take its whole momentum from that body in every tick. Takes
+ * and returns its sideways speed in the world. */
+static cpFloat yield_to_knock(planner *k, cpFloat wished) {
+    const probe *p = k->probe;
+    cpFloat own = probe_sideways(p, k->velocity), side = own < 0 ? -1 : 1;
+    if (!p->is_rigid || side * (own - wished) <= KNOCK_SPEED * p->meter)
+        return wished;
+    surface behind =
+        probe_cast(p, k->move.origin, cpvmult(p->right, -side), CHARACTER_HOVER * p->meter).items[0];
+    if (!is_rigid_wall(p, &behind))
+        return wished;
+    cpFloat coming = side * probe_sideways(p, velocity_of(k, behind.proxy, behind.point));
+    cpFloat kept = cpfmin(side * own, coming - behind.distance / p->dt);
+    if (coming <= KNOCK_SPEED * p->meter || kept <= side * wished)
+        return wished;
+    push(k, &behind, wished, wished);
+    return side * kept;
+}
+
+/* Whether it can be known before the tick where the ground's surface will be. */
+static bool is_predictable(const body_state *s) {
+    return !s || s->body->kind == WEFT_STATIC ||
+           (!s->is_rigid && s->body->settings.on_bump == WEFT_PUSH && spin_of_body(s) == 0);
+}
+
+/* Returns how far the ground carries it. A round shape is carried by its centre, so that it does not roll. */
+static cpVect hold_on(planner *k, const ground *g, const body_state *s) {
+    const probe *p = k->probe;
+    if (!s || s->body->kind == WEFT_STATIC)
+        return cpvzero;
+    cpVect point = cpvadd(g->point, cpvmult(g->contact_normal, p->shape.radius));
+    cpVect arm = cpvsub(point, trajectory_position(&s->trajectory, k->now, p->dt));
+    cpVect travel = probe_travel_of(p, g->proxy);
+    if (s->is_rigid)
+        travel = cpvmult(velocity_of(k, g->proxy, point), p->dt);
+    else if (spin_of_body(s) != 0)
+        travel = cpvadd(travel, cpvsub(cpvrotate(arm, maths_direction(spin_of_body(s) * p->dt)), arm));
+    k->move.anchor = (anchor){g->proxy->id, cpvunrotate(arm, s->trajectory.rotation), cpvadd(point, travel)};
+    return travel;
+}
+
+/* How far above its path it must keep, for ground that may turn or speed up, and for the solver's contacts.
+ */
+static cpFloat hover_over(const planner *k, const walk *path, const body_state *s) {
+    const probe *p = k->probe;
+    bool uneven = path->bent || (k->move.covered != 0 && fabs(probe_height(p, k->move.tangent)) > UPRIGHT);
+    if (is_predictable(s))
+        return p->is_rigid && uneven ? CHARACTER_HOVER * p->meter : 0;
+    cpFloat turn = cpfmin(fabs(spin_of_body(s)) * p->dt, 1), arm = cpvlength(k->move.anchor.local);
+    cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
+    /* A rigid body's line has the angle of its end from its start. */
+    cpFloat swing = s->is_rigid ? arm : arm * turn;
+    return CHARACTER_HOVER * p->meter + turn * (width + fabs(k->move.covered) + swing);
+}
+
+/* Its weight acts under its middle, or as near to that as the ground reaches. */
+static grip weight_on(const probe *p, const ground *g) {
+    hull_room room;
+    moving_shape other = moving_shape_in(&p->view->states, g->proxy, &room);
+    cpVect left = cpvneg(p->right), tangent = cpvrperp(g->normal);
+    cpFloat origin = probe_sideways(p, probe_position_of(p, &other));
+    cpFloat middle =
+        probe_sideways(p, g->rest) + (hull_extent(p->shape, p->right) - hull_extent(p->shape, left)) / 2;
+    cpFloat under =
+        cpfclamp(middle, origin - hull_extent(other.hull, left), origin + hull_extent(other.hull, p->right));
+    cpFloat along = (under - probe_sideways(p, g->point)) / probe_sideways(p, tangent);
+    return (grip){g->proxy->id, cpvadd(g->point, cpvmult(tangent, along))};
+}
+
+/* A walk ends at the touch. If the line goes on, the wall stops it and gives a BUMP at the true speed, and a
+ * wall that moves away does not hold it up. It could climb one that leans back, though. */
+static bool runs_into_wall(const planner *k, const walk *path) {
+    const probe *p = k->probe;
+    const surface *wall = &path->wall;
+    return wall->proxy && !proxy_is_rigid(wall->proxy) && probe_height(p, wall->normal) <= UPRIGHT &&
+           (fabs(k->move.covered) > (p->is_rigid ? p->slack : p->tolerance) ||
+            !cpveql(k->move.carried, velocity_of(k, wall->proxy, wall->point)));
+}
+
+static void plan_walk(planner *k, const ground *g, cpFloat wished) {
+    const probe *p = k->probe;
+    move *m = &k->move;
+    const body_state *s = state_find(&k->bodies->states, g->proxy->id);
+    cpVect ride = hold_on(k, g, s);
+    m->carried = velocity_of(k, g->proxy, g->point);
+    cpFloat drift = probe_sideways(p, m->carried), speed = wished + ground_belt_speed(g);
+    cpFloat yielded = yield_to_knock(k, speed + drift);
+    cpFloat distance = (m->push.id ? yielded - drift : speed) * p->dt;
+
+    walk path = walk_along(p, g, distance);
+    m->walks = true;
+    m->ends_grounded = path.grounded;
+    m->tangent = cpvrperp(path.ground.normal);
+    m->covered = distance - path.left;
+    if (proxy_is_rigid(g->proxy))
+        m->weight = weight_on(p, g);
+    if (is_rigid_wall(p, &path.wall)) {
+        cpFloat level = probe_sideways(p, m->tangent) / p->dt;
+        /* A gap within the slop counts as none, or the force would swing with the solver's errors. */
+        cpFloat left = path.left + cpfclamp(m->covered, -p->slop, p->slop);
+        push(k, &path.wall, drift + left * level, drift + distance * level);
+        m->owed = path.left;
+    } else if (runs_into_wall(k, &path)) {
+        path.end = cpvadd(path.end, cpvmult(p->right, path.left));
+        m->covered = distance;
+    }
+
+    cpFloat hover = hover_over(k, &path, s), start = probe_height(p, m->origin);
+    cpFloat end = probe_height(p, path.end);
+    cpFloat rise = (path.bent ? path.top : probe_height(p, g->rest)) + hover - start;
+    if (rise > 2 * p->tolerance)
+        m->position = probe_shift(p, m->origin, p->up, rise);
+    cpFloat risen = probe_height(p, m->position);
+    m->raised = path.bent ? cpfmax(risen - end, 0) : hover > 0 ? risen - probe_height(p, g->rest) : 0;
+    cpVect travel = cpvadd(cpvsub(path.end, m->position), cpvmult(p->up, m->raised));
+    m->velocity = cpvmult(cpvadd(travel, ride), 1 / p->dt);
+    /* Rounding must not give it a new trajectory in every tick. */
+    cpVect steady = cpvadd(m->carried, cpvmult(m->tangent, m->covered / p->dt));
+    if (cpvdist(m->velocity, steady) * p->dt < p->tolerance / 16)
+        m->velocity = steady;
+}
+
+/* A slope that is too steep, or a rigid body, changes only the sideways part of its flight. So it cannot
+ * climb the one, or shove the other. Its line ends on the surface. A rigid character does not press on a
+ * plain wall either, whose friction would hold it up. */
+static void stop_sideways(planner *k, const surface *wall) {
+    const probe *p = k->probe;
+    move *m = &k->move;
+    cpFloat facing = probe_sideways(p, wall->normal), wished = probe_sideways(p, m->velocity);
+    cpFloat closing =
+        -cpvdot(cpvsub(cpvmult(m->velocity, p->dt), probe_travel_of(p, wall->proxy)), wall->normal);
+    cpFloat gap = closing * wall->distance;
+    bool arrives = gap > (p->is_rigid ? p->slack : 4 * p->tolerance), rigid = proxy_is_rigid(wall->proxy);
+    if (arrives && !rigid && (facing * wished >= 0 || probe_height(p, wall->normal) <= UPRIGHT))
+        return;
+    /* Going a little farther gives a BUMP. */
+    cpFloat excess = closing - gap - (arrives && !rigid ? 2 * p->tolerance : 0);
+    cpFloat change = cpfmax(excess, 0) / (facing * p->dt);
+    m->velocity = cpvadd(m->velocity, cpvmult(p->right, change));
+    if (rigid && facing * wished < 0)
+        push(k, wall, wished * (1 - wall->distance), wished);
+}
+
+/* Returns what it first meets. */
+static surface plan_flight(planner *k, cpVect velocity) {
+    const probe *p = k->probe;
+    move *m = &k->move;
+    cpFloat wished = probe_sideways(p, velocity), yielded = yield_to_knock(k, wished);
+    m->velocity = m->push.id ? cpvadd(velocity, cpvmult(p->right, yielded - wished)) : velocity;
+    cpVect travel = cpvmult(m->velocity, p->dt);
+    surface first = probe_flight(p, m->position, travel);
+    if (!first.proxy)
+        return first;
+    cpVect relative = cpvsub(travel, probe_travel_of(p, first.proxy));
+    if (ground_on(p, cpvadd(m->position, cpvmult(relative, first.distance)), &first).proxy)
+        m->slide = cpvlength(relative) * fabs(probe_sideways(p, first.normal));
+    else if (is_rigid_wall(p, &first) || probe_height(p, first.normal) > (p->is_rigid ? -UPRIGHT : UPRIGHT))
+        stop_sideways(k, &first);
+    return first;
+}
+
+static bool is_one_way(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
+    (void)p, (void)at, (void)unused;
+    return other->proxy->flags & PROXY_ONE_WAY;
+}
+
+static bool is_within_one_way(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
+    return is_one_way(p, at, other, unused) && probe_distance(p, at, other).distance < -p->slop;
+}
+
+/* It leaves a one-way shape by sinking into it too deep to stand. So one tick's wish is enough. */
+static cpVect start_to_drop(planner *k, const probe *solid) {
+    ground g = ground_underfoot(solid, k->move.origin);
+    if (!g.proxy)
+        return cpvzero;
+    cpFloat depth = 2 * solid->slop / cpfmax(probe_height(solid, g.contact_normal), solid->steepest.x);
+    k->move.position = probe_shift(k->probe, k->move.origin, cpvneg(solid->up),
+                                   depth + probe_height(solid, cpvsub(k->move.origin, g.rest)));
+    return ground_velocity(solid, k->bodies, &g);
+}
+
+/* A caller learns of a landing only from the next call. Until then it may be handing back the velocity that a
+ * lift gave the body, so an upward part is no jump. */
+static bool takes_off(const planner *k, const character *record, const ground *g, cpVect *velocity) {
+    const probe *p = k->probe;
+    cpVect below = ground_velocity(p, k->bodies, g);
+    cpFloat upward = probe_height(p, *velocity);
+    /* With a slanting `up`, a sideways wish has an upward part of rounding. */
+    if (upward <= 1e-9 * fabs(probe_sideways(p, *velocity)))
+        return false;
+    if (record->stance == STANCE_FLEW)
+        return upward > probe_height(p, below);
+    *velocity = cpvadd(*velocity, below);
+    return true;
+}
+
+/* If a rigid character's line ended at a rigid body, the solver would pass on its momentum. */
+static void stop_short(planner *k) {
+    const probe *p = k->probe;
+    move *m = &k->move;
+    cpFloat speed = probe_sideways(p, cpvsub(m->velocity, m->carried)), gap = p->slack / 2;
+    cpVect forward = speed < 0 ? cpvneg(p->right) : p->right;
+    cpVect end = cpvadd(m->position, cpvmult(cpvsub(m->velocity, m->carried), p->dt));
+    surface ahead = speed != 0 ? probe_cast(p, end, forward, gap).items[0] : (surface){0};
+    if (is_rigid_wall(p, &ahead))
+        m->velocity =
+            cpvsub(m->velocity, cpvmult(forward, cpfmin((gap - ahead.distance) / p->dt, fabs(speed))));
+}
+
+move move_plan(const probe *p, const body_tables *bodies, const character *record) {
+    const body_state *s = state_at(&bodies->states, p->id);
+    planner k = {p, bodies, {p->view->tick, 0}, state_velocity(s), {.id = p->id}};
+    move *m = &k.move;
+    m->origin = m->from = m->position = trajectory_position(&s->trajectory, k.now, p->dt);
+    probe solid = *p;
+    solid.drop = false;
+
+    cpVect velocity = record->wish.velocity;
+    ground g = ground_underfoot(p, m->origin);
+    if (g.proxy && !record->ground && ground_is_passed(p, bodies, &g, k.velocity))
+        g.proxy = NULL;
+    if (p->drop && !g.proxy && (record->ground || record->stance == STANCE_NEW)) {
+        cpVect below = start_to_drop(&k, &solid);
+        velocity = record->stance == STANCE_FLEW ? velocity : cpvadd(velocity, below);
+    }
+
+    if (g.proxy && !takes_off(&k, record, &g, &velocity)) {
+        plan_walk(&k, &g, probe_sideways(p, velocity));
+    } else {
+        /* The solver would take a shallow passage that goes on downward for a landing. */
+        surface first = plan_flight(&k, velocity);
+        m->passes = p->is_rigid && !(first.proxy && (first.proxy->flags & PROXY_ONE_WAY)) &&
+                    probe_any(p, m->position, 0, is_within_one_way, NULL);
+    }
+    m->goal = probe_sideways(p, cpvadd(m->position, cpvmult(m->velocity, p->dt)));
+    if (p->is_rigid)
+        stop_short(&k);
+    cpFloat reach = cpvlength(m->velocity) * p->dt + p->meter;
+    m->passes |= p->drop && probe_any(&solid, m->position, reach, is_one_way, NULL);
+    return *m;
+}

@@ -1,0 +1,120 @@
+/* weft_move_character: it reports what the character touches, and leaves the wish for the step. */
+#include "characters/senses.h"
+#include "scripts/waiting.h"
+#include "world/body_edits.h"
+#include "world/characters.h"
+#include "world/query_common.h"
+#include "world/rigid_bodies.h"
+
+/* The body may be replaced while a script waits, so its vertices are copied. */
+typedef struct sensing {
+    probe probe;
+    cpVect position;
+    senses found;
+    cpVect vertices[];
+} sensing;
+
+static void sense(void *data) {
+    sensing *job = data;
+    job->found = senses_at(&job->probe, job->position);
+}
+
+/* NULL if it has refused the call. */
+static const body_state *fit_body(weft_world *w, const char *call, const weft_object *object,
+                                  const weft_character_def *def, const proxy **solid) {
+    const body_state *s = world_body(w, call, object);
+    if (!s)
+        return NULL;
+    if (!character_def_check(def) && !character_body_check(s->body, solid) &&
+        !(s->is_rigid && rigid_motion_check(w, def->velocity, 0, true)))
+        return s;
+    world_refuse(w, call);
+    return NULL;
+}
+
+static weft_character_state report(const weft_world *w, const body_state *s, const sensing *done) {
+    return senses_report(&done->probe, &done->found, &world_bodies(w)->in_trees,
+                         character_find(&world_state(w)->characters, s->body->id), state_velocity(s));
+}
+
+/* Ends a move now, so that a script is not told later that it has interrupted itself. */
+static bool keep_wish(weft_world *w, const body_state *s, const weft_character_def *def) {
+    table *characters = &world_state(w)->characters;
+    uint64_t id = s->body->id;
+    weft_character_def wish = character_def_resolved(*def, s->body->mass, w->def.units_per_meter);
+    bool moving = trajectory_arrives(&s->trajectory);
+    trajectory next =
+        trajectory_redirected(&s->trajectory, s->trajectory.velocity, store_now(world_bodies(w)), w->def.dt);
+    table before = moving ? table_retain(*characters) : table_empty(&table_of_blobs);
+    character *record = character_edit(&w->heap, characters, id);
+    if (record && moving && !world_redirect(w, s, &next)) {
+        table_release(&w->heap, characters);
+        *characters = before;
+        return false;
+    }
+    table_release(&w->heap, &before);
+    if (record) {
+        record->wish = wish;
+        record->wished = true;
+    }
+    return record != NULL;
+}
+
+/* Answers at once; or, in a script, gives the job to wait for. Not inlined, so that the vertices stay out of
+ * a waiting script's image. False if it has refused the call. */
+__attribute__((noinline)) static bool start_sensing(weft_world *w, const char *call, weft_object *object,
+                                                    const weft_character_def *def, const sensing **queued,
+                                                    weft_character_state *state) {
+    const proxy *solid;
+    if (!fit_body(w, call, object, def, &solid) || !world_update_for_query(w, call, NULL))
+        return false;
+    const body_state *s = world_find_body(w, object);
+    weft_character_def wish = character_def_resolved(*def, s->body->mass, w->def.units_per_meter);
+    hull_room room;
+    world_select_view(w, 0);
+    sensing job = {probe_of(w->views, &world_state(w)->rigid, &w->bodies.scale, s, solid, &wish, &room),
+                   trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt)};
+    batches *queue = &w->scheduler.batches;
+    if (!world_in_script(w) || job.probe.joints) {
+        queue->counts.queries += w->phase == PHASE_STEP;
+        sense(&job);
+        *state = report(w, s, &job);
+        return true;
+    }
+    size_t vertex_bytes = job.probe.shape.count * sizeof(cpVect);
+    sensing *copy = batches_add_search(queue, sense, sizeof job + vertex_bytes);
+    if (!copy) {
+        world_out_of_memory(w, call);
+        return false;
+    }
+    *copy = job;
+    copy->probe.shape.vertices = memcpy(copy->vertices, job.probe.shape.vertices, vertex_bytes);
+    batches_count_query(queue);
+    *queued = copy;
+    return true;
+}
+
+weft_character_state world_move_character(weft_world *w, const char *call, weft_object *object,
+                                          const weft_character_def *def) {
+    weft_character_state state = {0};
+    const sensing *queued = NULL;
+    if (world_in_script(w))
+        wait_for_a_round(&w->scheduler);
+    if (!start_sensing(w, call, object, def, &queued, &state)) {
+        world_count_refused_wait(w);
+        return state;
+    }
+    if (queued)
+        wait_for_answers(&w->scheduler);
+    else if (world_in_script(w))
+        count_empty_wait(&w->scheduler);
+    const proxy *solid;
+    const body_state *s = fit_body(w, call, object, def, &solid);
+    if (s && queued)
+        state = report(w, s, queued);
+    if (s && keep_wish(w, s, def))
+        return state;
+    if (s)
+        world_out_of_memory(w, call);
+    return (weft_character_state){0};
+}
