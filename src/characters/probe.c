@@ -5,6 +5,8 @@
 
 /* The sine of the angle within which a surface is nearly parallel to a shift. */
 #define NEARLY_PARALLEL 0.3
+/* 89.9 degrees. Rounding must not make ground of an upright wall. */
+#define STEEPEST_GROUND 1.569
 
 probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const world_scale *scale,
                const body_state *s, const proxy *solid, const weft_character_def *wish, hull_room *room) {
@@ -18,7 +20,7 @@ probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const wo
         .drop = wish->drop,
         .up = wish->up,
         .right = cpvrperp(wish->up),
-        .steepest = maths_direction(wish->max_slope),
+        .steepest = maths_direction(cpfmin(wish->max_slope, STEEPEST_GROUND)),
         .step_height = wish->step_height,
         .dt = scale->dt,
         .meter = scale->units_per_meter,

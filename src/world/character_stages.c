@@ -49,7 +49,8 @@ static bool is_shifted_into(const probe *p, cpVect at, const moving_shape *other
     const weft_world *w = context;
     const character_turn *t =
         binary_search(w->characters.items, w->characters.count, sizeof *t, &other->proxy->id, compare_turn);
-    return t && shifts(&t->move) && probe_distance(p, at, other).distance < -p->tolerance;
+    cpFloat allowed = p->is_rigid || proxy_is_rigid(other->proxy) ? p->slop : p->tolerance;
+    return t && shifts(&t->move) && probe_distance(p, at, other).distance < -allowed;
 }
 
 static void find_clashes(void *context, uint32_t first, uint32_t end) {

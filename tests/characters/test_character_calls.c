@@ -2,6 +2,7 @@
 #include "suite.h"
 #include "support/course.h"
 #include "support/saves.h"
+#include "support/spaces.h"
 #include "world/world.h"
 
 #include <math.h>
@@ -163,6 +164,86 @@ START_TEST(it_does_not_push_what_a_joint_lets_it_carry) {
 }
 END_TEST
 
+START_TEST(it_walks_on_the_hosts_shapes) {
+    cpSpace *space = cpSpaceNew();
+    space_add_wall(space, cpBBNew(-9, -1, 9, 0));
+    space_add_wall(space, cpBBNew(1, 0, 9, 0.2));
+    weft_world *w = fixture_open((weft_world_def){.space = space});
+    weft_object *hero = fixture_body(w, lazy_box);
+    for (int tick = 0; tick < 60; tick++) {
+        weft_character_state found =
+            weft_move_character(w, hero, (weft_character_def){{3, 0}, .step_height = 0.3});
+        assert_that(found.grounded && !found.ground);
+        fixture_step(w, 1);
+        copy_by_saving(w, w, NULL, 0);
+        hero = weft_next(w, NULL, NULL);
+    }
+    assert_vect_near(weft_position(w, hero), cpv(3, 0.2), 1e-5);
+    fixture_close(w);
+    space_free_all(space);
+}
+END_TEST
+
+START_TEST(one_character_rides_on_another) {
+    weft_world *w = open_with_floor((weft_world_def){.gravity = {0, -10}});
+    weft_body_def def = {_i ? WEFT_RIGID : WEFT_LAZY, .shape = lazy_box.shape, .on_bump = WEFT_SLIDE,
+                         .fixed_rotation = _i, .weightless = _i};
+    weft_object *horse = fixture_body(w, def);
+    def.position.y = 1;
+    weft_object *rider = fixture_body(w, def);
+    for (int tick = 0; tick < 60; tick++) {
+        assert_that(weft_move_character(w, rider, (weft_character_def){0}).ground == horse);
+        weft_move_character(w, horse, (weft_character_def){{tick < 40 ? 6 : -3, 0}});
+        fixture_step(w, 1);
+    }
+    assert_vect_near(weft_position(w, horse), cpv(3, 0), 1e-3);
+    assert_vect_near(weft_position(w, rider), cpv(3, 1), 1e-3);
+    fixture_close(w);
+}
+END_TEST
+
+static cpFloat any_extreme(dice *d, cpFloat most) {
+    const cpFloat values[] = {0, 1e-300, 1e-6, 0.3, 1, most};
+    return values[dice_below(d, COUNT_OF(values))];
+}
+
+/* A load checks the range of every field. */
+START_TEST(extreme_wishes_leave_a_world_that_loads) {
+    dice d = {(uint64_t)_i + 1};
+    bool is_rigid = _i % 2;
+    weft_world *w = open_with_floor((weft_world_def){.gravity = {0, -10}});
+    weft_world *loaded = fixture_open((weft_world_def){0});
+    fixture_body(w,
+                 (weft_body_def){
+                     WEFT_RIGID, {0, 0.1}, .shape = weft_box(4, 0.2), .mass = any_extreme(&d, 1e12) + 1e-9});
+    fixture_body(w,
+                 (weft_body_def){
+                     WEFT_RIGID, {0.8, 0.7}, .shape = weft_box(1, 1), .mass = any_extreme(&d, 1e12) + 1e-9});
+    weft_object *hero =
+        fixture_body(w, (weft_body_def){is_rigid ? WEFT_RIGID : WEFT_LAZY, .shape = lazy_box.shape,
+                                        .on_bump = WEFT_SLIDE, .mass = any_extreme(&d, 1e12) + 1e-9,
+                                        .fixed_rotation = is_rigid, .weightless = is_rigid});
+    for (int tick = 0; tick < 40; tick++) {
+        if (tick % 4 == 0)
+            assert_ok(weft_teleport(w, hero, cpv(0, 0.2), 0));
+        weft_character_def def = {.up = {0, 1e-300}};
+        def.velocity.x = any_extreme(&d, is_rigid ? 5e5 : 1e12);
+        def.velocity.y = -any_extreme(&d, is_rigid ? 5e5 : 1e12);
+        def.step_height = any_extreme(&d, 1e12);
+        def.max_slope = any_extreme(&d, nextafter(CP_PI / 2, 0));
+        def.push_force = any_extreme(&d, 1e12);
+        weft_move_character(w, hero, def);
+        assert_that(fixture_forgive(w) == 0);
+        weft_step(w);
+        /* A crate may have diverged, which is reported. */
+        fixture_forgive(w);
+        copy_by_saving(w, loaded, NULL, 0);
+    }
+    fixture_close(loaded);
+    fixture_close(w);
+}
+END_TEST
+
 typedef struct rambler {
     cpFloat run;
     bool stands;
@@ -258,6 +339,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, it_is_drawn_from_where_it_stood_and_its_sensors_hear, 0, 2);
     tcase_add_loop_test(tests, up_may_point_anywhere, 0, 7);
     tcase_add_test(tests, it_does_not_push_what_a_joint_lets_it_carry);
+    tcase_add_test(tests, it_walks_on_the_hosts_shapes);
+    tcase_add_loop_test(tests, one_character_rides_on_another, 0, 2);
+    tcase_add_loop_test(tests, extreme_wishes_leave_a_world_that_loads, 0, 40);
     tcase_add_loop_test(tests, a_crowd_in_rubble_never_sinks_into_anything, 0, 8);
     tcase_add_loop_test(tests, casts_are_batched_and_workers_change_nothing, 0, 2);
     Suite *suite = suite_create("character_calls");
