@@ -13,12 +13,14 @@ WEFT_BEGIN_DECLARATIONS
 #define WEFT_MAX_MOVING_SHAPES 256
 /** A lazy body that is blocked more often than this in one tick stops. */
 #define WEFT_MAX_BLOCKS 8
+/** The most radians that a lazy body may turn in one tick: 90 a second, at 60 ticks a second. */
+#define WEFT_MAX_LAZY_TURN 1.5
 /** A rigid body past this many metres, or radians, a second has diverged: it is reported, and stopped. */
 #define WEFT_MAX_RIGID_SPEED 1e6
 
 /** How a body moves. */
 typedef enum weft_body_kind {
-    WEFT_LAZY,   /**< In straight lines, without turning, at no cost between contacts. */
+    WEFT_LAZY,   /**< In straight lines, at no cost between contacts. It turns only if it does PUSH. */
     WEFT_STATIC, /**< Only by weft_teleport(). */
     WEFT_RIGID   /**< By forces, contacts and joints. */
 } weft_body_kind;
@@ -29,7 +31,7 @@ typedef enum weft_response {
     WEFT_BOUNCE, /**< Reflects without loss: by mass off another BOUNCE, as off a moving wall otherwise. */
     WEFT_SLIDE,  /**< Keeps the part of its velocity along the surface, and does not regain the rest. */
     WEFT_PASS,   /**< Goes through. Neither side is disturbed, and both hear ENTER and LEAVE. */
-    WEFT_PUSH    /**< Keeps its trajectory, as a lift or a door does, even through walls. */
+    WEFT_PUSH    /**< Keeps its trajectory and spin, as a lift does, even through walls. */
 } weft_response;
 
 /** How to make a body. */
@@ -43,7 +45,7 @@ typedef struct weft_body_def {
     int shape_count;          /**< Of `shapes`. */
     weft_response on_bump;    /**< Lazy bodies. */
     cpFloat mass;             /**< Default: from the shapes' densities, or 1 if they have none. */
-    cpFloat spin;             /**< Rigid bodies. Radians a second. */
+    cpFloat spin;             /**< Rigid bodies, and lazy ones that do PUSH. Radians a second. */
     cpFloat linear_damping;   /**< Rigid bodies. The rate, per second, at which velocity decays. */
     cpFloat angular_damping;  /**< Rigid bodies. The same for spin. */
     bool fixed_rotation;      /**< Rigid bodies. Nothing turns it. */
@@ -108,7 +110,7 @@ WEFT_API cpVect weft_velocity(weft_world *w, weft_object *object);
 WEFT_API cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point);
 /** Its angle now. */
 WEFT_API cpFloat weft_angle(weft_world *w, weft_object *object);
-/** Its spin now, in radians a second. 0 unless it is rigid. */
+/** Its spin now, in radians a second. */
 WEFT_API cpFloat weft_spin(weft_world *w, weft_object *object);
 /** Its centre of mass now, in the world. Unless it is rigid, its position. */
 WEFT_API cpVect weft_center_of_mass(weft_world *w, weft_object *object);
@@ -127,7 +129,7 @@ WEFT_API weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat
 WEFT_API weft_status weft_get_poses(weft_world *w, weft_object *const *objects, weft_pose *poses,
                                     size_t count);
 
-/** Puts a body somewhere else. It keeps its velocity, unless that was a weft_move_to()'s: then it stops. */
+/** Puts a body somewhere else. It keeps its spin, and its velocity unless that was a weft_move_to()'s. */
 WEFT_API weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle);
 /** Sets its velocity, and ends any weft_move_to(). Setting the velocity it has does nothing. */
 WEFT_API weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity);
@@ -142,7 +144,11 @@ WEFT_API weft_status weft_set_velocities(weft_world *w, weft_object *const *obje
  */
 WEFT_API weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed);
 
-/** Sets a rigid body's spin. Setting the spin it has does nothing. */
+/**
+ * Sets the spin of a rigid body, or of a lazy one that does WEFT_PUSH. Setting the spin it has does nothing.
+ *
+ * A lazy body turns about its origin, and keeps its spin whatever it meets. Its weft_move_to() goes on.
+ */
 WEFT_API weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin);
 /** Changes a rigid body's velocity and spin at once, by an impulse at a point of the world. */
 WEFT_API weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point);

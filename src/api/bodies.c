@@ -21,7 +21,8 @@ weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_de
     if (rigid_joint_find(&world_state(w)->rigid, v->id))
         return world_fail(w, __func__, WEFT_ERR_STATE, "the object is a joint, which can have no body");
     if (body_def_check(def) ||
-        (def->kind == WEFT_RIGID && rigid_motion_check(w, def->velocity, def->spin, def->fixed_rotation)))
+        (def->kind == WEFT_RIGID && rigid_motion_check(w, def->velocity, def->spin, def->fixed_rotation)) ||
+        (def->kind == WEFT_LAZY && lazy_spin_check(def->spin, def->on_bump, w->def.dt, WEFT_ERR_ARGUMENT)))
         return world_refuse(w, __func__);
     return unless_out_of_memory(w, __func__, world_give_body(w, v, def));
 }
@@ -42,7 +43,7 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
                            .position = pose.position,
                            .velocity = state_velocity(s),
                            .angle = pose.angle,
-                           .spin = s->is_rigid ? s->rigid.spin : 0};
+                           .spin = state_spin(s)};
     body_settings_describe(&b->settings, def);
     if (def->mass == 0 && !b->dense_shapes)
         def->mass = b->mass;
@@ -66,7 +67,8 @@ weft_status weft_edit_body(weft_world *w, weft_object *object, const weft_body_d
         return weft_last_status();
     if (!def)
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "def is NULL");
-    if (body_settings_check(def))
+    if (body_settings_check(def) ||
+        (s->turns && lazy_spin_check(s->turning.spin, def->on_bump, w->def.dt, WEFT_ERR_STATE)))
         return world_refuse(w, __func__);
     body_settings settings = body_settings_from(def, s->body->kind);
     /* weft_get_body gives the default as a number. */
@@ -153,8 +155,12 @@ cpFloat weft_angle(weft_world *w, weft_object *object) {
 }
 
 cpFloat weft_spin(weft_world *w, weft_object *object) {
-    const rigid_motion *m = rigid_motion_of(world_body(w, __func__, object));
-    return m ? m->spin : 0;
+    const body_state *s = world_body(w, __func__, object);
+    return s ? state_spin(s) : 0;
+}
+
+static cpVect center_now(const weft_world *w, const body_state *s) {
+    return s->is_rigid ? world_rigid_center(w, s) : pose_now(w, s).position;
 }
 
 cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point) {
@@ -164,16 +170,15 @@ cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point) {
         world_refuse(w, __func__);
         return cpvzero;
     }
-    if (!rigid_motion_of(s))
+    if (!s || state_spin(s) == 0)
         return s ? state_velocity(s) : cpvzero;
-    return cpvadd(s->rigid.velocity,
-                  cpvmult(cpvperp(cpvsub(point, world_rigid_center(w, s))), s->rigid.spin));
+    return cpvadd(state_velocity(s), cpvmult(cpvperp(cpvsub(point, center_now(w, s))), state_spin(s)));
 }
 
 cpVect weft_center_of_mass(weft_world *w, weft_object *object) {
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
-    return !s ? cpvzero : s->is_rigid ? world_rigid_center(w, s) : pose_now(w, s).position;
+    return s ? center_now(w, s) : cpvzero;
 }
 
 cpFloat weft_mass(weft_world *w, weft_object *object) {

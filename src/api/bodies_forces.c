@@ -1,4 +1,4 @@
-/* The calls of weft/bodies.h that push or turn a rigid body. */
+/* The calls of weft/bodies.h that push a rigid body, or turn a body. */
 #include "platform/float_mode.h"
 #include "world/body_edits.h"
 #include "world/rigid_bodies.h"
@@ -12,13 +12,24 @@ static const body_state *rigid_body_of(const weft_world *w, const char *call, co
     return NULL;
 }
 
+/* Refuses through error_set. */
+static weft_status change_spin(weft_world *w, const body_state *s, cpFloat spin) {
+    if (s->is_rigid)
+        return world_set_rigid_motion(w, s, s->rigid.velocity, spin);
+    if (s->body->kind == WEFT_STATIC)
+        return error_set(WEFT_ERR_STATE,
+                         "the body is static; teleport it, or make it WEFT_LAZY, with WEFT_PUSH");
+    if (lazy_spin_check(spin, s->body->settings.on_bump, w->def.dt, WEFT_ERR_STATE))
+        return weft_last_status();
+    return world_set_lazy_spin(w, s, spin) ? WEFT_OK : error_no_memory();
+}
+
 weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
     DEFAULT_FLOAT_MODE;
-    const body_state *s = rigid_body_of(w, __func__, object);
+    const body_state *s = world_body(w, __func__, object);
     if (!s)
         return weft_last_status();
-    if (check_number("spin", spin) ||
-        (spin != s->rigid.spin && world_set_rigid_motion(w, s, s->rigid.velocity, spin)))
+    if (check_number("spin", spin) || (spin != state_spin(s) && change_spin(w, s, spin)))
         return world_refuse(w, __func__);
     return WEFT_OK;
 }

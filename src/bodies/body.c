@@ -73,7 +73,7 @@ static proxy *make_proxy(heap *h, const body *b, const trajectory *at, uint32_t 
                                       [WEFT_LAZY] = PROXY_LOCAL,
                                       [WEFT_RIGID] = PROXY_LOCAL | PROXY_TURNS};
     const weft_shape *shape = &g->shape;
-    unsigned flags = frames[b->kind];
+    unsigned flags = frames[b->kind] | (at->turns ? PROXY_TURNS : 0U);
     cpVect vertices[WEFT_MAX_VERTICES], rotation = flags & PROXY_TURNS ? cpv(1, 0) : at->rotation;
     hull placed = shape_place(shape, flags & PROXY_LOCAL ? cpvzero : at->origin, rotation, vertices);
     proxy *p = try_alloc(h, (b->kind == WEFT_RIGID ? rigid_proxy_size : proxy_size)(placed.count));

@@ -118,6 +118,8 @@ uint32_t body_lowest_free_index(const body *b);
 weft_status body_def_check(const weft_body_def *def);
 /* The same, for the members that are settings. */
 weft_status body_settings_check(const weft_body_def *def);
+/* The same, for the spin of a lazy body. `status` is for one that does not PUSH. */
+weft_status lazy_spin_check(cpFloat spin, weft_response on_bump, cpFloat dt, weft_status status);
 /* Refuses settings, each in its range, that no def gives to a body of this kind. */
 weft_status body_settings_validate(const body_settings *settings, weft_body_kind kind);
 /* The shapes of a def, whichever way it gives them. */
@@ -148,9 +150,10 @@ body *body_with_settings(body_maker *m, const body *old, const trajectory *at, b
 /* With every proxy made anew, for a body that body_outgrows_proxies. */
 body *body_placed_anew(body_maker *m, const body *old, const trajectory *at);
 
-/* Whether a jump to another pose changes what its proxies hold. */
+/* Whether a jump to another pose, or the start or end of a spin, changes what its proxies hold. */
 static inline bool body_outgrows_proxies(const body *b, const trajectory *from, const trajectory *to) {
-    return b->kind == WEFT_STATIC || (b->kind == WEFT_LAZY && !cpveql(from->rotation, to->rotation));
+    return b->kind == WEFT_STATIC || from->turns != to->turns ||
+           (b->kind == WEFT_LAZY && !to->turns && !cpveql(from->rotation, to->rotation));
 }
 
 void body_release(heap *h, body *b);

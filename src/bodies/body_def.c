@@ -66,9 +66,22 @@ weft_status body_def_check(const weft_body_def *def) {
     if (def->kind == WEFT_STATIC && !cpveql(def->velocity, cpvzero))
         return error_set(WEFT_ERR_ARGUMENT,
                          "velocity is set, but a static body cannot move; make it WEFT_LAZY");
-    if (def->kind != WEFT_RIGID && def->spin != 0)
-        return error_set(WEFT_ERR_ARGUMENT, "spin is set, but only a rigid body turns");
+    if (def->kind == WEFT_STATIC && def->spin != 0)
+        return error_set(WEFT_ERR_ARGUMENT,
+                         "spin is set, but a static body cannot turn; make it WEFT_LAZY, with WEFT_PUSH");
     return check_shapes(def);
+}
+
+weft_status lazy_spin_check(cpFloat spin, weft_response on_bump, cpFloat dt, weft_status status) {
+    if (spin != 0 && on_bump != WEFT_PUSH)
+        return error_set(
+            status,
+            "spin is %g, but a lazy body turns only if it does WEFT_PUSH, since no bump can change its spin",
+            spin);
+    cpFloat most = cpfmin(WEFT_MAX_LAZY_TURN / dt, WEFT_MAX_RIGID_SPEED);
+    if (fabs(spin) > most)
+        return error_set(WEFT_ERR_LIMIT, "spin is %g; the limit for a lazy body is %g", spin, most);
+    return WEFT_OK;
 }
 
 SCHEMA_INLINE bool gets_default(const schema_field *f, const body_settings *given, weft_body_kind kind) {

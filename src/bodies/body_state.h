@@ -40,6 +40,7 @@ SCHEMA(rigid_motion, RIGID_MOTION_MEMBERS)
 typedef struct body_state {
     uint8_t blocks; /* Times it was blocked, in the tick that its trajectory started in. */
     bool carried;   /* It has an entry in the table of carries. */
+    bool turns; /* It is lazy, and has a spin. */
     bool is_rigid;
 
     /* Caches. */
@@ -57,12 +58,14 @@ typedef struct body_state {
     union {
         fat_box fat;        /* A cache. */
         rigid_motion rigid; /* With is_rigid. It is state, and has its own schema. */
+        spin_plan turning;  /* Likewise, if it turns. */
     };
 } body_state;
 
 #define BODY_STATE_MEMBERS(M)         \
     M(UNSIGNED, blocks, 1, RANGE_ANY) \
     M(BOOL, carried, 1)               \
+    M(BOOL, turns, 2) \
     M(DERIVED, is_rigid)              \
     M(CACHE, alone)                   \
     M(CACHE, streak)                  \
@@ -112,13 +115,34 @@ static inline cpVect state_velocity(const body_state *s) {
     return s->is_rigid ? s->rigid.velocity : s->trajectory.velocity;
 }
 
+static inline cpFloat state_spin(const body_state *s) {
+    return s->is_rigid ? s->rigid.spin : s->turns ? s->turning.spin : 0;
+}
+
+/* The spin of a proxy that turns within a tick, or 0. A rigid body's line does not turn. */
+static inline cpFloat proxy_spin(const table *states, const proxy *p) {
+    return proxy_spins(p) ? state_at(states, p->id)->turning.spin : 0;
+}
+
+/* The velocity of a point of the world that moves with a proxy. Of a rigid body it is that of its line. */
+static inline cpVect proxy_velocity_at(const table *states, const proxy *p, cpVect point, instant at,
+                                       cpFloat dt) {
+    const trajectory *t = proxy_trajectory(states, p);
+    if (!proxy_spins(p))
+        return t->velocity;
+    cpVect arm = cpvsub(point, trajectory_position(t, at, dt));
+    return cpvadd(t->velocity, cpvmult(cpvperp(arm), proxy_spin(states, p)));
+}
+
 /* Where it was when a tick began that is at most one before its trajectory's start. An awake body's line has
  * the angle of its end, so its start is kept apart. */
 static inline weft_pose state_pose_at_tick(const body_state *s, weft_tick tick, cpFloat dt) {
     instant at = {tick, 0};
-    return instant_before(at, s->trajectory.start) || (state_is_awake(s) && tick == s->trajectory.start.tick)
-               ? s->before
-               : trajectory_pose(&s->trajectory, at, dt);
+    const trajectory *t = &s->trajectory;
+    if (instant_before(at, t->start) || (state_is_awake(s) && tick == t->start.tick))
+        return s->before;
+    return (weft_pose){trajectory_position(t, at, dt),
+                       t->turns ? turning_angle(&s->turning, tick, dt) : t->angle};
 }
 
 #endif

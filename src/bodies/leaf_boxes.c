@@ -113,6 +113,11 @@ tree_entry leaf_entry(const world_scale *scale, proxy *p, const body_state *owne
     cpVect position = trajectory_position(t, now, scale->dt);
     if (t->end == TRAJECTORY_ONE_TICK)
         return (tree_entry){p, leaf_swept_bounds(scale, p, t, now, now.tick + 1), WEFT_FOREVER};
+    if (t->turns) {
+        vertices = proxy_turning_bounds(p, t->rotation, owner->turning.spin * scale->dt);
+        cpVect last = trajectory_position_by(t, now.tick + 1, scale->dt);
+        return (tree_entry){p, leaf_box(scale, vertices, p->radius, position, last), WEFT_FOREVER};
+    }
     if (!trajectory_moves(t))
         return (tree_entry){p, leaf_box(scale, vertices, p->radius, position, position), WEFT_FOREVER};
     cpBB box = box_grown(cpBBOffset(vertices, position), p->radius);
@@ -125,6 +130,8 @@ tree_entry leaf_entry(const world_scale *scale, proxy *p, const body_state *owne
 }
 
 void fat_box_choose(const world_scale *scale, body_state *s, instant now) {
+    if (s->turns)
+        return;
     const proxy *first = body_next_proxy(s->body, 0);
     int ticks = !has_fat_box(s) ? FIRST_FAT_TICKS
                 : s->alone      ? s->fat_ticks + FAT_TICKS_STEP

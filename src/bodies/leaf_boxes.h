@@ -5,7 +5,7 @@
  * in the box. Each proxy adapts the length of its sweep to how many neighbours it found last time.
  *
  * A steered body's trajectory will not last, so that body gets a fat box
- * instead, with room to go in any direction. */
+ * instead, with room to go in any direction. A body that turns gets a new box in each tick. */
 #ifndef WEFT_BODIES_LEAF_BOXES_H
 #define WEFT_BODIES_LEAF_BOXES_H
 
@@ -47,13 +47,13 @@ static inline void note_trajectory_lifetime(body_state *s, weft_tick ticks) {
 }
 
 static inline bool has_fat_box(const body_state *s) {
-    return !s->is_rigid && s->fat.half > 0;
+    return !(s->is_rigid | s->turns) && s->fat.half > 0;
 }
 
 static inline bool is_steered(const body_state *s, instant now) {
     const trajectory *t = &s->trajectory;
     return s->streak >= STEERED_STREAK && now.tick - t->start.tick <= STEERED_LIFETIME &&
-           trajectory_moves(t) && t->end != TRAJECTORY_ONE_TICK;
+           trajectory_moves(t) && t->end != TRAJECTORY_ONE_TICK && !t->turns;
 }
 
 static inline bool fat_box_contains(const fat_box *fat, cpVect position) {

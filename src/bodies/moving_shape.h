@@ -45,6 +45,20 @@ static inline cpBB proxy_vertex_bounds(const proxy *p, cpVect rotation) {
     return box;
 }
 
+/* From its origin to its farthest vertex. */
+static inline cpFloat proxy_arm(const proxy *p) {
+    return hull_arm(proxy_hull(p));
+}
+
+/* The bounds of its vertices while it turns on from rotation. An arc keeps close to its tangent. */
+static inline cpBB proxy_turning_bounds(const proxy *p, cpVect rotation, cpFloat turn) {
+    cpBB box = proxy_vertex_bounds(p, rotation);
+    if (turn == 0)
+        return box;
+    box = cpBBMerge(box, proxy_vertex_bounds(p, cpvrotate(rotation, cpv(1, turn))));
+    return box_grown(box, proxy_arm(p) * turn * turn / 2);
+}
+
 /* Where a proxy is in the world at an instant. */
 static inline cpBB proxy_bounds(const proxy *p, const trajectory *t, instant at, cpFloat dt) {
     return box_grown(cpBBOffset(proxy_vertex_bounds(p, t->rotation), trajectory_position(t, at, dt)),

@@ -14,12 +14,14 @@ void body_context_close(body_context *c) {
 }
 
 body_store store_empty(weft_tick now) {
-    return (body_store){body_tables_empty(), body_tables_empty(), broadphase_empty(now)};
+    return (body_store){body_tables_empty(), table_empty(&table_of_words), body_tables_empty(),
+                        broadphase_empty(now)};
 }
 
 body_store store_retain(const body_store *s) {
-    return (body_store){body_tables_retain(&s->current), body_tables_retain(&s->in_trees),
-                        broadphase_retain(s->broadphase), s->lazy_or_sensor_leaves};
+    return (body_store){body_tables_retain(&s->current), table_retain(s->turning),
+                        body_tables_retain(&s->in_trees), broadphase_retain(s->broadphase),
+                        s->lazy_or_sensor_leaves};
 }
 
 void store_drop_caches(heap *h, body_store *s) {
@@ -31,6 +33,7 @@ void store_drop_caches(heap *h, body_store *s) {
 void store_release(heap *h, body_store *s) {
     store_drop_caches(h, s);
     body_tables_release(h, &s->current);
+    table_release(h, &s->turning);
 }
 
 static void end_carry(heap *h, body_store *s, body_state *state, uint64_t id) {
@@ -44,7 +47,7 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
     state->body = b;
     state->alone = false;
     /* A fat box is renewed when its leaves expire, so without leaves the body would fly out of it. */
-    if (!b->shape_count && !state->is_rigid)
+    if (!b->shape_count && !state->is_rigid && !state->turns)
         state->fat = (fat_box){0};
     table_put(c->heap, &s->current.bodies, b->id, &b->count);
     return state;
@@ -53,6 +56,8 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
 body_state *store_put(body_context *c, body_store *s, body *b, const trajectory *at) {
     body_state *state = store_replace(c, s, b);
     end_carry(c->heap, s, state, b->id);
+    if (state->turns)
+        table_set(c->heap, &s->turning, b->id, 0);
     *state = (body_state){.is_rigid = b->kind == WEFT_RIGID,
                           .trajectory = *at,
                           .body = b,
@@ -63,6 +68,7 @@ body_state *store_put(body_context *c, body_store *s, body *b, const trajectory 
 
 void store_remove(body_context *c, body_store *s, uint64_t id) {
     table_put(c->heap, &s->current.carries, id, NULL);
+    table_set(c->heap, &s->turning, id, 0);
     pages_remove(c->heap, &s->current.states, id, sizeof(body_state));
     table_put(c->heap, &s->current.bodies, id, NULL);
 }
@@ -80,6 +86,28 @@ body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const tr
     state->trajectory = *next;
     state->stamp = ++c->next_stamp;
     return state;
+}
+
+void store_set_turning(body_context *c, body_store *s, body_state *state, spin_plan spin) {
+    table_set(c->heap, &s->turning, state->body->id, spin.spin != 0);
+    state->turns = spin.spin != 0;
+    state->alone = false;
+    state->fat = (fat_box){0};
+    if (state->turns)
+        state->turning = spin;
+}
+
+/* The new stamp makes the trees and the predictions follow. */
+bool store_turn_bodies(body_context *c, body_store *s) {
+    TABLE_EACH (&s->turning, id) {
+        if (!heap_ready(c->heap))
+            return false;
+        body_state *state = state_edit(c->heap, &s->current.states, id);
+        state->trajectory.angle = turning_angle(&state->turning, s->broadphase.tick, c->scale.dt);
+        state->trajectory.rotation = trajectory_rotation(state->trajectory.angle);
+        state->stamp = ++c->next_stamp;
+    }
+    return broadphase_update(c, s);
 }
 
 void store_forget_last_pose(body_context *c, body_store *s, uint64_t id) {

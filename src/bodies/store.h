@@ -12,6 +12,7 @@
 /* A layer's part. */
 typedef struct body_store {
     body_tables current;
+    table turning; /* By id, the word 1 for each lazy body that turns. */
 
     /* Caches. */
     body_tables in_trees;
@@ -21,7 +22,8 @@ typedef struct body_store {
 } body_store;
 
 #define BODY_STORE_MEMBERS(M) \
-    M(PART, current) M(CACHE, in_trees) M(PART, broadphase) M(CACHE, lazy_or_sensor_leaves)
+    M(PART, current)          \
+    M(DERIVED, turning) M(CACHE, in_trees) M(PART, broadphase) M(CACHE, lazy_or_sensor_leaves)
 SCHEMA_COMPLETE(body_store, BODY_STORE_MEMBERS)
 
 /* A world's part. */
@@ -64,6 +66,11 @@ void store_remove(body_context *c, body_store *s, uint64_t id);
 void store_forget_last_pose(body_context *c, body_store *s, uint64_t id);
 /* Gives a body a trajectory that starts now, and ends any carry. */
 body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const trajectory *next);
+/* For a lazy body that has just got its trajectory, which turns unless the spin is 0. */
+void store_set_turning(body_context *c, body_store *s, body_state *state, spin_plan spin);
+
+/* After a tick: gives the bodies that turn their new angles, in the trees too. False when memory runs out. */
+bool store_turn_bodies(body_context *c, body_store *s);
 
 /* state is the layer's own, and has no carry. False when memory runs out. */
 bool store_set_carry(body_context *c, body_store *s, body_state *state, carry pushed);

@@ -68,6 +68,11 @@ static inline bool proxy_is_rigid(const proxy *p) {
     return p->response == RESPONSE_SOLVED;
 }
 
+/* Whether it is of a lazy body that has a spin. */
+static inline bool proxy_spins(const proxy *p) {
+    return (p->flags & PROXY_TURNS) && !proxy_is_rigid(p);
+}
+
 /* What follows the vertices of a rigid body's proxy. */
 typedef struct rigid_part {
     cpFloat half_width;

@@ -35,6 +35,14 @@ hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius);
 hull hull_turned(hull h, cpVect rotation, cpVect *vertices);
 cpBB hull_bounds(hull h);
 
+/* From the origin to its farthest vertex. */
+static inline cpFloat hull_arm(hull h) {
+    cpFloat squared = 0;
+    for (uint32_t i = 0; i < h.count; i++)
+        squared = cpfmax(squared, cpvlengthsq(h.vertices[i]));
+    return sqrt(squared);
+}
+
 static inline cpFloat manhattan_length(cpVect v) {
     return fabs(v.x) + fabs(v.y);
 }

@@ -2,7 +2,10 @@
  *
  * Only a change of motion makes a new trajectory, so rounding never builds up. Every kind of body has one. A
  * static body's stands still, as does a sleeper's. An awake rigid body's is the straight line of its last
- * tick. */
+ * tick.
+ *
+ * Its angle is that at the start of the layer's tick, so a query needs no sine. For a lazy body that turns,
+ * each step writes the next angle, from the body's spin_plan. */
 #ifndef WEFT_GEOMETRY_TRAJECTORY_H
 #define WEFT_GEOMETRY_TRAJECTORY_H
 
@@ -43,23 +46,41 @@ typedef struct trajectory {
     cpFloat angle;
     cpVect target;
     trajectory_end end;
+    bool turns; /* As its body_state has it. */
 } trajectory;
 
 /* A body may fly on past WEFT_MAX_COORDINATE, and be thrown faster, so these leave it room. */
 #define MAX_PLACE 1e24
 #define MAX_SPEED (100 * WEFT_MAX_COORDINATE)
 
-#define TRAJECTORY_MEMBERS(M)                                          \
-    M(VECTOR, origin, 1, RANGE_WITHIN(MAX_PLACE))                      \
-    M(VECTOR, velocity, 1, RANGE_WITHIN(MAX_SPEED))                    \
-    M(TICK, start.tick, 1)                                             \
-    M(NUMBER, start.offset, 1, RANGE_OF(0, DBL_MAX))                   \
-    M(NUMBER, duration, 1, RANGE_OF(0, INFINITY), .initial = INFINITY) \
-    M(DERIVED, rotation)                                               \
-    M(NUMBER, angle, 1, RANGE_WITHIN(MAX_PLACE))                       \
-    M(VECTOR, target, 1, RANGE_COORDINATE)                             \
-    M(UNSIGNED, end, 2, RANGE_ENUM(trajectory_end, TRAJECTORY_ENDLESS, TRAJECTORY_ONE_TICK))
+#define TRAJECTORY_MEMBERS(M)                                                                \
+    M(VECTOR, origin, 1, RANGE_WITHIN(MAX_PLACE))                                            \
+    M(VECTOR, velocity, 1, RANGE_WITHIN(MAX_SPEED))                                          \
+    M(TICK, start.tick, 1)                                                                   \
+    M(NUMBER, start.offset, 1, RANGE_OF(0, DBL_MAX))                                         \
+    M(NUMBER, duration, 1, RANGE_OF(0, INFINITY), .initial = INFINITY)                       \
+    M(DERIVED, rotation)                                                                     \
+    M(NUMBER, angle, 1, RANGE_WITHIN(MAX_PLACE))                                             \
+    M(VECTOR, target, 1, RANGE_COORDINATE)                                                   \
+    M(UNSIGNED, end, 2, RANGE_ENUM(trajectory_end, TRAJECTORY_ENDLESS, TRAJECTORY_ONE_TICK)) \
+    M(DERIVED, turns)
 SCHEMA(trajectory, TRAJECTORY_MEMBERS)
+
+/* The angle of a lazy body that turns, as a closed form of time. It outlasts changes of velocity. */
+typedef struct spin_plan {
+    cpFloat spin;  /* Not 0. */
+    cpFloat angle; /* At the start of the tick `since`. */
+    weft_tick since;
+} spin_plan;
+
+#define SPIN_PLAN_MEMBERS(M) \
+    M(NUMBER, spin, 2, RANGE_COORDINATE) M(NUMBER, angle, 2, RANGE_WITHIN(MAX_PLACE)) M(TICK, since, 2)
+SCHEMA(spin_plan, SPIN_PLAN_MEMBERS)
+
+/* At the start of a tick. */
+static inline cpFloat turning_angle(const spin_plan *t, weft_tick tick, cpFloat dt) {
+    return t->angle + t->spin * ((cpFloat)(tick - t->since) * dt);
+}
 
 /* For a shape whose vertices are in the world's coordinates. */
 extern const trajectory trajectory_at_rest;
@@ -99,7 +120,17 @@ static inline trajectory trajectory_redirected(const trajectory *t, cpVect veloc
                         .start = now,
                         .duration = INFINITY,
                         .rotation = t->rotation,
-                        .angle = t->angle};
+                        .angle = t->angle,
+                        .turns = t->turns};
+}
+
+/* The same motion, to the same end, from a later start. */
+static inline trajectory trajectory_restarted(const trajectory *t, instant now, cpFloat dt) {
+    trajectory next = *t;
+    next.origin = trajectory_position(t, now, dt);
+    next.start = now;
+    next.duration = cpfmax(t->duration - seconds_between(t->start, now, dt), 0);
+    return next;
 }
 
 /* Makes t, which has just started, arrive at target. */

@@ -3,6 +3,7 @@
 #include "lazy/predict.h"
 #include "lazy/response.h"
 #include "lazy/separations.h"
+#include "lazy/turning_pairs.h"
 
 /* A body wedged between two shapes bumps each several times in one instant. Each pair is reported once. */
 enum { REPEAT_WINDOW = 2 * WEFT_MAX_BLOCKS };
@@ -88,11 +89,21 @@ static bool follow_response(lazy_motion *m, uint64_t id, const response_body *x,
     return !x->carry.pusher || store_set_carry(m->bodies, m->store, s, x->carry);
 }
 
+static bool respond_to_bump(const lazy_motion *m, response_body *a, response_body *b,
+                            contact_geometry where) {
+    if (proxy_spins(b->proxy) && proxy_gives_way(a->proxy))
+        return turning_respond(m, a, b, where);
+    if (!proxy_spins(a->proxy) || !proxy_gives_way(b->proxy))
+        return respond(a, b, where.normal);
+    where.normal = cpvneg(where.normal);
+    return turning_respond(m, b, a, where);
+}
+
 static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
     response_body a = response_body_of(m, proxy_at(m, p->a)), b = response_body_of(m, proxy_at(m, p->b));
     unsigned a_blocks = a.blocks, b_blocks = b.blocks;
     cpVect a_velocity = a.velocity, b_velocity = b.velocity;
-    bool gave_way = respond(&a, &b, where.normal);
+    bool gave_way = respond_to_bump(m, &a, &b, where);
     cpFloat impulse = cpfmax(a.mass * fabs(cpvdot(cpvsub(a.velocity, a_velocity), where.normal)),
                              b.mass * fabs(cpvdot(cpvsub(b.velocity, b_velocity), where.normal)));
     if (!report(m, WEFT_BUMP, p, where, impulse))
@@ -111,7 +122,10 @@ static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
 static bool report_overlap(lazy_motion *m, weft_event_kind kind, const pair *p) {
     pair_shapes both;
     contact_geometry where = {.speed = 0};
-    if (pair_find_shapes(&m->store->current, p, &both))
+    bool found = pair_find_shapes(&m->store->current, p, &both);
+    if (found && pair_turns(&both.a, &both.b))
+        turning_measure(m, &both.a, &both.b, m->now.offset, &where);
+    else if (found)
         pair_measure(m->scale, &both.a, &both.b, m->now, &where);
     return report(m, kind, p, where, 0);
 }
@@ -120,7 +134,7 @@ static bool predict_pair(const lazy_motion *m, const pair *p, prediction *out, c
     pair_shapes both;
     return pair_find_shapes(&m->store->current, p, &both) &&
            !persistent_pairs_find(&m->state->persistent_pairs, p) &&
-           pair_predict(m->scale, &both.a, &both.b, m->now, out, where);
+           pair_predict(m, &both.a, &both.b, out, where);
 }
 
 static bool release_rider(lazy_motion *m, shape_ref rider, shape_ref pusher) {

@@ -18,7 +18,11 @@ typedef struct rounded_box {
 static inline __attribute__((always_inline)) rounded_box
 rounded_box_of(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
     f64x2 centre = f64x2_load(p->vertices), half = {0, 0};
-    if (p->vertex_count > 1 || (p->flags & PROXY_TURNS)) {
+    cpFloat radius = p->radius;
+    if (proxy_spins(p)) {
+        centre = half;
+        radius += proxy_arm(p);
+    } else if (p->vertex_count > 1 || (p->flags & PROXY_TURNS)) {
         cpBB box = proxy_vertex_bounds(p, t->rotation);
         half = (f64x2){box.r - box.l, box.t - box.b} / 2;
         centre = (f64x2){box.l, box.b} + half;
@@ -27,8 +31,7 @@ rounded_box_of(const world_scale *scale, const proxy *p, const trajectory *t, in
     f64x2 position = origin + velocity * seconds_between(t->start, now, scale->dt);
     f64x2 magnitudes = (f64x2_abs(centre) + 2 * half) + (f64x2_abs(position) + f64x2_abs(origin));
     return (rounded_box){centre + position, half, velocity,
-                         p->radius + 2 * scale->tolerance +
-                             16 * DBL_EPSILON * (magnitudes[0] + magnitudes[1])};
+                         radius + 2 * scale->tolerance + 16 * DBL_EPSILON * (magnitudes[0] + magnitudes[1])};
 }
 
 /* Whether a's path over the next seconds, as b sees it, keeps clear of b along x, along y or sideways. */

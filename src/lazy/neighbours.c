@@ -12,7 +12,8 @@ static inline __attribute__((always_inline)) const body_state *owner_state(const
 
 tree_entry current_entry(const lazy_motion *m, proxy *p) {
     const body_state *owner = owner_state(m, p);
-    if (!owner || has_fat_box(owner) || !trajectory_moves(&owner->trajectory) || state_is_awake(owner))
+    if (!owner || has_fat_box(owner) || !trajectory_moves(&owner->trajectory) || state_is_awake(owner) ||
+        proxy_spins(p))
         return leaf_entry(m->scale, p, owner, m->now);
     return tree_find(&m->store->broadphase.moving, p, leaf_point(m->scale, p, &owner->trajectory, m->now),
                      m->now.tick);
@@ -54,8 +55,7 @@ __attribute__((noinline)) static bool predict_exactly(lazy_motion *m, neighbour_
     bool lower = search->own.proxy->id < other->id;
     prediction p;
     contact_geometry where;
-    if (!pair_predict(m->scale, lower ? &search->own : &theirs, lower ? &theirs : &search->own, m->now, &p,
-                      &where) ||
+    if (!pair_predict(m, lower ? &search->own : &theirs, lower ? &theirs : &search->own, &p, &where) ||
         p.when.tick >= search->end || (search->bumps_only && p.kind != PREDICT_BUMP) ||
         persistent_pairs_find(&m->state->persistent_pairs, &p.pair))
         return true;

@@ -1,7 +1,7 @@
 #include "lazy/pairs.h"
 
 #include "geometry/impact.h"
-#include "lazy/response.h"
+#include "lazy/turning_pairs.h"
 
 /* A pusher whose speed changes by less than this fraction keeps its rider, until the two could have drifted.
  * Otherwise rounding would let go of a whole row, and push it anew, for each bump of its members. */
@@ -123,15 +123,18 @@ static bool predict_enter(const relative_motion *c, instant now, prediction *out
     return true;
 }
 
-bool pair_predict(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
-                  prediction *out, contact_geometry *where) {
+bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shape *b, prediction *out,
+                  contact_geometry *where) {
     relation between = relation_between(a->proxy, b->proxy);
     if (between == RELATION_NONE ||
         (between == RELATION_SOLID && !proxy_is_lazy(a->proxy) && !proxy_is_lazy(b->proxy)))
         return false;
-    relative_motion c = relative_motion_of(scale, a, b, now);
     *out = (prediction){.pair = {shape_ref_of(a->proxy), shape_ref_of(b->proxy)}};
-    return between == RELATION_SOLID ? predict_bump(c, now, out, where) : predict_enter(&c, now, out);
+    if (pair_turns(a, b))
+        return between == RELATION_SOLID ? turning_predict_bump(m, a, b, out, where)
+                                         : turning_predict_enter(m, a, b, out);
+    relative_motion c = relative_motion_of(m->scale, a, b, m->now);
+    return between == RELATION_SOLID ? predict_bump(c, m->now, out, where) : predict_enter(&c, m->now, out);
 }
 
 /* When their distance next passes so many tolerances: now, if they are apart already. Every narrower span
@@ -192,6 +195,38 @@ static instant release_time(const relative_motion *c, const body_tables *t, inst
     return when;
 }
 
+/* A push by a shape that turns holds for the tick that it was planned for, while the pusher keeps its course.
+ */
+static instant turning_release_time(const body_tables *t, const moving_shape *riding,
+                                    const moving_shape *pusher, instant now) {
+    const body_state *s = state_find(&t->states, riding->proxy->id);
+    carry c = s ? carry_of(t, s) : (carry){0};
+    instant start = riding->trajectory->start;
+    bool holds = rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
+                 can_carry(t, pusher->proxy, riding->proxy) &&
+                 !instant_before(start, pusher->trajectory->start);
+    return holds ? no_sooner_than((instant){start.tick + 1, 0}, now) : now;
+}
+
+/* The step asks again in each tick, so this looks no further. */
+static bool predict_turning_separation(const lazy_motion *m, const persistent_pair *persistent,
+                                       const moving_shape *a, const moving_shape *b, instant *when) {
+    contact_geometry where;
+    switch (persistent->kind) {
+    case PAIR_SENSING:
+        return turning_predict_leave(m, a, b, when);
+    case PAIR_CARRYING:
+        *when = proxy_spins(b->proxy) ? turning_release_time(&m->store->current, a, b, m->now)
+                                      : turning_release_time(&m->store->current, b, a, m->now);
+        return true;
+    case PAIR_SUNK:
+        *when = m->now;
+        return m->now.offset == 0 && m->now.tick > persistent->since &&
+               turning_measure(m, a, b, 0, &where) >= -m->scale->tolerance;
+    }
+    return false;
+}
+
 /* A body that was static does not list the persistent pair. So the pair must end and be made again. */
 static bool is_no_longer_static(const lazy_state *s, const moving_shape *shape,
                                 const persistent_pair *persistent) {
@@ -209,6 +244,8 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
             (persistent->kind == PAIR_SENSING ? RELATION_SENSING : RELATION_SOLID) ||
         is_no_longer_static(m->state, a, persistent) || is_no_longer_static(m->state, b, persistent))
         return true;
+    if (pair_turns(a, b))
+        return predict_turning_separation(m, persistent, a, b, &out->when);
     relative_motion c = relative_motion_of(m->scale, a, b, now);
     switch (persistent->kind) {
     case PAIR_SENSING:

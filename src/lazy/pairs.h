@@ -50,11 +50,12 @@ bool pair_find_shapes(const body_tables *t, const pair *p, pair_shapes *out);
 
 /* The two shapes must not be a persistent pair, and a must have the lower id. False if they have no event.
  * where is set for a bump. */
-bool pair_predict(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
-                  prediction *out, contact_geometry *where);
+bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shape *b, prediction *out,
+                  contact_geometry *where);
 /* When a persistent pair ends, as of m->now. False if it never does. */
 bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persistent, prediction *out);
-/* Their closest points at now, and their distance. */
+/* Their closest points at now, and their distance. If either turns, now is a tick's start, and the speed
+ * leaves out the turn. */
 cpFloat pair_measure(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
                      contact_geometry *out);
 

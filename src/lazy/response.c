@@ -35,13 +35,17 @@ static void keep_clear_of_pusher(response_body *x, carry pushed, cpVect normal, 
     cpFloat lack = pushed.speed - cpvdot(x->velocity, pushed.normal), sine = cpvcross(pushed.normal, normal);
     if (lack <= VELOCITY_ROUNDING * pushed.speed)
         return;
-    if (cpfabs(sine) < NARROWEST_WEDGE) {
-        if (cpvdot(pushed.normal, normal) < 0)
-            jam(x);
+    bool parallel = cpfabs(sine) < NARROWEST_WEDGE;
+    if (parallel && cpvdot(pushed.normal, normal) < 0) {
+        jam(x);
         return;
     }
     pushed.own = x->carry.pusher ? x->carry.own : x->velocity;
     x->carry = pushed;
+    if (parallel) {
+        x->velocity = cpvadd(x->velocity, cpvmult(pushed.normal, lack));
+        return;
+    }
     x->velocity = cpvmult(
         cpvsub(cpvmult(cpvperp(pushed.normal), surface_speed), cpvmult(cpvperp(normal), pushed.speed)),
         1 / sine);

@@ -19,6 +19,20 @@ static weft_event_kind touch_between(const world_scale *scale, const moving_shap
                : WEFT_NO_EVENT;
 }
 
+/* What their spins add to the speed at which they close. */
+static cpFloat speed_of_turns(const world_scale *scale, const body_store *store, const proxy *own,
+                              const proxy *other, contact_geometry where) {
+    const table *states = &store->broadphase.states;
+    cpFloat speed = 0;
+    for (int side = 0; side < 2; side++) {
+        const proxy *p = side ? other : own;
+        cpVect arm = cpvsub(where.point,
+                            trajectory_position(proxy_trajectory(states, p), store_now(store), scale->dt));
+        speed += (side ? 1 : -1) * proxy_spin(states, p) * cpvcross(arm, where.normal);
+    }
+    return speed;
+}
+
 bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b) {
     instant now = store_now(store);
     hull_room rooms[2];
@@ -33,6 +47,8 @@ bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b)
                 moving_shape_in(&store->broadphase.states, m->neighbours.items[k], &rooms[1]);
             contact_geometry where;
             weft_event_kind kind = touch_between(m->scale, &own, &other, now, &where);
+            if (kind)
+                where.speed += speed_of_turns(m->scale, store, p, other.proxy, where);
             pair sides = {shape_ref_of(p), shape_ref_of(other.proxy)};
             if (kind && !list_push(m->heap, &m->touches,
                                    (contact_event){kind, sides, where.point, where.normal, where.speed,

@@ -117,7 +117,8 @@ static void load_anchor(rigid *r, size_t row, uint64_t id) {
     const body_state *anchor = store_state(r->store, id);
     outsider_path path = outsider_path_of(r, anchor);
     cpVect velocity = cpvmult(path.travel, r->rules.meter / r->rules.dt);
-    r->rows.items[row] = (solver_body){.velocity = {(float)velocity.x, (float)velocity.y}};
+    r->rows.items[row] = (solver_body){.velocity = {(float)velocity.x, (float)velocity.y},
+                                       .spin = (float)(path.turn / r->rules.dt)};
     r->poses.items[row] = (solver_pose){cpvmult(path.start, r->rules.meter), anchor->trajectory.rotation,
                                         anchor->trajectory.angle};
 }

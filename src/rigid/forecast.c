@@ -2,6 +2,8 @@
 
 /* A corner that is passed by less than this share of the speculative distance hardly tilts the normal. */
 #define PASSING_SHARE 0.25
+/* Radians. Along the first normal, the face of a shape that turns farther rises without bound. */
+#define MOST_EXACT_TURN 0.5
 
 /* Between two dull bodies that are not fast, a near miss may as well be a touch. */
 static bool needs_sweep(const rigid *r, const shape_pair *p, const manifold *m, cpFloat closing) {
@@ -35,6 +37,17 @@ static void flatten_normal(const swept_pair *s, manifold *m) {
     m->normal = normal;
 }
 
+/* The solver takes a turn for a straight line, and keeps one normal. This is the arm at which that lifts a
+ * point as far as the face really does, at the place that the point will have slid to. */
+static cpVect arm_on_turning_face(const swept_pair *s, cpVect arm, cpVect normal) {
+    cpFloat turn = cpfclamp(s->b.turn, -MOST_EXACT_TURN, MOST_EXACT_TURN);
+    cpVect rotation = trajectory_rotation(turn), tangent = cpvperp(normal);
+    cpFloat along = cpvdot(arm, tangent), slid = along - cpvdot(swept_pair_travel(s), tangent);
+    cpFloat height = s->a.hull.radius - cpvdot(arm, normal);
+    cpFloat lift = (slid * rotation.y + height * (1 - rotation.x)) / rotation.x;
+    return cpvadd(arm, cpvmult(tangent, lift / turn - along));
+}
+
 static void add_points(const rigid *r, const shape_pair *p, forecast *out) {
     const manifold *m = &out->meeting.manifold;
     cpFloat time = out->meeting.time;
@@ -42,9 +55,11 @@ static void add_points(const rigid *r, const shape_pair *p, forecast *out) {
     for (uint32_t i = 0; i < m->count; i++) {
         forecast_point *point = &out->points[out->count];
         point->arm_a = m->points[i];
-        point->arm_b = p->immovable
+        point->arm_b = p->immovable && p->swept.b.turn == 0
                            ? cpvzero
                            : cpvsub(cpvadd(m->points[i], cpvmult(m->normal, m->separations[i])), offset);
+        if (p->immovable && p->swept.b.turn != 0 && m->feature == FEATURE_FACE_OF_B && time == 0)
+            point->arm_b = arm_on_turning_face(&p->swept, point->arm_b, m->normal);
         cpFloat rate = cpvdot(travel, m->normal) + p->swept.b.turn * cpvcross(point->arm_b, m->normal) -
                        p->swept.a.turn * cpvcross(point->arm_a, m->normal);
         point->separation =

@@ -43,7 +43,8 @@ bool find_islands(rigid *r) {
 static bool row_moves(const rigid *r, uint32_t row) {
     if (row < r->awake.bodies.count || row == SOLVER_GROUND)
         return false;
-    return r->rows.items[row].velocity.x != 0 || r->rows.items[row].velocity.y != 0;
+    return r->rows.items[row].velocity.x != 0 || r->rows.items[row].velocity.y != 0 ||
+           r->rows.items[row].spin != 0;
 }
 
 /* An island stays awake while one of its motors runs, or a lazy body that it is joined to moves. */

@@ -198,6 +198,7 @@ static __attribute__((noinline)) void meet_outsiders(cursor *at, uint32_t shape)
             o->row == SOLVER_GROUND)
             continue;
         r->rows.items[o->row].velocity = in_meters(p.swept.b.travel, r->rules.meter / r->rules.dt);
+        r->rows.items[o->row].spin = (float)(p.swept.b.turn / r->rules.dt);
         body_of_shape(r, shape)->restless = true;
     }
     if (at->next - first_made > 1)

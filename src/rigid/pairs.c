@@ -191,7 +191,8 @@ static void meet_outsider(const rigid *r, uint32_t place, const proxy *other, f3
     outsider_path path = proxy_path_of(r, other);
     if (!(other->flags & PROXY_NEVER_MOVES) && !boxes_meet(own->path, outsider_box(r, other, path)))
         return;
-    out->items[out->count++] = (outsider){other, place, cpveql(path.travel, cpvzero) ? SOLVER_GROUND : 0};
+    out->items[out->count++] =
+        (outsider){other, place, cpveql(path.travel, cpvzero) && path.turn == 0 ? SOLVER_GROUND : 0};
     if (out->count == OUTSIDER_BATCH)
         flush_outsiders(out);
 }

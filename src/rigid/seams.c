@@ -23,17 +23,24 @@ static bool is_at_vertex(const faced_hull *h, surface_point at, cpFloat within) 
     return near;
 }
 
+/* Turned as it is at the tick's start. */
+static hull hull_of(const rigid *r, const proxy *cover, hull_room *room) {
+    return moving_shape_in(current_states(r), cover, room).hull;
+}
+
 /* `at` is in the world. */
 static bool covers(const rigid *r, const proxy *cover, surface_point at) {
     cpFloat weld = r->rules.graze;
     cpVect point = cpvsub(at.point, proxy_path_of(r, cover).start);
-    faced_hull outline = {cover->vertices, NULL, cover->vertex_count, cover->radius};
+    hull_room room;
+    hull placed = hull_of(r, cover, &room);
+    faced_hull outline = {placed.vertices, NULL, placed.count, placed.radius};
     if (faced_hull_extent(&outline, at.outward) + cover->radius - cpvdot(point, at.outward) <= weld)
         return false;
-    for (uint32_t i = 0; i < cover->vertex_count; i++)
-        if (cpvdistsq(cover->vertices[i], point) <= weld * weld)
+    for (uint32_t i = 0; i < placed.count; i++)
+        if (cpvdistsq(placed.vertices[i], point) <= weld * weld)
             return true;
-    return hull_distance((hull){&point, 1, 0}, cpvzero, proxy_hull(cover)).distance <= weld;
+    return hull_distance((hull){&point, 1, 0}, cpvzero, placed).distance <= weld;
 }
 
 /* A manifold, in the world. */
@@ -49,8 +56,9 @@ static bool rises_from(const rigid *r, const seam *s, const proxy *cover) {
     if (cpvlengthsq(s->stretch) <= r->rules.graze * r->rules.graze)
         return false;
     const faced_hull *own = &s->pair->swept.a.hull;
+    hull_room room;
     cpVect up = hull_distance((hull){own->vertices, own->count, own->radius},
-                              cpvsub(s->center, proxy_path_of(r, cover).start), proxy_hull(cover))
+                              cpvsub(s->center, proxy_path_of(r, cover).start), hull_of(r, cover, &room))
                     .normal;
     return cpvdot(s->stretch, up) > r->rules.graze;
 }
@@ -98,8 +106,17 @@ bool is_hidden_by_seam(const rigid *r, const shape_pair *p, const sweep_hit *mee
     cpVect travelled = cpvmult(swept_pair_travel(&p->swept), meeting->time),
            offset = cpvadd(p->swept.offset, travelled);
     surface_point at = {cpvsub(ends[first], offset), cpvneg(m->normal)};
+    cpVect to_middle = cpvsub(middle, offset);
+    if (p->swept.b.turn != 0) {
+        /* Back to where the outsider is at the tick's start. */
+        cpVect back = trajectory_rotation(-p->swept.b.turn * meeting->time);
+        at = (surface_point){cpvrotate(at.point, back), cpvrotate(at.outward, back)};
+        to_middle = cpvrotate(to_middle, back);
+        stretch = cpvrotate(stretch, back);
+        travelled = cpvsub(cpvrotate(offset, back), p->swept.offset);
+    }
     if (!is_at_vertex(other, at, r->rules.graze) ||
-        (m->feature == FEATURE_FACE_OF_B && !faced_hull_is_beside(other, cpvsub(middle, offset), m->normal)))
+        (m->feature == FEATURE_FACE_OF_B && !faced_hull_is_beside(other, to_middle, cpvneg(at.outward))))
         return false;
     at.point = cpvadd(at.point, cpvadd(p->swept.offset, center));
     return is_covered(r, &(seam){p, cpvsub(center, travelled), at, stretch});

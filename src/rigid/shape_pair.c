@@ -2,7 +2,8 @@
 
 f32x4 outsider_box(const rigid *r, const proxy *p, outsider_path path) {
     cpBB box = box_grown(
-        cpBBOffset(proxy_vertex_bounds(p, proxy_trajectory(current_states(r), p)->rotation), path.start),
+        cpBBOffset(proxy_turning_bounds(p, proxy_trajectory(current_states(r), p)->rotation, path.turn),
+                   path.start),
         p->radius);
     box = cpBBMerge(box, cpBBOffset(box, path.travel));
     return (f32x4){(float)box.l, (float)box.b, (float)-box.r, (float)-box.t};
@@ -16,12 +17,15 @@ void pair_with_outsider(const rigid *r, uint32_t own, const proxy *other, faced_
         faced_hull local = proxy_faced_hull(other);
         placed = faced_hull_turned(&local, cpvzero, proxy_trajectory(current_states(r), other)->rotation,
                                    room->vertices, room->normals);
+    } else if (proxy_spins(other)) {
+        cpVect rotation = proxy_trajectory(current_states(r), other)->rotation;
+        placed = hull_with_faces(hull_turned(proxy_hull(other), rotation, room->vertices), room->normals);
     } else {
         placed = hull_with_faces(proxy_hull(other), room->normals);
     }
     const awake_shape *a = &r->awake.shapes.items[own];
     out->swept.a = swept_shape(r, own);
-    out->swept.b = (swept_hull){.hull = placed, .travel = path.travel};
+    out->swept.b = (swept_hull){placed, path.travel, path.turn, path.turn != 0 ? proxy_arm(other) : 0};
     out->swept.offset = cpvsub(path.start, body_of_shape(r, own)->center);
     out->own = a->proxy;
     out->other = other;

@@ -15,18 +15,20 @@ typedef struct shape_pair {
     cpFloat allowance; /* How deep they may overlap without any risk of passing through. */
 } shape_pair;
 
-/* The straight line of a body that is not awake, over this tick. */
+/* The straight line of a body that is not awake, and its turn about its origin, over this tick. */
 typedef struct outsider_path {
     cpVect start, travel;
+    cpFloat turn;
 } outsider_path;
 
 static inline outsider_path outsider_path_of(const rigid *r, const body_state *b) {
     const trajectory *t = &b->trajectory;
     cpFloat dt = r->rules.dt;
     cpVect start = state_pose_at_tick(b, r->now.tick, dt).position;
+    cpFloat turn = t->turns ? b->turning.spin * dt : 0;
     if (trajectory_arrives(t) || instant_before(r->now, t->start))
-        return (outsider_path){start, cpvsub(trajectory_position_by(t, r->now.tick + 1, dt), start)};
-    return (outsider_path){start, cpvmult(t->velocity, dt)};
+        return (outsider_path){start, cpvsub(trajectory_position_by(t, r->now.tick + 1, dt), start), turn};
+    return (outsider_path){start, cpvmult(t->velocity, dt), turn};
 }
 
 /* Of a static shape, or the host's, the start is zero: its vertices are the world's. */

@@ -38,6 +38,7 @@ uint64_t support_of_contact(const rigid *r, const contact *c) {
         const cpFloat surface[] = {shape->surface_speed, shape->rolling_resistance};
         digest = hash_bytes(surface, sizeof surface, digest);
     }
+    digest += proxy_spins(p);
     return hash_bytes(placed.vertices, placed.count * sizeof(cpVect), digest) | 1;
 }
 
@@ -47,7 +48,7 @@ static uint64_t support_of_end(const rigid *r, uint64_t id) {
         return 0;
     const trajectory *t = &b->trajectory;
     const cpFloat numbers[] = {t->origin.x, t->origin.y, t->velocity.x, t->velocity.y, t->angle};
-    return hash_bytes(numbers, sizeof numbers, 0) | 1;
+    return hash_bytes(numbers, sizeof numbers, t->turns) | 1;
 }
 
 uint64_t support_of_joint(const rigid *r, const rigid_joint *j) {

@@ -10,6 +10,8 @@ void save_body(saver *s, const body_state *state) {
     save_record(s, body_settings_schema(), &b->settings);
     save_record(s, body_state_schema(), state);
     save_record(s, trajectory_schema(), &state->trajectory);
+    if (state->turns)
+        save_record(s, spin_plan_schema(), &state->turning);
     if (state->carried) {
         carry pushed = carry_of(&s->state->bodies.current, state);
         save_record(s, carry_schema(), &pushed);
@@ -24,7 +26,12 @@ static void read_body(loader *l, saved_body *out) {
     read_record(l, body_settings_schema(), &out->body.settings);
     read_record(l, body_state_schema(), &out->state);
     read_record(l, trajectory_schema(), &out->state.trajectory);
-    if (check_record(&l->in, body_state_schema(), &out->state) && out->state.carried)
+    if (!check_record(&l->in, body_state_schema(), &out->state))
+        return;
+    out->state.trajectory.turns = out->state.turns;
+    if (out->state.turns)
+        read_record(l, spin_plan_schema(), &out->state.turning);
+    if (out->state.carried)
         read_record(l, carry_schema(), &out->carry);
 }
 
@@ -55,6 +62,21 @@ static void check_trajectory(loader *l, weft_body_kind kind, trajectory *t) {
                   "a trajectory has left all bounds");
 }
 
+static void check_turning(loader *l, saved_body *saved) {
+    reader *in = &l->in;
+    const trajectory *t = &saved->state.trajectory;
+    spin_plan *spin = &saved->state.turning;
+    cpFloat dt = l->world->def.dt;
+    if (!check_record(in, spin_plan_schema(), spin))
+        return;
+    reader_expect(in,
+                  saved->body.kind == WEFT_LAZY && spin->spin != 0 && spin->since <= t->start.tick &&
+                      t->angle == turning_angle(spin, state_now(&l->state), dt),
+                  "a body's spin does not suit its trajectory");
+    if (!in->status && lazy_spin_check(spin->spin, saved->body.settings.on_bump, dt, WEFT_ERR_ARGUMENT))
+        reader_adopt_error(in);
+}
+
 static void check_carry(reader *in, saved_body *saved, uint64_t id) {
     check_record(in, carry_schema(), &saved->carry);
     reader_expect(in, saved->body.kind == WEFT_LAZY, "a body that is not lazy is pushed");
@@ -80,6 +102,8 @@ static void put_body(loader *l, saved_body *saved) {
     if (state->is_rigid)
         state->rigid = saved->state.rigid;
     l->has_rigid_bodies |= state->is_rigid;
+    if (t->turns)
+        store_set_turning(bodies, &l->state.bodies, state, saved->state.turning);
     if (state->carried)
         reader_got(&l->in, store_set_carry(bodies, &l->state.bodies, state, saved->carry));
 }
@@ -89,6 +113,8 @@ void load_body(loader *l, const version *v) {
     (l->in.format == 1 ? read_version_1_body : read_body)(l, &saved);
     check_record(&l->in, body_schema(), &saved.body);
     check_trajectory(l, saved.body.kind, &saved.state.trajectory);
+    if (!l->in.status && saved.state.turns)
+        check_turning(l, &saved);
     if (saved.state.carried)
         check_carry(&l->in, &saved, v->id);
     load_shapes(l, saved.body.kind);

@@ -96,6 +96,8 @@ static void add_body(state_hasher *h, const body_state *s) {
     hash_record(h, body_settings_schema(), &b->settings);
     hash_record(h, body_state_schema(), s);
     hash_record(h, trajectory_schema(), &s->trajectory);
+    if (s->turns)
+        hash_record(h, spin_plan_schema(), &s->turning);
     if (s->carried) {
         carry pushed = carry_of(&h->state->bodies.current, s);
         hash_record(h, carry_schema(), &pushed);

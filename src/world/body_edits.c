@@ -67,6 +67,7 @@ bool world_give_body(weft_world *w, const version *v, const weft_body_def *def) 
         trajectory_end_with_tick(&at, w->def.dt);
     else
         at.velocity = def->velocity;
+    at.turns = def->kind == WEFT_LAZY && def->spin != 0;
     body *fresh = body_make(&w->bodies.maker, id, v->reference, def, &at);
     if (!fresh)
         return false;
@@ -80,6 +81,8 @@ bool world_give_body(weft_world *w, const version *v, const weft_body_def *def) 
     body_state *put = store_put(&w->bodies, world_bodies(w), fresh, &at);
     if (def->kind == WEFT_RIGID)
         rigid_add_body(&w->heap, rigid_bodies, put, def->velocity, def->spin);
+    if (at.turns)
+        store_set_turning(&w->bodies, world_bodies(w), put, (spin_plan){def->spin, at.angle, at.start.tick});
     send_notice(w, notice);
     return true;
 }
@@ -118,6 +121,8 @@ bool world_teleport(weft_world *w, const body_state *s, weft_pose to) {
     trajectory next = trajectory_standing(to, store_now(store));
     if (!trajectory_arrives(&s->trajectory))
         next.velocity = s->carried ? carry_of(&store->current, s).own : s->trajectory.velocity;
+    next.turns = s->trajectory.turns;
+    spin_plan spin = {state_spin(s), to.angle, next.start.tick};
     bool outgrows = body_outgrows_proxies(b, &s->trajectory, &next);
     body *placed = outgrows ? body_placed_anew(&w->bodies.maker, b, &next) : NULL;
     uint64_t id = b->id;
@@ -128,7 +133,28 @@ bool world_teleport(weft_world *w, const body_state *s, weft_pose to) {
     }
     if (placed)
         store_replace(&w->bodies, store, placed);
+    if (next.turns)
+        store_set_turning(&w->bodies, store, state_edit(&w->heap, &store->current.states, id), spin);
     store_forget_last_pose(&w->bodies, store, id);
+    return true;
+}
+
+bool world_set_lazy_spin(weft_world *w, const body_state *s, cpFloat spin) {
+    body_store *store = world_bodies(w);
+    const body *b = s->body;
+    trajectory next = trajectory_restarted(&s->trajectory, store_now(store), w->def.dt);
+    next.turns = spin != 0;
+    bool outgrows = body_outgrows_proxies(b, &s->trajectory, &next);
+    body *placed = outgrows ? body_placed_anew(&w->bodies.maker, b, &next) : NULL;
+    if ((outgrows && !placed) || !heap_ready(&w->heap)) {
+        if (placed)
+            body_release(&w->heap, placed);
+        return false;
+    }
+    store_set_turning(&w->bodies, store, store_redirect(&w->bodies, store, b->id, &next),
+                      (spin_plan){spin, next.angle, next.start.tick});
+    if (placed)
+        store_replace(&w->bodies, store, placed);
     return true;
 }
 

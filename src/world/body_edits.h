@@ -35,6 +35,8 @@ bool world_remove_body(weft_world *w, uint64_t id);
 
 /* next starts now. A move that this ends is interrupted. */
 bool world_redirect(weft_world *w, const body_state *s, const trajectory *next);
+/* A checked spin. Its move goes on. */
+bool world_set_lazy_spin(weft_world *w, const body_state *s, cpFloat spin);
 bool world_teleport(weft_world *w, const body_state *s, weft_pose to);
 
 /* Refuses through error_set. */

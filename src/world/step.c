@@ -91,6 +91,8 @@ static bool take_tick(weft_world *w) {
     if (!lazy_advance(&w->lazy) || !rigid_follow_lazy(&w->rigid))
         return false;
     lazy_close_tick(&w->lazy);
+    if (!store_turn_bodies(&w->bodies, &s->bodies))
+        return false;
 
     /* Put the islands that have come to rest to sleep. */
     profiler_enter(p, STAGE_SOLVER);

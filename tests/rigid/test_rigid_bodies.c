@@ -207,7 +207,7 @@ START_TEST(bad_calls_are_refused_and_change_nothing) {
     weft_object *upright = fixture_body(w, (weft_body_def){WEFT_RIGID, .fixed_rotation = true});
     uint64_t before = weft_hash(w);
     refuses(STATE, "static", weft_apply_force, w, floor, cpv(1, 0), cpvzero);
-    refuses(STATE, "WEFT_RIGID", weft_set_spin, w, floor, 1);
+    refuses(STATE, "static", weft_set_spin, w, floor, 1);
     refuses(ARGUMENT, "force", weft_apply_force, w, crate, cpv(NAN, 0), cpvzero);
     refuses(ARGUMENT, "point", weft_apply_impulse, w, crate, cpv(1, 0), cpv(0, INFINITY));
     refuses(ARGUMENT, "spin", weft_set_spin, w, crate, NAN);

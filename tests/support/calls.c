@@ -36,6 +36,9 @@ void call_set_body(caller *c) {
         def.linear_damping = def.angular_damping = any_number(c, 0, 2);
         def.fixed_rotation = one_in(c, 8);
         def.weightless = one_in(c, 8);
+    } else if (def.kind == WEFT_LAZY && one_in(c, 4)) {
+        def.on_bump = one_in(c, 10) ? def.on_bump : WEFT_PUSH;
+        def.spin = any_angle(c) * (one_in(c, 5) ? 15 : 1);
     }
     weft_object *object = any_object(c);
     absorb(c, weft_set_body(c->world, object, one_in(c, 12) ? NULL : &def));

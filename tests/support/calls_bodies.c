@@ -60,7 +60,11 @@ void call_edit_body(caller *c) {
     def.linear_damping = def.angular_damping = any_number(c, 0, 2);
     def.fixed_rotation = one_in(c, 4);
     def.weightless = one_in(c, 8);
-    absorb(c, weft_edit_body(w, object, &def));
+    absorb_number(c, weft_angle(w, object));
+    if (one_in(c, 3))
+        absorb(c, weft_set_spin(w, object, one_in(c, 4) ? 0 : any_angle(c)));
+    else
+        absorb(c, weft_edit_body(w, object, &def));
 }
 
 void call_steer_many(caller *c) {
