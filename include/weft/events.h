@@ -49,6 +49,7 @@ typedef struct weft_event {
     weft_message message;  /**< Of a WEFT_MESSAGE. */
     /** Along the normal, in that tick: of a WEFT_BUMP, and of a rigid body's contact from weft_touching(). */
     cpFloat impulse;
+    bool broke; /**< Of a WEFT_BUMP: the `strength` of one of the two shapes gave way. */
 } weft_event;
 
 /** A sound or the like, for the host to play. `tick`, `source_id` and `sequence` together name it. */

@@ -53,6 +53,9 @@ typedef struct weft_shape {
     /** For rigid bodies: the torque against rolling, over normal force times radius. The greater side's
      * counts. */
     cpFloat rolling_resistance;
+    /** The most impulse that it takes from one rigid body in a tick. Past it the WEFT_BUMP has `broke`, and
+     * that pair passes freely until it parts. The shape stays, for the game to remove. 0 is no limit. */
+    cpFloat strength;
     int material; /**< The game's own, such as the sound of a footstep. Weft only keeps it. */
 } weft_shape;
 

@@ -80,9 +80,11 @@ static proxy *make_proxy(heap *h, const body *b, const trajectory *at, uint32_t 
     if (!p)
         return NULL;
     bool one_way = !cpveql(shape->one_way, cpvzero);
-    if (placed.count == 1 && cpveql(placed.vertices[0], cpvzero) && !one_way)
+    if (placed.count == 1 && cpveql(placed.vertices[0], cpvzero) && !one_way && !at->turns)
         flags &= ~(unsigned)PROXY_TURNS;
-    flags |= shape->surface_speed != 0 || shape->rolling_resistance > 0 ? PROXY_RICH_SURFACE : 0U;
+    flags |= shape->surface_speed != 0 || shape->rolling_resistance > 0 || shape->strength > 0
+                 ? PROXY_RICH_SURFACE
+                 : 0U;
     *p = (proxy){
         .count = {1},
         .response = (uint8_t)response_of(b),

@@ -86,6 +86,14 @@ static inline const body_inertia *body_inertia_of(const body *b) {
     return (const body_inertia *)(b + 1);
 }
 
+/* The impulse that a lazy body gives a rigid one that it runs into. */
+static inline cpFloat blow_of_lazy_body(const body *lazy, const body *struck, cpFloat lever,
+                                        cpFloat approach) {
+    cpFloat give = 1 / struck->mass + lever * lever * body_inertia_of(struck)->inverse_moment +
+                   (lazy->settings.on_bump == WEFT_PUSH ? 0 : 1 / lazy->mass);
+    return cpfmax(approach, 0) * (lazy->settings.on_bump == WEFT_BOUNCE ? 2 : 1) / give;
+}
+
 /* body_mass.c. Each costs what all the shapes do. The second needs the body's `mass`. */
 cpFloat body_find_mass(const body *b, cpFloat units_per_meter);
 body_inertia body_find_inertia(const body *b, cpFloat units_per_meter);

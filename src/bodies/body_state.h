@@ -40,7 +40,7 @@ SCHEMA(rigid_motion, RIGID_MOTION_MEMBERS)
 typedef struct body_state {
     uint8_t blocks; /* Times it was blocked, in the tick that its trajectory started in. */
     bool carried;   /* It has an entry in the table of carries. */
-    bool turns; /* It is lazy, and has a spin. */
+    bool turns;     /* It is lazy, and has a spin. */
     bool is_rigid;
 
     /* Caches. */
@@ -65,7 +65,7 @@ typedef struct body_state {
 #define BODY_STATE_MEMBERS(M)         \
     M(UNSIGNED, blocks, 1, RANGE_ANY) \
     M(BOOL, carried, 1)               \
-    M(BOOL, turns, 2) \
+    M(BOOL, turns, 2)                 \
     M(DERIVED, is_rigid)              \
     M(CACHE, alone)                   \
     M(CACHE, streak)                  \
@@ -117,6 +117,13 @@ static inline cpVect state_velocity(const body_state *s) {
 
 static inline cpFloat state_spin(const body_state *s) {
     return s->is_rigid ? s->rigid.spin : s->turns ? s->turning.spin : 0;
+}
+
+/* Of a rigid body: the torque about its centre of mass of a unit impulse at a point. */
+static inline cpFloat state_lever(const body_state *s, cpVect point, cpVect normal, instant at, cpFloat dt) {
+    cpVect center = cpvadd(trajectory_position(&s->trajectory, at, dt),
+                           cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
+    return cpvcross(cpvsub(point, center), normal);
 }
 
 /* The spin of a proxy that turns within a tick, or 0. A rigid body's line does not turn. */

@@ -19,7 +19,7 @@ typedef enum proxy_flag {
     PROXY_NEVER_MOVES = 8, /* Of a static body: it lives in the still tree. */
     PROXY_LOCAL = 16,      /* Its vertices are relative to its body's position. Else they are the world's. */
     PROXY_TURNS = 32,      /* With PROXY_LOCAL: its vertices and one_way are yet to be turned by its angle. */
-    PROXY_RICH_SURFACE = 64 /* Its shape has a surface speed or a rolling resistance. */
+    PROXY_RICH_SURFACE = 64 /* Its shape has a surface speed, a rolling resistance or a strength. */
 } proxy_flag;
 
 /* What a shape does at a contact. The first five are a lazy body's weft_response. */
@@ -112,6 +112,11 @@ static inline hull proxy_hull(const proxy *p) {
 
 static inline cpShape *proxy_host_shape(const proxy *p) {
     return p->flags & PROXY_HOST ? p->source.host_shape : NULL;
+}
+
+/* 0 for no limit. */
+static inline cpFloat proxy_strength(const proxy *p) {
+    return p->flags & PROXY_RICH_SURFACE ? p->source.geometry->shape.strength : 0;
 }
 
 static inline bool proxy_is_lazy(const proxy *p) {

@@ -29,6 +29,7 @@
     M(NUMBER, density, 2, RANGE_SIZE)                                            \
     M(NUMBER, surface_speed, 2, RANGE_COORDINATE)                                \
     M(NUMBER, rolling_resistance, 2, RANGE_SIZE)                                 \
+    M(NUMBER, strength, 2, RANGE_SIZE)                                           \
     M(SIGNED, material, 2, RANGE_ANY)
 SCHEMA(weft_shape, SHAPE_MEMBERS)
 

@@ -67,6 +67,10 @@ static bool make_persistent(lazy_motion *m, const pair *p, persistence kind) {
            predict_for_new_pair(m, &persistent);
 }
 
+bool lazy_break_pair(lazy_motion *m, const pair *p) {
+    return make_persistent(m, p, PAIR_BROKEN);
+}
+
 static response_body response_body_of(const lazy_motion *m, const proxy *p) {
     const body_tables *t = &m->store->current;
     response_body x = {.proxy = p, .velocity = proxy_trajectory(&t->states, p)->velocity};
@@ -99,8 +103,35 @@ static bool respond_to_bump(const lazy_motion *m, response_body *a, response_bod
     return turning_respond(m, b, a, where);
 }
 
+/* Whether the blow that a lazy shape gives a rigid body is more than the shape can take. */
+static bool breaks_on(const lazy_motion *m, const response_body *pane, const proxy *ram,
+                      contact_geometry where) {
+    if (!can_break(ram, pane->proxy))
+        return false;
+    const body_state *struck = store_state(m->store, ram->id);
+    cpFloat lever = state_lever(struck, where.point, where.normal, m->now, m->scale->dt);
+    return blow_of_lazy_body(body_find(&m->store->current, pane->proxy->id), struck->body, lever,
+                             where.speed) > proxy_strength(pane->proxy);
+}
+
+/* The pane goes on, less the impulse that it took. */
+static bool break_pane(lazy_motion *m, const pair *p, response_body *pane, contact_geometry where) {
+    cpFloat strength = proxy_strength(pane->proxy), sign = pane->proxy->id == p->a.id ? 1 : -1;
+    contact_event told = {WEFT_BUMP, *p, where.point, where.normal, where.speed, time_now(m), strength, true};
+    if (!list_push(m->heap, &m->contacts, told))
+        return false;
+    pane->velocity = cpvadd(pane->velocity, cpvmult(where.normal, sign * strength / pane->mass));
+    /* One that is pushed keeps its course, as its pusher does. */
+    return (!proxy_gives_way(pane->proxy) || pane->carry.pusher ||
+            follow_response(m, pane->proxy->id, pane, cpvzero)) &&
+           lazy_break_pair(m, p);
+}
+
 static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
     response_body a = response_body_of(m, proxy_at(m, p->a)), b = response_body_of(m, proxy_at(m, p->b));
+    response_body *pane = proxy_is_rigid(a.proxy) ? &b : &a;
+    if (breaks_on(m, pane, pane == &a ? b.proxy : a.proxy, where))
+        return break_pane(m, p, pane, where);
     unsigned a_blocks = a.blocks, b_blocks = b.blocks;
     cpVect a_velocity = a.velocity, b_velocity = b.velocity;
     bool gave_way = respond_to_bump(m, &a, &b, where);

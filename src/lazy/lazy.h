@@ -88,6 +88,8 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store);
 bool lazy_collect_pushed(lazy_motion *m, key_list *out);
 /* For an awake body that has just got its line for this tick. */
 bool lazy_predict_for_line(lazy_motion *m, const body *b);
+/* For two shapes of which one has just given way to the other. */
+bool lazy_break_pair(lazy_motion *m, const pair *p);
 /* Takes the layer through that tick, and leaves its events in m. */
 bool lazy_advance(lazy_motion *m);
 void lazy_close_tick(lazy_motion *m);

@@ -195,6 +195,18 @@ static instant release_time(const relative_motion *c, const body_tables *t, inst
     return when;
 }
 
+/* A broken pair ends with the first tick that its shapes spend apart, since the rigid stages of a tick must
+ * all see it alike. */
+static instant mending_time(const relative_motion *c, instant now) {
+    instant end = {now.tick, c->scale->dt};
+    time_span near;
+    if (!span_within(c, 1, &near) || instant_before(end, instant_at(c, near.enter)))
+        return end;
+    weft_tick last = instant_at(c, near.leave).tick;
+    end.tick = last == WEFT_FOREVER ? last : last < now.tick ? now.tick : last + 1;
+    return end;
+}
+
 /* A push by a shape that turns holds for the tick that it was planned for, while the pusher keeps its course.
  */
 static instant turning_release_time(const body_tables *t, const moving_shape *riding,
@@ -223,6 +235,10 @@ static bool predict_turning_separation(const lazy_motion *m, const persistent_pa
         *when = m->now;
         return m->now.offset == 0 && m->now.tick > persistent->since &&
                turning_measure(m, a, b, 0, &where) >= -m->scale->tolerance;
+    case PAIR_BROKEN:
+        *when = (instant){m->now.tick, m->scale->dt};
+        return m->now.tick > persistent->since && turning_measure(m, a, b, 0, &where) > m->scale->tolerance &&
+               turning_measure(m, a, b, m->scale->dt, &where) > m->scale->tolerance;
     }
     return false;
 }
@@ -242,7 +258,8 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
     if (!pair_find_shapes(&m->store->current, &persistent->pair, &both) ||
         relation_between(a->proxy, b->proxy) !=
             (persistent->kind == PAIR_SENSING ? RELATION_SENSING : RELATION_SOLID) ||
-        is_no_longer_static(m->state, a, persistent) || is_no_longer_static(m->state, b, persistent))
+        is_no_longer_static(m->state, a, persistent) || is_no_longer_static(m->state, b, persistent) ||
+        (persistent->kind == PAIR_BROKEN && !can_break(a->proxy, b->proxy) && !can_break(b->proxy, a->proxy)))
         return true;
     if (pair_turns(a, b))
         return predict_turning_separation(m, persistent, a, b, &out->when);
@@ -253,6 +270,10 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
         break;
     case PAIR_CARRYING:
         out->when = release_time(&c, &m->store->current, now);
+        break;
+    case PAIR_BROKEN:
+        /* The solver may have left it a hair short of the other. */
+        out->when = mending_time(&c, no_sooner_than(now, (instant){persistent->since + 1, 0}));
         break;
     case PAIR_SUNK: {
         /* A graze at the very tolerance could otherwise bump and part for ever. */

@@ -27,6 +27,10 @@ static inline bool heads_into(cpVect velocity, cpVect direction) {
     return speed > 0 && speed * speed > 0.005 * 0.005 * cpvlengthsq(velocity);
 }
 
+static inline bool can_break(const proxy *ram, const proxy *pane) {
+    return proxy_is_rigid(ram) && proxy_strength(pane) > 0;
+}
+
 static inline bool rides_on(const carry *c, shape_ref rider, shape_ref pusher) {
     return c->pusher == pusher.id && c->shape_index == rider.shape_index &&
            c->pusher_shape_index == pusher.shape_index;

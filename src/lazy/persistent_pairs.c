@@ -58,5 +58,6 @@ weft_event contact_as_event(const contact_event *c, bool as_b, const host_space 
         .speed = c->speed,
         .time = c->time,
         .impulse = c->impulse,
+        .broke = c->broke,
     };
 }

@@ -1,5 +1,5 @@
 /* The state of two shapes that their trajectories do not show: they overlap as sensors, or one has sunk into
- * the other or carries it. Also the contact events of pairs. */
+ * the other, carries it or has broken it. Also the contact events of pairs. */
 #ifndef WEFT_LAZY_PERSISTENT_PAIRS_H
 #define WEFT_LAZY_PERSISTENT_PAIRS_H
 
@@ -19,9 +19,10 @@ typedef struct pair {
 } pair;
 
 typedef enum persistence {
-    PAIR_SENSING, /* They have received ENTER, and will receive LEAVE. */
-    PAIR_SUNK,    /* One is a PUSH that goes through the other. Their one BUMP is sent. */
-    PAIR_CARRYING /* One pushes the other along. */
+    PAIR_SENSING,  /* They have received ENTER, and will receive LEAVE. */
+    PAIR_SUNK,     /* One is a PUSH that goes through the other. Their one BUMP is sent. */
+    PAIR_CARRYING, /* One pushes the other along. */
+    PAIR_BROKEN    /* The strength of one has given way to the other, which is rigid. */
 } persistence;
 
 typedef struct persistent_pair {
@@ -36,6 +37,7 @@ typedef struct contact_event {
     pair pair;
     cpVect point, normal;
     cpFloat speed, time, impulse;
+    bool broke;
 } contact_event;
 
 /* Of a record's member that is named pair. */
@@ -45,9 +47,9 @@ typedef struct contact_event {
     M(IDENTITY, pair.b.id, pair.b.object, 1)        \
     M(UNSIGNED, pair.b.shape_index, 1, RANGE_INDEX)
 
-#define PERSISTENT_PAIR_MEMBERS(M)                              \
-    PAIR_MEMBERS(M)                                             \
-    M(UNSIGNED, kind, 1, RANGE_OF(PAIR_SENSING, PAIR_CARRYING)) \
+#define PERSISTENT_PAIR_MEMBERS(M)                            \
+    PAIR_MEMBERS(M)                                           \
+    M(UNSIGNED, kind, 1, RANGE_OF(PAIR_SENSING, PAIR_BROKEN)) \
     M(TICK, since, 1)
 SCHEMA(persistent_pair, PERSISTENT_PAIR_MEMBERS)
 
@@ -58,7 +60,8 @@ SCHEMA(persistent_pair, PERSISTENT_PAIR_MEMBERS)
     M(VECTOR, normal, 1, RANGE_FINITE)                    \
     M(NUMBER, speed, 1, RANGE_FINITE)                     \
     M(NUMBER, time, 1, RANGE_FINITE)                      \
-    M(NUMBER, impulse, 2, RANGE_OF(0, DBL_MAX))
+    M(NUMBER, impulse, 2, RANGE_OF(0, DBL_MAX))           \
+    M(BOOL, broke, 2)
 SCHEMA(contact_event, CONTACT_EVENT_MEMBERS)
 
 static inline shape_ref shape_ref_of(const proxy *c) {

@@ -11,7 +11,7 @@ static cpVect velocity_at(const awake_body *b, cpVect arm) {
     return cpvadd(b->velocity, cpvmult(cpvperp(arm), b->spin));
 }
 
-static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note) {
+static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note, bool broke) {
     const rigid_rules *rules = &r->rules;
     const awake_body *own = body_of_shape(r, note->shape);
     const proxy *other = note->other;
@@ -41,7 +41,8 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
     /* A lazy body that does the approaching bumps at the exact time. If it gives way, lazy motion tells of
      * that. */
     bool approaches = proxy_is_lazy(other) && heads_into(other_velocity, cpvneg(normal));
-    if (approaches && proxy_gives_way(other) && speed > 0 && speed <= -cpvdot(other_velocity, normal))
+    if (!broke && approaches && proxy_gives_way(other) && speed > 0 &&
+        speed <= -cpvdot(other_velocity, normal))
         return true;
     cpFloat start = (cpFloat)r->now.tick * rules->dt;
     pair p = pair_of(r->awake.shapes.items[note->shape].proxy, other);
@@ -53,6 +54,7 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
         .speed = speed,
         .time = start + (approaches && !proxy_gives_way(other) ? after : rules->dt),
         .impulse = m->total_impulse * rules->units_per_meter,
+        .broke = broke,
     };
     return list_push(r->heap, &r->bumps, (rigid_bump){event, proxy_is_lazy(other), opening <= rules->slop});
 }
@@ -68,7 +70,7 @@ bool find_bumps(rigid *r) {
               (m->separation[m->point_count - 1] <= touch)))
             continue;
         c->touching = true;
-        if (!add_bump(r, m, &r->notes.items[at]))
+        if (!add_bump(r, m, &r->notes.items[at], r->marks.items[at] & MARK_BROKE))
             return false;
     }
     return true;
@@ -108,7 +110,7 @@ static bool drop_repeats(rigid *r) {
         return false;
     for (size_t i = 0; i < r->bumps.count; i++) {
         const rigid_bump *b = &r->bumps.items[i];
-        if (!b->with_lazy ||
+        if (!b->with_lazy || b->event.broke ||
             !(was_told(r, 0, of_this_tick, &b->event.pair) ||
               (b->touched_at_start && was_told(r, of_this_tick, r->told.count, &b->event.pair))))
             r->bumps.items[kept++] = *b;

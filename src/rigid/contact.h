@@ -11,10 +11,10 @@ typedef struct contact {
      * passed, or the hidden side of a tile. */
     solver_contact manifold;
 
+    int32_t other_shape_index;
     uint64_t other;   /* As a proxy's id. It may have gone. */
     uint64_t support; /* Asleep, a digest of the other shape unless that is rigid. Else 0. */
-    int32_t other_shape_index;
-    float slack; /* How far the shapes may yet move before the manifold must be found anew. */
+    float slack;      /* How far the shapes may yet move before the manifold must be found anew. */
     uint16_t shape_index;
     bool with_rigid;
     bool touching; /* They have heard BUMP, and have not parted since. */
@@ -43,6 +43,7 @@ typedef struct contact {
     M(VECTOR, manifold.arms[0].b, 2, RANGE_LENGTH)                       \
     M(VECTOR, manifold.arms[1].a, 2, RANGE_LENGTH)                       \
     M(VECTOR, manifold.arms[1].b, 2, RANGE_LENGTH)                       \
+    M(DERIVED, manifold.strength)                                        \
     M(ID, other, 2)                                                      \
     M(UNSIGNED, support, 2, RANGE_ANY)                                   \
     M(SIGNED, other_shape_index, 2, RANGE_INDEX)                         \

@@ -10,6 +10,7 @@
  * presses it against a wall must then give way to it. That settles nearly all, in a bounded number of
  * visits. cores.c has the last word. */
 #include "broadphase/tree_walk.h"
+#include "rigid/breaking.h"
 #include "rigid/edits.h"
 #include "rigid/obstacles.h"
 
@@ -65,7 +66,8 @@ static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
         p->allowance = cpfmin(p->allowance, r->rules.slop);
     cpFloat allowance = p->allowance;
     out->past_allowance = false;
-    if (!manifold_find(&s->a.hull, &s->b.hull, s->offset, pair_reach(p) - allowance, s->bias, &out->start))
+    if (!manifold_find(&s->a.hull, &s->b.hull, s->offset, pair_reach(p) - allowance, s->bias, &out->start) ||
+        passes_freely(r, p))
         return false;
     if (!is_after_lazy(r))
         pair_drop_yielding_approach(p, start->normal);

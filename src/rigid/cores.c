@@ -6,6 +6,7 @@
  * The lesser body gives way, whatever its mass. No chain of such changes can come back to its start, so they
  * end. A body that cannot slide clear rides on the wall, and keeps the pose that it had as the wall sees it.
  * Between walls that crush it, the greatest has the last word. */
+#include "rigid/breaking.h"
 #include "rigid/edits.h"
 #include "rigid/obstacles.h"
 
@@ -86,7 +87,7 @@ static bool must_give_way(const rigid *r, const obstacle *o, breach *out) {
     place_obstacle(r, o, &out->room, p);
     /* Such a body has yet to bump what it runs into. If it is small, it may then go round this one. */
     bool yields = proxy_gives_way(o->proxy) && !cpveql(p->swept.b.travel, cpvzero);
-    if (yields && !is_after_lazy(r))
+    if ((yields && !is_after_lazy(r)) || passes_freely(r, p))
         return false;
     p->swept.a.hull.radius = own->hull.radius;
     if (is_wall ? !find_breach(r, &p->swept.a, own->half_width, out)
@@ -111,7 +112,8 @@ bool breaches_core(const rigid *r, const obstacle *o) {
 static cpFloat rank_of_wall(const rigid *r, const obstacle *o) {
     if (o->other_shape != NOT_AWAKE)
         return body_of_shape(r, o->other_shape)->reach;
-    return cpveql(proxy_path_of(r, o->proxy).travel, cpvzero) ? (cpFloat)STILL_RANK : LAZY_RANK;
+    outsider_path path = proxy_path_of(r, o->proxy);
+    return cpveql(path.travel, cpvzero) && path.turn == 0 ? (cpFloat)STILL_RANK : LAZY_RANK;
 }
 
 /* For the greatest wall that a body breaches, and of those the first. */

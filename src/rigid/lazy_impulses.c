@@ -10,18 +10,20 @@ static bool apply_impulse(rigid *r, contact_event *c, const body *lazy, const bo
     if (place != NOT_AWAKE)
         r->awake.bodies.items[place].restless = true;
 
-    const trajectory *t = &store_state(r->store, struck->id)->trajectory;
+    const body_state *s = store_state(r->store, struck->id);
+    const trajectory *t = &s->trajectory;
     const body_inertia *inertia = body_inertia_of(struck);
     cpFloat dt = r->rules.dt;
     instant when = {r->now.tick, cpfclamp(c->time - (cpFloat)r->now.tick * dt, 0, dt)};
-    cpVect center = cpvadd(trajectory_position(t, when, dt), cpvrotate(inertia->center, t->rotation));
     cpVect normal = c->pair.a.id == struck->id ? c->normal : cpvneg(c->normal);
-    cpFloat lever = cpvcross(cpvsub(c->point, center), normal);
+    cpFloat lever = state_lever(s, c->point, normal, when, dt);
     /* Lazy motion saw only its straight line: neither its spin, nor the tick's earlier impulses. */
     cpFloat approach = c->speed - cpvdot(cpvsub(m->velocity, t->velocity), normal) - m->spin * lever;
-    cpFloat give = 1 / struck->mass + lever * lever * inertia->inverse_moment +
-                   (lazy->settings.on_bump == WEFT_PUSH ? 0 : 1 / lazy->mass);
-    c->impulse = cpfmax(approach, 0) * (lazy->settings.on_bump == WEFT_BOUNCE ? 2 : 1) / give;
+    shape_ref pane = c->pair.a.id == lazy->id ? c->pair.a : c->pair.b;
+    cpFloat strength = body_shape(lazy, (uint32_t)pane.shape_index)->strength;
+    if (!c->broke)
+        c->impulse = cpfmin(blow_of_lazy_body(lazy, struck, lever, approach),
+                            strength > 0 ? strength : (cpFloat)INFINITY);
     m->velocity = cpvadd(m->velocity, cpvmult(normal, c->impulse / struck->mass));
     m->spin += lever * c->impulse * inertia->inverse_moment;
     return true;

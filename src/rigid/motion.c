@@ -135,6 +135,7 @@ bool solve_motion(rigid *r) {
         .motions = r->motions.items,
         .contact_count = r->contact_count,
         .contacts = &s->contacts->items->manifold,
+        .any_strength = r->any_brittle,
         .contact_stride = sizeof(contact),
         .joint_count = (uint32_t)r->joints.joints.count,
         .joints = r->joints.joints.items,

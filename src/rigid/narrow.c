@@ -4,6 +4,7 @@
  * were in the world's axes. The solver has brought its separations up to date. This is Box2D 3's contact
  * recycling. */
 #include "base/binary_search.h"
+#include "rigid/breaking.h"
 #include "rigid/forecast.h"
 
 enum { BODY_GRAIN = 64, FEW_OUTSIDERS = 12, NEAR_AT_ONCE = 32 };
@@ -125,6 +126,8 @@ static inline contact *make_contact(cursor *at, shape_pair *p, const contact *ol
     awake_body *b = body_of_shape(r, note.shape);
     forecast f;
     forecast_contact(r, p, &f);
+    if (f.count && passes_freely(r, p))
+        return NULL;
     bool solid = f.count && is_solid(r, b, p, &f, old);
     if (f.risky && !solid)
         r->awake.shapes.items[note.shape].suspect = true;
@@ -142,6 +145,8 @@ static inline contact *make_contact(cursor *at, shape_pair *p, const contact *ol
     if (!solid)
         return NULL;
     fill_manifold(r, p, &f, &c->manifold);
+    if ((p->own->flags | p->other->flags) & PROXY_RICH_SURFACE)
+        set_strength(r, p, note, &c->manifold);
     cpFloat opening = cpfmin(f.points[0].separation, f.points[f.count - 1].separation);
     if (old && opening <= r->rules.speculative)
         warm_start(&c->manifold, &old->manifold);

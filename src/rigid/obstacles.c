@@ -18,7 +18,7 @@ bool may_meet_outsider(const rigid *r, uint32_t shape, f32x4 path, const proxy *
         return false;
     outsider_path line = proxy_path_of(r, other);
     if (is_after_lazy(r))
-        line = (outsider_path){cpvadd(line.start, line.travel), cpvzero};
+        line = (outsider_path){cpvadd(line.start, line.travel), cpvzero, line.turn};
     return boxes_meet(path, outsider_box(r, other, line));
 }
 

@@ -1,5 +1,5 @@
 /* The rigid part of a tick. rigid_solve lists its stages in order. */
-#include "rigid/work.h"
+#include "rigid/breaking.h"
 
 /* Lengths are in metres. */
 
@@ -98,6 +98,7 @@ void rigid_close(rigid *r) {
     list_free(h, &r->marks);
     list_free(h, &r->notes);
     list_free(h, &r->bumps);
+    list_free(h, &r->brittle);
     list_free(h, &r->told);
     list_free(h, &r->places);
     list_free(h, &r->queue);
@@ -122,12 +123,13 @@ static bool move_awake_bodies(rigid *r) {
 
     /* Make the manifolds. */
     profiler_enter(r->profiler, STAGE_NARROW_PHASE);
+    r->any_brittle = false;
     if (!find_contacts(r))
         return false;
 
-    /* Solve the contacts and joints. */
+    /* Solve the contacts and joints, and break what has taken all that it can. */
     profiler_enter(r->profiler, STAGE_SOLVER);
-    if (!solve_motion(r))
+    if (!solve_motion(r) || !break_contacts(r))
         return false;
 
     /* Stop what would still pass through a shape, and note the contacts that began. */

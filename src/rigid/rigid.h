@@ -16,6 +16,7 @@
 #include "broadphase/tree_refit.h"
 #include "rigid/state.h"
 
+#include <stdatomic.h>
 #include <weft/world.h>
 
 /* A world's constants, in its units. rigid.c says what each length is for. */
@@ -84,7 +85,8 @@ typedef struct rigid {
     instant now;
     cpVect gravity;
     parallel_team *team;
-    bool solved; /* It has awake bodies. */
+    atomic_bool any_brittle; /* A contact has a strength. */
+    bool solved;             /* It has awake bodies. */
 
     /* Caches, and the state that they were made for. */
     rigid_stamps stamps;
@@ -102,6 +104,7 @@ typedef struct rigid {
     LIST(uint8_t) marks;    /* By contact, its contact_mark bits. */
     LIST(struct contact_note) notes;
     LIST(struct rigid_bump) bumps;
+    LIST(struct brittle_contact) brittle;
     LIST(pair) told;
     LIST(uint32_t) places, queue, roots;
     key_list ids, guarded;
@@ -128,6 +131,7 @@ bool rigid_follow_lazy(rigid *r);
 bool rigid_sleep(rigid *r);
 
 /* After lazy_touching: corrects lazy motion's touches by the contacts. */
-bool rigid_touching(rigid *r, const rigid_state *s, const body_store *store, const body_state *b);
+bool rigid_touching(rigid *r, const rigid_state *s, const lazy_state *pairs, const body_store *store,
+                    const body_state *b);
 
 #endif

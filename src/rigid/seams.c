@@ -8,6 +8,7 @@
  * Those lie wholly behind the plane of an earlier contact. */
 #include "broadphase/tree_walk.h"
 #include "geometry/impact.h"
+#include "rigid/breaking.h"
 #include "rigid/forecast.h"
 
 /* A point of the outsider's surface, in its own frame, and the way out of it. */
@@ -77,7 +78,8 @@ static bool is_covered(const rigid *r, const seam *s) {
         for (const proxy *cover; (cover = tree_walk_next(&walk));)
             if (cover != s->pair->other && !proxy_is_rigid(cover) &&
                 (shallow || !(cover->flags & PROXY_ONE_WAY)) && covers(r, cover, s->at) &&
-                proxies_collide(r->state, s->pair->own, cover) && !rises_from(r, s, cover))
+                proxies_collide(r->state, s->pair->own, cover) &&
+                !find_broken(r->lazy->state, s->pair->own, cover) && !rises_from(r, s, cover))
                 return true;
     }
     return false;

@@ -1,7 +1,7 @@
 /* What a body rests on, where a rigid body is concerned. The solver leaves small gaps and overlaps, and only
  * its contacts know which side of a one-way shape a body came from, and which sides of tiles are hidden. */
 #include "base/binary_search.h"
-#include "rigid/work.h"
+#include "rigid/breaking.h"
 
 static int compare_pairs(const void *x, const void *y) {
     return pair_compare(x, y);
@@ -12,12 +12,12 @@ static bool pair_before(const void *x, const void *y) {
 }
 
 /* Notes in r->told that the contacts decide about this pair, and appends its touch if it has one. */
-static bool judge_pair(rigid *r, const rigid_state *s, const body_store *store, const moving_shape *own,
-                       const proxy *other) {
+static bool judge_pair(rigid *r, const rigid_state *s, const lazy_state *pairs, const body_store *store,
+                       const moving_shape *own, const proxy *other) {
     if ((!proxy_is_rigid(own->proxy) && !proxy_is_rigid(other)) ||
         relation_between(own->proxy, other) != RELATION_SOLID)
         return true;
-    bool parted = joints_part(s, own->proxy->id, other->id);
+    bool parted = joints_part(s, own->proxy->id, other->id) || find_broken(pairs, own->proxy, other);
     const contact *known = parted ? NULL : contact_between(s, &store->current.states, own->proxy, other);
     /* A contact that is still apart says nothing against a touch that a call has brought about. */
     if (!parted && (!known || (known->manifold.point_count && !known->touching)))
@@ -37,7 +37,8 @@ static bool judge_pair(rigid *r, const rigid_state *s, const body_store *store, 
                                      known->manifold.total_impulse * r->rules.units_per_meter});
 }
 
-bool rigid_touching(rigid *r, const rigid_state *s, const body_store *store, const body_state *b) {
+bool rigid_touching(rigid *r, const rigid_state *s, const lazy_state *pairs, const body_store *store,
+                    const body_state *b) {
     if (!rigid_state_has_bodies(s))
         return true;
     lazy_motion *lazy = r->lazy;
@@ -50,7 +51,7 @@ bool rigid_touching(rigid *r, const rigid_state *s, const body_store *store, con
         if (!broadphase_collect(r->heap, &store->broadphase, box, &r->neighbours))
             return false;
         for (size_t k = 0; k < r->neighbours.count; k++)
-            if (!judge_pair(r, s, store, &own, r->neighbours.items[k]))
+            if (!judge_pair(r, s, pairs, store, &own, r->neighbours.items[k]))
                 return false;
     }
     list_sort(&r->told, pair_before);

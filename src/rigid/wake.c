@@ -5,6 +5,7 @@
  * seen only spares asking the other sleepers, so a load or a lost cache wakes the same ones. */
 #include "base/hash.h"
 #include "geometry/impact.h"
+#include "rigid/breaking.h"
 #include "rigid/forecast.h"
 
 /* In the world's coordinates, where its trajectory starts. */
@@ -37,6 +38,8 @@ uint64_t support_of_contact(const rigid *r, const contact *c) {
         const weft_shape *shape = &p->source.geometry->shape;
         const cpFloat surface[] = {shape->surface_speed, shape->rolling_resistance};
         digest = hash_bytes(surface, sizeof surface, digest);
+        if (shape->strength > 0)
+            digest = hash_bytes(&shape->strength, sizeof shape->strength, digest);
     }
     digest += proxy_spins(p);
     return hash_bytes(placed.vertices, placed.count * sizeof(cpVect), digest) | 1;
@@ -117,6 +120,7 @@ static bool supports_changed(const rigid *r, const body_state *sleeper) {
 static bool intrudes(const rigid *r, const proxy *own, hull placed, const proxy *other) {
     hull_room room;
     return !can_move(current_states(r), other) && proxies_collide(r->state, own, other) &&
+           !find_broken(r->lazy->state, own, other) &&
            !contact_between(r->state, current_states(r), own, other) &&
            hull_distance(placed, cpvzero, placed_hull(current_states(r), other, &room)).distance <
                -r->rules.graze;
@@ -242,7 +246,7 @@ static bool would_touch(const rigid *r, const outsider *o) {
     forecast f;
     pair_with_outsider(r, o->shape, o->proxy, &room, &p);
     forecast_contact(r, &p, &f);
-    return f.count > 0;
+    return f.count > 0 && !passes_freely(r, &p);
 }
 
 bool wake_touched(rigid *r, bool *any) {

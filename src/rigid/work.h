@@ -59,7 +59,7 @@ typedef struct awake_shape {
 
 typedef enum brief_flag {
     BRIEF_NEW = 1,  /* Its body has just been set, so old contacts are void. */
-    BRIEF_RICH = 2, /* It is elastic or one-way, or has a surface speed or a rolling resistance. */
+    BRIEF_RICH = 2, /* It is elastic or one-way, or has PROXY_RICH_SURFACE. */
     BRIEF_DISC =
         4, /* It is not rich, and is a circle about its body's centre that is too thick to need padding. */
 } brief_flag;
@@ -85,6 +85,7 @@ typedef struct outsider {
 typedef enum contact_mark {
     MARK_APART = 1,   /* It was not touching at the start. */
     MARK_WATCHED = 2, /* It is deep, or would be if the solver did not stop it. */
+    MARK_BROKE = 4,   /* Its strength has given way. */
 } contact_mark;
 
 /* Of a contact that has a mark. */
@@ -95,6 +96,12 @@ typedef struct contact_note {
     float safe_separation;       /* If it ends above this, the shapes have not gone too deep. */
     float meeting_time;          /* With an outsider, as the forecast has it. */
 } contact_note;
+
+/* A contact that has a strength, and the shape of it that would give way. */
+typedef struct brittle_contact {
+    const proxy *pane, *ram;
+    uint32_t place;
+} brittle_contact;
 
 typedef struct rigid_bump {
     contact_event event;

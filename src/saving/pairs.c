@@ -1,7 +1,8 @@
 /* What pairs of shapes have between them: persistent pairs, and the contacts of the last step. */
 #include "saving/rows.h"
 
-_Static_assert(PAIR_SUNK == 1 && PAIR_CARRYING == 2, "saves hold kinds of persistence by these numbers");
+_Static_assert(PAIR_SUNK == 1 && PAIR_CARRYING == 2 && PAIR_BROKEN == 3,
+               "saves hold kinds of persistence by these numbers");
 
 static void check_pair(reader *in, const pair *p) {
     reader_expect(in, p->a.id > 0 && p->a.id < WEFT_HOST_ID && p->a.id < p->b.id,

@@ -14,6 +14,9 @@
 /* Two points that act nearly as one are solved less eagerly, since rounding would decide between them. */
 #define LEAST_INDEPENDENCE 0.01F
 
+/* What rounding may leave of a gap that has closed: metres, and as much again for each metre that it had. */
+#define CLOSED_GAP 1e-5F
+
 /* A lever is the cross product of an arm and the direction of the impulse. */
 typedef struct point_lanes {
     lanes mass, impulse, separation, first_separation;
@@ -30,6 +33,7 @@ typedef struct contact_lanes {
     point_lanes second;
     lanes coupling; /* The speed that an impulse of 1 at one point gives the other. */
     lanes elasticity, rolling_resistance, surface_speed, rolling_impulse;
+    lanes strength; /* INFINITY for no limit. It is set only if the tick has any. */
 } contact_lanes;
 
 /* Constant wherever it is passed, so that each class gets code of its own. */
@@ -123,6 +127,10 @@ LANES_INLINE void prepare_contacts(const solver_work *work, const constraint_gro
         c->rolling_resistance = surface.z;
         c->surface_speed = surface.w;
         c->rolling_impulse = lanes_gather(CONTACT_MEMBER(work, surface_speed), records).y * share;
+        if (work->tick.any_strength) {
+            lanes strength = lanes_gather(CONTACT_MEMBER(work, arms[1].a.y), records).w;
+            c->strength = lanes_pick(strength > 0, strength, lanes_of(INFINITY));
+        }
     }
 }
 
@@ -161,6 +169,7 @@ typedef struct contact_rules {
     f32x4 *velocities;
     float inverse_h, bounce_speed;
     softness soft;
+    bool any_strength;
 } contact_rules;
 
 /* How a point would change its impulse. */
@@ -181,6 +190,11 @@ LANES_INLINE point_step step_of(const contact_rules *rules, const contact_lanes 
         if (form.rich) {
             lane_mask fast = p->mass * (speed + rules->bounce_speed) + BOUNCE_LOADS * before < 0;
             step.most = lanes_pick(fast & (c->elasticity > 0), zero, step.most);
+            /* A strength is for the whole of a blow, so none of that may fall in the tick before. */
+            if (rules->any_strength) {
+                lane_mask apart = p->separation > CLOSED_GAP * (1 + p->first_separation);
+                step.most = lanes_pick(apart & (c->strength < INFINITY), zero, step.most);
+            }
         }
         return step;
     }
@@ -227,9 +241,27 @@ LANES_INLINE lanes solve_normal(const contact_rules *rules, contact_lanes *c, la
     return first + second;
 }
 
+/* As solve_normal, and then takes back what is more than the tick has left of a strength. */
+LANES_INLINE lanes solve_within_strength(const contact_rules *rules, contact_lanes *c, lane_pair *v,
+                                         bool relax, contact_form form) {
+    lanes added = solve_normal(rules, c, v, relax, form);
+    if (!form.rich || !rules->any_strength)
+        return added;
+    lanes load = normal_load(c, form), left = lanes_max(c->strength - c->total_impulse, lanes_of(0));
+    lanes kept = lanes_pick(load > left, left / lanes_max(load, lanes_of(LEAST_IMPULSE)), lanes_of(1));
+    for (int i = 0; i <= form.two_points; i++) {
+        point_lanes *p = i ? &c->second : &c->first;
+        lanes change = p->impulse * kept - p->impulse;
+        p->impulse *= kept;
+        turn_apart(v, c, p->lever_a * change, p->lever_b * change);
+        added += change;
+    }
+    return added;
+}
+
 LANES_INLINE void solve_contacts(const contact_rules *rules, contact_lanes *c, contact_form form) {
     lane_pair v = gather_ends(rules->velocities, &c->ends);
-    push_apart(&v, &c->ends, lane_scale(c->normal, solve_normal(rules, c, &v, false, form)));
+    push_apart(&v, &c->ends, lane_scale(c->normal, solve_within_strength(rules, c, &v, false, form)));
     scatter_ends(rules->velocities, &c->ends, v);
 }
 
@@ -242,7 +274,7 @@ LANES_INLINE void resist_rolling(contact_lanes *c, lane_pair *v, lanes load) {
 
 LANES_INLINE void relax_contacts(const contact_rules *rules, contact_lanes *c, contact_form form) {
     lane_pair v = gather_ends(rules->velocities, &c->ends);
-    lanes normal = solve_normal(rules, c, &v, true, form), load = normal_load(c, form);
+    lanes normal = solve_within_strength(rules, c, &v, true, form), load = normal_load(c, form);
     c->total_impulse += load;
     if (form.rich)
         resist_rolling(c, &v, load);
@@ -312,7 +344,8 @@ LANES_INLINE void find_bounces(const solver_work *work, const constraint_group *
 LANES_INLINE void run_contacts(const solver_work *work, const constraint_group *group, solver_pass pass,
                                uint32_t first, uint32_t end, contact_form form) {
     const contact_rules rules = {work->velocities, work->inverse_h, work->bounce_speed,
-                                 group_is_anchored(group) ? work->anchored_contact : work->free_contact};
+                                 group_is_anchored(group) ? work->anchored_contact : work->free_contact,
+                                 work->tick.any_strength};
     const size_t size = CONTACT_SIZE(form.turns, form.two_points, form.rich);
     unsigned char *bundles = group->bundles;
 #define BUNDLE ((contact_lanes *)(bundles + bundle * size))

@@ -74,7 +74,8 @@ static void classify_contact(const solver_work *work, graph_edge *edge, const so
     unsigned flags = set_ends(work, edge, c->a | skipped, c->b | skipped);
     unsigned needs = flags & BODY_IS_DRIVEN ? NEEDS_MOVING_COPY : 0;
     uint32_t class_ = CLASS_FIXED_CONTACT + points - ((points == 1) & !(flags & BODY_TURNS));
-    if ((c->elasticity + c->rolling_resistance + fabsf(c->surface_speed)) > 0) {
+    if ((c->elasticity + c->rolling_resistance + fabsf(c->surface_speed)) > 0 ||
+        (work->tick.any_strength && c->strength > 0)) {
         class_ = CLASS_RICH_POINT_CONTACT + points - 1;
         needs |= c->elasticity > 0 && flags & BODY_MOVES ? NEEDS_BOUNCE : 0;
     }

@@ -74,6 +74,10 @@ typedef struct solver_contact {
         solver_vector a,
             b; /* From each centre of mass to the point. The ground's may be any finite vector. */
     } arms[2];
+
+    /* The most that `total_impulse` may be, bounces aside. 0 is no limit. It counts only with `any_strength`.
+     */
+    float strength;
 } solver_contact;
 
 /* A body at the tick's start. Only joints read it. */
@@ -135,6 +139,7 @@ typedef struct solver_tick {
 
     uint32_t contact_count;
     solver_contact *contacts;
+    bool any_strength;
     size_t contact_stride; /* Bytes from one to the next, so that a contact can be part of a larger record. */
 
     uint32_t joint_count;

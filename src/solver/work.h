@@ -21,7 +21,7 @@ typedef enum constraint_class {
     CLASS_FIXED_CONTACT, /* One point, between bodies that do not turn. */
     CLASS_POINT_CONTACT,
     CLASS_EDGE_CONTACT,
-    CLASS_RICH_POINT_CONTACT, /* With elasticity, rolling resistance or surface speed. */
+    CLASS_RICH_POINT_CONTACT, /* With elasticity, rolling resistance, surface speed or strength. */
     CLASS_RICH_EDGE_CONTACT,
     CLASS_COUNT,
     CLASS_NONE = CLASS_COUNT, /* It has nothing to do. */

@@ -13,11 +13,11 @@ static const struct {
     size_t size, pinned;
 } structs[] = {
     PINNED(weft_allocator, 24),
-    PINNED(weft_body_def, 288),
+    PINNED(weft_body_def, 296),
     PINNED(weft_effect, 64),
     PINNED(weft_character_def, 64),
     PINNED(weft_character_state, 48),
-    PINNED(weft_event, 144),
+    PINNED(weft_event, 152),
     PINNED(weft_filter, 16),
     PINNED(weft_hit, 80),
     PINNED(weft_joint_def, 48),
@@ -28,7 +28,7 @@ static const struct {
     PINNED(weft_profile, 64),
     PINNED(weft_ray, 80),
     PINNED(weft_scope, 40),
-    PINNED(weft_shape, 152),
+    PINNED(weft_shape, 160),
     PINNED(weft_stats, 88),
     PINNED(weft_type, 56),
     PINNED(weft_world_def, 136),

@@ -41,6 +41,7 @@ void absorb_event(caller *c, weft_event event) {
     absorb_vect(c, event.point);
     absorb_vect(c, event.normal);
     absorb_vect(c, cpv(event.speed, event.time));
+    absorb(c, event.broke);
 }
 
 int any_below(caller *c, int count) {
@@ -112,6 +113,7 @@ weft_shape any_shape(caller *c, cpVect corners[MOST_CORNERS]) {
     made.material = any_below(c, 3) - 1;
     made.friction = any_number(c, 0, 1);
     made.elasticity = one_in(c, 3) ? any_number(c, 0, 0.8) : 0;
+    made.strength = one_in(c, 4) ? any_number(c, 0, 8) : 0;
     return made;
 }
 

@@ -1,0 +1,133 @@
+#include "rigid/breaking.h"
+
+/* The share of a strength that the rounding of floats may leave of it. */
+#define STRENGTH_ROUNDING 1e-5
+/* In the solver's units. It rounds less than this to none. */
+#define LEAST_STRENGTH 1e-24
+
+/* Only a rigid body breaks a shape, and `own` is of one. The weaker gives way. */
+static brittle_contact weaker_side(const proxy *own, const proxy *other, uint32_t place) {
+    cpFloat mine = proxy_is_rigid(other) ? proxy_strength(own) : 0, theirs = proxy_strength(other);
+    return mine > 0 && (theirs == 0 || mine < theirs) ? (brittle_contact){own, other, place}
+                                                      : (brittle_contact){other, own, place};
+}
+
+static cpFloat strength_in_meters(const rigid *r, const proxy *pane) {
+    return cpfclamp(proxy_strength(pane) * r->rules.meter, LEAST_STRENGTH, SOLVER_MAX_IMPULSE);
+}
+
+/* One side's lever at the middle of a manifold, in the world's units. */
+static cpFloat lever_of(const rigid *r, const solver_contact *m, bool of_b) {
+    const struct solver_arms *first = &m->arms[0], *last = &m->arms[m->point_count - 1];
+    solver_vector p = of_b ? first->b : first->a, q = of_b ? last->b : last->a;
+    return cpvcross(cpv(p.x + q.x, p.y + q.y), cpv(m->normal.x, m->normal.y)) * r->rules.units_per_meter / 2;
+}
+
+/* What it takes to stop the approach of two bodies that nothing else holds. */
+static cpFloat stopping_impulse(const rigid *r, const shape_pair *p, contact_note note,
+                                const solver_contact *m) {
+    const awake_body *a = body_of_shape(r, note.shape);
+    cpFloat lever_a = lever_of(r, m, false), lever_b = lever_of(r, m, true);
+    cpFloat give = a->inverse_mass + a->inverse_moment * lever_a * lever_a;
+    if (note.other_shape != NOT_AWAKE) {
+        const awake_body *b = body_of_shape(r, note.other_shape);
+        give += b->inverse_mass + b->inverse_moment * lever_b * lever_b;
+    }
+    cpFloat closing = p->swept.a.turn * lever_a - p->swept.b.turn * lever_b -
+                      cpvdot(swept_pair_travel(&p->swept), cpv(m->normal.x, m->normal.y));
+    return closing / r->rules.dt / give;
+}
+
+void set_strength(rigid *r, const shape_pair *p, contact_note note, solver_contact *m) {
+    const proxy *pane = weaker_side(p->own, p->other, 0).pane;
+    if (proxy_strength(pane) == 0)
+        return;
+    m->strength = (float)strength_in_meters(r, pane);
+    /* The solver does not cap a bounce. A pane that breaks before the ram has stopped gives none. */
+    if (m->elasticity > 0 && stopping_impulse(r, p, note, m) >= proxy_strength(pane))
+        m->elasticity = 0;
+    atomic_store_explicit(&r->any_brittle, true, memory_order_relaxed);
+}
+
+static bool is_same_blow(const brittle_contact *x, const brittle_contact *y) {
+    return x->pane == y->pane && x->ram->id == y->ram->id;
+}
+
+static bool brittle_before(const void *first, const void *second) {
+    const brittle_contact *x = first, *y = second;
+    return x->pane->id != y->pane->id                     ? x->pane->id < y->pane->id
+           : x->pane->shape_index != y->pane->shape_index ? x->pane->shape_index < y->pane->shape_index
+           : x->ram->id != y->ram->id                     ? x->ram->id < y->ram->id
+                                                          : x->place < y->place;
+}
+
+static solver_contact *manifold_at(const rigid *r, uint32_t place) {
+    return &r->state->contacts->items[place].manifold;
+}
+
+/* Lists those that have taken an impulse. A pair that has a contact has parted since it last broke. */
+static bool list_brittle(rigid *r) {
+    r->brittle.count = 0;
+    for (uint32_t at = 0; at < r->contact_count; at++) {
+        const solver_contact *m = manifold_at(r, at);
+        if (!m->point_count || m->strength == 0)
+            continue;
+        const contact_note *note = &r->notes.items[at];
+        brittle_contact c = weaker_side(r->awake.shapes.items[note->shape].proxy, note->other, at);
+        if ((find_broken(r->lazy->state, c.pane, c.ram) &&
+             !persistent_pairs_remove(r->heap, &r->lazy->state->persistent_pairs, pair_of(c.pane, c.ram))) ||
+            (m->total_impulse > 0 && !list_push(r->heap, &r->brittle, c)))
+            return false;
+    }
+    list_sort(&r->brittle, brittle_before);
+    return true;
+}
+
+static void push_body(const rigid *r, uint32_t shape, cpVect normal, cpFloat lever, cpFloat impulse) {
+    const awake_body *b = body_of_shape(r, shape);
+    rigid_motion *motion = &b->record->rigid;
+    motion->velocity = cpvadd(motion->velocity, cpvmult(normal, impulse * b->inverse_mass));
+    motion->spin += lever * impulse * b->inverse_moment;
+}
+
+/* The solver caps each contact alone, and no bounce. So the bodies get back a share of the impulse. */
+static void refund(const rigid *r, uint32_t place, cpFloat share) {
+    solver_contact *m = manifold_at(r, place);
+    const contact_note *note = &r->notes.items[place];
+    cpFloat impulse = share * m->total_impulse * r->rules.units_per_meter;
+    cpVect normal = cpv(m->normal.x, m->normal.y);
+    push_body(r, note->shape, normal, lever_of(r, m, false), impulse);
+    if (note->other_shape != NOT_AWAKE)
+        push_body(r, note->other_shape, normal, lever_of(r, m, true), -impulse);
+    m->total_impulse = (float)(m->total_impulse * (1 - share));
+}
+
+static bool break_contact(rigid *r, const brittle_contact *c) {
+    const contact_note *note = &r->notes.items[c->place];
+    r->marks.items[c->place] = MARK_APART | MARK_BROKE;
+    /* However gently it broke, the bodies must stay awake to pass. */
+    body_of_shape(r, note->shape)->restless = true;
+    body_of_shape(r, note->shape)->record->rigid.idle_ticks = 0;
+    pair p = pair_of(c->pane, c->ram);
+    return lazy_break_pair(r->lazy, &p);
+}
+
+bool break_contacts(rigid *r) {
+    if (!r->any_brittle)
+        return true;
+    if (!list_brittle(r))
+        return false;
+    const brittle_contact *all = r->brittle.items;
+    for (size_t first = 0, end = 0; first < r->brittle.count; first = end) {
+        cpFloat taken = 0, strength = strength_in_meters(r, all[first].pane);
+        for (; end < r->brittle.count && is_same_blow(&all[first], &all[end]); end++)
+            taken += manifold_at(r, all[end].place)->total_impulse;
+        for (size_t i = first; taken >= strength * (1 - STRENGTH_ROUNDING) && i < end; i++) {
+            if (taken > strength * (1 + STRENGTH_ROUNDING))
+                refund(r, all[i].place, 1 - strength / taken);
+            if (!break_contact(r, &all[i]))
+                return false;
+        }
+    }
+    return true;
+}

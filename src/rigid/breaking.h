@@ -1,0 +1,35 @@
+/* Shapes that have a strength.
+ *
+ * The solver caps the impulse of their contacts. A pair that reaches the cap becomes a persistent pair of
+ * lazy motion, which ends it once the shapes have parted. Until then it gets no contact and no sweep. */
+#ifndef WEFT_RIGID_BREAKING_H
+#define WEFT_RIGID_BREAKING_H
+
+#include "rigid/shape_pair.h"
+
+/* These three are for any thread. */
+
+static inline const persistent_pair *find_broken(const lazy_state *s, const proxy *x, const proxy *y) {
+    if (!((x->flags | y->flags) & PROXY_RICH_SURFACE) || !(proxy_strength(x) > 0 || proxy_strength(y) > 0))
+        return NULL;
+    pair p = pair_of(x, y);
+    const persistent_pair *found = persistent_pairs_find(&s->persistent_pairs, &p);
+    return found && found->kind == PAIR_BROKEN ? found : NULL;
+}
+
+/* A pair that broke in an earlier tick is solid again if it begins this one apart. */
+static inline bool passes_freely(const rigid *r, const shape_pair *p) {
+    const persistent_pair *broken = find_broken(r->lazy->state, p->own, p->other);
+    const swept_pair *s = &p->swept;
+    manifold near;
+    return broken && (broken->since == r->now.tick ||
+                      manifold_find(&s->a.hull, &s->b.hull, s->offset, r->rules.slop, s->bias, &near));
+}
+
+/* Gives a new contact its strength, if it has one. `m` is complete otherwise. */
+void set_strength(rigid *r, const shape_pair *p, contact_note note, solver_contact *m);
+
+/* After the solve: breaks the pairs that have taken all that they can. False when memory runs out. */
+bool break_contacts(rigid *r);
+
+#endif
