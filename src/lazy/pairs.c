@@ -11,6 +11,10 @@
  * parts from it every millimetre or so, and would otherwise use up its blocks. */
 enum { BLOCKS_BEFORE_HOLDING_ON = 2 };
 
+/* A pushed body is let go at this distance. At one tolerance, rounding would decide whether it still touched.
+ * If it did, it would be bumped where it is, and be let go again at once. */
+enum { RELEASE_TOLERANCES = 2 };
+
 /* a's motion as b sees it. */
 typedef struct relative_motion {
     const world_scale *scale;
@@ -141,7 +145,7 @@ bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shap
  * counts too, so that rounding can never end a persistent pair that would at once be made again. */
 static instant separation_time(const relative_motion *c, int tolerances, instant now) {
     time_span whole = {INFINITY, -INFINITY};
-    for (int margin = -1; margin <= 1; margin++) {
+    for (int margin = -1; margin <= 1 || margin <= tolerances; margin++) {
         time_span span;
         if (!span_within(c, margin, &span))
             continue;
@@ -186,7 +190,7 @@ static instant release_time(const relative_motion *c, const body_tables *t, inst
     /* Asked as of the wait's end, so that the answer is the same before and after it. */
     if (r.state->blocks >= BLOCKS_BEFORE_HOLDING_ON)
         now = no_sooner_than(now, (instant){start.tick + 1, 0});
-    instant when = separation_time(c, 1, now);
+    instant when = separation_time(c, RELEASE_TOLERANCES, now);
     if (r.gained != 0) {
         cpFloat seconds = c->scale->tolerance / 4 / (PUSH_NOISE * r.speed);
         instant drifted = no_sooner_than(instant_after(start, seconds, c->scale->dt), now);

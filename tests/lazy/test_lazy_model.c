@@ -26,26 +26,71 @@ static void assert_sound(weft_world *w) {
         ck_abort_msg("%s, at tick %d", fault, (int)weft_now(w));
 }
 
+typedef struct push {
+    bool active;
+    int by;
+    cpVect normal, own;
+    cpFloat speed;
+} push;
+
+/* Two solid bodies that cannot bump, because one is inside the other or pushes it. */
+typedef struct bond {
+    enum { BOND_NONE, BOND_SUNK, BOND_PUSHING } kind;
+    int since;
+} bond;
+
 /* The model: no tree, no swept box, no prediction kept. It starts each tick from the world's own positions,
  * because a crowd is chaotic and would magnify rounding without end. */
 typedef struct model {
     crowd c;
     bool overlapping[CROWD_MOST][CROWD_MOST];
+    bond bonds[CROWD_MOST][CROWD_MOST];
+    push pushes[CROWD_MOST];
+    int tick, pushes_ended;
     /* In this tick. */
     int blocks[CROWD_MOST];
     cpFloat last_bump[CROWD_MOST][CROWD_MOST]; /* As the time that was left. */
 } model;
 
 typedef struct model_event {
-    weft_event_kind kind;
+    weft_event_kind kind; /* WEFT_NO_EVENT ends a bond. */
     cpFloat delay;
     int first, second;
     cpVect normal;
-    cpFloat lag;
+    cpFloat lag, lift;
 } model_event;
 
 static hull hull_of(const crowd_member *m) {
     return (hull){m->outline.vertices, (uint32_t)m->outline.count, m->outline.radius};
+}
+
+static bool is_pushed_by(const model *m, int rider, int pusher) {
+    return m->pushes[rider].active && m->pushes[rider].by == pusher;
+}
+
+/* Until their distance is next more than the margin. */
+static cpFloat time_within(const crowd_member *a, const crowd_member *b, cpFloat margin) {
+    time_span span;
+    bool near = hull_span(hull_of(a), cpvsub(a->position, b->position), cpvsub(a->velocity, b->velocity),
+                          hull_of(b), TOLERANCE_IN_METERS, margin, &span);
+    return near && span.enter < 1e-6 ? cpfmax(span.leave, 0) : 0;
+}
+
+static cpFloat time_of_bond(const model *m, int first, int second) {
+    const crowd_member *a = &m->c.members[first], *b = &m->c.members[second];
+    bond held = m->bonds[first][second];
+    if (held.kind == BOND_SUNK)
+        return held.since == m->tick ? INFINITY
+               : a->response == WEFT_PUSH || b->response == WEFT_PUSH
+                   ? time_within(a, b, -TOLERANCE_IN_METERS)
+                   : 0;
+    int rider = is_pushed_by(m, first, second) ? first : second, pusher = first + second - rider;
+    const push *p = &m->pushes[rider];
+    const crowd_member *behind = &m->c.members[pusher];
+    if (!is_pushed_by(m, rider, pusher) || (behind->response != WEFT_PUSH && !m->pushes[pusher].active) ||
+        fabs(cpvdot(behind->velocity, p->normal) - p->speed) > 1e-7 * p->speed)
+        return 0;
+    return m->blocks[rider] >= 2 ? INFINITY : time_within(a, b, 2 * TOLERANCE_IN_METERS);
 }
 
 static model_event next_of_pair(const model *m, int first, int second) {
@@ -55,17 +100,18 @@ static model_event next_of_pair(const model *m, int first, int second) {
     model_event e = {WEFT_BUMP, INFINITY, first, second};
     bool solid = crowd_is_solid(a) && crowd_is_solid(b);
     impact hit;
-    time_span span;
-    if (m->overlapping[first][second]) {
+    if (m->bonds[first][second].kind) {
+        e = (model_event){WEFT_NO_EVENT, time_of_bond(m, first, second), first, second, .lag = -1};
+    } else if (m->overlapping[first][second]) {
         e.kind = WEFT_LEAVE;
-        bool near = hull_span(hull_of(a), shift, velocity, hull_of(b), tolerance, 0, &span);
-        e.delay = near && span.enter < 1e-6 ? cpfmax(span.leave, 0) : 0;
+        e.delay = time_within(a, b, 0);
     } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit) &&
                (!solid || -cpvdot(velocity, hit.normal) > CREEP)) {
         e.kind = solid ? WEFT_BUMP : WEFT_ENTER;
         e.delay = hit.time;
         e.normal = hit.normal;
         e.lag = hit.sink_time - hit.time;
+        e.lift = !hit.inside && hit.depth > tolerance / 2 ? tolerance / 16 : 0;
     }
     return e;
 }
@@ -74,8 +120,12 @@ static model_event next_event(const model *m) {
     model_event next = {.delay = INFINITY};
     for (int i = 0; i < m->c.count; i++)
         for (int j = 0; j < i && !m->c.members[i].scenery; j++) {
-            /* Corner to corner, the second's face counts: the scenery's, or else the later body's. */
-            model_event e = m->c.members[j].scenery ? next_of_pair(m, i, j) : next_of_pair(m, j, i);
+            /* Corner to corner, the second's face counts: that of what does not give way, or else the later
+             * body's. */
+            const crowd_member *earlier = &m->c.members[j];
+            bool stands =
+                earlier->scenery || (earlier->response == WEFT_PUSH && m->c.members[i].response != WEFT_PUSH);
+            model_event e = stands ? next_of_pair(m, i, j) : next_of_pair(m, j, i);
             if (e.delay < next.delay || (e.delay == next.delay && e.lag < next.lag))
                 next = e;
         }
@@ -86,31 +136,99 @@ static bool is_wall(const model *m, int index) {
     return m->c.members[index].scenery || m->blocks[index] > WEFT_MAX_BLOCKS;
 }
 
-/* The manual's table of responses. normal points from other to self. */
-static cpVect velocity_after(const model *m, int self, int other, cpVect normal) {
-    const crowd_member *a = &m->c.members[self], *b = &m->c.members[other];
-    cpFloat own = cpvdot(a->velocity, normal), theirs = cpvdot(b->velocity, normal), wanted;
-    if (is_wall(m, self) || a->response == WEFT_STOP)
-        return cpvzero;
-    if (a->response == WEFT_SLIDE)
-        wanted = cpfmax(own, b->response == WEFT_STOP ? 0 : cpfmin(theirs, 0));
-    else if (b->response == WEFT_BOUNCE && !is_wall(m, other))
-        wanted = own + 2 * (theirs - own) * b->mass / (a->mass + b->mass);
-    else
-        wanted = 2 * theirs - own;
-    return cpvadd(a->velocity, cpvmult(normal, wanted - own));
+static bool gives_way(const model *m, int index) {
+    return !is_wall(m, index) && m->c.members[index].response != WEFT_PUSH;
 }
 
-static void redirect(model *m, int index, cpVect velocity) {
-    m->blocks[index] += !cpveql(velocity, m->c.members[index].velocity);
-    m->c.members[index].velocity = is_wall(m, index) ? cpvzero : velocity;
+/* What a body is to become. */
+typedef struct outcome {
+    cpVect velocity;
+    push push;
+    bool crushed;
+} outcome;
+
+/* A body that was being pushed must still keep ahead of that. */
+static outcome between_two(outcome next, push first, cpVect normal, cpFloat speed) {
+    cpFloat lack = first.speed - cpvdot(next.velocity, first.normal), sine = cpvcross(first.normal, normal);
+    if (!first.active || lack <= 1e-12 * first.speed)
+        return next;
+    first.own = next.push.active ? next.push.own : next.velocity;
+    if (fabs(sine) < 1.0 / 16)
+        return cpvdot(first.normal, normal) < 0
+                   ? (outcome){.crushed = true}
+                   : (outcome){cpvadd(next.velocity, cpvmult(first.normal, lack)), first};
+    return (outcome){cpv((first.speed * normal.y - speed * first.normal.y) / sine,
+                         (speed * first.normal.x - first.speed * normal.x) / sine),
+                     first};
+}
+
+/* The manual's table of responses, at a surface of other's that goes on at `speed`. normal points to self. */
+static outcome at_surface(const model *m, int self, int other, cpVect normal, cpFloat speed) {
+    const crowd_member *a = &m->c.members[self];
+    push old = m->pushes[self];
+    if (a->response == WEFT_BOUNCE)
+        return (outcome){cpvadd(a->velocity, cpvmult(normal, 2 * (speed - cpvdot(a->velocity, normal))))};
+    cpVect own =
+        a->response == WEFT_STOP ? cpvzero : cpvproject(old.active ? old.own : a->velocity, cpvperp(normal));
+    speed = a->response == WEFT_STOP ? cpfmax(speed, 0) : speed;
+    outcome next = {cpvadd(own, cpvmult(normal, speed)), {speed > 0, other, normal, own, speed}};
+    return between_two(next, old, normal, speed);
+}
+
+static bool passes_a_push_on(const model *m, int index, cpVect toward) {
+    const push *p = &m->pushes[index];
+    return p->active && cpvdot(p->normal, toward) > 0.1 && cpvdot(m->c.members[index].velocity, toward) > 0;
+}
+
+static bool must_yield(const model *m, int self, int other, cpVect normal) {
+    return gives_way(m, self) && !(gives_way(m, other) && passes_a_push_on(m, self, cpvneg(normal)) &&
+                                   !passes_a_push_on(m, other, normal));
+}
+
+static outcome outcome_of(const model *m, int self, int other, cpVect normal) {
+    const crowd_member *a = &m->c.members[self], *b = &m->c.members[other];
+    cpFloat own = cpvdot(a->velocity, normal), theirs = cpvdot(b->velocity, normal);
+    outcome same = {a->velocity, m->pushes[self]};
+    if (!must_yield(m, self, other, normal))
+        return same;
+    if (!must_yield(m, other, self, cpvneg(normal)))
+        return at_surface(m, self, other, normal, theirs);
+    if (a->response == WEFT_BOUNCE)
+        return at_surface(
+            m, self, other, normal,
+            b->response == WEFT_BOUNCE ? (own * a->mass + theirs * b->mass) / (a->mass + b->mass) : theirs);
+    cpFloat left = b->response == WEFT_STOP ? 0 : cpfmin(theirs, 0);
+    return a->response == WEFT_STOP || own < left ? at_surface(m, self, other, normal, left) : same;
+}
+
+static void redirect(model *m, int index, outcome next, cpVect lift) {
+    crowd_member *member = &m->c.members[index];
+    if (!next.crushed && cpveql(next.velocity, member->velocity))
+        return;
+    m->blocks[index] += next.crushed ? WEFT_MAX_BLOCKS + 1 : 1;
+    member->position = cpvadd(member->position, lift);
+    member->velocity = is_wall(m, index) ? cpvzero : next.velocity;
+    m->pushes[index] = is_wall(m, index) ? (push){0} : next.push;
 }
 
 static void respond(model *m, model_event e) {
-    cpVect first = velocity_after(m, e.first, e.second, e.normal);
-    cpVect second = velocity_after(m, e.second, e.first, cpvneg(e.normal));
-    redirect(m, e.first, first);
-    redirect(m, e.second, second);
+    if (!gives_way(m, e.first) && !gives_way(m, e.second)) {
+        m->bonds[e.first][e.second] = (bond){BOND_SUNK, m->tick};
+        return;
+    }
+    outcome first = outcome_of(m, e.first, e.second, e.normal),
+            second = outcome_of(m, e.second, e.first, cpvneg(e.normal));
+    redirect(m, e.first, first, cpvmult(e.normal, e.lift));
+    redirect(m, e.second, second, cpvmult(e.normal, -e.lift));
+    if (is_pushed_by(m, e.first, e.second) || is_pushed_by(m, e.second, e.first))
+        m->bonds[e.first][e.second] = (bond){BOND_PUSHING};
+}
+
+static void let_go(model *m, int rider, int pusher) {
+    if (!is_pushed_by(m, rider, pusher))
+        return;
+    m->c.members[rider].velocity = m->pushes[rider].own;
+    m->pushes[rider] = (push){0};
 }
 
 static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, cpFloat time) {
@@ -140,15 +258,23 @@ static int follow_one_tick(model *m) {
         if (e.delay >= left)
             return events;
         left -= e.delay;
+        if (e.kind == WEFT_NO_EVENT) {
+            m->pushes_ended += m->bonds[e.first][e.second].kind == BOND_PUSHING;
+            m->bonds[e.first][e.second] = (bond){0};
+            let_go(m, e.first, e.second);
+            let_go(m, e.second, e.first);
+            continue;
+        }
         crowd_member *a = &m->c.members[e.first], *b = &m->c.members[e.second];
         /* A wedged body meets each side again and again in one instant, and is told once. */
         cpFloat *last_bump = &m->last_bump[e.first][e.second];
-        if (e.kind != WEFT_BUMP || !(fabs(*last_bump - left) < 1e-7))
+        cpFloat speed = cpvdot(cpvsub(b->velocity, a->velocity), e.normal);
+        if (e.kind != WEFT_BUMP || fabs(*last_bump - left) > TOLERANCE_IN_METERS / (1 + speed)) {
             claim(s, e.kind, a->id, b->id, end - left);
-        if (e.kind == WEFT_BUMP) {
             *last_bump = left;
-            respond(m, e);
         }
+        if (e.kind == WEFT_BUMP)
+            respond(m, e);
         m->overlapping[e.first][e.second] = e.kind == WEFT_ENTER;
     }
 }
@@ -161,11 +287,19 @@ static void compare_with_the_model(int frame, unsigned responses) {
     int events = 0;
     for (int tick = 0; tick < 240; tick++) {
         const crowd_member *changed = &m.c.members[m.c.count - 1 - dice_below(&m.c.d, 30)];
-        if (tick % 3 == 0)
+        m.tick = tick;
+        if (tick % 3 == 0) {
             stage_set_velocity(s, weft_find(s->w, changed->id), dice_point(&m.c.d, tick % 2 ? 20 : 1));
+            m.pushes[changed - m.c.members] = (push){0};
+        }
         if (tick % 7 == 0 && !crowd_is_solid(changed))
             assert_ok(
                 weft_teleport(s->w, weft_find(s->w, changed->id), stage_point(s, dice_point(&m.c.d, 9)), 0));
+        /* Pushers go through the walls, so they are sent back. */
+        for (int i = m.c.count - 30; tick % 20 == 0 && i < m.c.count; i++)
+            if (m.c.members[i].response == WEFT_PUSH)
+                stage_set_velocity(s, weft_find(s->w, m.c.members[i].id),
+                                   cpvsub(dice_point(&m.c.d, 6), m.c.members[i].position));
         crowd_read(&m.c);
         stage_step(s, 1);
         events += follow_one_tick(&m);
@@ -177,11 +311,17 @@ static void compare_with_the_model(int frame, unsigned responses) {
                              1e3 * s->slack);
     }
     ck_assert_int_gt(events, 100);
+    assert_that(!(responses & 1U << WEFT_PUSH) || m.pushes_ended > 0);
     stage_close(s);
 }
 
 START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
     compare_with_the_model(_i, _i % 3 ? NO_PUSH : ONLY_BOUNCE);
+}
+END_TEST
+
+START_TEST(pushes_equal_those_of_a_model_that_tries_all_pairs) {
+    compare_with_the_model(_i, _i % 3 ? ALL_RESPONSES : 1U << WEFT_STOP | 1U << WEFT_SLIDE | 1U << WEFT_PUSH);
 }
 END_TEST
 
@@ -357,6 +497,7 @@ END_TEST
 
 Suite *test_suite(void) {
     const TTest *const tests[] = {contacts_equal_those_of_a_model_that_tries_all_pairs,
+                                  pushes_equal_those_of_a_model_that_tries_all_pairs,
                                   solid_bodies_never_come_to_overlap,
                                   a_bouncing_gas_keeps_its_energy,
                                   enters_and_leaves_tell_who_overlaps,
