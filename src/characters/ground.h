@@ -9,7 +9,7 @@
 #include "characters/probe.h"
 
 static inline cpFloat spin_of_body(const body_state *s) {
-    return s->is_rigid ? s->rigid.spin : 0;
+    return state_spin(s);
 }
 
 typedef struct ground {

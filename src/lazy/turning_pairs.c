@@ -227,7 +227,7 @@ static bool is_awake(const moving_shape *s) {
 
 bool turning_predict_bump(const lazy_motion *m, const moving_shape *a, const moving_shape *b, prediction *out,
                           contact_geometry *where) {
-    if (is_awake(a) || is_awake(b))
+    if (is_awake(a) || is_awake(b) || passes_through(a->proxy, b->proxy))
         return false;
     bool swapped = !proxy_spins(b->proxy);
     const moving_shape *other = swapped ? b : a, *pusher = swapped ? a : b;

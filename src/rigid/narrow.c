@@ -159,7 +159,8 @@ static inline contact *make_contact(cursor *at, shape_pair *p, const contact *ol
     note.opening = (float)opening;
     note.meeting_time = (float)f.meeting.time;
     if (f.risky)
-        note.safe_separation = (float)(turn_errors(r, note.shape, note.other_shape) - p->allowance);
+        note.safe_separation = (float)(turn_errors(r, note.shape, note.other_shape) +
+                                       (p->immovable ? 2 * swept_hull_swing(&p->swept.b) : 0) - p->allowance);
     r->notes.items[place] = note;
     return c;
 }

@@ -88,10 +88,9 @@ START_TEST(a_blade_passes_through_no_rigid_body_at_any_spin) {
         for (; cpvlength(stage_position(s, thing)) < 5 && tick < 200; tick++) {
             cpVect seen = seen_from(s, blade, thing);
             figure placed = figure_placed(f, seen, weft_angle(s->w, thing) - weft_angle(s->w, blade));
-            cpFloat distance = figure_distance(&placed, cpvzero, &edge);
-            if (seen.y < 0 || distance < -deepest[round % 4])
-                ck_abort_msg("round %d is at height %g and distance %g at tick %d", round, seen.y, distance,
-                             tick);
+            cpFloat distance = figure_separation(&placed, cpvzero, &edge, cpv(0, 1));
+            if (distance < -deepest[round % 4])
+                ck_abort_msg("round %d is %g deep at tick %d", round, -distance, tick);
             stage_step(s, 1);
         }
         ck_assert_int_lt(tick, 200);

@@ -330,7 +330,7 @@ static const forgery version_2_forgeries[] = {
     FORGERY("character.stance is 3", THREE_OBJECTS_2, 0, 0, 0, 0, 1, 1, 0x80, 0, 3),
 
     FORGERY("sides are out of order", THREE_OBJECTS_2, 1, 1, 1, 0),
-    FORGERY("persistent_pair.kind is 3", THREE_OBJECTS_2, 1, 1, 1, 21, 2, 4, 3),
+    FORGERY("persistent_pair.kind is 4", THREE_OBJECTS_2, 1, 1, 1, 21, 2, 4, 4),
     FORGERY("shape_index is 2147483648", THREE_OBJECTS_2, 1, 1, 1, 7, 2, 0x80, 0x80, 0x80, 0x80, 8, 4),
     FORGERY("contact_event.kind is 0", THREE_OBJECTS_2, 0, 1, 10, 0, 2, 4),
 };

@@ -178,7 +178,7 @@ static void solve(bench *b, tangle *t, simd_level simd) {
                               t->motions,
                               CONTACTS,
                               t->contacts,
-                              sizeof t->contacts[0],
+                              .contact_stride = sizeof t->contacts[0],
                               JOINTS,
                               t->joints,
                               t->states};

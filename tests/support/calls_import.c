@@ -39,7 +39,7 @@ void call_import(caller *c) {
     cpSpace *space = cpSpaceNew();
     cpBody *bodies[BODIES];
     cpShape *shapes[BODIES];
-    cpSpaceSetDamping(space, any_number(c, 0.5, 1));
+    cpSpaceSetDamping(space, cpfmax(any_number(c, 0.5, 1), 0));
     for (int i = 0; i < BODIES; i++) {
         bodies[i] = cpSpaceAddBody(space, any_chipmunk_body(c));
         shapes[i] = cpSpaceAddShape(space, cpBoxShapeNew(bodies[i], 1, dice_between(&c->dice, 0.2, 2), 0));

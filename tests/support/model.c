@@ -134,6 +134,10 @@ static void move_body(model *m) {
     o->has_body = !dice_one_in(&m->dice, 5);
     o->x = dice_between(&m->dice, -50, 50);
     weft_body_def body = {.position = place_of(o), .velocity = {o->speed, 0}, .shape = weft_circle(1)};
+    /* In a lane of its own, a ball goes the same way whether it pushes and turns or not. */
+    body.on_bump = dice_one_in(&m->dice, 2) ? WEFT_PUSH : WEFT_STOP;
+    body.spin = o->spin = body.on_bump == WEFT_PUSH ? dice_below(&m->dice, 5) - 2 : 0;
+    o->angle = 0;
     expect_of(o, weft_set_body(m->world, o->reference, o->has_body ? &body : NULL) == WEFT_OK);
 }
 
@@ -275,6 +279,7 @@ static void compare_object(model *m, const plain_object *o) {
     const plain_object *linked = plain_find(plain(m), o->link_id);
     expect_of(o, linked ? data->link == linked->reference : !weft_alive(w, data->link));
     expect_of(o, !o->has_body || cpvdist(weft_position(w, o->reference), place_of(o)) < 1e-6);
+    expect_of(o, !o->has_body || fabs(weft_angle(w, o->reference) - o->angle) < 1e-9);
     for (int f = 0; f < PLAIN_FIELDS; f++)
         expect_of(o, weft_field_get(w, m->fields[f], o->reference) == o->fields[f]);
 }

@@ -158,7 +158,9 @@ void plain_step(plain_world *p, cpFloat dt) {
         else
             run_thinker(p, o);
     }
-    for (int i = 0; i < p->count; i++)
+    for (int i = 0; i < p->count; i++) {
         p->objects[i].x += p->objects[i].speed * dt;
+        p->objects[i].angle += p->objects[i].spin * dt;
+    }
     p->now++;
 }

@@ -28,7 +28,7 @@ typedef struct plain_object {
     weft_tick period, due;
     char text[PLAIN_TEXT];
     uint64_t fields[PLAIN_FIELDS];
-    cpFloat x, speed;
+    cpFloat x, speed, angle, spin;
     int mail[PLAIN_MAIL]; /* A message's code, or minus the id of what is gone. */
     int mail_count;
 } plain_object;
