@@ -146,7 +146,7 @@ cpVect point_velocity(const body_state *s, cpVect point, instant now, cpFloat dt
     cpVect center = trajectory_position(&s->trajectory, now, dt);
     if (s->is_rigid)
         center = cpvadd(center, cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
-    return cpvadd(state_velocity(s), cpvmult(cpvperp(cpvsub(point, center)), spin_of_body(s)));
+    return cpvadd(state_velocity(s), cpvmult(cpvperp(cpvsub(point, center)), state_spin(s)));
 }
 
 cpVect ground_velocity(const probe *p, const body_tables *bodies, const ground *g) {

@@ -8,10 +8,6 @@
 
 #include "characters/probe.h"
 
-static inline cpFloat spin_of_body(const body_state *s) {
-    return state_spin(s);
-}
-
 typedef struct ground {
     const proxy *proxy; /* NULL: there is none. */
     cpVect rest;        /* The character's position when it stands there. */

@@ -106,7 +106,7 @@ static cpFloat yield_to_knock(planner *k, cpFloat wished) {
 /* Whether it can be known before the tick where the ground's surface will be. */
 static bool is_predictable(const body_state *s) {
     return !s || s->body->kind == WEFT_STATIC ||
-           (!s->is_rigid && s->body->settings.on_bump == WEFT_PUSH && spin_of_body(s) == 0);
+           (!s->is_rigid && s->body->settings.on_bump == WEFT_PUSH && state_spin(s) == 0);
 }
 
 /* Returns how far the ground carries it. A round shape is carried by its centre, so that it does not roll. */
@@ -119,8 +119,8 @@ static cpVect hold_on(planner *k, const ground *g, const body_state *s) {
     cpVect travel = probe_travel_of(p, g->proxy);
     if (s->is_rigid)
         travel = cpvmult(velocity_of(k, g->proxy, point), p->dt);
-    else if (spin_of_body(s) != 0)
-        travel = cpvadd(travel, cpvsub(cpvrotate(arm, maths_direction(spin_of_body(s) * p->dt)), arm));
+    else if (state_spin(s) != 0)
+        travel = cpvadd(travel, cpvsub(cpvrotate(arm, maths_direction(state_spin(s) * p->dt)), arm));
     k->move.anchor = (anchor){g->proxy->id, cpvunrotate(arm, s->trajectory.rotation), cpvadd(point, travel)};
     return travel;
 }
@@ -132,7 +132,7 @@ static cpFloat hover_over(const planner *k, const walk *path, const body_state *
     bool uneven = path->bent || (k->move.covered != 0 && fabs(probe_height(p, k->move.tangent)) > UPRIGHT);
     if (is_predictable(s))
         return p->is_rigid && uneven ? CHARACTER_HOVER * p->meter : 0;
-    cpFloat turn = cpfmin(fabs(spin_of_body(s)) * p->dt, 1), arm = cpvlength(k->move.anchor.local);
+    cpFloat turn = cpfmin(fabs(state_spin(s)) * p->dt, 1), arm = cpvlength(k->move.anchor.local);
     cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
     /* A rigid body's line has the angle of its end from its start. */
     cpFloat swing = s->is_rigid ? arm : arm * turn;

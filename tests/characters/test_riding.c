@@ -312,7 +312,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, it_jumps_from_a_lift_as_from_a_floor_and_lands_on_it_once, 0, 2 * ALL);
     tcase_add_loop_test(tests, a_lift_picks_it_up_from_a_floor_and_sets_it_down, 0, ALL);
     tcase_add_loop_test(tests, a_conveyor_carries_it_and_takes_it_up_a_step, 0, ALL);
-    tcase_add_loop_test(tests, it_rides_a_turning_platform, ALL, 2 * ALL);
+    tcase_add_loop_test(tests, it_rides_a_turning_platform, 0, 2 * ALL);
     tcase_add_loop_test(tests, it_pushes_light_crates_at_its_own_speed, 0, 2 * ALL);
     tcase_add_loop_test(tests, it_cannot_push_a_heavy_crate_even_from_a_jump, 0, 2 * ALL);
     tcase_add_loop_test(tests, it_exerts_its_push_force_and_no_more, 0, 2 * ALL);

@@ -43,6 +43,9 @@ loads_release() {
 loads_release 10 patrol --guards 8
 loads_release 57 bullets
 loads_release 337 platformer
+# Its character goes on over the hill of that level, and into the lift's shaft.
+run platformer --ticks 300 --load "$released/platformer.weft"
+[[ $(figure position) == 37.* ]] || fail "the released character is at $(figure position)"
 loads_release 35 crowd --movers 30 --dense
 loads_release 14 pyramid --rows 4
 loads_release 109 machines

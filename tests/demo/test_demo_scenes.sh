@@ -51,8 +51,17 @@ expect 'hits on walls' -gt 100
 expect 'hits on bullets' -gt 5
 expect 'tunnelled out' = 0
 
+# In one second the character runs 7 m from x = 3.5, and is up the stairs, whose top is at y = 4.5.
+run platformer --ticks 60
+[[ $(figure position) == '10.50, 4.9'[78] ]] || fail "the character is at $(figure position)"
+expect underfoot = stone
+expect 'whole panes' = 1
+
+# It goes on to the top floor, and leaves only the two coins beyond the ferry.
 runs_alike platformer --ticks 1200
-expect coins = '6 of 13'
+expect coins = '11 of 13'
+expect 'whole panes' = 0
+expect 'times crushed' = 0
 expect 'on the ground' = yes
 
 run pyramid --rows 12 --ticks 300
