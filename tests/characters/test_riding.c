@@ -140,6 +140,58 @@ START_TEST(it_rides_a_turning_platform) {
 }
 END_TEST
 
+/* The wheel's top moves left as fast as it runs right. Its centre is farther out, and so is carried faster.
+ */
+START_TEST(it_runs_on_the_spot_on_a_wheel) {
+    cpFloat radius = 3, spin = 1;
+    c = course_open(_i);
+    platform = course_add(
+        &c, (weft_body_def){.position = {0, -radius}, .shape = weft_circle(radius), .on_bump = WEFT_PUSH});
+    course_enter(&c, cpvzero);
+    assert_ok(weft_set_spin(c.world, platform, spin));
+    wishes(&c)->run = spin * (radius + c.radius);
+    course_run(&c, 90, stays_grounded);
+    assert_vect_near(feet(&c), cpvzero, 0.01);
+}
+END_TEST
+
+static void keeps_its_speed_on_the_platform(course *on, int tick) {
+    stays_grounded(on, tick);
+    assert_near(feet(on).x - place_of(on, platform).x, cpfmin(4 * tick * COURSE_DT, 3 - on->half_width),
+                on->close);
+}
+
+START_TEST(it_takes_stairs_up_to_a_wall_on_a_lift) {
+    c = course_open(_i);
+    platform = course_shuttle(&c, cpvzero, slab(-3, -0.4, 4, 0), cpvzero, 10);
+    for (int i = 1; i <= 3; i++)
+        assert_that(weft_add_shape(c.world, platform,
+                                   slab(i * c.units, 0, 4 * c.units, (i < 3 ? 0.25 * i : 9) * c.units)) == i);
+    course_enter(&c, cpvzero);
+    assert_ok(weft_set_velocity(c.world, platform, cpv(4.8 * c.units, 6.4 * c.units)));
+    wishes(&c)->run = 4;
+    course_run(&c, 70, keeps_its_speed_on_the_platform);
+    assert_near(feet(&c).y - place_of(&c, platform).y, 0.5, c.close);
+    assert_that(seen(&c)->at_wall && !seen(&c)->crushed);
+}
+END_TEST
+
+static void keeps_ahead_of_the_wall(course *on, int tick) {
+    stays_grounded(on, tick);
+    assert_that(!seen(on)->crushed);
+    assert_near(feet(on).x, cpfmax(place_of(on, platform).x + on->half_width, 0), 0.01);
+}
+
+START_TEST(a_moving_wall_shoves_it_along) {
+    open_on_floor(_i);
+    course_enter(&c, cpvzero);
+    platform = course_add(
+        &c, (weft_body_def){
+                .position = {-1, 0}, .velocity = {4, 0}, .shape = slab(-1, 0, 0, 3), .on_bump = WEFT_PUSH});
+    course_run(&c, 60, keeps_ahead_of_the_wall);
+}
+END_TEST
+
 static weft_object *add_crate(cpFloat left, cpFloat mass, cpFloat friction) {
     weft_shape shape = slab(-0.6, -0.5, 0.6, 0.5);
     shape.friction = friction;
@@ -313,6 +365,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_lift_picks_it_up_from_a_floor_and_sets_it_down, 0, ALL);
     tcase_add_loop_test(tests, a_conveyor_carries_it_and_takes_it_up_a_step, 0, ALL);
     tcase_add_loop_test(tests, it_rides_a_turning_platform, 0, 2 * ALL);
+    tcase_add_loop_test(tests, it_runs_on_the_spot_on_a_wheel, 0, ALL);
+    tcase_add_loop_test(tests, it_takes_stairs_up_to_a_wall_on_a_lift, 0, ALL);
+    tcase_add_loop_test(tests, a_moving_wall_shoves_it_along, 0, ALL);
     tcase_add_loop_test(tests, it_pushes_light_crates_at_its_own_speed, 0, 2 * ALL);
     tcase_add_loop_test(tests, it_cannot_push_a_heavy_crate_even_from_a_jump, 0, 2 * ALL);
     tcase_add_loop_test(tests, it_exerts_its_push_force_and_no_more, 0, 2 * ALL);

@@ -229,6 +229,43 @@ START_TEST(it_does_not_hop_on_a_crest) {
 }
 END_TEST
 
+static cpFloat last_x;
+
+/* On the steepest ground, cos 45 degrees of its speed is sideways. */
+static void goes_on(course *on, int tick) {
+    cpFloat gone = (feet(on).x - (tick > 1 ? last_x : start.x)) / (seen(on)->run * COURSE_DT);
+    assert_that(seen(on)->grounded && !seen(on)->at_wall && !seen(on)->crushed);
+    assert_that(gone > 0.7 && gone < 1.001);
+    last_x = feet(on).x;
+}
+
+/* Slopes of up to 45 degrees meet at any angle, and a step lies between two level pieces. */
+START_TEST(it_crosses_any_ground_within_its_limits_and_never_leaves_it) {
+    enum { TICKS = 100 };
+    dice d = {(uint64_t)_i + 1};
+    cpFloat speed = dice_between(&d, 2, 14);
+    c = course_open(_i % COURSE_VARIANTS);
+    course_fixed(&c, slab(-12, -99, 1, 0));
+    bool was_level = true;
+    for (cpVect at = {1, 0}; at.x < speed * TICKS * COURSE_DT + 2;) {
+        bool level = dice_one_in(&d, 2);
+        if (level && was_level)
+            at.y += dice_between(&d, -0.3, 0.3);
+        cpFloat width = dice_between(&d, level ? 0.8 : 0.05, 1.5);
+        cpVect to = {at.x + width, at.y + (level ? 0 : width * dice_between(&d, -1, 1))};
+        course_fixed(&c, weft_polygon((cpVect[]){at, {at.x, -99}, {to.x, -99}, to}, 4, 0));
+        at = to;
+        was_level = level;
+    }
+    course_enter(&c, cpvzero);
+    for (int way = 1; way >= -1; way -= 2) {
+        start = feet(&c);
+        wishes(&c)->run = way * speed;
+        course_run(&c, TICKS, goes_on);
+    }
+}
+END_TEST
+
 START_TEST(it_can_jump_out_of_a_crevice) {
     c = course_open(_i);
     course_fixed(&c, weft_polygon((cpVect[]){{0, 0}, {2, 0}, {2, 5}}, 3, 0));
@@ -340,6 +377,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, it_slides_off_a_steep_slope, 0, 2 * ALL);
     tcase_add_loop_test(tests, a_steep_slope_is_a_wall_on_the_ground_and_in_the_air, 0, ALL);
     tcase_add_loop_test(tests, it_does_not_hop_on_a_crest, 0, ALL);
+    tcase_add_loop_test(tests, it_crosses_any_ground_within_its_limits_and_never_leaves_it, 0, 10 * ALL);
     tcase_add_loop_test(tests, it_can_jump_out_of_a_crevice, 0, ALL);
     tcase_add_loop_test(tests, it_jumps_as_high_as_arithmetic_says_even_against_a_wall, 0, 2 * ALL);
     tcase_add_loop_test(tests, a_ceiling_ends_a_jump, 0, ALL);
