@@ -47,8 +47,8 @@ typedef struct weft_shape {
     cpFloat elasticity; /**< For rigid bodies. The two sides' values multiply. */
     /** Mass for each unit of area. If any of a body's shapes has one, those that have none weigh nothing. */
     cpFloat density;
-    /** For rigid bodies: a conveyor. Units a second, clockwise round the shape, so that its top moves right.
-     */
+    /** For rigid bodies and characters: a conveyor. Units a second, clockwise round the shape, so that its
+     * top moves right. */
     cpFloat surface_speed;
     /** For rigid bodies: the torque against rolling, over normal force times radius. The greater side's
      * counts. */
