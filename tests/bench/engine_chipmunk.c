@@ -32,7 +32,7 @@ static scene *adopt(cpSpace *space, size_t body_count) {
     own(opened)->owns_space = true;
     own(opened)->bodies = allocate(body_count + 1, sizeof(cpBody *));
     cpSpaceEachBody(space, list_body, opened);
-    /* The default suits pixels. This is Weft's. */
+    /* The default suits pixels. This is Box2D's, for metres. */
     cpSpaceSetCollisionSlop(space, 0.005);
     return opened;
 }
