@@ -64,13 +64,15 @@ cpFloat turning_measure(const lazy_motion *m, const moving_shape *a, const movin
 /* Their overlaps in this tick, in turn. Finds the first that lasts until `until`, or beyond it. */
 static bool find_overlap(const turning_pair *p, cpFloat until, bool beyond, time_span *out) {
     turning_sink sink;
-    for (cpFloat from = p->start; turning_find_sink(p, from, p->tolerance, &sink); from = out->leave) {
+    cpFloat from = p->start;
+    while (turning_find_sink(p, from, p->tolerance, &sink)) {
         out->enter = sink.apart >= 0 ? turning_find_touch(p, sink.apart, sink.time) : sink.time;
         out->leave = turning_find_parting(p, sink.time);
         if (out->leave > until || (out->leave == until && !beyond))
             return true;
         if (out->leave <= from)
             break;
+        from = out->leave;
     }
     return false;
 }

@@ -159,6 +159,16 @@ static void lift(scaffold *s) {
     cpBodySetVelocity(scaffold_crate(s, 1, 0, 1), V(0, 1));
 }
 
+static void carousel(scaffold *s) {
+    cpBody *hub = scaffold_add(s, cpBodyNewKinematic(), 0, 0);
+    cpBodySetCenterOfGravity(hub, V(1, 0));
+    cpBodySetPosition(hub, cpvzero);
+    cpBodySetAngularVelocity(hub, 0.2);
+    cpShapeSetFriction(scaffold_shape(s, cpBoxShapeNew(hub, 8 * s->meter, s->meter, 0)), 1);
+    scaffold_crate(s, 1, -1, 1);
+    scaffold_join(s, cpPinJointNew(hub, bob(s, 3, -3, 0), V(3, 0), cpvzero));
+}
+
 /* In metres, and in radians. Weft's substeps of 1/240 s alone put a free fall ahead by g t / 480, which is 3
  * cm here. So a scene in which something keeps gaining speed gets the greater tolerance. */
 #define NEAR 0.02
@@ -184,6 +194,7 @@ static const struct {
     {"infinite_moments", infinite_moments, NEAR},
     {"friction", friction, NEAR},
     {"lift", lift, NEAR},
+    {"carousel", carousel, NEAR},
     {"damping", damping, FAR},
     {"late_center", late_center, FAR},
     {"bounce", bounce, FAR},
