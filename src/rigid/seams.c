@@ -88,7 +88,7 @@ static bool is_covered(const rigid *r, const seam *s) {
 bool is_hidden_by_seam(const rigid *r, const shape_pair *p, const sweep_hit *meeting, cpVect center) {
     const manifold *m = &meeting->manifold;
     const faced_hull *other = &p->swept.b.hull;
-    cpVect ends[2];
+    cpVect ends[2] = {0};
     for (uint32_t i = 0; i < m->count; i++)
         ends[i] = cpvadd(m->points[i], cpvmult(m->normal, m->separations[i]));
     uint32_t first = m->count == 2 && m->separations[1] < m->separations[0];

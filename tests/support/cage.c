@@ -94,7 +94,7 @@ static void add_body(cage *c, cpVect place, cpFloat mass_ratio) {
     caged_body *b = &c->bodies[c->body_count++];
     cpFloat size = dice_between(d, 0.2, 1) * REACH * c->units;
     weft_shape parts[CAGE_MOST_PARTS];
-    cpVect vertices[CAGE_MOST_PARTS][8];
+    cpVect vertices[CAGE_MOST_PARTS][8] = {0};
     b->part_count = dice_one_in(d, 4) ? CAGE_MOST_PARTS : 1;
     cpVect offset = dice_one_in(d, 4) ? dice_vector(d, 2 * c->units) : cpvzero;
     cpVect spine = b->part_count > 1 ? cpvmult(weft_direction(dice_between(d, 0, 7)), size / 2) : cpvzero;
