@@ -8,8 +8,9 @@
 
 enum { CAGE_TICKS = 240 };
 
-static void play_cage(uint64_t seed) {
+static void play_cage(uint64_t seed, cpFloat most_spin) {
     cage c = cage_make(seed, fixture_def((weft_world_def){0}));
+    c.most_spin = most_spin;
     cpFloat start = cage_energy(&c);
     for (int tick = 0; tick < CAGE_TICKS; tick++) {
         assert_ok(cage_step(&c));
@@ -23,11 +24,20 @@ static void play_cage(uint64_t seed) {
     fixture_close(c.world);
 }
 
-/* WEFT_CAGE_SEEDS sets how many. */
-START_TEST(no_body_escapes_a_cage_or_gains_energy) {
+static uint64_t seed_count(void) {
     const char *wanted = getenv("WEFT_CAGE_SEEDS");
-    for (uint64_t seed = 0, count = wanted ? strtoull(wanted, NULL, 10) : 120; seed < count; seed++)
-        play_cage(seed);
+    return wanted ? strtoull(wanted, NULL, 10) : 120;
+}
+
+START_TEST(no_body_escapes_a_cage_or_gains_energy) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++)
+        play_cage(seed, 0);
+}
+END_TEST
+
+START_TEST(no_body_escapes_a_push_that_turns) {
+    for (uint64_t seed = CAGE_PUSH; seed < seed_count(); seed += CAGE_KINDS)
+        play_cage(seed, 8);
 }
 END_TEST
 
@@ -42,7 +52,7 @@ START_TEST(neither_in_the_hardest_cages) {
         419,  791,  1595,       /* A lazy cage changes its course in mid-tick. */
     };
     for (size_t i = 0; i < COUNT_OF(seeds); i++)
-        play_cage(seeds[i]);
+        play_cage(seeds[i], 0);
 }
 END_TEST
 
@@ -152,8 +162,8 @@ START_TEST(a_bullet_stays_behind_a_door_that_stops_or_turns_back_in_mid_tick) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF("cages", no_body_escapes_a_cage_or_gains_energy, neither_in_the_hardest_cages,
-                    a_paddle_churns_a_packed_drum_and_spills_nothing,
+    return SUITE_OF("cages", no_body_escapes_a_cage_or_gains_energy, no_body_escapes_a_push_that_turns,
+                    neither_in_the_hardest_cages, a_paddle_churns_a_packed_drum_and_spills_nothing,
                     a_push_crushes_nothing_through_a_static_floor,
                     a_bullet_stays_behind_a_door_that_stops_or_turns_back_in_mid_tick);
 }

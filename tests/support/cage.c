@@ -149,6 +149,8 @@ weft_status cage_step(cage *c) {
                          cpvlength(velocity));
         else
             weft_set_velocity(c->world, c->walls, velocity);
+        if (c->most_spin > 0)
+            weft_set_spin(c->world, c->walls, dice_between(&c->dice, -c->most_spin, c->most_spin));
     }
     return weft_step(c->world);
 }

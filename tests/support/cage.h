@@ -35,6 +35,7 @@ typedef struct cage {
     cpFloat radius, thickness;    /* From the middle to a wall, and through that. */
     cpFloat speed;                /* The most that a body starts with, in metres a second. */
     cpFloat friction, elasticity; /* Below 0, each shape has its own. */
+    cpFloat most_spin;            /* Of a CAGE_PUSH, as it is steered. It is 0 unless the caller sets it. */
     cpVect gravity;
     int body_count;
     caged_body bodies[CAGE_MOST_BODIES];
