@@ -319,14 +319,9 @@ static inline void meet_awake(cursor *at, uint32_t own) {
     }
 }
 
-/* These two order an item against the place after the last that is wanted. */
-
+/* Orders a key that starts with a place against the place after the last that is wanted. */
 static int compare_pair(const void *item, const void *end) {
     return *(const place_pair *)item >> 32 < *(const uint32_t *)end ? -1 : 1;
-}
-
-static int compare_outsider(const void *item, const void *end) {
-    return ((const outsider *)item)->shape < *(const uint32_t *)end ? -1 : 1;
 }
 
 /* A body's contacts may start wherever its pairs and outsiders do, since those before it need no more room.
@@ -335,8 +330,9 @@ static cursor cursor_at(rigid *r, contact *contacts, uint32_t place) {
     const pair_cache *c = &r->pairs;
     uint32_t shape = r->awake.bodies.items[place].shapes.first;
     size_t pairs = upper_bound(c->pairs.items, c->pairs.count, sizeof(place_pair), &shape, compare_pair);
+    /* Other threads are sorting their outsiders, so it searches the keys of those. */
     size_t outsiders =
-        upper_bound(c->outsiders.items, c->outsiders.count, sizeof(outsider), &shape, compare_outsider);
+        upper_bound(c->found.items, c->outsiders.count, sizeof(place_pair), &shape, compare_pair);
     cursor at = {.rigid = r, .contacts = contacts, .next = (uint32_t)(pairs + outsiders)};
     if (c->pairs.count) {
         at.pair = c->pairs.items + pairs;
@@ -358,6 +354,8 @@ static void find_contacts_of(void *context, uint32_t first, uint32_t end) {
     const narrow_phase *phase = context;
     rigid *r = phase->rigid;
     cursor at = cursor_at(r, phase->array->items, first);
+    if (end < r->awake.bodies.count)
+        at.outsiders_end = cursor_at(r, at.contacts, end).outsider;
     for (uint32_t place = first; place < end; place++) {
         const awake_body *b = &r->awake.bodies.items[place];
         uint32_t start = at.next;

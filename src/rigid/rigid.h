@@ -62,7 +62,7 @@ typedef struct pair_cache {
     LIST(bool) moved, old_moved; /* It has a new fat box, and its pairs are yet to be found. */
     LIST(uint32_t) new_places;   /* By old place. */
     key_list pairs;              /* Each a place_pair, in order. */
-    key_list found, merged;
+    key_list found, merged; /* After find_pairs, `found` has each outsider's awake shape in its upper half. */
     tree_index index;
     /* How many nodes a search visited when the tree was at its best, and how many more they all have since.
      */
