@@ -19,9 +19,12 @@ static bool import_force(weft_world *w, space_reader *r, const cpBody *from, uin
 /* This and import_constraint return false when memory runs out. */
 static bool import_body(weft_world *w, space_reader *r, found_body *found) {
     weft_body_def def = space_reader_read_body(r, found->body);
+    if (def.kind == WEFT_LAZY && lazy_spin_check(def.spin, def.on_bump, w->def.dt, WEFT_ERR_ARGUMENT)) {
+        space_reader_lose(r, "its spin is not copied: %s", weft_last_error());
+        def.spin = 0;
+    }
     if (body_def_check(&def) ||
-        (def.kind == WEFT_RIGID && rigid_motion_check(w, def.velocity, def.spin, def.fixed_rotation)) ||
-        (def.kind == WEFT_LAZY && lazy_spin_check(def.spin, def.on_bump, w->def.dt, WEFT_ERR_ARGUMENT))) {
+        (def.kind == WEFT_RIGID && rigid_motion_check(w, def.velocity, def.spin, def.fixed_rotation))) {
         space_reader_lose(r, "it is left out: %s", weft_last_error());
         return true;
     }

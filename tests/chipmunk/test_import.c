@@ -230,6 +230,9 @@ static loss spoil(int which, cpBody *crate, cpConstraint *pin) {
     case 21:
         scaffold_join(s, cpGearJointNew(crate, crate, 0, 2));
         return (loss){"joins a body to itself", 2};
+    case 22:
+        cpBodySetAngularVelocity(scaffold_add(s, cpBodyNewKinematic(), 9, 9), 1e7);
+        return (loss){"its spin is not copied: spin is 1e+07", 3};
     default:
         return (loss){0};
     }
