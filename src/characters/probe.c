@@ -8,11 +8,14 @@
 /* 89.9 degrees. Rounding must not make ground of an upright wall. */
 #define STEEPEST_GROUND 1.569
 
-probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const world_scale *scale,
-               const body_state *s, const proxy *solid, const weft_character_def *wish, hull_room *room) {
+probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const table *persistent_pairs,
+               const world_scale *scale, const body_state *s, const proxy *solid,
+               const weft_character_def *wish, hull_room *room) {
     return (probe){
         .view = view,
         .joints = table_item(&rigid_bodies->joined, solid->id) ? rigid_bodies : NULL,
+        .broken = persistent_pairs_any_broken(persistent_pairs, solid->id) ? persistent_pairs : NULL,
+        .solid = solid,
         .shape = moving_shape_of(solid, &s->trajectory, room).hull,
         .id = solid->id,
         .filter = solid->filter,
@@ -41,7 +44,8 @@ uint32_t farthest_vertex(hull h, cpVect direction) {
 static bool meets(const probe *p, const proxy *other) {
     return other->id != p->id && !(other->flags & PROXY_SENSOR) && other->response != RESPONSE_PASS &&
            !(p->drop && (other->flags & PROXY_ONE_WAY)) && filters_meet(p->filter, other->filter) &&
-           !(p->joints && joints_part(p->joints, p->id, other->id));
+           !(p->joints && joints_part(p->joints, p->id, other->id)) &&
+           !(p->broken && persistent_pairs_is_broken(p->broken, p->solid, other));
 }
 
 /* The shapes that it may meet within a box. The trees' boxes are caches, so each shape must also meet the box

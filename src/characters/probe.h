@@ -4,6 +4,7 @@
 
 #include "characters/character.h"
 #include "geometry/impact.h"
+#include "lazy/persistent_pairs.h"
 #include "rigid/state.h"
 
 /* Lengths are in metres. */
@@ -19,6 +20,8 @@
 typedef struct probe {
     const broadphase *view;
     const rigid_state *joints; /* NULL if it has no joint. Otherwise no script may run meanwhile. */
+    const table *broken;       /* The persistent pairs, if one of its own is broken. The same then holds. */
+    const proxy *solid;        /* Read only with `broken`. */
     hull shape;                /* Turned as it is in the world, and relative to its position. */
     uint64_t id;
     weft_filter filter;
@@ -31,8 +34,9 @@ typedef struct probe {
 } probe;
 
 /* `room` must outlast the probe. */
-probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const world_scale *scale,
-               const body_state *s, const proxy *solid, const weft_character_def *wish, hull_room *room);
+probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const table *persistent_pairs,
+               const world_scale *scale, const body_state *s, const proxy *solid,
+               const weft_character_def *wish, hull_room *room);
 
 /* Where a cast meets a shape. */
 typedef struct surface {

@@ -27,6 +27,20 @@ const persistent_pair *persistent_pairs_find(const table *persistent_pairs, cons
     return persistent ? persistent : persistent_pairs_find_under(persistent_pairs, p->b.id, p);
 }
 
+bool persistent_pairs_any_broken(const table *persistent_pairs, uint64_t id) {
+    sorted_walk walk = {.set = sorted_at(persistent_pairs, id)};
+    for (const persistent_pair *found; (found = sorted_next(&walk));)
+        if (found->kind == PAIR_BROKEN)
+            return true;
+    return false;
+}
+
+bool persistent_pairs_is_broken(const table *persistent_pairs, const proxy *x, const proxy *y) {
+    pair p = pair_of(x, y);
+    const persistent_pair *found = persistent_pairs_find(persistent_pairs, &p);
+    return found && found->kind == PAIR_BROKEN;
+}
+
 bool persistent_pairs_add(heap *h, table *persistent_pairs, uint64_t id, persistent_pair persistent) {
     if (!heap_ready(h))
         return false;

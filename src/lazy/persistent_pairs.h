@@ -84,6 +84,8 @@ extern const sorted_kind set_of_persistent_pairs;
  * keep. */
 const persistent_pair *persistent_pairs_find(const table *persistent_pairs, const pair *p);
 const persistent_pair *persistent_pairs_find_under(const table *persistent_pairs, uint64_t id, const pair *p);
+bool persistent_pairs_any_broken(const table *persistent_pairs, uint64_t id);
+bool persistent_pairs_is_broken(const table *persistent_pairs, const proxy *x, const proxy *y);
 /* These return false when memory runs out. */
 bool persistent_pairs_add(heap *h, table *persistent_pairs, uint64_t id, persistent_pair persistent);
 bool persistent_pairs_remove(heap *h, table *persistent_pairs, pair p);

@@ -1,5 +1,7 @@
 #include "rigid/breaking.h"
 
+#include "rigid/obstacles.h"
+
 /* The share of a strength that the rounding of floats may leave of it. */
 #define STRENGTH_ROUNDING 1e-5
 /* In the solver's units. It rounds less than this to none. */
@@ -128,6 +130,36 @@ bool break_contacts(rigid *r) {
             if (!break_contact(r, &all[i]))
                 return false;
         }
+    }
+    return true;
+}
+
+static bool falls_short(const rigid *r, const contact_note *note) {
+    if (!body_of_shape(r, note->shape)->cut_short &&
+        !(note->other_shape != NOT_AWAKE && body_of_shape(r, note->other_shape)->cut_short))
+        return false;
+    faced_hull_room room;
+    shape_pair p;
+    place_obstacle(r, &(obstacle){note->other, note->shape, note->other_shape}, &room, &p);
+    swept_pair *s = &p.swept;
+    /* Within the slop is near enough: passes_freely then holds in the next tick. */
+    s->a.hull.radius += r->rules.slop;
+    manifold start;
+    sweep_hit hit;
+    return !manifold_find(&s->a.hull, &s->b.hull, s->offset, pair_reach(&p), s->bias, &start) ||
+           (start.separation > 0 &&
+            !sweep_find(s, &start, (sweep_depths){r->rules.slop / 4, r->rules.slop / 2}, &hit));
+}
+
+bool undo_unreached_breaks(rigid *r) {
+    for (size_t i = 0; r->any_brittle && i < r->brittle.count; i++) {
+        const brittle_contact *c = &r->brittle.items[i];
+        if (!(r->marks.items[c->place] & MARK_BROKE) || !falls_short(r, &r->notes.items[c->place]))
+            continue;
+        refund(r, c->place, 1);
+        r->marks.items[c->place] = 0;
+        if (!persistent_pairs_remove(r->heap, &r->lazy->state->persistent_pairs, pair_of(c->pane, c->ram)))
+            return false;
     }
     return true;
 }

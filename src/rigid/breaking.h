@@ -31,5 +31,7 @@ void set_strength(rigid *r, const shape_pair *p, contact_note note, solver_conta
 
 /* After the solve: breaks the pairs that have taken all that they can. False when memory runs out. */
 bool break_contacts(rigid *r);
+/* After paths are cut short: a pair whose shapes no longer meet is whole again, and gets its impulse back. */
+bool undo_unreached_breaks(rigid *r);
 
 #endif

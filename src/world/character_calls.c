@@ -72,10 +72,11 @@ __attribute__((noinline)) static bool start_sensing(weft_world *w, const char *c
     weft_character_def wish = character_def_resolved(*def, s->body->mass, w->def.units_per_meter);
     hull_room room;
     world_select_view(w, 0);
-    sensing job = {probe_of(w->views, &world_state(w)->rigid, &w->bodies.scale, s, solid, &wish, &room),
+    sensing job = {probe_of(w->views, &world_state(w)->rigid, &world_state(w)->lazy.persistent_pairs,
+                            &w->bodies.scale, s, solid, &wish, &room),
                    trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt)};
     batches *queue = &w->scheduler.batches;
-    if (!world_in_script(w) || job.probe.joints) {
+    if (!world_in_script(w) || job.probe.joints || job.probe.broken) {
         queue->counts.queries += w->phase == PHASE_STEP;
         sense(&job);
         *state = report(w, s, &job);

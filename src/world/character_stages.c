@@ -14,8 +14,8 @@ static probe probe_for(const weft_world *w, uint64_t id, hull_room *room) {
     const body_state *s = store_state(&state->bodies, id);
     const proxy *solid = NULL;
     character_body_flaw(s->body, &solid);
-    return probe_of(&state->bodies.broadphase, &state->rigid, &w->bodies.scale, s, solid,
-                    &character_find(&state->characters, id)->wish, room);
+    return probe_of(&state->bodies.broadphase, &state->rigid, &state->lazy.persistent_pairs, &w->bodies.scale,
+                    s, solid, &character_find(&state->characters, id)->wish, room);
 }
 
 static void plan_some(void *context, uint32_t first, uint32_t end) {

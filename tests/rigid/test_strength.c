@@ -266,6 +266,56 @@ START_TEST(only_a_rigid_body_breaks_a_shape_and_the_weaker_gives_way) {
 }
 END_TEST
 
+/* The crate is struck and reaches the pane within one tick, so the paths of both are cut short. */
+START_TEST(a_ram_that_is_held_up_before_a_pane_pays_for_it_once) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    const cpFloat speeds[] = {10, 100, 300, 1000, 10000};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        pane_at(s, 0, speeds[i]);
+        weft_object *crate = ram_at(s, -0.8, 0), *ram = ram_at(s, -3, speeds[i]);
+        replayed_step(s, 60);
+        assert_breaks(s, 2, speeds[i]);
+        assert_near(stage_velocity(s, crate).x + stage_velocity(s, ram).x, 0.8 * speeds[i], 1e-3 * speeds[i]);
+        clear(s);
+    }
+    stage_close(s);
+}
+END_TEST
+
+static weft_object *hero_at(stage *s, cpVect at) {
+    return stage_body(
+        s, s->hosted ? BALL : CRATE,
+        (weft_body_def){WEFT_RIGID, at, .mass = RAM_MASS, .weightless = true, .fixed_rotation = true});
+}
+
+/* Up is the scene's y, or its x. */
+static weft_character_state walk(stage *s, weft_object *hero, cpVect up, cpVect velocity) {
+    weft_character_def wish = {stage_vector(s, velocity), stage_vector(s, up)};
+    weft_character_state state = weft_move_character(s->w, hero, wish);
+    stage_step(s, 1);
+    return state;
+}
+
+START_TEST(a_character_goes_through_what_it_has_broken) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    for (int round = 0; round < 4; round++) {
+        bool holds = round % 2, falls = round / 2;
+        pane_at(s, 0, holds ? 200 : 5);
+        if (!falls)
+            stage_body(s, figure_box(cpv(-20, -1.5), cpv(20, -0.5)), (weft_body_def){WEFT_STATIC});
+        weft_object *hero = hero_at(s, cpv(-1.1, 0));
+        weft_character_state state = {0};
+        for (int tick = 0; tick < 30; tick++)
+            state = walk(s, hero, falls ? cpv(-1, 0) : cpv(0, 1), cpv(8, 0));
+        assert_breaks(s, !holds, 5);
+        assert_near(stage_position(s, hero).x, holds ? -0.52 : 2.9, holds ? 0.005 : 0.15);
+        assert_that((falls ? state.grounded : state.at_wall) == holds);
+        clear(s);
+    }
+    stage_close(s);
+}
+END_TEST
+
 Suite *test_suite(void) {
     const TTest *const tests[] = {a_ram_keeps_its_momentum_less_what_the_pane_took,
                                   a_pane_holds_up_to_its_strength_wherever_the_blow_falls_in_a_tick,
@@ -278,6 +328,8 @@ Suite *test_suite(void) {
                                   what_is_joined_to_a_light_tip_drives_it_through,
                                   a_lazy_pane_breaks_on_a_rigid_body_that_it_runs_into,
                                   a_turning_pane_breaks_once_in_each_pass,
+                                  a_ram_that_is_held_up_before_a_pane_pays_for_it_once,
+                                  a_character_goes_through_what_it_has_broken,
                                   only_a_rigid_body_breaks_a_shape_and_the_weaker_gives_way};
     return stage_suite("strength", tests, COUNT_OF(tests));
 }
