@@ -69,7 +69,6 @@ static solver_contact *manifold_at(const rigid *r, uint32_t place) {
 
 /* Lists those that have taken an impulse. A pair that has a contact has parted since it last broke. */
 static bool list_brittle(rigid *r) {
-    r->brittle.count = 0;
     for (uint32_t at = 0; at < r->contact_count; at++) {
         const solver_contact *m = manifold_at(r, at);
         if (!m->point_count || m->strength == 0)
@@ -104,17 +103,20 @@ static void refund(const rigid *r, uint32_t place, cpFloat share) {
     m->total_impulse = (float)(m->total_impulse * (1 - share));
 }
 
-static bool break_contact(rigid *r, const brittle_contact *c) {
-    const contact_note *note = &r->notes.items[c->place];
-    r->marks.items[c->place] = MARK_APART | MARK_BROKE;
-    /* However gently it broke, the bodies must stay awake to pass. */
-    body_of_shape(r, note->shape)->restless = true;
-    body_of_shape(r, note->shape)->record->rigid.idle_ticks = 0;
-    pair p = pair_of(c->pane, c->ram);
+/* However gently it broke, the bodies must stay awake to pass. */
+static bool break_pair(rigid *r, awake_body *b, pair p) {
+    b->restless = true;
+    b->record->rigid.idle_ticks = 0;
     return lazy_break_pair(r->lazy, &p);
 }
 
+static bool break_contact(rigid *r, const brittle_contact *c) {
+    r->marks.items[c->place] = MARK_APART | MARK_BROKE;
+    return break_pair(r, body_of_shape(r, r->notes.items[c->place].shape), pair_of(c->pane, c->ram));
+}
+
 bool break_contacts(rigid *r) {
+    r->brittle.count = 0;
     if (!r->any_brittle)
         return true;
     if (!list_brittle(r))
@@ -132,6 +134,47 @@ bool break_contacts(rigid *r) {
         }
     }
     return true;
+}
+
+/* What a pane has left for a body in this tick: none if it has broken, and INFINITY if it has held. */
+static cpFloat strength_left(const rigid *r, const awake_body *b, const proxy *pane) {
+    EACH_IN (b->shapes, shape) {
+        const proxy *own = r->awake.shapes.items[shape].proxy;
+        const persistent_pair *broken = find_broken(r->lazy->state, own, pane);
+        if (broken && broken->since == r->now.tick)
+            return 0;
+    }
+    for (size_t i = 0; i < r->brittle.count; i++)
+        if (r->brittle.items[i].pane == pane && r->brittle.items[i].ram->id == b->id)
+            return INFINITY;
+    return proxy_strength(pane);
+}
+
+bool break_in_path(rigid *r, uint32_t shape, const proxy *pane, const sweep_hit *hit, bool *broke) {
+    awake_body *b = body_of_shape(r, shape);
+    const manifold *m = &hit->manifold;
+    const rigid_motion *motion = &b->record->rigid;
+    cpVect arm = cpvlerp(m->points[0], m->points[m->count - 1], 0.5);
+    cpVect point = cpvadd(cpvadd(b->center, cpvmult(b->travel, hit->time)), arm);
+    cpVect pane_velocity = proxy_velocity_at(current_states(r), pane, point, r->now, r->rules.dt);
+    cpFloat lever = cpvcross(arm, m->normal), left = strength_left(r, b, pane);
+    cpFloat speed = cpvdot(cpvsub(motion->velocity, pane_velocity), m->normal) + motion->spin * lever;
+    *broke = speed / (b->inverse_mass + b->inverse_moment * lever * lever) > left;
+    if (!*broke)
+        return true;
+    push_body(r, shape, m->normal, lever, -left);
+    pair p = pair_of(r->awake.shapes.items[shape].proxy, pane);
+    contact_event told = {
+        .kind = WEFT_BUMP,
+        .pair = p,
+        .point = point,
+        .normal = p.a.id == b->id ? cpvsub(cpvzero, m->normal) : m->normal,
+        .speed = speed,
+        .time = (cpFloat)r->now.tick * r->rules.dt + r->rules.dt,
+        .impulse = left,
+        .broke = true,
+    };
+    return list_push(r->heap, &r->bumps, (rigid_bump){told, proxy_is_lazy(pane)}) && break_pair(r, b, p);
 }
 
 static bool falls_short(const rigid *r, const contact_note *note) {
@@ -152,7 +195,7 @@ static bool falls_short(const rigid *r, const contact_note *note) {
 }
 
 bool undo_unreached_breaks(rigid *r) {
-    for (size_t i = 0; r->any_brittle && i < r->brittle.count; i++) {
+    for (size_t i = 0; i < r->brittle.count; i++) {
         const brittle_contact *c = &r->brittle.items[i];
         if (!(r->marks.items[c->place] & MARK_BROKE) || !falls_short(r, &r->notes.items[c->place]))
             continue;

@@ -193,12 +193,34 @@ static void give_way(const rigid *r, awake_body *b, const obstacle *o, bool may_
     }
 }
 
+/* Finds the first obstacle that the body does not break. False when memory runs out. */
+static bool find_obstacle(rigid *r, const awake_body *b, obstacle *o) {
+    for (bool broke = true; broke;) {
+        *o = scan_body(r, b, SCAN_OBSTACLES).first;
+        if (!o->proxy || proxy_strength(o->proxy) == 0 || proxy_is_rigid(o->proxy) || is_after_lazy(r))
+            break;
+        faced_hull_room room;
+        shape_pair p;
+        passage found;
+        place_obstacle(r, o, &room, &p);
+        if (!goes_too_deep(r, &p, &found))
+            break;
+        if (!break_in_path(r, o->shape, o->proxy, &found.hit, &broke))
+            return false;
+    }
+    return true;
+}
+
 /* Changes a body's path until it passes through nothing that outranks it. */
 static bool settle(rigid *r, awake_body *b) {
     cpVect solved_travel = b->travel;
     cpFloat rank = b->rank;
     int round = 0;
-    for (obstacle o; round < MOST_ROUNDS && (o = scan_body(r, b, SCAN_OBSTACLES).first).proxy; round++) {
+    for (obstacle o; round < MOST_ROUNDS; round++) {
+        if (!find_obstacle(r, b, &o))
+            return false;
+        if (!o.proxy)
+            break;
         give_way(r, b, &o, round < SLIDING_ROUNDS);
         rank =
             cpfmax(rank, o.other_shape == NOT_AWAKE ? IMMOVABLE_RANK

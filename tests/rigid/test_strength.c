@@ -266,8 +266,47 @@ START_TEST(only_a_rigid_body_breaks_a_shape_and_the_weaker_gives_way) {
 }
 END_TEST
 
-/* The crate is struck and reaches the pane within one tick, so the paths of both are cut short. */
-START_TEST(a_ram_that_is_held_up_before_a_pane_pays_for_it_once) {
+/* The crate is struck and reaches the pane within one tick, so the solver has no contact for it. */
+START_TEST(a_crate_that_is_pushed_through_a_pane_stays_before_its_pusher) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    for (int round = 0; round < 8; round++) {
+        cpFloat speed = round % 2 ? 128 : 1000;
+        pane_at(s, 0, speed);
+        weft_object *crate = ram_at(s, -0.8, 0);
+        weft_object *pusher =
+            stage_mover(s, CRATE, cpv(-2 - speed * round / 480, 0), cpv(speed, 0), WEFT_PUSH);
+        replayed_step(s, 10);
+        assert_breaks(s, 1, speed);
+        assert_near(stage_position(s, crate).x - stage_position(s, pusher).x, 1, 0.05);
+        assert_near(stage_velocity(s, crate).x, speed, 0.01 * speed);
+        clear(s);
+    }
+    stage_close(s);
+}
+END_TEST
+
+/* A wall that the solver did not foresee cuts short the path of the crate, and so that of the ram. */
+START_TEST(a_ram_that_is_cut_short_before_a_pane_does_not_break_it) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    pane_at(s, 0, 100);
+    stage_body(s, figure_box(cpv(-0.02, 3.1), cpv(0.02, 5)), (weft_body_def){WEFT_STATIC});
+    weft_body_def tall = {WEFT_RIGID, {-0.8, 0}, .mass = RAM_MASS, .fixed_rotation = true};
+    weft_object *crate = stage_body(s, figure_box(cpv(-0.5, -1), cpv(0.5, 4)), tall);
+    weft_object *ram = ram_at(s, -3, 1000);
+    uint64_t id = weft_id(s->w, ram);
+    replayed_step(s, 1);
+    cpFloat taken = 0;
+    for (int i = 0; i < s->event_count; i++) {
+        taken += s->events[i].broke ? s->events[i].impulse / s->scale : 0;
+        assert_that(!s->events[i].broke || s->events[i].other_id != id);
+    }
+    assert_that(stage_position(s, ram).x < -1);
+    assert_near(stage_velocity(s, ram).x + stage_velocity(s, crate).x, 1000 - taken / RAM_MASS, 0.1);
+    stage_close(s);
+}
+END_TEST
+
+START_TEST(a_ram_that_knocks_a_crate_through_a_pane_pays_for_it_once) {
     stage *s = replayed_stage_open(_i, cpvzero);
     const cpFloat speeds[] = {10, 100, 300, 1000, 10000};
     for (size_t i = 0; i < COUNT_OF(speeds); i++) {
@@ -328,7 +367,9 @@ Suite *test_suite(void) {
                                   what_is_joined_to_a_light_tip_drives_it_through,
                                   a_lazy_pane_breaks_on_a_rigid_body_that_it_runs_into,
                                   a_turning_pane_breaks_once_in_each_pass,
-                                  a_ram_that_is_held_up_before_a_pane_pays_for_it_once,
+                                  a_crate_that_is_pushed_through_a_pane_stays_before_its_pusher,
+                                  a_ram_that_is_cut_short_before_a_pane_does_not_break_it,
+                                  a_ram_that_knocks_a_crate_through_a_pane_pays_for_it_once,
                                   a_character_goes_through_what_it_has_broken,
                                   only_a_rigid_body_breaks_a_shape_and_the_weaker_gives_way};
     return stage_suite("strength", tests, COUNT_OF(tests));
