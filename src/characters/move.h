@@ -35,13 +35,14 @@ typedef struct move {
     /* For move_settle. */
     bool walks, ends_grounded;
     anchor anchor;
-    cpVect carried;  /* The ground's velocity, without its belt. */
-    cpVect tangent;  /* Of the ground, at the walk's end. */
-    cpFloat covered; /* Along the ground. */
-    cpFloat owed;    /* What is left of the walk, for when the body that it pushes has moved. */
-    cpFloat goal;    /* Where its line should end, sideways. */
-    cpFloat raised;  /* How far above the walk's end its line ends. */
-    cpFloat slide;   /* The most that a landing on a slope can move it sideways. */
+    cpVect carried;      /* The ground's velocity, without its belt. */
+    cpVect tangent;      /* Of the ground, at the walk's end. */
+    cpFloat covered;     /* Along the ground. */
+    cpFloat owed;        /* What is left of the walk, for when the body that it pushes has moved. */
+    cpFloat goal;        /* Where its line should end, sideways. */
+    cpFloat raised;      /* How far above the walk's end its line ends. */
+    cpFloat slide;       /* The most that a landing on a slope can move it sideways. */
+    cpFloat most_upward; /* The speed that a flight may end with. */
 
     grip weight, push;
     cpFloat mass_beyond;              /* Of the bodies that the pushed one pushes in turn. */

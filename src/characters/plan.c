@@ -227,8 +227,25 @@ static void stop_sideways(planner *k, const surface *wall) {
         push(k, wall, wished * (1 - wall->distance), wished);
 }
 
-/* Returns what it first meets. */
-static surface plan_flight(planner *k, cpVect velocity) {
+/* A slanting ceiling may lead a rigid character down to a floor. If it kept pressing into that wedge, the
+ * solver would hold it there, off the floor. `relative` is its travel, as the ceiling sees it. */
+static void stop_in_wedge(planner *k, const surface *ceiling, cpVect relative) {
+    const probe *p = k->probe;
+    move *m = &k->move;
+    cpFloat wished = probe_sideways(p, relative);
+    cpVect along = cpvperp(ceiling->normal), reached = cpvmult(relative, ceiling->distance);
+    if (probe_sideways(p, along) * wished < 0)
+        along = cpvneg(along);
+    cpFloat length = cpvdot(cpvsub(relative, reached), along);
+    if (probe_sideways(p, ceiling->normal) * wished >= 0 || length <= 0)
+        return;
+    surface floor = probe_cast(p, cpvadd(m->position, reached), along, length).items[0];
+    cpFloat room = probe_sideways(p, cpvadd(reached, cpvmult(along, floor.distance)));
+    if (floor.proxy && is_walkable(p, floor.normal) && fabs(room) < fabs(wished))
+        m->velocity = cpvadd(m->velocity, cpvmult(p->right, (room - wished) / p->dt));
+}
+
+static void plan_flight(planner *k, cpVect velocity) {
     const probe *p = k->probe;
     move *m = &k->move;
     cpFloat wished = probe_sideways(p, velocity), yielded = yield_to_knock(k, wished);
@@ -236,13 +253,17 @@ static surface plan_flight(planner *k, cpVect velocity) {
     cpVect travel = cpvmult(m->velocity, p->dt);
     surface first = probe_flight(p, m->position, travel);
     if (!first.proxy)
-        return first;
+        return;
+    if (probe_height(p, first.normal) > UPRIGHT && fabs(probe_sideways(p, first.normal)) > UPRIGHT)
+        m->most_upward =
+            cpfmax(probe_height(p, m->velocity), probe_height(p, velocity_of(k, first.proxy, first.point)));
     cpVect relative = cpvsub(travel, probe_travel_of(p, first.proxy));
     if (ground_on(p, cpvadd(m->position, cpvmult(relative, first.distance)), &first).proxy)
         m->slide = cpvlength(relative) * fabs(probe_sideways(p, first.normal));
     else if (is_rigid_wall(p, &first) || probe_height(p, first.normal) > (p->is_rigid ? -UPRIGHT : UPRIGHT))
         stop_sideways(k, &first);
-    return first;
+    else if (p->is_rigid)
+        stop_in_wedge(k, &first, relative);
 }
 
 static bool is_one_way(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
@@ -251,7 +272,17 @@ static bool is_one_way(const probe *p, cpVect at, const moving_shape *other, con
 }
 
 static bool is_within_one_way(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
-    return is_one_way(p, at, other, unused) && probe_distance(p, at, other).distance < -p->slop;
+    (void)unused;
+    return probe_is_within_one_way(p, at, other);
+}
+
+/* The solver would take a shallow passage that goes on downward for a landing, and lazy motion would stop at
+ * a seam in the ledge. Another ledge must still stop it, also if a wall takes away its sideways speed. */
+static bool is_in_free_passage(const planner *k) {
+    const probe *p = k->probe;
+    cpVect at = k->move.position, travel = cpvmult(k->move.velocity, p->dt);
+    return probe_any(p, at, 0, is_within_one_way, NULL) && !probe_lands_on_one_way(p, at, travel) &&
+           !probe_lands_on_one_way(p, at, cpvmult(p->up, probe_height(p, travel)));
 }
 
 /* It leaves a one-way shape by sinking into it too deep to stand. So one tick's wish is enough. */
@@ -295,7 +326,7 @@ static void stop_short(planner *k) {
 
 move move_plan(const probe *p, const body_tables *bodies, const character *record) {
     const body_state *s = state_at(&bodies->states, p->id);
-    planner k = {p, bodies, {p->view->tick, 0}, state_velocity(s), {.id = p->id}};
+    planner k = {p, bodies, {p->view->tick, 0}, state_velocity(s), {.id = p->id, .most_upward = INFINITY}};
     move *m = &k.move;
     m->origin = m->from = m->position = trajectory_position(&s->trajectory, k.now, p->dt);
     probe solid = *p;
@@ -313,10 +344,8 @@ move move_plan(const probe *p, const body_tables *bodies, const character *recor
     if (g.proxy && !takes_off(&k, record, &g, &velocity)) {
         plan_walk(&k, &g, probe_sideways(p, velocity));
     } else {
-        /* The solver would take a shallow passage that goes on downward for a landing. */
-        surface first = plan_flight(&k, velocity);
-        m->passes = p->is_rigid && !(first.proxy && (first.proxy->flags & PROXY_ONE_WAY)) &&
-                    probe_any(p, m->position, 0, is_within_one_way, NULL);
+        plan_flight(&k, velocity);
+        m->passes = is_in_free_passage(&k);
     }
     m->goal = probe_sideways(p, cpvadd(m->position, cpvmult(m->velocity, p->dt)));
     if (p->is_rigid)

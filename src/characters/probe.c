@@ -5,6 +5,8 @@
 
 /* The sine of the angle within which a surface is nearly parallel to a shift. */
 #define NEARLY_PARALLEL 0.3
+/* The sine of the angle within which a normal is that of a face. */
+#define FLUSH_SINE 1e-6
 /* 89.9 degrees. Rounding must not make ground of an upright wall. */
 #define STEEPEST_GROUND 1.569
 
@@ -125,11 +127,39 @@ static void keep(surfaces *all, surface s) {
     all->count += all->count < room;
 }
 
+static bool is_face_normal(hull h, cpVect normal) {
+    uint32_t at = farthest_vertex(h, normal);
+    for (uint32_t i = 0; i < h.count; i++) {
+        cpVect edge = cpvsub(h.vertices[i], h.vertices[at]);
+        if (i != at && fabs(cpvdot(edge, normal)) <= FLUSH_SINE * cpvlength(edge))
+            return true;
+    }
+    return false;
+}
+
+bool probe_is_within_one_way(const probe *p, cpVect at, const moving_shape *other) {
+    return (other->proxy->flags & PROXY_ONE_WAY) && probe_distance(p, at, other).distance < -p->slop;
+}
+
+static bool continues_ledge(const probe *p, cpVect at, const moving_shape *other, const void *corner) {
+    const surface *s = corner;
+    cpVect point = cpvsub(s->point, probe_position_of(p, other));
+    return probe_is_within_one_way(p, at, other) &&
+           hull_distance((hull){&cpvzero, 1, 0}, point, other->hull).distance <= p->slack;
+}
+
+/* A one-way ledge may be made of many shapes. While it passes through one, the corner of the next is a seam.
+ */
+static bool is_seam_in_passage(const probe *p, cpVect at, const surface *s, hull outline) {
+    return (s->proxy->flags & PROXY_ONE_WAY) && !is_face_normal(outline, s->normal) &&
+           probe_any(p, at, 0, continues_ledge, s);
+}
+
 typedef struct cast {
     hull shape;
     cpVect from, velocity;
     cpFloat limit;
-    bool others_move;
+    bool others_move, only_one_way;
 } cast;
 
 /* How far a lift that is not yet in its path may come toward it in one tick, in metres. Past that, lazy
@@ -143,6 +173,8 @@ static surfaces sweep(const probe *p, cast c) {
     neighbours near;
     neighbours_start(&near, p, box_grown(box, c.others_move ? FLIGHT_MARGIN * p->meter : 0));
     for (moving_shape other; neighbours_next(&near, &other);) {
+        if (c.only_one_way && !(other.proxy->flags & PROXY_ONE_WAY))
+            continue;
         cpVect position = probe_position_of(p, &other);
         cpVect velocity = c.others_move ? cpvsub(c.velocity, probe_travel_of(p, other.proxy)) : c.velocity;
         impact hit;
@@ -150,8 +182,12 @@ static surfaces sweep(const probe *p, cast c) {
                         &hit) ||
             (hit.inside && !hit.deepening) || !shape_blocks(&other, hit.normal, hit.depth > p->slop))
             continue;
-        keep(&all, (surface){other.proxy, hit.time, hit.sink_time, hit.inside ? hit.depth : 0,
-                             cpvadd(hit.point, position), hit.normal});
+        surface met = {
+            other.proxy, hit.time, hit.sink_time, hit.inside ? hit.depth : 0, cpvadd(hit.point, position),
+            hit.normal};
+        bool is_ray = c.shape.vertices != p->shape.vertices;
+        if (is_ray || !is_seam_in_passage(p, cpvadd(c.from, cpvmult(velocity, hit.time)), &met, other.hull))
+            keep(&all, met);
     }
     return all;
 }
@@ -166,6 +202,10 @@ surface probe_ray(const probe *p, cpVect from, cpVect heading, cpFloat length) {
 
 surface probe_flight(const probe *p, cpVect from, cpVect travel) {
     return sweep(p, (cast){p->shape, from, travel, 1, true}).items[0];
+}
+
+bool probe_lands_on_one_way(const probe *p, cpVect from, cpVect travel) {
+    return sweep(p, (cast){p->shape, from, travel, 1, true, true}).count > 0;
 }
 
 cpVect probe_shift(const probe *p, cpVect from, cpVect heading, cpFloat length) {

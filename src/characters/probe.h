@@ -59,6 +59,8 @@ surfaces probe_cast(const probe *p, cpVect from, cpVect heading, cpFloat length)
 surface probe_ray(const probe *p, cpVect from, cpVect heading, cpFloat length);
 /* Over one tick, in which lazy bodies move too. The distance is a share of the tick. */
 surface probe_flight(const probe *p, cpVect from, cpVect travel);
+/* Whether that flight meets a one-way shape's solid side, whatever else is in its way. */
+bool probe_lands_on_one_way(const probe *p, cpVect from, cpVect travel);
 /* Moves it as far as it can go, sliding along what is nearly parallel. Returns where it ends. */
 cpVect probe_shift(const probe *p, cpVect from, cpVect heading, cpFloat length);
 
@@ -75,6 +77,9 @@ static inline cpVect probe_position_of(const probe *p, const moving_shape *other
 
 /* Between its shape and another. The point is in the other's frame. */
 separation probe_distance(const probe *p, cpVect at, const moving_shape *other);
+
+/* Whether the other is one-way, and it is too deep in that to stand on it. */
+bool probe_is_within_one_way(const probe *p, cpVect at, const moving_shape *other);
 
 static inline cpFloat probe_height(const probe *p, cpVect v) {
     return cpvdot(v, p->up);

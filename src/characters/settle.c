@@ -55,11 +55,14 @@ static ground end_walk(const probe *p, const body_tables *bodies, move *m, cpVec
     return g;
 }
 
-/* On a slope, the rest of its fall has slid it downhill. It takes that back. */
+/* On a slope, the rest of its fall has slid it downhill. It takes that back. Nor may a slope or a corner turn
+ * its run into a higher jump. */
 static ground end_flight(const probe *p, const body_tables *bodies, move *m, cpVect velocity) {
     cpFloat wished = probe_sideways(p, m->velocity);
     bool slid = m->slide > p->tolerance && cpvdist(velocity, m->velocity) > LEAST_DISTURBANCE * p->meter;
     ground g = slid ? ground_below(p, m->from, m->slide + p->slop) : ground_underfoot(p, m->from);
+    if (probe_height(p, velocity) > m->most_upward)
+        velocity = cpvadd(velocity, cpvmult(p->up, m->most_upward - probe_height(p, velocity)));
     m->velocity = velocity;
     if (!g.proxy || ground_is_passed(p, bodies, &g, velocity))
         return (ground){0};
