@@ -330,6 +330,79 @@ START_TEST(casts_are_batched_and_workers_change_nothing) {
 }
 END_TEST
 
+static const weft_character_def trot = {.velocity = {3, 0}, .step_height = 0.3};
+
+static weft_tick trotter_think(weft_world *w, weft_object *self, void *data, weft_event why) {
+    (void)data, (void)why;
+    assert_that(weft_move_character(w, self, trot).grounded);
+    return 1;
+}
+
+START_TEST(think_moves_it_and_a_fork_leaves_the_base_alone) {
+    static const weft_type trotter = {.name = "trotter", .think = trotter_think};
+    weft_world *w = open_with_floor((weft_world_def){0});
+    fixture_body(w, (weft_body_def){WEFT_STATIC, .shape = slab(1, 0, 9, 0.2)});
+    weft_object *hero = weft_spawn(w, &trotter, NULL);
+    assert_ok(weft_set_body(w, hero, &lazy_box));
+    fixture_step(w, 10);
+    uint64_t before = weft_hash(w);
+    weft_layer *base = weft_enter(w, weft_fork(w));
+    fixture_step(w, 50);
+    assert_vect_near(weft_position(w, hero), cpv(3, 0.2), 1e-5);
+    uint64_t after = weft_hash(w);
+    assert_ok(weft_drop(w, weft_enter(w, base)));
+    assert_that(weft_hash(w) == before);
+    fixture_step(w, 50);
+    assert_that(weft_hash(w) == after);
+    fixture_close(w);
+}
+END_TEST
+
+typedef enum meddling { RESHAPE, REMOVE_GROUND, DESTROY, MEDDLINGS } meddling;
+
+static struct {
+    meddling what;
+    weft_object *hero, *ground;
+    int returns;
+} meddled;
+
+static void trotter_script(weft_world *w, weft_object *self, void *data) {
+    (void)data;
+    for (;; weft_yield(w))
+        meddled.returns += weft_move_character(w, self, trot).grounded;
+}
+
+static void meddler_script(weft_world *w, weft_object *self, void *data) {
+    (void)self, (void)data;
+    if (meddled.what == RESHAPE)
+        assert_ok(weft_set_shape(w, meddled.hero, 0, slab(-0.3, 0, 0.3, 0.5)));
+    else
+        assert_ok(weft_destroy(w, meddled.what == DESTROY ? meddled.hero : meddled.ground));
+}
+
+START_TEST(another_script_may_change_things_while_it_waits_for_its_batch) {
+    static const weft_type trotter = {.name = "trotter", .script = trotter_script};
+    static const weft_type meddler = {.name = "meddler", .script = meddler_script};
+    weft_world *w = fixture_open((weft_world_def){0});
+    meddled.what = (meddling)_i;
+    meddled.returns = 0;
+    meddled.ground = fixture_body(w, (weft_body_def){WEFT_STATIC, .shape = slab(-9, -1, 9, 0)});
+    fixture_body(w, (weft_body_def){WEFT_STATIC, .shape = slab(1, 0.6, 9, 2)});
+    meddled.hero = weft_spawn(w, &trotter, NULL);
+    assert_ok(weft_set_body(w, meddled.hero, &lazy_box));
+    weft_spawn(w, &meddler, NULL);
+    fixture_step(w, 60);
+    if (meddled.what == DESTROY)
+        assert_that(!weft_alive(w, meddled.hero));
+    else
+        assert_vect_near(weft_position(w, meddled.hero), cpv(meddled.what == RESHAPE ? 3 : 0.7, 0), 1e-5);
+    /* The first call sees the world as the tick found it, as a query does. */
+    if (meddled.what != DESTROY)
+        ck_assert_int_eq(meddled.returns, meddled.what == RESHAPE ? 60 : 1);
+    fixture_close(w);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("calls");
     tcase_add_test(tests, a_wrong_body_or_shape_is_refused_with_its_cause);
@@ -344,6 +417,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, extreme_wishes_leave_a_world_that_loads, 0, 40);
     tcase_add_loop_test(tests, a_crowd_in_rubble_never_sinks_into_anything, 0, 8);
     tcase_add_loop_test(tests, casts_are_batched_and_workers_change_nothing, 0, 2);
+    tcase_add_test(tests, think_moves_it_and_a_fork_leaves_the_base_alone);
+    tcase_add_loop_test(tests, another_script_may_change_things_while_it_waits_for_its_batch, 0, MEDDLINGS);
     Suite *suite = suite_create("character_calls");
     suite_add_tcase(suite, tests);
     return suite;
