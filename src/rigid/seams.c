@@ -52,16 +52,24 @@ typedef struct seam {
     cpVect stretch; /* From there to the manifold's other point, if that is as near. */
 } seam;
 
-/* The foot of a ramp lies on a floor too, but its face rises from there. */
+/* The foot of a ramp lies on a floor too, but its face rises from there. So does the curve of a round shape
+ * that is partly buried. */
 static bool rises_from(const rigid *r, const seam *s, const proxy *cover) {
-    if (cpvlengthsq(s->stretch) <= r->rules.graze * r->rules.graze)
+    cpFloat graze = r->rules.graze, radius = s->pair->swept.b.hull.radius;
+    if (radius <= graze && cpvlengthsq(s->stretch) <= graze * graze)
         return false;
     const faced_hull *own = &s->pair->swept.a.hull;
     hull_room room;
-    cpVect up = hull_distance((hull){own->vertices, own->count, own->radius},
-                              cpvsub(s->center, proxy_path_of(r, cover).start), hull_of(r, cover, &room))
-                    .normal;
-    return cpvdot(s->stretch, up) > r->rules.graze;
+    hull placed = hull_of(r, cover, &room);
+    cpVect origin = proxy_path_of(r, cover).start;
+    cpVect up =
+        hull_distance((hull){own->vertices, own->count, own->radius}, cpvsub(s->center, origin), placed)
+            .normal;
+    cpVect vertex = cpvsub(cpvsub(s->at.point, origin), cpvmult(s->at.outward, radius));
+    faced_hull outline = {placed.vertices, NULL, placed.count, placed.radius};
+    return cpvdot(s->stretch, up) > graze ||
+           (radius > graze &&
+            cpvdot(vertex, up) + radius > faced_hull_extent(&outline, up) + placed.radius + graze);
 }
 
 static bool is_covered(const rigid *r, const seam *s) {

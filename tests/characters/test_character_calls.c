@@ -416,6 +416,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, one_character_rides_on_another, 0, 2);
     tcase_add_loop_test(tests, extreme_wishes_leave_a_world_that_loads, 0, 40);
     tcase_add_loop_test(tests, a_crowd_in_rubble_never_sinks_into_anything, 0, 8);
+    tcase_add_loop_test(tests, a_crowd_in_rubble_never_sinks_into_anything, 61, 62);
     tcase_add_loop_test(tests, casts_are_batched_and_workers_change_nothing, 0, 2);
     tcase_add_test(tests, think_moves_it_and_a_fork_leaves_the_base_alone);
     tcase_add_loop_test(tests, another_script_may_change_things_while_it_waits_for_its_batch, 0, MEDDLINGS);

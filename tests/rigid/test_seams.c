@@ -174,8 +174,32 @@ START_TEST(a_disc_rolls_over_seams_without_slipping_or_slowing) {
 }
 END_TEST
 
+START_TEST(a_round_shape_that_bulges_from_the_floor_is_no_seam) {
+    const cpFloat radius = 0.7;
+    for (int trial = 0; trial < 32; trial++) {
+        cpFloat buried = 0.1 + 0.15 * (trial % 4), speed = 2 + 3 * (trial / 4 % 4),
+                length = trial < 16 ? 0 : 2;
+        weft_world *w = fixture_open((weft_world_def){.gravity = {0, -10}});
+        weft_shape bulge = length > 0 ? weft_segment(cpvzero, cpv(length, 0), radius) : weft_circle(radius);
+        fixture_body(w, (weft_body_def){WEFT_STATIC, .shape = box_between(-9, -1, 9, 0)});
+        fixture_body(w, (weft_body_def){WEFT_STATIC, {2, -buried}, .shape = bulge});
+        weft_object *box = fixture_body(
+            w, (weft_body_def){
+                   WEFT_RIGID, {0, 0.5}, {speed, 0}, .shape = weft_box(0.6, 1), .fixed_rotation = true});
+        for (int tick = 0; tick < 60; tick++) {
+            fixture_step(w, 1);
+            cpVect at = weft_position(w, box);
+            cpFloat aside = cpfmax(fabs(at.x - (2 + length / 2)) - 0.3 - length / 2, 0);
+            assert_that(hypot(aside, at.y - 0.5 + buried) > radius - 0.005);
+        }
+        fixture_close(w);
+    }
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF("seams", no_seam_slows_or_throws_a_body_at_any_speed, nor_under_fifty_times_its_weight,
                     nor_as_it_lands, a_low_step_or_a_wall_still_stops_a_body_that_lands_in_the_same_tick,
-                    a_disc_rolls_over_seams_without_slipping_or_slowing);
+                    a_disc_rolls_over_seams_without_slipping_or_slowing,
+                    a_round_shape_that_bulges_from_the_floor_is_no_seam);
 }
