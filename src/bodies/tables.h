@@ -14,6 +14,7 @@ typedef struct carry {
     cpVect normal; /* From the pusher to this body. */
     cpFloat speed; /* The pusher's, along the normal. */
     cpVect own;    /* The velocity that it has once it is let go. */
+    bool swept;    /* The push began at a shape that turns. */
 } carry;
 
 #define CARRY_MEMBERS(M)                            \
@@ -22,7 +23,8 @@ typedef struct carry {
     M(UNSIGNED, pusher_shape_index, 1, RANGE_INDEX) \
     M(VECTOR, normal, 1, RANGE_WITHIN(1.001))       \
     M(NUMBER, speed, 1, RANGE_WITHIN(MAX_SPEED))    \
-    M(VECTOR, own, 1, RANGE_WITHIN(MAX_SPEED))
+    M(VECTOR, own, 1, RANGE_WITHIN(MAX_SPEED))      \
+    M(BOOL, swept, 2)
 SCHEMA(carry, CARRY_MEMBERS)
 
 typedef struct body_tables {

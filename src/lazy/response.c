@@ -5,12 +5,21 @@
 /* The cosine beyond which a pushed body does not pass the push on. */
 #define LEAST_DRIVE 0.1
 
+/* A push that begins at a turning shape is made anew in each tick, so it takes more blocks than others. */
+enum { MOST_SWEPT_BLOCKS = 64 };
+
 static bool does(const response_body *x, contact_response response) {
     return x->proxy->response == response;
 }
 
-static bool yields(const response_body *x) {
-    return proxy_is_lazy(x->proxy) && !does(x, RESPONSE_PUSH) && x->blocks <= WEFT_MAX_BLOCKS;
+static bool sweeps(const response_body *x) {
+    return proxy_spins(x->proxy) || x->carry.swept;
+}
+
+static bool yields(const response_body *x, const response_body *other) {
+    bool swept = !does(x, RESPONSE_BOUNCE) && (sweeps(x) || sweeps(other));
+    return proxy_is_lazy(x->proxy) && !does(x, RESPONSE_PUSH) &&
+           x->blocks <= (swept ? MOST_SWEPT_BLOCKS : WEFT_MAX_BLOCKS);
 }
 
 static bool drives(const response_body *x, cpVect toward) {
@@ -51,6 +60,17 @@ static void keep_clear_of_pusher(response_body *x, carry pushed, cpVect normal, 
         1 / sine);
 }
 
+static carry carry_by(const response_body *other, const response_body *x, cpVect normal, cpFloat speed,
+                      cpVect own) {
+    return (carry){.pusher = other->proxy->id,
+                   .shape_index = x->proxy->shape_index,
+                   .pusher_shape_index = other->proxy->shape_index,
+                   .normal = normal,
+                   .speed = speed,
+                   .own = own,
+                   .swept = sweeps(other)};
+}
+
 /* x meets a surface of other's that goes on at surface_speed along normal, which points to x. */
 static void give_way(response_body *x, const response_body *other, cpVect normal, cpFloat surface_speed) {
     if (does(x, RESPONSE_BOUNCE)) {
@@ -65,8 +85,7 @@ static void give_way(response_body *x, const response_body *other, cpVect normal
     x->velocity = cpvadd(own, cpvmult(normal, surface_speed));
     x->carry = (carry){0};
     if (surface_speed > 0)
-        x->carry = (carry){other->proxy->id, x->proxy->shape_index, other->proxy->shape_index,
-                           normal,           surface_speed,         own};
+        x->carry = carry_by(other, x, normal, surface_speed, own);
     if (pushed.pusher)
         keep_clear_of_pusher(x, pushed, normal, surface_speed);
 }
@@ -87,21 +106,82 @@ static void yield_to_equal(response_body *x, const response_body *other, cpVect 
         give_way(x, other, normal, left);
 }
 
+/* Changes a velocity that keeps ahead of one push so that it keeps ahead of another too. */
+static bool outrun_both(cpVect *velocity, const carry *kept, const carry *other) {
+    cpFloat along = cpvdot(*velocity, other->normal), sine = cpvcross(kept->normal, other->normal);
+    cpFloat lack = other->speed - along;
+    if (lack <= VELOCITY_ROUNDING * other->speed)
+        return true;
+    if (cpvdot(kept->normal, other->normal) >= 0)
+        *velocity = cpvadd(*velocity, cpvmult(other->normal, lack));
+    else if (cpfabs(sine) >= NARROWEST_WEDGE)
+        *velocity = cpvadd(*velocity, cpvmult(cpvperp(kept->normal), lack / sine));
+    else
+        return false;
+    return true;
+}
+
+/* Its own velocity shoves nobody. */
+static void stop_sliding_into(response_body *x, cpVect toward) {
+    if (!x->carry.pusher || cpvdot(x->carry.own, toward) <= 0)
+        return;
+    x->carry.own = cpvzero;
+    x->velocity = cpvmult(x->carry.normal, x->carry.speed);
+}
+
+/* A turning face gives each body of a heap another velocity, so they would bump each other until one had used
+ * up its blocks, and was run over. Two that meet take one velocity instead, which keeps both ahead of their
+ * pushers. Neither changes its pusher, so no ring of them can push itself. */
+static bool move_as_one(response_body *a, response_body *b, cpVect normal) {
+    if (!(a->carry.swept || b->carry.swept) || does(a, RESPONSE_BOUNCE) || does(b, RESPONSE_BOUNCE))
+        return false;
+    stop_sliding_into(a, cpvneg(normal));
+    stop_sliding_into(b, normal);
+    bool a_leads =
+        !b->carry.pusher || (a->carry.pusher && cpvlengthsq(a->velocity) >= cpvlengthsq(b->velocity));
+    response_body *leader = a_leads ? a : b, *x = a_leads ? b : a;
+    cpVect velocity = leader->velocity, toward = a_leads ? cpvneg(normal) : normal;
+    cpFloat speed = cpvdot(velocity, toward);
+    if (x->carry.pusher ? !outrun_both(&velocity, &leader->carry, &x->carry) : speed <= 0)
+        return false;
+    if (!x->carry.pusher)
+        x->carry = carry_by(leader, x, toward, speed,
+                            does(x, RESPONSE_STOP) ? cpvzero : along_surface(x->velocity, toward));
+    a->velocity = b->velocity = velocity;
+    return true;
+}
+
+/* Where both could give way. */
+static void meet_as_equals(response_body *a, response_body *b, cpVect normal) {
+    const response_body a_before = *a, b_before = *b;
+    if (does(a, RESPONSE_BOUNCE) && does(b, RESPONSE_BOUNCE)) {
+        bounce_by_mass(a, b, normal);
+    } else {
+        yield_to_equal(a, &b_before, normal);
+        yield_to_equal(b, &a_before, cpvneg(normal));
+    }
+}
+
 static bool was_changed(const response_body *x, const response_body *before) {
     return !cpveql(x->velocity, before->velocity) || x->blocks != before->blocks;
 }
 
-static void count_block(response_body *x) {
-    if (++x->blocks > WEFT_MAX_BLOCKS || !(cpvlength(x->velocity) <= 2 * WEFT_MAX_COORDINATE))
+static void count_block(response_body *x, unsigned before) {
+    if (x->blocks >= (x->carry.swept ? MOST_SWEPT_BLOCKS : WEFT_MAX_BLOCKS) ||
+        !(cpvlength(x->velocity) <= 2 * WEFT_MAX_COORDINATE))
         jam(x);
+    x->blocks = x->blocks > before ? x->blocks : before + 1;
+    if (x->blocks > WEFT_MAX_BLOCKS)
+        x->carry.own = cpvzero;
 }
 
 bool respond(response_body *a, response_body *b, cpVect normal) {
     const response_body a_before = *a, b_before = *b;
-    bool a_gives = yields(a), b_gives = yields(b);
+    bool a_gives = yields(a, b), b_gives = yields(b, a);
     if (!a_gives && !b_gives)
         return false;
-    if (a_gives && b_gives && drives(a, cpvneg(normal)) != drives(b, normal)) {
+    bool joined = a_gives && b_gives && move_as_one(a, b, normal);
+    if (!joined && a_gives && b_gives && drives(a, cpvneg(normal)) != drives(b, normal)) {
         a_gives = drives(b, normal);
         b_gives = !a_gives;
     }
@@ -109,16 +189,13 @@ bool respond(response_body *a, response_body *b, cpVect normal) {
         give_way(a, b, normal, cpvdot(b->velocity, normal));
     } else if (!a_gives) {
         give_way(b, a, cpvneg(normal), cpvdot(a->velocity, cpvneg(normal)));
-    } else if (does(a, RESPONSE_BOUNCE) && does(b, RESPONSE_BOUNCE)) {
-        bounce_by_mass(a, b, normal);
-    } else {
-        yield_to_equal(a, &b_before, normal);
-        yield_to_equal(b, &a_before, cpvneg(normal));
+    } else if (!joined) {
+        meet_as_equals(a, b, normal);
     }
     bool a_changed = was_changed(a, &a_before), b_changed = was_changed(b, &b_before);
     if (a_changed || (a_gives && !b_changed))
-        count_block(a);
+        count_block(a, a_before.blocks);
     if (b_changed || (b_gives && !a_changed))
-        count_block(b);
+        count_block(b, b_before.blocks);
     return true;
 }

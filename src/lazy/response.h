@@ -13,7 +13,8 @@ typedef struct response_body {
     cpFloat mass;
     cpVect velocity;
     carry carry;
-    unsigned blocks; /* In this tick. Past WEFT_MAX_BLOCKS it is jammed: it stands still, as a wall. */
+    /* In this tick. Past WEFT_MAX_BLOCKS it is jammed: it stands still, as a wall, unless it is swept. */
+    unsigned blocks;
 } response_body;
 
 /* normal points from b to a, and they approach along it. Returns false if neither gives way, so that one

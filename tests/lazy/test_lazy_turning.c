@@ -211,20 +211,24 @@ START_TEST(a_closing_door_squeezes_a_crate_along_a_floor_and_then_crushes_it) {
 }
 END_TEST
 
-START_TEST(a_drum_holds_what_tumbles_in_it) {
-    stage *s = replayed_stage_open(_i, cpvzero);
-    figure sides[4], placed[4];
+static weft_object *square_drum(stage *s, cpFloat spin, figure sides[4]) {
+    figure placed[4];
     weft_shape shapes[4];
     for (int i = 0; i < 4; i++) {
         sides[i] = figure_placed(figure_box(cpv(3, -3.2), cpv(3.2, 3.2)), cpvzero, i * CP_PI / 2);
         placed[i] = stage_figure(s, sides[i]);
         shapes[i] = figure_shape(&placed[i]);
     }
-    weft_object *drum = fixture_body(s->w, (weft_body_def){.position = s->origin,
-                                                           .shapes = shapes,
-                                                           .shape_count = 4,
-                                                           .on_bump = WEFT_PUSH,
-                                                           .spin = 1 + _i % 3});
+    return fixture_body(
+        s->w,
+        (weft_body_def){
+            .position = s->origin, .shapes = shapes, .shape_count = 4, .on_bump = WEFT_PUSH, .spin = spin});
+}
+
+START_TEST(a_drum_holds_what_tumbles_in_it) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    figure sides[4];
+    weft_object *drum = square_drum(s, 1 + _i % 3, sides);
     figure load = _i % 4 < 2 ? BALL : CRATE;
     weft_object *tumbling = stage_mover(s, load, cpvzero, cpvzero, _i % 5 ? WEFT_SLIDE : WEFT_BOUNCE);
     for (int tick = 0; tick < 400; tick++) {
@@ -235,6 +239,71 @@ START_TEST(a_drum_holds_what_tumbles_in_it) {
         assert_that(cpvlength(stage_position(s, tumbling)) < 3 * sqrt(2));
     }
     ck_assert_int_gt(s->event_count, 10);
+    stage_close(s);
+}
+END_TEST
+
+enum { HEAP = 12 };
+
+static figure heap_figure(int index) {
+    return index % 3 ? figure_circle(cpvzero, 0.3) : figure_box(cpv(-0.3, -0.3), cpv(0.3, 0.3));
+}
+
+static void fill_heap(stage *s, dice *d, cpVect corner, weft_object **heap) {
+    for (int i = 0; i < HEAP; i++) {
+        int column = i % 3, row = i / 3;
+        cpVect place = cpvadd(cpvadd(corner, cpvmult(cpv(column, row), 0.9)), dice_point(d, 0.1));
+        heap[i] = stage_mover(s, heap_figure(i), place, cpvzero, dice_one_in(d, 3) ? WEFT_STOP : WEFT_SLIDE);
+    }
+}
+
+static void assert_heap_is_clear(const stage *s, weft_object *const *heap, weft_object *pusher, figure f) {
+    cpFloat least = INFINITY;
+    for (int i = 0; i < HEAP; i++) {
+        least = cpfmin(least, distance_between(s, heap[i], heap_figure(i), pusher, f));
+        for (int j = 0; j < i; j++)
+            if (cpvdist(stage_position(s, heap[i]), stage_position(s, heap[j])) < 0.9)
+                least = cpfmin(least, distance_between(s, heap[i], heap_figure(i), heap[j], heap_figure(j)));
+    }
+    if (least < -3e-6)
+        ck_abort_msg("shapes overlap by %g at tick %d", -least, (int)weft_now(s->w));
+}
+
+START_TEST(a_gate_sweeps_a_heap_and_runs_over_none_of_it) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    dice d = {(uint64_t)_i};
+    figure bar = figure_box(cpv(-60, -0.1), cpv(60, 0.1));
+    weft_object *gate = turner(s, bar, 1 + _i % 3 * 2), *heap[HEAP];
+    fill_heap(s, &d, cpv(2, 0.7), heap);
+    for (int tick = 0; tick < 100; tick++) {
+        (tick % 20 ? stage_step : replayed_step)(s, 1);
+        assert_heap_is_clear(s, heap, gate, bar);
+    }
+    assert_ok(weft_set_spin(s->w, gate, 0));
+    replayed_step(s, 2);
+    for (int i = 0; i < HEAP; i++) {
+        assert_that(cpvunrotate(stage_position(s, heap[i]), cpvforangle(weft_angle(s->w, gate))).y > 0);
+        assert_vect_near(stage_velocity(s, heap[i]), cpvzero, s->slack);
+    }
+    stage_close(s);
+}
+END_TEST
+
+START_TEST(a_drum_holds_a_heap_that_is_steered_downward) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    dice d = {(uint64_t)_i};
+    figure sides[4];
+    weft_object *drum = square_drum(s, _i % 3 ? 0.5 : -4, sides), *heap[HEAP];
+    fill_heap(s, &d, cpv(-1, -2.2), heap);
+    for (int tick = 0; tick < 100; tick++) {
+        for (int i = 0; i < HEAP; i++)
+            stage_set_velocity(s, heap[i], cpvadd(stage_velocity(s, heap[i]), cpv(0, -0.3)));
+        (tick % 20 ? stage_step : replayed_step)(s, 1);
+        for (int i = 0; i < 4; i++)
+            assert_heap_is_clear(s, heap, drum, sides[i]);
+    }
+    for (int i = 0; i < HEAP; i++)
+        assert_that(cpvlength(stage_position(s, heap[i])) < 3 * sqrt(2));
     stage_close(s);
 }
 END_TEST
@@ -353,6 +422,8 @@ Suite *test_suite(void) {
                                   a_bare_blade_at_the_greatest_spin_passes_through_no_speck,
                                   a_closing_door_squeezes_a_crate_along_a_floor_and_then_crushes_it,
                                   a_drum_holds_what_tumbles_in_it,
+                                  a_gate_sweeps_a_heap_and_runs_over_none_of_it,
+                                  a_drum_holds_a_heap_that_is_steered_downward,
                                   the_seams_of_a_turning_platform_stop_nothing,
                                   a_one_way_platform_turns_its_solid_side,
                                   a_sensor_hears_each_pass_at_its_time,
