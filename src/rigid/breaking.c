@@ -1,6 +1,6 @@
 #include "rigid/breaking.h"
 
-#include "rigid/obstacles.h"
+#include "rigid/edits.h"
 
 /* The share of a strength that the rounding of floats may leave of it. */
 #define STRENGTH_ROUNDING 1e-5
@@ -150,20 +150,59 @@ static cpFloat strength_left(const rigid *r, const awake_body *b, const proxy *p
     return proxy_strength(pane);
 }
 
-bool break_in_path(rigid *r, uint32_t shape, const proxy *pane, const sweep_hit *hit, bool *broke) {
-    awake_body *b = body_of_shape(r, shape);
-    const manifold *m = &hit->manifold;
+/* How an obstacle moves along a normal at a point, and how an impulse there changes that. */
+typedef struct obstacle_response {
+    cpFloat speed, lever, inverse_mass, inverse_moment;
+} obstacle_response;
+
+static obstacle_response response_of_obstacle(const rigid *r, const obstacle *o, cpVect point,
+                                              cpVect normal) {
+    if (!proxy_is_rigid(o->proxy))
+        return (obstacle_response){
+            cpvdot(proxy_velocity_at(current_states(r), o->proxy, point, r->now, r->rules.dt), normal)};
+    const body_state *s = store_state(r->store, o->proxy->id);
+    const awake_body *b = o->other_shape == NOT_AWAKE ? NULL : body_of_shape(r, o->other_shape);
+    cpFloat lever = b ? cpvcross(cpvsub(point, cpvadd(b->center, cpvmult(b->travel, o->time))), normal)
+                      : state_lever(s, point, normal, r->now, r->rules.dt);
+    return (obstacle_response){cpvdot(s->rigid.velocity, normal) + s->rigid.spin * lever, lever,
+                               1 / s->body->mass, body_inertia_of(s->body)->inverse_moment};
+}
+
+static bool knock_obstacle(rigid *r, const obstacle *o, obstacle_response response, cpVect normal,
+                           cpFloat impulse) {
+    if (!heap_ready(r->heap))
+        return false;
+    rigid_motion *motion = rigid_motion_edit(r->heap, r->state, r->store, o->proxy->id);
+    motion->velocity = cpvadd(motion->velocity, cpvmult(normal, impulse * response.inverse_mass));
+    motion->spin += response.lever * impulse * response.inverse_moment;
+    if (o->other_shape != NOT_AWAKE)
+        body_of_shape(r, o->other_shape)->restless = true;
+    return true;
+}
+
+bool break_in_path(rigid *r, const obstacle *o, const manifold *m, bool *broke) {
+    awake_body *b = body_of_shape(r, o->shape);
+    const proxy *own = r->awake.shapes.items[o->shape].proxy, *other = o->proxy,
+                *pane = weaker_side(own, other, 0).pane;
+    *broke = false;
+    if (proxy_strength(pane) == 0 || (pane == own && o->other_shape == NOT_AWAKE))
+        return true;
     const rigid_motion *motion = &b->record->rigid;
     cpVect arm = cpvlerp(m->points[0], m->points[m->count - 1], 0.5);
-    cpVect point = cpvadd(cpvadd(b->center, cpvmult(b->travel, hit->time)), arm);
-    cpVect pane_velocity = proxy_velocity_at(current_states(r), pane, point, r->now, r->rules.dt);
-    cpFloat lever = cpvcross(arm, m->normal), left = strength_left(r, b, pane);
-    cpFloat speed = cpvdot(cpvsub(motion->velocity, pane_velocity), m->normal) + motion->spin * lever;
-    *broke = speed / (b->inverse_mass + b->inverse_moment * lever * lever) > left;
+    cpVect point = cpvadd(cpvadd(b->center, cpvmult(b->travel, o->time)), arm);
+    obstacle_response theirs = response_of_obstacle(r, o, point, m->normal);
+    cpFloat lever = cpvcross(arm, m->normal),
+            left = strength_left(r, pane == own ? body_of_shape(r, o->other_shape) : b, pane);
+    cpFloat speed = cpvdot(motion->velocity, m->normal) + motion->spin * lever - theirs.speed;
+    cpFloat give = b->inverse_mass + b->inverse_moment * lever * lever + theirs.inverse_mass +
+                   theirs.inverse_moment * theirs.lever * theirs.lever;
+    *broke = speed / give > left;
     if (!*broke)
         return true;
-    push_body(r, shape, m->normal, lever, -left);
-    pair p = pair_of(r->awake.shapes.items[shape].proxy, pane);
+    if (proxy_is_rigid(other) && !knock_obstacle(r, o, theirs, m->normal, left))
+        return false;
+    push_body(r, o->shape, m->normal, lever, -left);
+    pair p = pair_of(own, other);
     contact_event told = {
         .kind = WEFT_BUMP,
         .pair = p,
@@ -174,7 +213,7 @@ bool break_in_path(rigid *r, uint32_t shape, const proxy *pane, const sweep_hit 
         .impulse = left,
         .broke = true,
     };
-    return list_push(r->heap, &r->bumps, (rigid_bump){told, proxy_is_lazy(pane)}) && break_pair(r, b, p);
+    return list_push(r->heap, &r->bumps, (rigid_bump){told, proxy_is_lazy(other)}) && break_pair(r, b, p);
 }
 
 static bool falls_short(const rigid *r, const contact_note *note) {

@@ -5,7 +5,7 @@
 #ifndef WEFT_RIGID_BREAKING_H
 #define WEFT_RIGID_BREAKING_H
 
-#include "rigid/shape_pair.h"
+#include "rigid/obstacles.h"
 
 /* These three are for any thread. */
 
@@ -31,9 +31,10 @@ void set_strength(rigid *r, const shape_pair *p, contact_note note, solver_conta
 
 /* After the solve: breaks the pairs that have taken all that they can. False when memory runs out. */
 bool break_contacts(rigid *r);
-/* For a static or lazy pane that a shape's solved path hits, though its free path gave the solver no contact.
- * Breaks the pair if the body's own momentum can. False when memory runs out. */
-bool break_in_path(rigid *r, uint32_t shape, const proxy *pane, const sweep_hit *hit, bool *broke);
+/* For what a shape's solved path hits, though its free path gave the solver no contact.
+ * `m` is their manifold at the obstacle's time. Breaks the pair if their own momenta can. False when memory
+ * runs out. */
+bool break_in_path(rigid *r, const obstacle *o, const manifold *m, bool *broke);
 /* After paths are cut short: a pair whose shapes no longer meet is whole again, and gets its impulse back. */
 bool undo_unreached_breaks(rigid *r);
 

@@ -197,7 +197,9 @@ static void give_way(const rigid *r, awake_body *b, const obstacle *o, bool may_
 static bool find_obstacle(rigid *r, const awake_body *b, obstacle *o) {
     for (bool broke = true; broke;) {
         *o = scan_body(r, b, SCAN_OBSTACLES).first;
-        if (!o->proxy || proxy_strength(o->proxy) == 0 || proxy_is_rigid(o->proxy) || is_after_lazy(r))
+        if (!o->proxy ||
+            !((o->proxy->flags | r->awake.shapes.items[o->shape].proxy->flags) & PROXY_RICH_SURFACE) ||
+            is_after_lazy(r))
             break;
         faced_hull_room room;
         shape_pair p;
@@ -205,7 +207,7 @@ static bool find_obstacle(rigid *r, const awake_body *b, obstacle *o) {
         place_obstacle(r, o, &room, &p);
         if (!goes_too_deep(r, &p, &found))
             break;
-        if (!break_in_path(r, o->shape, o->proxy, &found.hit, &broke))
+        if (!break_in_path(r, o, &found.hit.manifold, &broke))
             return false;
     }
     return true;

@@ -266,19 +266,33 @@ START_TEST(only_a_rigid_body_breaks_a_shape_and_the_weaker_gives_way) {
 }
 END_TEST
 
+/* Those that are put in it do not meet each other. */
+static void put_in_group(stage *s, weft_object *object) {
+    weft_shape shape;
+    assert_ok(weft_get_shape(s->w, object, 0, &shape));
+    shape.filter.group = 1;
+    assert_ok(weft_set_shape(s->w, object, 0, shape));
+}
+
 /* The crate is struck and reaches the pane within one tick, so the solver has no contact for it. */
 START_TEST(a_crate_that_is_pushed_through_a_pane_stays_before_its_pusher) {
     stage *s = replayed_stage_open(_i, cpvzero);
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < 12; round++) {
         cpFloat speed = round % 2 ? 128 : 1000;
-        pane_at(s, 0, speed);
+        bool is_rigid = round / 2 % 3, sleeps = round / 2 % 3 == 2;
+        weft_object *pane =
+            brittle(s, PANE, (weft_body_def){is_rigid ? WEFT_RIGID : WEFT_STATIC, .mass = 1000}, speed);
+        put_in_group(s, pane);
         weft_object *crate = ram_at(s, -0.8, 0);
+        stage_step(s, sleeps ? 60 : 0);
         weft_object *pusher =
             stage_mover(s, CRATE, cpv(-2 - speed * round / 480, 0), cpv(speed, 0), WEFT_PUSH);
+        put_in_group(s, pusher);
         replayed_step(s, 10);
         assert_breaks(s, 1, speed);
         assert_near(stage_position(s, crate).x - stage_position(s, pusher).x, 1, 0.05);
         assert_near(stage_velocity(s, crate).x, speed, 0.01 * speed);
+        assert_near(stage_velocity(s, pane).x, is_rigid ? speed / 1000 : 0, 1e-6 * speed);
         clear(s);
     }
     stage_close(s);
