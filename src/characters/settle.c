@@ -55,19 +55,47 @@ static ground end_walk(const probe *p, const body_tables *bodies, move *m, cpVec
     return g;
 }
 
+static bool is_sunk_in(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
+    (void)unused;
+    return !(other->proxy->flags & PROXY_ONE_WAY) && probe_distance(p, at, other).distance < -p->slop;
+}
+
+static bool is_sunk_in_fixed(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
+    return !proxy_is_rigid(other->proxy) && !proxy_is_lazy(other->proxy) && is_sunk_in(p, at, other, unused);
+}
+
+static cpVect cast_toward(const probe *p, cpVect from, cpVect to) {
+    cpFloat length = cpvdist(from, to);
+    if (length <= p->tolerance)
+        return from;
+    surface first = probe_cast(p, from, cpvmult(cpvsub(to, from), 1 / length), length).items[0];
+    return first.proxy ? cpvlerp(from, to, first.distance / length) : to;
+}
+
+/* The solver makes contacts for the free path, so one shape may turn a rigid character into another. It would
+ * seem crushed there. Returns where the second shape should have stopped it. */
+static cpVect end_of_deflection(const probe *p, const move *m) {
+    if (!p->is_rigid || !probe_any(p, m->from, 0, is_sunk_in_fixed, NULL) ||
+        probe_any(p, m->origin, 0, is_sunk_in, NULL))
+        return m->from;
+    cpVect turn = cast_toward(p, m->origin, cpvadd(m->origin, cpvmult(m->velocity, p->dt)));
+    return cast_toward(p, turn, m->from);
+}
+
 /* On a slope, the rest of its fall has slid it downhill. It takes that back. Nor may a slope or a corner turn
  * its run into a higher jump. */
 static ground end_flight(const probe *p, const body_tables *bodies, move *m, cpVect velocity) {
     cpFloat wished = probe_sideways(p, m->velocity);
     bool slid = m->slide > p->tolerance && cpvdist(velocity, m->velocity) > LEAST_DISTURBANCE * p->meter;
-    ground g = slid ? ground_below(p, m->from, m->slide + p->slop) : ground_underfoot(p, m->from);
+    m->position = end_of_deflection(p, m);
+    ground g = slid ? ground_below(p, m->position, m->slide + p->slop) : ground_underfoot(p, m->position);
     if (probe_height(p, velocity) > m->most_upward)
         velocity = cpvadd(velocity, cpvmult(p->up, m->most_upward - probe_height(p, velocity)));
     m->velocity = velocity;
     if (!g.proxy || ground_is_passed(p, bodies, &g, velocity))
         return (ground){0};
     cpFloat upward = probe_height(p, ground_velocity(p, bodies, &g));
-    cpFloat lost = wished * p->dt - probe_sideways(p, cpvsub(m->from, m->origin));
+    cpFloat lost = wished * p->dt - probe_sideways(p, cpvsub(m->position, m->origin));
     catch_up(p, m, &g, slid ? along_ground(p, &g, cpfclamp(lost, -m->slide, m->slide)) : 0);
     m->velocity =
         cpvadd(cpvmult(p->right, slid ? wished : probe_sideways(p, velocity)), cpvmult(p->up, upward));

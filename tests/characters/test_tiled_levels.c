@@ -96,6 +96,27 @@ START_TEST(it_comes_down_when_it_flies_into_a_low_doorway) {
 }
 END_TEST
 
+static void keeps_out_of_the_lintel(course *on, int tick) {
+    (void)tick;
+    cpVect at = feet(on);
+    cpFloat aside = 0.5 - (at.x + on->half_width - on->radius),
+            below = 0.5 - (at.y + on->height - on->radius);
+    assert_that(hypot(cpfmax(aside, 0), cpfmax(below, 0)) - on->radius > -0.005);
+    assert_that(!seen(on)->crushed);
+}
+
+START_TEST(a_landing_does_not_turn_a_ball_into_the_lintel_beside_it) {
+    enum { CIRCLE = 1, SHAPES = 3, BALLS = COURSE_VARIANTS / SHAPES };
+    open_on_floor(CIRCLE + SHAPES * (_i % BALLS));
+    int trial = _i / BALLS;
+    add_tiles(cpv(0.5, 0.5), 1, 10);
+    course_enter(&c, cpv(0.5 - c.half_width, 3 + 0.02 * trial));
+    wishes(&c)->run = 2;
+    course_run(&c, 55, keeps_out_of_the_lintel);
+    assert_vect_near(feet(&c), cpv(0.5 - sqrt(0.4 * 0.4 - 0.1 * 0.1), 0), 0.005);
+}
+END_TEST
+
 static void never_speeds_upward(course *on, int tick) {
     assert_that(speed_of(on, on->runner).y <= cpfmax(5 - FALL * (tick - 1), 0) + 1e-3);
 }
@@ -159,6 +180,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_ceiling_that_it_jumps_against_does_not_slow_its_run, 0, ALL);
     tcase_add_loop_test(tests, it_fits_a_doorway_of_its_own_height_and_no_lower_one, 0, 2 * ALL);
     tcase_add_loop_test(tests, it_comes_down_when_it_flies_into_a_low_doorway, 0, 3 * ALL);
+    tcase_add_loop_test(tests, a_landing_does_not_turn_a_ball_into_the_lintel_beside_it, 0, 2 * ALL);
     tcase_add_loop_test(tests, a_corner_does_not_turn_its_run_into_a_higher_jump, 0, 4 * ALL);
     tcase_add_loop_test(tests, it_drops_through_a_ledge_of_tiles_at_a_run, 0, LEDGE_KINDS * ALL);
     tcase_add_loop_test(tests, a_jump_that_falls_short_of_a_ledge_of_tiles_catches_on_no_seam, 0,
