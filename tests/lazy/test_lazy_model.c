@@ -46,6 +46,7 @@ typedef struct model {
     bool overlapping[CROWD_MOST][CROWD_MOST];
     bond bonds[CROWD_MOST][CROWD_MOST];
     push pushes[CROWD_MOST];
+    cpFloat ages[CROWD_MOST]; /* Of their trajectories, in seconds. */
     int tick, pushes_ended;
     /* In this tick. */
     int blocks[CROWD_MOST];
@@ -93,6 +94,24 @@ static cpFloat time_of_bond(const model *m, int first, int second) {
     return m->blocks[rider] >= 2 ? INFINITY : time_within(a, b, 2 * TOLERANCE_IN_METERS);
 }
 
+static cpFloat age_of_motion(const model *m, int index) {
+    return cpveql(m->c.members[index].velocity, cpvzero) ? INFINITY : m->ages[index];
+}
+
+/* Shapes that are within the tolerance meet at once only if they were so when their motion began. */
+static cpFloat delay_of_impact(const model *m, int first, int second, const impact *hit) {
+    const crowd_member *a = &m->c.members[first], *b = &m->c.members[second];
+    cpFloat age = cpfmin(age_of_motion(m, first), age_of_motion(m, second));
+    if (hit->time > 0 || hit->depth >= 0 || age == 0 || isinf(age))
+        return hit->time;
+    cpVect velocity = cpvsub(a->velocity, b->velocity);
+    cpVect shift = cpvsub(cpvsub(a->position, b->position), cpvmult(velocity, age));
+    impact seen;
+    return hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), TOLERANCE_IN_METERS, &seen)
+               ? cpfmax(seen.time - age, 0)
+               : 0;
+}
+
 static model_event next_of_pair(const model *m, int first, int second) {
     const crowd_member *a = &m->c.members[first], *b = &m->c.members[second];
     cpVect shift = cpvsub(a->position, b->position), velocity = cpvsub(a->velocity, b->velocity);
@@ -108,9 +127,9 @@ static model_event next_of_pair(const model *m, int first, int second) {
     } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit) &&
                (!solid || -cpvdot(velocity, hit.normal) > CREEP)) {
         e.kind = solid ? WEFT_BUMP : WEFT_ENTER;
-        e.delay = hit.time;
+        e.delay = delay_of_impact(m, first, second, &hit);
         e.normal = hit.normal;
-        e.lag = hit.sink_time - hit.time;
+        e.lag = hit.sink_time - e.delay;
         e.lift = !hit.inside && hit.depth > tolerance / 2 ? tolerance / 16 : 0;
     }
     return e;
@@ -206,6 +225,7 @@ static void redirect(model *m, int index, outcome next, cpVect lift) {
     if (!next.crushed && cpveql(next.velocity, member->velocity))
         return;
     m->blocks[index] += next.crushed ? WEFT_MAX_BLOCKS + 1 : 1;
+    m->ages[index] = 0;
     member->position = cpvadd(member->position, lift);
     member->velocity = is_wall(m, index) ? cpvzero : next.velocity;
     m->pushes[index] = is_wall(m, index) ? (push){0} : next.push;
@@ -229,6 +249,7 @@ static void let_go(model *m, int rider, int pusher) {
         return;
     m->c.members[rider].velocity = m->pushes[rider].own;
     m->pushes[rider] = (push){0};
+    m->ages[rider] = 0;
 }
 
 static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, cpFloat time) {
@@ -236,7 +257,8 @@ static void claim(stage *s, weft_event_kind kind, uint64_t one, uint64_t other, 
         weft_event *e = &s->events[i];
         bool same_pair = e->other_id == (one > other ? one : other) &&
                          e->object == weft_find(s->w, one > other ? other : one);
-        if (e->kind == kind && same_pair && fabs(e->time - time) < 1e3 * s->slack) {
+        bool creeps = e->kind == WEFT_BUMP && e->speed <= CREEP;
+        if (e->kind == kind && !creeps && same_pair && fabs(e->time - time) < 1e3 * s->slack) {
             *e = s->events[--s->event_count];
             return;
         }
@@ -254,6 +276,7 @@ static int follow_one_tick(model *m) {
         for (int i = 0; i < m->c.count; i++) {
             crowd_member *member = &m->c.members[i];
             member->position = cpvadd(member->position, cpvmult(member->velocity, cpfmin(e.delay, left)));
+            m->ages[i] += cpfmin(e.delay, left);
         }
         if (e.delay >= left)
             return events;
@@ -279,27 +302,45 @@ static int follow_one_tick(model *m) {
     }
 }
 
-static void compare_with_the_model(int frame, unsigned responses) {
+/* A push ends when its pusher's speed changes, which the model's own rounding must not be taken for. */
+static void adopt_speeds_of_pushes(model *m) {
+    const stage *s = m->c.s;
+    for (int i = 0; i < m->c.count; i++) {
+        push *p = &m->pushes[i];
+        if (!p->active)
+            continue;
+        const crowd_member *pusher = &m->c.members[p->by];
+        cpVect error = cpvsub(stage_velocity(s, weft_find(s->w, pusher->id)), pusher->velocity);
+        p->speed += cpvdot(error, p->normal);
+    }
+}
+
+static void steer(model *m, const crowd_member *member, cpVect velocity) {
+    stage_set_velocity(m->c.s, weft_find(m->c.s->w, member->id), velocity);
+    m->pushes[member - m->c.members] = (push){0};
+    m->ages[member - m->c.members] = 0;
+}
+
+static void compare_with_the_model(int seed, unsigned responses) {
     static model m;
     memset(&m, 0, sizeof m);
-    stage *s = stage_open(frame, (weft_world_def){0});
-    crowd_fill(&m.c, s, (crowd_def){30, 9, 8, responses, true}, (uint64_t)frame);
+    stage *s = stage_open(seed % STAGE_COUNT, (weft_world_def){0});
+    crowd_fill(&m.c, s, (crowd_def){30, 9, 8, responses, true}, (uint64_t)seed);
     int events = 0;
     for (int tick = 0; tick < 240; tick++) {
         const crowd_member *changed = &m.c.members[m.c.count - 1 - dice_below(&m.c.d, 30)];
         m.tick = tick;
-        if (tick % 3 == 0) {
-            stage_set_velocity(s, weft_find(s->w, changed->id), dice_point(&m.c.d, tick % 2 ? 20 : 1));
-            m.pushes[changed - m.c.members] = (push){0};
-        }
-        if (tick % 7 == 0 && !crowd_is_solid(changed))
+        if (tick % 3 == 0)
+            steer(&m, changed, dice_point(&m.c.d, tick % 2 ? 20 : 1));
+        if (tick % 7 == 0 && !crowd_is_solid(changed)) {
             assert_ok(
                 weft_teleport(s->w, weft_find(s->w, changed->id), stage_point(s, dice_point(&m.c.d, 9)), 0));
+            m.ages[changed - m.c.members] = 0;
+        }
         /* Pushers go through the walls, so they are sent back. */
         for (int i = m.c.count - 30; tick % 20 == 0 && i < m.c.count; i++)
             if (m.c.members[i].response == WEFT_PUSH)
-                stage_set_velocity(s, weft_find(s->w, m.c.members[i].id),
-                                   cpvsub(dice_point(&m.c.d, 6), m.c.members[i].position));
+                steer(&m, &m.c.members[i], cpvsub(dice_point(&m.c.d, 6), m.c.members[i].position));
         crowd_read(&m.c);
         stage_step(s, 1);
         events += follow_one_tick(&m);
@@ -309,6 +350,7 @@ static void compare_with_the_model(int frame, unsigned responses) {
         for (int i = m.c.count - 30; i < m.c.count; i++)
             assert_vect_near(stage_position(s, weft_find(s->w, m.c.members[i].id)), m.c.members[i].position,
                              1e3 * s->slack);
+        adopt_speeds_of_pushes(&m);
     }
     ck_assert_int_gt(events, 100);
     assert_that(!(responses & 1U << WEFT_PUSH) || m.pushes_ended > 0);
@@ -320,8 +362,17 @@ START_TEST(contacts_equal_those_of_a_model_that_tries_all_pairs) {
 }
 END_TEST
 
+static void compare_pushes(int seed) {
+    compare_with_the_model(seed,
+                           seed % 3 ? ALL_RESPONSES : 1U << WEFT_STOP | 1U << WEFT_SLIDE | 1U << WEFT_PUSH);
+}
+
 START_TEST(pushes_equal_those_of_a_model_that_tries_all_pairs) {
-    compare_with_the_model(_i, _i % 3 ? ALL_RESPONSES : 1U << WEFT_STOP | 1U << WEFT_SLIDE | 1U << WEFT_PUSH);
+    /* These have rows that last for ticks far from the origin, gaps within the tolerance, or a creep. */
+    const int delicate[] = {27, 39, 60, 69, 108, 147};
+    compare_pushes(_i);
+    if ((size_t)_i < COUNT_OF(delicate))
+        compare_pushes(delicate[_i]);
 }
 END_TEST
 
