@@ -192,7 +192,8 @@ static instant release_time(const relative_motion *c, const body_tables *t, inst
         now = no_sooner_than(now, (instant){start.tick + 1, 0});
     instant when = separation_time(c, RELEASE_TOLERANCES, now);
     if (r.gained != 0) {
-        cpFloat seconds = c->scale->tolerance / 4 / (PUSH_NOISE * r.speed);
+        cpFloat noise = cpfabs(r.gained) <= VELOCITY_ROUNDING * r.speed ? VELOCITY_ROUNDING : PUSH_NOISE;
+        cpFloat seconds = c->scale->tolerance / 4 / (noise * r.speed);
         instant drifted = no_sooner_than(instant_after(start, seconds, c->scale->dt), now);
         when = instant_before(drifted, when) ? drifted : when;
     }

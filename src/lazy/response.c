@@ -24,7 +24,7 @@ static bool yields(const response_body *x, const response_body *other) {
 
 static bool drives(const response_body *x, cpVect toward) {
     return x->carry.pusher && cpvdot(x->carry.normal, toward) > LEAST_DRIVE &&
-           cpvdot(x->velocity, toward) > 0;
+           cpvdot(x->velocity, toward) > VELOCITY_ROUNDING * cpvlength(x->velocity);
 }
 
 static void jam(response_body *x) {

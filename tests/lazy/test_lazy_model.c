@@ -196,7 +196,9 @@ static outcome at_surface(const model *m, int self, int other, cpVect normal, cp
 
 static bool passes_a_push_on(const model *m, int index, cpVect toward) {
     const push *p = &m->pushes[index];
-    return p->active && cpvdot(p->normal, toward) > 0.1 && cpvdot(m->c.members[index].velocity, toward) > 0;
+    cpVect velocity = m->c.members[index].velocity;
+    return p->active && cpvdot(p->normal, toward) > 0.1 &&
+           cpvdot(velocity, toward) > 1e-12 * cpvlength(velocity);
 }
 
 static bool must_yield(const model *m, int self, int other, cpVect normal) {
@@ -368,8 +370,8 @@ static void compare_pushes(int seed) {
 }
 
 START_TEST(pushes_equal_those_of_a_model_that_tries_all_pairs) {
-    /* These have rows that last for ticks far from the origin, gaps within the tolerance, or a creep. */
-    const int delicate[] = {27, 39, 60, 69, 108, 147};
+    /* These have lasting rows, gaps within the tolerance, or speeds that are only rounding. */
+    const int delicate[] = {27, 39, 60, 69, 108, 147, 167, 189};
     compare_pushes(_i);
     if ((size_t)_i < COUNT_OF(delicate))
         compare_pushes(delicate[_i]);
