@@ -11,7 +11,7 @@ WEFT_BEGIN_DECLARATIONS
 
 /** The most shapes in a body that moves. A static body may have any number. */
 #define WEFT_MAX_MOVING_SHAPES 256
-/** A lazy body that is blocked more often than this in one tick stops. */
+/** A lazy body that is blocked more often than this in one tick stops. A turning body may still push it. */
 #define WEFT_MAX_BLOCKS 8
 /** The most radians that a lazy body may turn in one tick: 90 a second, at 60 ticks a second. */
 #define WEFT_MAX_LAZY_TURN 1.5
