@@ -19,23 +19,17 @@ static weft_event_kind touch_between(const world_scale *scale, const moving_shap
                : WEFT_NO_EVENT;
 }
 
-/* What their spins add to the speed at which they close. */
-static cpFloat speed_of_turns(const world_scale *scale, const body_store *store, const proxy *own,
-                              const proxy *other, contact_geometry where) {
-    const table *states = &store->broadphase.states;
-    cpFloat speed = 0;
-    for (int side = 0; side < 2; side++) {
-        const proxy *p = side ? other : own;
-        cpVect arm = cpvsub(where.point,
-                            trajectory_position(proxy_trajectory(states, p), store_now(store), scale->dt));
-        speed += (side ? 1 : -1) * proxy_spin(states, p) * cpvcross(arm, where.normal);
-    }
-    return speed;
+/* What a spin adds to the speed of the touching point, along the normal. */
+static cpFloat speed_of_turn(const moving_shape *s, cpFloat spin, contact_geometry where, instant now,
+                             cpFloat dt) {
+    return spin * cpvcross(cpvsub(where.point, shape_position(s, now, dt)), where.normal);
 }
 
+/* Within a step b may be newer than the trees, which then know nothing of it. */
 bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b) {
     instant now = store_now(store);
     hull_room rooms[2];
+    cpFloat dt = m->scale->dt, own_spin = b->turns ? b->turning.spin : 0;
     m->touches.count = 0;
     EACH_PROXY (b->body, p) {
         moving_shape own = moving_shape_of(p, proxy_trajectory_in(b, p), &rooms[0]);
@@ -48,11 +42,13 @@ bool lazy_touching(lazy_motion *m, const body_store *store, const body_state *b)
             contact_geometry where;
             weft_event_kind kind = touch_between(m->scale, &own, &other, now, &where);
             if (kind)
-                where.speed += speed_of_turns(m->scale, store, p, other.proxy, where);
+                where.speed += speed_of_turn(&other, proxy_spin(&store->broadphase.states, other.proxy),
+                                             where, now, dt) -
+                               speed_of_turn(&own, own_spin, where, now, dt);
             pair sides = {shape_ref_of(p), shape_ref_of(other.proxy)};
             if (kind && !list_push(m->heap, &m->touches,
                                    (contact_event){kind, sides, where.point, where.normal, where.speed,
-                                                   (cpFloat)now.tick * m->scale->dt}))
+                                                   (cpFloat)now.tick * dt}))
                 return false;
         }
     }

@@ -178,6 +178,30 @@ START_TEST(touching_lists_supports_and_overlaps) {
 }
 END_TEST
 
+/* A beam of 4 by 1 on the floor, which turns about its middle. */
+static weft_tick lie_down_and_feel(weft_world *w, weft_object *self, void *data, weft_event why) {
+    (void)why;
+    weft_set_body(
+        w, self,
+        &(weft_body_def){.position = {0, 0.5}, .shape = weft_box(4, 1), .on_bump = WEFT_PUSH, .spin = 2});
+    diary *felt = data;
+    felt->count = (int)weft_touching(w, self, felt->events, MOST_HEARD);
+    return WEFT_FOREVER;
+}
+
+START_TEST(touching_works_for_a_body_made_in_this_tick) {
+    static const weft_type beam_type = {"beam", sizeof(diary), .think = lie_down_and_feel};
+    weft_world *w = fixture_open((weft_world_def){0});
+    weft_object *stone = fixture_body(w, (weft_body_def){WEFT_STATIC, {-1.5, -1}, .shape = weft_circle(1)});
+    weft_object *beam = weft_spawn(w, &beam_type, NULL);
+    fixture_step(w, 1);
+    const diary *felt = weft_read(w, beam);
+    assert_that(felt->count == 1 && felt->events[0].other == stone);
+    assert_near(felt->events[0].speed, 2 * 1.5, 1e-6);
+    fixture_close(w);
+}
+END_TEST
+
 START_TEST(a_host_shape_that_moves_has_teleported) {
     stage *s = stage_open(_i, (weft_world_def){0});
     cpBody *door = cpSpaceAddBody(s->space, s->hosted ? cpBodyNewKinematic() : cpBodyNew(1, INFINITY));
@@ -237,6 +261,7 @@ Suite *test_suite(void) {
                                   brushing_past_a_sensor_does_not_enter_it,
                                   a_sensor_flush_with_a_wall_keeps_enter_and_leave_in_step,
                                   touching_lists_supports_and_overlaps,
+                                  touching_works_for_a_body_made_in_this_tick,
                                   a_host_shape_that_moves_has_teleported,
                                   a_walk_passes_sensors_and_ends_at_a_bump};
     return stage_suite("lazy events", tests, COUNT_OF(tests));
