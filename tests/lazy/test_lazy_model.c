@@ -98,18 +98,21 @@ static cpFloat age_of_motion(const model *m, int index) {
     return cpveql(m->c.members[index].velocity, cpvzero) ? INFINITY : m->ages[index];
 }
 
-/* Shapes that are within the tolerance meet at once only if they were so when their motion began. */
-static cpFloat delay_of_impact(const model *m, int first, int second, const impact *hit) {
+/* Shapes that are within the tolerance meet at once only if they were so when their motion began. Else
+ * the time and the normal are those of the touch. */
+static void defer_to_touch(const model *m, int first, int second, impact *hit) {
     const crowd_member *a = &m->c.members[first], *b = &m->c.members[second];
     cpFloat age = cpfmin(age_of_motion(m, first), age_of_motion(m, second));
     if (hit->time > 0 || hit->depth >= 0 || age == 0 || isinf(age))
-        return hit->time;
+        return;
     cpVect velocity = cpvsub(a->velocity, b->velocity);
     cpVect shift = cpvsub(cpvsub(a->position, b->position), cpvmult(velocity, age));
     impact seen;
-    return hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), TOLERANCE_IN_METERS, &seen)
-               ? cpfmax(seen.time - age, 0)
-               : 0;
+    if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), TOLERANCE_IN_METERS, &seen) &&
+        seen.time > age) {
+        hit->time = seen.time - age;
+        hit->normal = seen.normal;
+    }
 }
 
 static model_event next_of_pair(const model *m, int first, int second) {
@@ -127,7 +130,8 @@ static model_event next_of_pair(const model *m, int first, int second) {
     } else if (hull_sweep(hull_of(a), shift, velocity, INFINITY, hull_of(b), tolerance, &hit) &&
                (!solid || -cpvdot(velocity, hit.normal) > CREEP)) {
         e.kind = solid ? WEFT_BUMP : WEFT_ENTER;
-        e.delay = delay_of_impact(m, first, second, &hit);
+        defer_to_touch(m, first, second, &hit);
+        e.delay = hit.time;
         e.normal = hit.normal;
         e.lag = hit.sink_time - e.delay;
         e.lift = !hit.inside && hit.depth > tolerance / 2 ? tolerance / 16 : 0;
@@ -329,7 +333,9 @@ static void compare_with_the_model(int seed, unsigned responses) {
     stage *s = stage_open(seed % STAGE_COUNT, (weft_world_def){0});
     crowd_fill(&m.c, s, (crowd_def){30, 9, 8, responses, true}, (uint64_t)seed);
     int events = 0;
-    for (int tick = 0; tick < 240; tick++) {
+    bool has_pushers = responses & 1U << WEFT_PUSH;
+    /* A crowd with few pushers runs on until a push has ended. */
+    for (int tick = 0; tick < 240 || (has_pushers && !m.pushes_ended && tick < 2400); tick++) {
         const crowd_member *changed = &m.c.members[m.c.count - 1 - dice_below(&m.c.d, 30)];
         m.tick = tick;
         if (tick % 3 == 0)
@@ -355,7 +361,7 @@ static void compare_with_the_model(int seed, unsigned responses) {
         adopt_speeds_of_pushes(&m);
     }
     ck_assert_int_gt(events, 100);
-    assert_that(!(responses & 1U << WEFT_PUSH) || m.pushes_ended > 0);
+    assert_that(!has_pushers || m.pushes_ended > 0);
     stage_close(s);
 }
 
@@ -370,8 +376,9 @@ static void compare_pushes(int seed) {
 }
 
 START_TEST(pushes_equal_those_of_a_model_that_tries_all_pairs) {
-    /* These have lasting rows, gaps within the tolerance, or speeds that are only rounding. */
-    const int delicate[] = {27, 39, 60, 69, 108, 147, 167, 189};
+    /* These have lasting rows, gaps within the tolerance, speeds that are only rounding, or few pushers. */
+    const int delicate[] = {27,  39,  60,  69,  77,  98,  108, 131, 147, 148,
+                            167, 173, 189, 206, 227, 240, 241, 248, 275, 281};
     compare_pushes(_i);
     if ((size_t)_i < COUNT_OF(delicate))
         compare_pushes(delicate[_i]);
