@@ -134,7 +134,7 @@ static bool move_awake_bodies(rigid *r) {
 
     /* Stop what would still pass through a shape, and note the contacts that began. */
     profiler_enter(r->profiler, STAGE_NARROW_PHASE);
-    if (!stop_tunnelling(r) || !undo_unreached_breaks(r) || !find_bumps(r))
+    if (!clear_turning_faces(r) || !stop_tunnelling(r) || !undo_unreached_breaks(r) || !find_bumps(r))
         return false;
 
     /* Give each body its straight line. */

@@ -146,6 +146,9 @@ bool publish_motion(rigid *r);
 /* The same for one body, whose path has changed since lazy motion went on. */
 bool republish_motion(rigid *r, uint32_t place);
 
+/* turning_faces.c: lengthens the paths that would end in a lazy body that turns. */
+bool clear_turning_faces(rigid *r);
+
 /* continuous.c: cuts short the paths that would pass through a shape. */
 bool stop_tunnelling(rigid *r);
 /* The same after lazy motion, for the lazy bodies that give way, whose paths are only then known. */

@@ -71,11 +71,13 @@ START_TEST(a_bat_wakes_a_sleeper_and_gives_it_the_speed_of_that_point) {
 }
 END_TEST
 
-START_TEST(a_blade_passes_through_no_rigid_body_at_any_spin) {
+START_TEST(no_rigid_body_sinks_into_a_blade_at_any_spin) {
     const cpFloat spins[] = {3, -15, 40, -90};
-    /* Beyond a slow spin, the bodies tumble. They then overlap for a tick, as they would on a wall. */
-    const cpFloat deepest[] = {0.02, 0.1, 0.2, 0.2};
-    stage *s = stage_open(_i, (weft_world_def){0});
+    /* Contacts are springs, and the faster blades press with hundreds of times a body's weight. The
+     * fastest sets a box tumbling by over a turn in a tick, and a corner then dips as it would into a wall.
+     */
+    const cpFloat deepest[] = {0.01, 0.03, 0.03, 0.1};
+    stage *s = replayed_stage_open(_i, cpvzero);
     dice d = {(uint64_t)_i};
     figure edge = figure_box(cpv(-6, -0.02), cpv(6, 0.02));
     for (int round = 0; round < 24; round++) {
@@ -89,9 +91,9 @@ START_TEST(a_blade_passes_through_no_rigid_body_at_any_spin) {
             cpVect seen = seen_from(s, blade, thing);
             figure placed = figure_placed(f, seen, weft_angle(s->w, thing) - weft_angle(s->w, blade));
             cpFloat distance = figure_separation(&placed, cpvzero, &edge, cpv(0, 1));
-            if (distance < -deepest[round % 4])
+            if (distance < -cpfmin(deepest[round % 4], f.count == 1 ? 0.03 : 1))
                 ck_abort_msg("round %d is %g deep at tick %d", round, -distance, tick);
-            stage_step(s, 1);
+            (round == 2 ? replayed_step : stage_step)(s, 1);
         }
         ck_assert_int_lt(tick, 200);
         assert_ok(weft_destroy(s->w, blade));
@@ -147,7 +149,7 @@ Suite *test_suite(void) {
     const TTest *const tests[] = {a_sleeping_crate_rides_a_platform_that_begins_to_tilt,
                                   a_roller_drives_a_plank_at_the_speed_of_its_rim,
                                   a_bat_wakes_a_sleeper_and_gives_it_the_speed_of_that_point,
-                                  a_blade_passes_through_no_rigid_body_at_any_spin,
+                                  no_rigid_body_sinks_into_a_blade_at_any_spin,
                                   a_crate_slides_over_the_seams_of_a_turning_platform,
                                   joints_follow_it_and_wake_when_it_starts};
     return stage_suite("rigid turning", tests, COUNT_OF(tests));
