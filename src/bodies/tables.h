@@ -7,7 +7,8 @@
 
 #include "bodies/body_state.h"
 
-/* A lazy body that is being pushed. */
+/* A lazy body that is being pushed. In a swept heap, the normal and the speed are those of the face that
+ * began the push. */
 typedef struct carry {
     uint64_t pusher; /* Its id, or 0 for none. */
     int32_t shape_index, pusher_shape_index;

@@ -177,15 +177,27 @@ static bool release_rider(lazy_motion *m, shape_ref rider, shape_ref pusher) {
     return redirect(m, rider.id, &next) != NULL;
 }
 
+static bool bumps_in_heap(const lazy_motion *m, const persistent_pair *persistent, contact_geometry *where) {
+    pair_shapes both;
+    prediction next;
+    return persistent->kind == PAIR_CARRYING &&
+           pair_find_shapes(&m->store->current, &persistent->pair, &both) &&
+           pair_is_in_heap(m, persistent, &both) && pair_predict(m, &both.a, &both.b, &next, where) &&
+           next.kind == PREDICT_BUMP;
+}
+
 static bool end_persistence(lazy_motion *m, persistent_pair persistent) {
     const pair *p = &persistent.pair;
+    contact_geometry where;
+    /* The rider is not let go. The bump makes the persistent pair again. */
+    if (bumps_in_heap(m, &persistent, &where))
+        return persistent_pairs_remove(m->heap, &m->state->persistent_pairs, *p) && bump(m, p, where);
     if (!persistent_pairs_remove(m->heap, &m->state->persistent_pairs, *p) ||
         (persistent.kind == PAIR_SENSING && !report_overlap(m, WEFT_LEAVE, p)) ||
         (persistent.kind == PAIR_CARRYING && !(release_rider(m, p->a, p->b) && release_rider(m, p->b, p->a))))
         return false;
     /* The persistent pair hid this pair from every prediction made while it lasted. */
     prediction next;
-    contact_geometry where;
     return !predict_pair(m, p, &next, &where) || next.when.tick >= m->now.tick + LEAF_BOX_MAX_TICKS ||
            event_queue_add(m->heap, &m->state->event_queue, &m->due, m->now.tick, &next);
 }

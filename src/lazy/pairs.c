@@ -158,7 +158,7 @@ static instant separation_time(const relative_motion *c, int tolerances, instant
     return no_sooner_than(instant_at(c, whole.leave), now);
 }
 
-/* A body that another pushes at the speed that it took on. */
+/* A body that another pushes at the speed that it took on. A swept body is none: its push lasts one tick. */
 typedef struct rider {
     const body_state *state; /* NULL if it is none. */
     cpFloat speed, gained;   /* The pusher's along the normal: then, and since. */
@@ -175,7 +175,7 @@ static rider rider_of(const body_tables *t, const moving_shape *riding, const mo
     const body_state *s = state_find(&t->states, riding->proxy->id);
     carry c = s ? carry_of(t, s) : (carry){0};
     cpFloat gained = cpvdot(pusher->trajectory->velocity, c.normal) - c.speed;
-    bool carried = rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
+    bool carried = !c.swept && rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
                    cpfabs(gained) <= PUSH_NOISE * c.speed && can_carry(t, pusher->proxy, riding->proxy);
     return (rider){carried ? s : NULL, c.speed, gained};
 }
@@ -223,6 +223,27 @@ static instant turning_release_time(const body_tables *t, const moving_shape *ri
                  can_carry(t, pusher->proxy, riding->proxy) &&
                  !instant_before(start, pusher->trajectory->start);
     return holds ? no_sooner_than((instant){start.tick + 1, 0}, now) : now;
+}
+
+static bool is_swept_by(const body_tables *t, const moving_shape *riding, const moving_shape *pusher) {
+    const body_state *s = state_find(&t->states, riding->proxy->id);
+    carry c = s ? carry_of(t, s) : (carry){0};
+    return c.swept && rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
+           can_carry(t, pusher->proxy, riding->proxy);
+}
+
+bool pair_is_in_heap(const lazy_motion *m, const persistent_pair *persistent, const pair_shapes *both) {
+    const body_tables *t = &m->store->current;
+    return persistent->since == m->now.tick && !pair_turns(&both->a, &both->b) &&
+           (is_swept_by(t, &both->a, &both->b) || is_swept_by(t, &both->b, &both->a));
+}
+
+/* The tick's end, or their next bump if that is sooner. */
+static instant time_in_heap(const lazy_motion *m, relative_motion c) {
+    instant end = {m->now.tick + 1, 0};
+    prediction bump;
+    contact_geometry where;
+    return predict_bump(c, m->now, &bump, &where) && instant_before(bump.when, end) ? bump.when : end;
 }
 
 /* The step asks again in each tick, so this looks no further. */
@@ -274,7 +295,8 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
         out->when = separation_time(&c, 0, now);
         break;
     case PAIR_CARRYING:
-        out->when = release_time(&c, &m->store->current, now);
+        out->when = pair_is_in_heap(m, persistent, &both) ? time_in_heap(m, c)
+                                                          : release_time(&c, &m->store->current, now);
         break;
     case PAIR_BROKEN:
         /* The solver may have left it a hair short of the other. */

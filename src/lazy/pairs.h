@@ -52,8 +52,8 @@ typedef struct pair_shapes {
 /* False if either shape has gone. */
 bool pair_find_shapes(const body_tables *t, const pair *p, pair_shapes *out);
 
-/* The two shapes must not be a persistent pair, and a must have the lower id. False if they have no event.
- * where is set for a bump. */
+/* The two shapes must not be a persistent pair, unless in a heap, and a must have the lower id. False if they
+ * have no event. where is set for a bump. */
 bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shape *b, prediction *out,
                   contact_geometry *where);
 /* When a persistent pair ends, as of m->now. False if it never does. */
@@ -62,5 +62,9 @@ bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persis
  * leaves out the turn. */
 cpFloat pair_measure(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
                      contact_geometry *out);
+
+/* Of a carrying pair: whether one passes the other a push that began at a turning shape in this tick. They
+ * may still bump, and that is then their predicted separation. */
+bool pair_is_in_heap(const lazy_motion *m, const persistent_pair *persistent, const pair_shapes *both);
 
 #endif

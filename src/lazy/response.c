@@ -7,6 +7,12 @@
 
 /* A push that begins at a turning shape is made anew in each tick, so it takes more blocks than others. */
 enum { MOST_SWEPT_BLOCKS = 64 };
+/* A body knows of two surfaces at most, and a heap may lie against more. Velocities that just keep clear of
+ * each two in turn can go round for ever. Reflections cannot, if any velocity clears them all.
+ * So from this many blocks, a swept body rebounds for the rest of the tick. */
+enum { BLOCKS_BEFORE_REBOUNDING = 6 };
+/* More than pi over the narrowest wedge. */
+enum { MOST_REBOUNDS = 52 };
 
 static bool does(const response_body *x, contact_response response) {
     return x->proxy->response == response;
@@ -60,6 +66,20 @@ static void keep_clear_of_pusher(response_body *x, carry pushed, cpVect normal, 
         1 / sine);
 }
 
+/* Reflects a velocity off two moving surfaces until it keeps ahead of both. False if they crush it. */
+static bool rebound(cpVect *velocity, const carry *first, const carry *second) {
+    bool opposed = cpvdot(first->normal, second->normal) < 0 &&
+                   cpfabs(cpvcross(first->normal, second->normal)) < NARROWEST_WEDGE;
+    for (int i = 0; i < (opposed ? 2 : MOST_REBOUNDS); i++) {
+        const carry *surface = i % 2 ? second : first;
+        cpFloat lack = surface->speed - cpvdot(*velocity, surface->normal);
+        if (i > 0 && lack <= VELOCITY_ROUNDING * cpvlength(*velocity))
+            return true;
+        *velocity = cpvadd(*velocity, cpvmult(surface->normal, 2 * cpfmax(lack, 0)));
+    }
+    return false;
+}
+
 static carry carry_by(const response_body *other, const response_body *x, cpVect normal, cpFloat speed,
                       cpVect own) {
     return (carry){.pusher = other->proxy->id,
@@ -78,6 +98,11 @@ static void give_way(response_body *x, const response_body *other, cpVect normal
         return;
     }
     carry pushed = x->carry;
+    if (pushed.swept && x->blocks >= BLOCKS_BEFORE_REBOUNDING && !does(other, RESPONSE_SOLVED)) {
+        if (!rebound(&x->velocity, &(carry){.normal = normal, .speed = surface_speed}, &pushed))
+            jam(x);
+        return;
+    }
     cpVect own =
         does(x, RESPONSE_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
     if (surface_speed < 0 ? does(x, RESPONSE_STOP) : does(other, RESPONSE_SOLVED))
@@ -129,24 +154,38 @@ static void stop_sliding_into(response_body *x, cpVect toward) {
     x->velocity = cpvmult(x->carry.normal, x->carry.speed);
 }
 
+static bool leads(const response_body *x, const response_body *other) {
+    if (!x->carry.pusher || !other->carry.pusher)
+        return !other->carry.pusher;
+    return x->blocks != other->blocks ? x->blocks > other->blocks
+                                      : cpvlengthsq(x->velocity) >= cpvlengthsq(other->velocity);
+}
+
 /* A turning face gives each body of a heap another velocity, so they would bump each other until one had used
  * up its blocks, and was run over. Two that meet take one velocity instead, which keeps both ahead of their
- * pushers. Neither changes its pusher, so no ring of them can push itself. */
+ * pushers. One that had no pusher must then keep ahead of the face that began the push.
+ *
+ * The one with more blocks leads, and the other takes its count. So what the heap has last met holds for all
+ * of it. */
 static bool move_as_one(response_body *a, response_body *b, cpVect normal) {
     if (!(a->carry.swept || b->carry.swept) || does(a, RESPONSE_BOUNCE) || does(b, RESPONSE_BOUNCE))
         return false;
     stop_sliding_into(a, cpvneg(normal));
     stop_sliding_into(b, normal);
-    bool a_leads =
-        !b->carry.pusher || (a->carry.pusher && cpvlengthsq(a->velocity) >= cpvlengthsq(b->velocity));
+    bool a_leads = leads(a, b);
     response_body *leader = a_leads ? a : b, *x = a_leads ? b : a;
     cpVect velocity = leader->velocity, toward = a_leads ? cpvneg(normal) : normal;
-    cpFloat speed = cpvdot(velocity, toward);
-    if (x->carry.pusher ? !outrun_both(&velocity, &leader->carry, &x->carry) : speed <= 0)
-        return false;
-    if (!x->carry.pusher)
-        x->carry = carry_by(leader, x, toward, speed,
+    if (!x->carry.pusher) {
+        if (cpvdot(velocity, toward) <= 0)
+            return false;
+        x->carry = carry_by(leader, x, leader->carry.normal, leader->carry.speed,
                             does(x, RESPONSE_STOP) ? cpvzero : along_surface(x->velocity, toward));
+    } else if (leader->blocks >= BLOCKS_BEFORE_REBOUNDING
+                   ? !rebound(&velocity, &x->carry, &leader->carry)
+                   : !outrun_both(&velocity, &leader->carry, &x->carry)) {
+        return false;
+    }
+    x->blocks = x->blocks > leader->blocks ? x->blocks : leader->blocks;
     a->velocity = b->velocity = velocity;
     return true;
 }

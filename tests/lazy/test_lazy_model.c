@@ -499,6 +499,33 @@ START_TEST(rebuilding_the_caches_changes_no_hash) {
 }
 END_TEST
 
+static void add_turning_bars(stage *s, cpFloat spin) {
+    for (int side = -1; side <= 1; side += 2)
+        stage_body(
+            s, figure_box(cpv(-4, -0.1), cpv(4, 0.1)),
+            (weft_body_def){.position = {side * 2.5, side}, .on_bump = WEFT_PUSH, .spin = side * spin});
+}
+
+/* The bars crush some of it against the walls, and against each other. */
+START_TEST(a_crowd_that_turning_bars_sweep_stays_apart_whatever_the_caches) {
+    static crowd plain, rebuilt;
+    crowd_def def = {40,   6,          4, _i % 3 ? ALL_RESPONSES : 1U << WEFT_STOP | 1U << WEFT_SLIDE,
+                     true, on_grid(_i)};
+    crowd_fill(&plain, stage_open(_i, (weft_world_def){0}), def, 600 + (uint64_t)_i);
+    crowd_fill(&rebuilt, stage_open(_i, (weft_world_def){0}), def, 600 + (uint64_t)_i);
+    add_turning_bars(plain.s, 1 + _i % 4);
+    add_turning_bars(rebuilt.s, 1 + _i % 4);
+    for (int tick = 0; tick < 90; tick++) {
+        assert_ok(world_rebuild_caches(rebuilt.s->w));
+        assert_that(stir_and_step(&plain) == stir_and_step(&rebuilt));
+        crowd_assert_apart(&plain);
+        assert_sound(plain.s->w);
+    }
+    stage_close(plain.s);
+    stage_close(rebuilt.s);
+}
+END_TEST
+
 /* A round pusher lets go of a ball and meets it again many times, and the wall changes its course between. */
 START_TEST(a_squeezed_ball_is_let_go_alike_with_fresh_caches) {
     stage *runs[] = {stage_open(_i, (weft_world_def){0}), stage_open(_i, (weft_world_def){0})};
@@ -562,6 +589,7 @@ Suite *test_suite(void) {
                                   a_bouncing_gas_keeps_its_energy,
                                   enters_and_leaves_tell_who_overlaps,
                                   rebuilding_the_caches_changes_no_hash,
+                                  a_crowd_that_turning_bars_sweep_stays_apart_whatever_the_caches,
                                   a_squeezed_ball_is_let_go_alike_with_fresh_caches,
                                   forks_and_rollbacks_meet_the_same_contacts};
     return stage_suite("lazy model", tests, COUNT_OF(tests));

@@ -211,6 +211,19 @@ START_TEST(a_closing_door_squeezes_a_crate_along_a_floor_and_then_crushes_it) {
 }
 END_TEST
 
+START_TEST(a_row_stops_when_the_wheel_that_pushes_it_arrives) {
+    stage *s = replayed_stage_open(_i, cpvzero);
+    weft_object *wheel = turner(s, BALL, 3), *row[3];
+    for (int i = 0; i < 3; i++)
+        row[i] = stage_mover(s, CRATE, cpv(1.1 * (i + 1), 0), cpvzero, passive(s));
+    assert_ok(weft_move_to(s->w, wheel, stage_point(s, cpv(1.01, 0)), 6 * s->scale));
+    replayed_step(s, 14);
+    for (int i = 0; i < 3; i++)
+        assert_vect_near(stage_position(s, row[i]), cpv(2.01 + i, 0), 1e-3);
+    stage_close(s);
+}
+END_TEST
+
 static weft_object *square_drum(stage *s, cpFloat spin, figure sides[4]) {
     figure placed[4];
     weft_shape shapes[4];
@@ -304,6 +317,40 @@ START_TEST(a_drum_holds_a_heap_that_is_steered_downward) {
     }
     for (int i = 0; i < HEAP; i++)
         assert_that(cpvlength(stage_position(s, heap[i])) < 3 * sqrt(2));
+    stage_close(s);
+}
+END_TEST
+
+/* The heap lies against three faces at once, and each asks another speed of it. */
+START_TEST(a_drum_with_a_paddle_lifts_a_heap_and_runs_over_none_of_it) {
+    enum { SIDES = 6, PARTS = SIDES + 1 };
+    stage *s = replayed_stage_open(_i, cpvzero);
+    dice d = {(uint64_t)_i};
+    figure parts[PARTS], placed[PARTS];
+    weft_shape shapes[PARTS];
+    for (int i = 0; i < PARTS; i++) {
+        parts[i] = i < SIDES ? figure_placed(figure_box(cpv(4, -2.5), cpv(4.2, 2.5)), cpvzero, i * CP_PI / 3)
+                             : figure_box(cpv(-4, -0.1), cpv(-2.8, 0.1));
+        placed[i] = stage_figure(s, parts[i]);
+        shapes[i] = figure_shape(&placed[i]);
+    }
+    weft_object *heap[HEAP], *drum = fixture_body(s->w, (weft_body_def){.position = s->origin,
+                                                                        .shapes = shapes,
+                                                                        .shape_count = PARTS,
+                                                                        .on_bump = WEFT_PUSH,
+                                                                        .spin = 2 + _i % 3});
+    fill_heap(s, &d, cpv(-1, -3.3), heap);
+    for (int tick = 0; tick < 90; tick++) {
+        for (int i = 0; i < HEAP; i++)
+            stage_set_velocity(s, heap[i], cpv(0, -4));
+        (tick % 15 ? stage_step : replayed_step)(s, 1);
+        assert_heap_is_clear(s, heap, drum, parts[SIDES]);
+        for (int i = 0; i < HEAP; i++)
+            for (int side = 0; side < SIDES && cpvlength(stage_position(s, heap[i])) > 3.5; side++)
+                assert_that(distance_between(s, heap[i], heap_figure(i), drum, parts[side]) > -3e-6);
+    }
+    for (int i = 0; i < HEAP; i++)
+        assert_that(cpvlength(stage_position(s, heap[i])) < 4 / cos(CP_PI / SIDES));
     stage_close(s);
 }
 END_TEST
@@ -421,9 +468,11 @@ Suite *test_suite(void) {
                                   nothing_sinks_into_it_at_any_spin,
                                   a_bare_blade_at_the_greatest_spin_passes_through_no_speck,
                                   a_closing_door_squeezes_a_crate_along_a_floor_and_then_crushes_it,
+                                  a_row_stops_when_the_wheel_that_pushes_it_arrives,
                                   a_drum_holds_what_tumbles_in_it,
                                   a_gate_sweeps_a_heap_and_runs_over_none_of_it,
                                   a_drum_holds_a_heap_that_is_steered_downward,
+                                  a_drum_with_a_paddle_lifts_a_heap_and_runs_over_none_of_it,
                                   the_seams_of_a_turning_platform_stop_nothing,
                                   a_one_way_platform_turns_its_solid_side,
                                   a_sensor_hears_each_pass_at_its_time,
