@@ -55,13 +55,14 @@ SCHEMA(rigid_joint, RIGID_JOINT_MEMBERS)
 
 #define RANGE_IMPULSE RANGE_WITHIN(SOLVER_MAX_IMPULSE)
 
-#define SOLVER_JOINT_STATE_MEMBERS(M)           \
-    M(VECTOR, impulse, 2, RANGE_IMPULSE)        \
-    M(NUMBER, limit_impulse, 2, RANGE_IMPULSE)  \
-    M(NUMBER, spring_impulse, 2, RANGE_IMPULSE) \
-    M(NUMBER, motor_impulse, 2, RANGE_IMPULSE)  \
-    M(NUMBER, force, 2, RANGE_OF(0, FLT_MAX))   \
-    M(VECTOR, strain, 2, RANGE_IMPULSE)         \
+#define SOLVER_JOINT_STATE_MEMBERS(M)              \
+    M(VECTOR, impulse, 2, RANGE_IMPULSE)           \
+    M(NUMBER, limit_impulse, 2, RANGE_IMPULSE)     \
+    M(NUMBER, spring_impulse, 2, RANGE_IMPULSE)    \
+    M(NUMBER, motor_impulse, 2, RANGE_IMPULSE)     \
+    M(NUMBER, force, 2, RANGE_OF(0, FLT_MAX))      \
+    M(VECTOR, strain, 2, RANGE_IMPULSE)            \
+    M(NUMBER, peak_force, 2, RANGE_OF(0, FLT_MAX)) \
     M(NUMBER, click, 2, RANGE_FINITE)
 SCHEMA(solver_joint_state, SOLVER_JOINT_STATE_MEMBERS)
 

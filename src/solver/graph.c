@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-/* How much more easily a joint's anchor may swing round its body than be pushed. Beyond this, floats lose the
- * push, so the body gets a greater moment. That adds at most a part in so many to its moment about the
- * anchor. */
-#define MOST_LEVERAGE 1000.0
-
 /* A joint's pull swings its body back into line, like a spring whose stiffness is force * arm: the geometric
  * stiffness. Under a great load that is too fast for a substep, and the body would flutter. So its moment is
  * raised until (frequency * substep)^2 is at most this for each joint. */
@@ -31,7 +26,8 @@ static inline unsigned set_ends(const solver_work *work, graph_edge *edge, uint3
 
 /* The least moment that a joint needs for each metre of its arm, by its force in the last tick. */
 static inline cpFloat moment_for_load(const solver_work *work, uint32_t joint) {
-    return work->tick.joint_states[joint].force * ((cpFloat)work->h * work->h / MOST_SWING);
+    const solver_joint_state *state = &work->tick.joint_states[joint];
+    return cpfmax(state->force, state->peak_force) * ((cpFloat)work->h * work->h / MOST_SWING);
 }
 
 static inline bool turns_too_easily(const solver_work *work, uint32_t row, cpVect anchor, cpFloat for_load) {

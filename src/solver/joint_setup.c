@@ -9,6 +9,9 @@
 /* A spring's (frequency * substep)^2 is at most this. From about 2 on, the warm starts along a chain of
  * springs overshoot, and it diverges, however it is damped. */
 #define MOST_SPRING_STIFFNESS 1.5
+/* A load raises its bodies' moments (graph.c). If that followed each swing of a bent beam, it would pump
+ * energy in. So for a joint that holds its angle it follows the peak, which takes this long to fade. */
+#define PEAK_SECONDS 10.0
 
 constraint_class joint_class(const solver_joint *j) {
     switch ((weft_joint_kind)j->kind) {
@@ -150,9 +153,42 @@ static inline void set_motor(const setup *s, float speed, float max_force) {
     s->out->motor_impulse = max_force > 0 ? s->state->motor_impulse * s->work->share : 0;
 }
 
+/* A load raises a body's moment (graph.c). That must not stiffen a joint, since a bent beam that stiffens
+ * whenever it is loaded gains energy. This is the inverse moment without a load. */
+static cpFloat unloaded_inverse_moment(const setup *s, const joint_end *e) {
+    cpFloat own = e->inverse_moment > 0 ? s->work->tick.bodies[e->row].inverse_moment : 0;
+    if (own == e->inverse_moment)
+        return own;
+    return cpfmax(e->inverse_moment, cpfmin(own, MOST_LEVERAGE * e->inverse_mass / cpvlengthsq(e->arm)));
+}
+
+static response unloaded_moments(const setup *s) {
+    return (response){unloaded_inverse_moment(s, &s->a), unloaded_inverse_moment(s, &s->b)};
+}
+
+/* Of a joint that holds an angle and a point. With raised moments, smaller errors give the force that the
+ * true ones give without. Returns how far each body would have to turn back to leave those smaller errors. */
+static response turns_to_ignore(const setup *s, cpVect arm_a, cpVect offset, cpFloat angle) {
+    response own = unloaded_moments(s);
+    if (own.a == s->a.inverse_moment && own.b == s->b.inverse_moment)
+        return (response){0, 0};
+    /* The torques on the bodies are those of the impulse that would mend both errors. */
+    cpVect ua = cpvperp(arm_a), ub = cpvperp(s->b.arm), apart = cpvsub(ub, ua);
+    cpFloat mass = s->a.inverse_mass + s->b.inverse_mass, free = own.a + own.b, series = own.a * own.b / free;
+    cpVect mean = cpvmult(cpvadd(cpvmult(ua, own.a), cpvmult(ub, own.b)), 1 / free);
+    cpVect left = cpvsub(offset, cpvmult(mean, angle));
+    cpFloat along = cpvdot(apart, left) / (mass + series * cpvlengthsq(apart));
+    cpFloat torque_a = (angle - own.b * along) / free, torque_b = (angle + own.a * along) / free;
+    return (response){(own.a - s->a.inverse_moment) * torque_a, (own.b - s->b.inverse_moment) * torque_b};
+}
+
+static cpVect offset_less_turns(const setup *s, cpVect arm_a, response turns) {
+    return cpvsub(s->offset, cpvperp(cpvadd(cpvmult(arm_a, turns.a), cpvmult(s->b.arm, turns.b))));
+}
+
 /* The inverse moment about the hinge, which is what a spring there has to swing. */
-static cpFloat hinged_inverse_moment(const setup *s) {
-    cpFloat mass = s->a.inverse_mass + s->b.inverse_mass, ia = s->a.inverse_moment, ib = s->b.inverse_moment;
+static cpFloat hinged_inverse_moment(const setup *s, response moments) {
+    cpFloat mass = s->a.inverse_mass + s->b.inverse_mass, ia = moments.a, ib = moments.b;
     cpFloat skew = cpvcross(s->a.arm, s->b.arm);
     cpFloat swing = ia * cpvlengthsq(s->a.arm) + ib * cpvlengthsq(s->b.arm);
     return mass * (mass * (ia + ib) + ia * ib * cpvdistsq(s->a.arm, s->b.arm)) /
@@ -164,14 +200,16 @@ static void set_hinge(const setup *s) {
     response r = {s->a.inverse_moment, s->b.inverse_moment};
     s->out->cap = j->max_force * s->work->h;
     s->out->slack = slack_of(s, s->out->cap, s->a.inverse_mass + s->b.inverse_mass);
-    if (j->kind == WEFT_PIVOT_JOINT)
+    if (j->kind == WEFT_PIVOT_JOINT) {
         set_limits(s, s->angle, j->min, j->max, j->max_torque, r);
-    else if (j->kind == WEFT_WELD_JOINT && j->hertz == 0)
-        set_limits(s, s->angle, j->rest, j->rest, j->max_torque, r);
-    if (j->hertz > 0) {
-        cpFloat hinged = hinged_inverse_moment(s);
-        set_tuned_spring(s, s->angle - j->rest, hinged, (spring_response){hinged, r});
+    } else if (j->kind == WEFT_WELD_JOINT && j->hertz == 0) {
+        response turns = turns_to_ignore(s, s->a.arm, s->offset, s->angle - j->rest);
+        s->out->offset = narrowed(offset_less_turns(s, s->a.arm, turns));
+        set_limits(s, s->angle - turns.a - turns.b, j->rest, j->rest, j->max_torque, r);
     }
+    if (j->hertz > 0)
+        set_tuned_spring(s, s->angle - j->rest, hinged_inverse_moment(s, unloaded_moments(s)),
+                         (spring_response){hinged_inverse_moment(s, r), r});
     set_motor(s, j->motor_rate, j->motor_force);
 }
 
@@ -181,8 +219,14 @@ static void set_line(const setup *s) {
     cpVect axis = cpvrotate(j->axis, s->a.pose->rotation), arm_a = cpvadd(s->a.arm, s->offset);
     response along = linear_response(s, arm_a, axis), across = linear_response(s, arm_a, cpvperp(axis));
     cpFloat travel = cpvdot(axis, s->offset);
+    cpVect held = cpvsub(s->offset, cpvmult(axis, cpfclamp(travel, j->min, j->max)));
+    response turns = j->kind == WEFT_PRISMATIC_JOINT ? turns_to_ignore(s, arm_a, held, s->angle - j->rest)
+                                                     : (response){0, 0};
     out->axis = narrowed(axis);
-    out->cross_error = (float)cpvcross(axis, s->offset);
+    cpVect offset = offset_less_turns(s, arm_a, turns);
+    out->cross_error = (float)cpvcross(axis, offset);
+    if (travel <= j->min || travel >= j->max)
+        travel = cpvdot(axis, offset);
     out->cap = j->max_force * s->work->h;
     out->slack = slack_of(s, out->cap, across.a + across.b);
     /* The cap is on the limit's impulse and the one across together, so that their sum keeps its direction.
@@ -193,7 +237,7 @@ static void set_line(const setup *s) {
     if (j->kind == WEFT_PRISMATIC_JOINT) {
         set_motor(s, j->motor_rate, j->motor_force);
         out->angle_held = 1;
-        out->angle_error = within_reach(s->angle - j->rest);
+        out->angle_error = within_reach(s->angle - turns.a - turns.b - j->rest);
         out->angle_cap = j->max_torque * s->work->h;
         out->angle_slack = slack_of(s, out->angle_cap, s->a.inverse_moment + s->b.inverse_moment);
     } else {
@@ -316,10 +360,14 @@ static float kept(float impulse) {
     return fabsf(impulse) > LEAST_IMPULSE && fabsf(impulse) < SOLVER_MAX_IMPULSE ? impulse : 0;
 }
 
+static bool holds_angle(const solver_joint *j) {
+    return j->kind == WEFT_WELD_JOINT || j->kind == WEFT_PRISMATIC_JOINT;
+}
+
 void joints_store(const solver_work *work, constraint_class class_, const uint32_t *joints, uint32_t count,
                   const joint_numbers *in) {
     float substeps = work->substeps;
-    cpFloat per_second = 1 / work->tick.dt;
+    cpFloat per_second = 1 / work->tick.dt, peak_kept = PEAK_SECONDS / (PEAK_SECONDS + work->tick.dt);
     for (uint32_t i = 0; i < count; i++, in++) {
         solver_joint_state *state = &work->tick.joint_states[joints[i]];
         bool plain = class_ == CLASS_PLAIN_HINGE;
@@ -328,5 +376,7 @@ void joints_store(const solver_work *work, constraint_class class_, const uint32
         state->spring_impulse = plain ? 0 : kept(in->spring_impulse * substeps);
         state->motor_impulse = plain ? 0 : kept(in->motor_impulse * substeps);
         state->force = kept((float)(cpvlength(cpv(in->total.x, in->total.y)) * per_second));
+        if (!plain && holds_angle(&work->tick.joints[joints[i]]))
+            state->peak_force = kept((float)cpfmax(state->force, state->peak_force * peak_kept));
     }
 }

@@ -6,6 +6,11 @@
 #include "solver/joint_members.h"
 #include "solver/work.h"
 
+/* How much more easily a joint's anchor may swing round its body than be pushed. Beyond this, floats lose the
+ * push, so the body gets a greater moment. That adds at most a part in so many to its moment about the
+ * anchor. */
+#define MOST_LEVERAGE 1000.0
+
 typedef struct joint_numbers {
     JOINT_MEMBERS(float, solver_vector)
 } joint_numbers;

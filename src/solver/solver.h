@@ -123,7 +123,8 @@ typedef struct solver_joint_state {
     /* How far its load had stretched it at the tick's end: a length in x, and an angle in y. Any further
      * error is *excess*, from a call or a teleport, and is closed gently. */
     solver_vector strain;
-    cpFloat click; /* The angle(b) - angle(a) that a ratchet holds. */
+    float peak_force; /* Of a joint that holds its angle: the greatest `force` of late. */
+    cpFloat click;    /* The angle(b) - angle(a) that a ratchet holds. */
 } solver_joint_state;
 
 typedef struct solver_tick {

@@ -48,6 +48,39 @@ START_TEST(welded_bodies_move_as_one) {
 }
 END_TEST
 
+/* The links turn very easily for their spacing, so the load bends the beam double, and their moments are
+ * raised. */
+static void bend_beam(cpFloat load, bool slides) {
+    enum { LINKS = 11 };
+    weft_world *w = fixture_open((weft_world_def){.gravity = {0, -10}});
+    weft_object *links[LINKS];
+    for (int i = 0; i < LINKS; i++) {
+        links[i] = fixture_body(
+            w, (weft_body_def){
+                   WEFT_RIGID, {0.5 * i, 0}, .shape = weft_circle(0.1), .mass = i == LINKS - 1 ? load : 1});
+        weft_joint_def ends = {i ? links[i - 1] : NULL, links[i]};
+        assert_that(slides ? weft_prismatic_joint(w, ends, cpv(1, 1), 0, 0) : weft_weld_joint(w, ends));
+    }
+    for (int tick = 0; tick < 1200; tick++) {
+        fixture_step(w, 1);
+        cpFloat energy = 0;
+        for (int i = 0; i < LINKS; i++) {
+            cpFloat spin = weft_spin(w, links[i]), speed = cpvlength(weft_velocity(w, links[i]));
+            energy += weft_mass(w, links[i]) * (speed * speed / 2 + 10 * weft_position(w, links[i]).y) +
+                      weft_moment(w, links[i]) * spin * spin / 2;
+        }
+        assert_that(energy < 0.01);
+    }
+    fixture_close(w);
+}
+
+START_TEST(a_beam_that_its_load_bends_gains_no_energy) {
+    for (int load = 3; load <= 30; load += 9)
+        bend_beam(load, false);
+    bend_beam(10, true);
+}
+END_TEST
+
 START_TEST(a_joint_to_the_ground_acts_at_the_origin_of_its_body) {
     for (int i = 0; i < 6; i++) {
         weft_world *w = open_in_units(1, GRAVITY);
@@ -392,5 +425,5 @@ Suite *test_suite(void) {
         a_wheel_sags_on_its_spring_as_far_as_its_travel, hertz_and_damping_ratio_are_those_of_the_motion,
         a_spring_of_any_hertz_stays_within_its_swing, a_long_chain_gains_no_energy_at_any_hertz_or_iterations,
         a_machine_continues_bit_for_bit_in_a_fork_and_after_a_save, a_loaded_beam_wakes_without_a_jolt,
-        bad_machines_are_refused_and_change_nothing);
+        a_beam_that_its_load_bends_gains_no_energy, bad_machines_are_refused_and_change_nothing);
 }
