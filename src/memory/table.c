@@ -87,6 +87,7 @@ static inline table_node *open_path(heap *h, table *t, uint64_t key, table_node 
         unsigned digit = table_digit(key, shift);
         if (path)
             path[shift / TABLE_BITS] = node;
+        node->mark |= 1U << digit;
         cow_claim(&node->cow, digit, node->slots[digit].item);
         if (!shift)
             return node;
@@ -122,7 +123,7 @@ static inline void make_room_for(heap *h, table *t, uint64_t key) {
             continue;
         table_node *top = new_node(h, t->kind, t->shift);
         top->slots[0].item = &t->root->cow.count;
-        top->cow.present = 1;
+        top->mark = top->cow.present = 1;
         if (t->kind->minima)
             top->least[0] = least_in(t->root, shift);
         t->root = top;

@@ -21,12 +21,15 @@ extern const table_kind table_of_words, table_of_ticks;
 
 typedef struct table_node {
     cow_node cow;
+    uint64_t mark; /* See table_marks.h. Every edit below a slot sets bit number `slot`. */
     union {
         uint64_t word;
         counted *item; /* Above the leaves, a table_node. */
     } slots[TABLE_WIDTH];
     uint64_t least[]; /* Above the leaves of a table with minima: one for each slot. */
 } table_node;
+
+_Static_assert(sizeof(table_node) % HEAP_GRAIN == 0, "the mark lies in room that the heap would round up to");
 
 typedef struct table {
     table_node *root;
@@ -104,6 +107,9 @@ bool table_seek(const table *t, uint64_t *key);
 /* Sets key to the highest that is present. False if there is none. */
 bool table_last(const table *t, uint64_t *key);
 #define TABLE_EACH(t, key) for (uint64_t key = 0; table_seek(t, &(key)); (key)++)
+/* Moves key to the first one at or after it whose entries differ. False if there is none. Nodes that the two
+ * tables share are not visited. */
+bool table_seek_changed(const table *a, const table *b, uint64_t *key);
 
 /* These append keys in order, and return false when memory runs out. */
 bool table_collect(heap *h, const table *t, key_list *out);

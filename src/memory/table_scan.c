@@ -98,3 +98,30 @@ bool table_collect_changed(heap *h, const table *a, const table *b, uint64_t off
     return a->root == b->root || collect_changed(&(collector){.heap = h, .out = out, .offset = offset},
                                                  taller->root, taller->shift, lower->root, lower->shift, 0);
 }
+
+/* As in collect_changed, b may be lower than a. */
+static bool seek_changed(const table_node *a, unsigned shift, const table_node *b, unsigned b_shift,
+                         uint64_t *key) {
+    bool level = b_shift == shift;
+    unsigned first = table_digit(*key, shift);
+    unsigned present = (a ? a->cow.present : 0U) | (!b ? 0U : level ? b->cow.present : 1U);
+    uint64_t above = *key >> shift >> TABLE_BITS << TABLE_BITS;
+    for (present = present >> first << first; present; present &= present - 1) {
+        unsigned digit = lowest_bit(present);
+        const table_node *in_a = a ? table_child(a, digit) : NULL;
+        const table_node *in_b = level && b ? table_child(b, digit) : digit ? NULL : b;
+        if (in_a == in_b)
+            continue;
+        if (digit != first)
+            *key = (above | digit) << shift;
+        if (!shift || seek_changed(in_a, shift - TABLE_BITS, in_b, level ? shift - TABLE_BITS : b_shift, key))
+            return true;
+    }
+    return false;
+}
+
+bool table_seek_changed(const table *a, const table *b, uint64_t *key) {
+    const table *taller = a->shift >= b->shift ? a : b, *lower = taller == a ? b : a;
+    return a->root != b->root && *key >> taller->shift < TABLE_WIDTH &&
+           seek_changed(taller->root, taller->shift, lower->root, lower->shift, key);
+}
