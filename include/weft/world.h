@@ -151,6 +151,8 @@ WEFT_API weft_profile weft_get_profile(const weft_world *w);
  * Hashes the current layer's state. Equal states hash alike in any process. From the host only.
  *
  * It covers declared members, bodies, timers and events; not stacks, accelerated fields or the host's shapes.
+ * The first call reads everything, and a later one only what has changed. It does not fail for lack of
+ * memory.
  */
 WEFT_API uint64_t weft_hash(weft_world *w);
 

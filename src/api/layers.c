@@ -1,6 +1,8 @@
 /* The calls of weft/layers.h. */
 #include "world/layers.h"
 #include "platform/float_mode.h"
+#include "saving/compare.h"
+#include "world/changes.h"
 
 weft_layer *weft_base(weft_world *w) {
     return world_exists(w, __func__) ? w->base->handle : NULL;
@@ -85,4 +87,37 @@ weft_status weft_promote(weft_world *w, weft_layer *handle) {
         return world_fail(w, __func__, WEFT_ERR_STATE, "layer is broken, since memory ran out within a step");
     world_promote(w, l);
     return world_adopt_host(w, __func__, WEFT_OK);
+}
+
+size_t weft_changes(weft_world *w, weft_layer *since, weft_change *changes, size_t capacity) {
+    DEFAULT_FLOAT_MODE;
+    const layer *old = world_for_host(w, __func__) ? find_layer(w, __func__, since) : NULL;
+    if (!old)
+        return 0;
+    if (old->broken)
+        world_fail(w, __func__, WEFT_ERR_STATE, "since is broken, because memory ran out within a step");
+    else if (!changes && capacity)
+        world_fail(w, __func__, WEFT_ERR_ARGUMENT, "changes is NULL, but capacity is %zu", capacity);
+    else
+        return list_changes(&old->state, world_state(w), changes, capacity);
+    return 0;
+}
+
+/* The states are retained, so that nothing that `report` does can free what is being read. */
+size_t weft_compare(weft_world *a, weft_world *b, void (*report)(void *user, uint64_t id, const char *text),
+                    void *user) {
+    DEFAULT_FLOAT_MODE;
+    if (!a || !b) {
+        world_fail(a ? a : b, __func__, WEFT_ERR_ARGUMENT, "%s is NULL", a ? "b" : "a");
+        return 0;
+    }
+    if (!world_for_host(a, __func__) || !world_for_host(b, __func__))
+        return 0;
+    layer_state one = layer_state_retain(world_state(a)), other = layer_state_retain(world_state(b));
+    a->phase = b->phase = PHASE_CALLBACK;
+    size_t count = compare_states(&one, &other, report, user);
+    a->phase = b->phase = PHASE_HOST;
+    layer_state_release(&a->heap, &one);
+    layer_state_release(&b->heap, &other);
+    return count;
 }

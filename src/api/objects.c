@@ -108,6 +108,8 @@ static bool may_change(weft_world *w, const char *call, weft_object *owner, weft
     version *own = version_edit(&w->heap, &world_state(w)->objects.versions, v->id);
     size_t offset = own ? (uintptr_t)member - (uintptr_t)scheduler_data_of(&w->scheduler, own) : 0;
     const weft_member *declared = type_array_at(v->type, offset);
+    if (own)
+        own->lent = w->hashing.lending;
     if (!own)
         error_no_memory();
     else if (!member)

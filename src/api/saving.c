@@ -1,8 +1,8 @@
 /* The calls that save, load and hash a world. */
 #include "platform/float_mode.h"
+#include "saving/cached_hash.h"
 #include "saving/file.h"
 #include "saving/framing.h"
-#include "saving/hashing.h"
 #include "saving/records.h"
 
 /* Leaves room in a message for the cause. */
@@ -119,5 +119,5 @@ weft_status weft_load_bytes(weft_world *w, const void *bytes, size_t size, const
 
 uint64_t weft_hash(weft_world *w) {
     DEFAULT_FLOAT_MODE;
-    return world_for_host(w, __func__) ? hash_of_state(world_state(w)) : 0;
+    return world_for_host(w, __func__) ? cached_hash(&w->heap, &w->hashing, w->current) : 0;
 }

@@ -29,6 +29,7 @@ typedef struct version {
     bool dead : 1;      /* It was destroyed while queued, and the FIFO frees it. */
     bool checked : 1;   /* Checksums follow its data, for check_writes. */
     bool sealed : 1;    /* The checksums are valid: no write was allowed since. */
+    uint8_t lent;       /* The world's `lending` when a pointer to write it was last given out, or 0. */
     blob *stack;        /* A waiting script's image. */
     const weft_type *type;
     weft_tick timer;
@@ -51,6 +52,7 @@ typedef struct version {
     M(DERIVED, dead)                                                                  \
     M(DERIVED, checked)                                                               \
     M(CACHE, sealed)                                                                  \
+    M(CACHE, lent)                                                                    \
     M(UNSAVED, stack)                                                                 \
     M(PART, type)                                                                     \
     M(UNSIGNED, timer, 1, RANGE_OF(0, WEFT_FOREVER), .initial_integer = WEFT_FOREVER) \

@@ -17,14 +17,12 @@ rigid_state rigid_state_empty(void) {
 }
 
 rigid_state rigid_state_retain(const rigid_state *s) {
-    if (s->contacts)
-        s->contacts->count.refs++;
     return (rigid_state){
         .gravity = s->gravity,
         .forces = table_retain(s->forces),
         .joints = table_retain(s->joints),
         .roused = table_retain(s->roused),
-        .contacts = s->contacts,
+        .contacts = contact_array_retain(s->contacts),
         .contacts_by_owner = table_retain(s->contacts_by_owner),
         .awake_joints = blob_retain(s->awake_joints),
         .joint_states = blob_retain(s->joint_states),

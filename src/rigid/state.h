@@ -128,6 +128,13 @@ contact_array *contact_array_make(heap *h, uint32_t owner_count, size_t contact_
 /* Replaces an array that has much unused room by a tight copy. False when memory runs out. */
 bool contact_array_trim(heap *h, contact_array **array);
 void contact_array_release(heap *h, contact_array **array);
+
+static inline contact_array *contact_array_retain(contact_array *array) {
+    if (array)
+        array->count.refs++;
+    return array;
+}
+
 /* Those that a rigid body owns. */
 contact_span contacts_of(const rigid_state *s, const body_state *owner);
 /* NULL if there is none. */

@@ -1,10 +1,15 @@
-/* Saying where two states differ. */
+/* Saying where two states differ. It follows hashing.c part by part, and finds nothing exactly when their
+ * hashes are equal. */
 #ifndef WEFT_SAVING_COMPARE_H
 #define WEFT_SAVING_COMPARE_H
 
-#include "world/layer.h"
+#include "saving/differences.h"
 
-/* The run_comparer of check_replay. */
+/* weft_compare. The states may be of one world or of two. It takes no memory. */
+size_t compare_states(const layer_state *one, const layer_state *other, difference_listener *report,
+                      void *user);
+
+/* The run_comparer of check_replay. It also compares the effects. */
 weft_status compare_runs(const layer_state *one, const layer_state *other);
 
 #endif

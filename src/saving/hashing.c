@@ -3,20 +3,6 @@
 #include "characters/character.h"
 #include "objects/types.h"
 #include "saving/prefetch.h"
-#include "saving/state_hasher.h"
-
-#define EFFECT_MEMBERS(M) \
-    M(SIGNED, tick, 1, RANGE_ANY) M(ID, source_id, 1) MESSAGE_MEMBERS(M) M(SIGNED, sequence, 2, RANGE_INDEX)
-SCHEMA(weft_effect, EFFECT_MEMBERS)
-
-static void start(state_hasher *h, const layer_state *s) {
-    uint64_t first = 0;
-    h->hasher.digest = h->hasher.used = 0;
-    h->state = s;
-    h->chunks = table_seek(&s->objects.versions, &first)
-                    ? chunks_of(version_find(&s->objects.versions, first)->reference)
-                    : NULL;
-}
 
 static void add_word(state_hasher *h, uint64_t word) {
     hasher_add_word(&h->hasher, word);
@@ -54,7 +40,20 @@ static void add_member(state_hasher *h, const version *v, const weft_member *mem
     }
 }
 
-static void add_behaviour(state_hasher *h, const version *v) {
+static void add_type_and_members(state_hasher *h, const version *v) {
+    const char *name = type_name(v->type);
+    add_bytes(h, name, strlen(name));
+    for (size_t i = 0; v->type && i < v->type->member_count; i++)
+        add_member(h, v, &v->type->members[i]);
+}
+
+/* The functions that return bool add one part of an id. They return false if the id has no such part. */
+
+static bool add_object(state_hasher *h, uint64_t id) {
+    const version *v = version_find(&h->state->objects.versions, id);
+    if (!v)
+        return false;
+    add_type_and_members(h, v);
     hash_record(h, version_schema(), v);
     add_word(h, mailbox_count(v));
     if (v->mailbox) {
@@ -62,15 +61,46 @@ static void add_behaviour(state_hasher *h, const version *v) {
         for (const mail *item; (item = mailbox_next(&unread));)
             hash_record(h, mail_schema(), item);
     }
-    sorted_walk walk = {.set = object_table_watchers(&h->state->objects, v->id)};
-    for (const version *watcher; (watcher = object_table_next_watcher(&h->state->objects, &walk));)
-        add_word(h, watcher->id);
-    add_word(h, 0);
+    return true;
+}
+
+static bool add_watchers(state_hasher *h, uint64_t id) {
+    sorted_walk walk = {.set = object_table_watchers(&h->state->objects, id)};
+    bool any = false;
+    for (const uint64_t *watcher; (watcher = sorted_next(&walk));) {
+        note_target(h, *watcher);
+        if (version_find(&h->state->objects.versions, *watcher)) {
+            add_word(h, *watcher);
+            any = true;
+        }
+    }
+    return any;
 }
 
 static void add_shape(state_hasher *h, const weft_shape *shape) {
     hash_record(h, weft_shape_schema(), shape);
     add_bytes(h, shape->vertices, (size_t)shape->vertex_count * sizeof(cpVect));
+}
+
+static uint64_t hash_of_shape(uint64_t index, const counted *item) {
+    state_hasher h;
+    h.hasher.digest = h.hasher.used = 0;
+    add_word(&h, index);
+    add_shape(&h, &((const proxy *)item)->source.geometry->shape);
+    return hasher_flush(&h.hasher);
+}
+
+static bool add_body(state_hasher *h, uint64_t id) {
+    const body *b = body_find(&h->state->bodies.current, id);
+    if (!b)
+        return false;
+    hash_record(h, body_schema(), b);
+    hash_record(h, body_settings_schema(), &b->settings);
+    add_word(h, b->shape_count);
+    add_shape(h, body_shape(b, 0));
+    if (b->shape_count > 1)
+        add_word(h, (h->uses_marks ? table_sum_cached : table_sum)(&b->others->proxies, hash_of_shape));
+    return true;
 }
 
 static void add_rigid_body(state_hasher *h, const body_state *s) {
@@ -86,14 +116,11 @@ static void add_rigid_body(state_hasher *h, const body_state *s) {
         hash_record(h, contact_schema(), &contacts.items[i]);
 }
 
-static void add_body(state_hasher *h, const body_state *s) {
-    add_word(h, s != NULL);
+static bool add_motion(state_hasher *h, uint64_t id) {
+    const body_state *s = store_state(&h->state->bodies, id);
     if (!s)
-        return;
-    const body *b = s->body;
-    prefetch_later_state(&h->state->bodies, b->id);
-    hash_record(h, body_schema(), b);
-    hash_record(h, body_settings_schema(), &b->settings);
+        return false;
+    prefetch_later_state(&h->state->bodies, id);
     hash_record(h, body_state_schema(), s);
     hash_record(h, trajectory_schema(), &s->trajectory);
     if (s->turns)
@@ -102,86 +129,87 @@ static void add_body(state_hasher *h, const body_state *s) {
         carry pushed = carry_of(&h->state->bodies.current, s);
         hash_record(h, carry_schema(), &pushed);
     }
-    add_word(h, b->shape_count);
-    for (uint32_t i = 0; i < b->shape_count; i++)
-        add_shape(h, body_shape(b, i));
     if (s->is_rigid)
         add_rigid_body(h, s);
+    return true;
 }
 
-static void add_joint(state_hasher *h, uint64_t id) {
+static bool add_joint(state_hasher *h, uint64_t id) {
     const joint_record *record = joint_record_find(&h->state->rigid, id);
     if (!record)
-        return;
+        return false;
     hash_record(h, rigid_joint_schema(), &record->joint);
     hash_record(h, solver_joint_state_schema(), joint_state_of(&h->state->rigid, id));
     hash_record(h, joint_record_schema(), record);
+    return true;
 }
 
-static void add_object(state_hasher *h, const version *v) {
-    const char *name = type_name(v->type);
-    add_word(h, v->id);
-    add_bytes(h, name, strlen(name));
-    for (size_t i = 0; v->type && i < v->type->member_count; i++)
-        add_member(h, v, &v->type->members[i]);
-    add_behaviour(h, v);
-    add_body(h, store_state(&h->state->bodies, v->id));
-    add_joint(h, v->id);
+static bool add_persistent_pairs(state_hasher *h, uint64_t id) {
+    sorted_walk walk = {.set = sorted_at(&h->state->lazy.persistent_pairs, id)};
+    for (const persistent_pair *persistent; (persistent = sorted_next(&walk));)
+        hash_record(h, persistent_pair_schema(), persistent);
+    return walk.set != NULL;
 }
 
-static void add_persistent_pairs_and_contacts(state_hasher *h, const lazy_state *s) {
-    add_word(h, s->persistent_pairs.count);
-    TABLE_EACH (&s->persistent_pairs, id) {
-        sorted_walk walk = {.set = sorted_at(&s->persistent_pairs, id)};
-        add_word(h, id);
-        add_word(h, sorted_count(walk.set));
-        for (const persistent_pair *persistent; (persistent = sorted_next(&walk));)
-            hash_record(h, persistent_pair_schema(), persistent);
+static bool add_character(state_hasher *h, uint64_t id) {
+    const character *record = character_find(&h->state->characters, id);
+    if (record)
+        hash_record(h, character_schema(), record);
+    return record != NULL;
+}
+
+static const struct {
+    bool (*add)(state_hasher *h, uint64_t id);
+    size_t ids; /* The offset, in a layer_state, of a table that has every id with this part. */
+} parts[PART_COUNT] = {
+    [PART_OBJECT] = {add_object, offsetof(layer_state, objects.versions)},
+    [PART_WATCHERS] = {add_watchers, offsetof(layer_state, objects.watches)},
+    [PART_BODY] = {add_body, offsetof(layer_state, bodies.current.bodies)},
+    [PART_MOTION] = {add_motion, offsetof(layer_state, bodies.current.bodies)},
+    [PART_JOINT] = {add_joint, offsetof(layer_state, rigid.joints)},
+    [PART_PAIRS] = {add_persistent_pairs, offsetof(layer_state, lazy.persistent_pairs)},
+    [PART_CHARACTER] = {add_character, offsetof(layer_state, characters)},
+};
+
+static void start(state_hasher *h, uint64_t first, uint64_t second) {
+    h->hasher.digest = h->hasher.used = 0;
+    add_word(h, first);
+    add_word(h, second);
+}
+
+uint64_t hash_of_part(state_hasher *h, state_part part, uint64_t id) {
+    start(h, part, id);
+    return parts[part].add(h, id) ? hasher_flush(&h->hasher) : 0;
+}
+
+uint64_t hash_from_sum(state_hasher *h, uint64_t sum) {
+    const layer_state *s = h->state;
+    start(h, sum, (uint64_t)state_now(s));
+    hash_record(h, layer_state_schema(), s);
+    hash_record(h, layer_gravity_schema(), &s->rigid.gravity);
+    add_word(h, blob_count(s->lazy.contacts, contact_event));
+    for (size_t i = 0; i < blob_count(s->lazy.contacts, contact_event); i++)
+        hash_record(h, contact_event_schema(), blob_items(s->lazy.contacts, contact_event) + i);
+    TABLE_EACH (&s->rigid.roused, island) {
+        add_word(h, island);
     }
-    add_word(h, blob_count(s->contacts, contact_event));
-    for (size_t i = 0; i < blob_count(s->contacts, contact_event); i++)
-        hash_record(h, contact_event_schema(), blob_items(s->contacts, contact_event) + i);
+    return hasher_flush(&h->hasher);
 }
 
 uint64_t hash_of_state(const layer_state *s) {
-    state_hasher h;
-    start(&h, s);
-    add_word(&h, (uint64_t)state_now(s));
-    hash_record(&h, layer_state_schema(), s);
-    add_word(&h, s->objects.versions.count);
-    TABLE_EACH (&s->objects.versions, id) {
-        add_object(&h, version_find(&s->objects.versions, id));
+    state_hasher h = state_hasher_of(s);
+    uint64_t sum = 0;
+    for (state_part part = 0; part < PART_COUNT; part++) {
+        TABLE_EACH (state_table(s, parts[part].ids), id) {
+            sum += hash_of_part(&h, part, id);
+        }
     }
-    add_persistent_pairs_and_contacts(&h, &s->lazy);
-    TABLE_EACH (&s->characters, id) {
-        add_word(&h, id);
-        hash_record(&h, character_schema(), character_find(&s->characters, id));
-    }
-    hash_record(&h, layer_gravity_schema(), &s->rigid.gravity);
-    TABLE_EACH (&s->rigid.roused, island) {
-        add_word(&h, island);
-    }
-    return hasher_flush(&h.hasher);
+    return hash_from_sum(&h, sum);
 }
 
-uint64_t hash_of_object(const layer_state *s, const version *v) {
-    state_hasher h;
-    start(&h, s);
-    add_object(&h, v);
-    return hasher_flush(&h.hasher);
-}
-
-uint64_t hash_of_member(const layer_state *s, const version *v, const weft_member *member) {
-    state_hasher h;
-    start(&h, s);
-    add_member(&h, v, member);
-    return hasher_flush(&h.hasher);
-}
-
-uint64_t hash_of_effects(const layer_state *s) {
-    state_hasher h;
-    start(&h, s);
-    for (size_t i = 0; i < blob_count(s->effects, weft_effect); i++)
-        hash_record(&h, weft_effect_schema(), blob_items(s->effects, weft_effect) + i);
+uint64_t hash_of_members(const layer_state *s, const version *v) {
+    state_hasher h = state_hasher_of(s);
+    start(&h, PART_OBJECT, v->id);
+    add_type_and_members(&h, v);
     return hasher_flush(&h.hasher);
 }

@@ -6,19 +6,49 @@
 #include "schema/values.h"
 #include "world/layer.h"
 
+/* The ids whose life or death would change a hash, some more than once. */
+typedef struct hash_targets {
+    heap *heap;
+    key_list *ids;
+    bool out_of_memory;
+} hash_targets;
+
 typedef struct state_hasher {
     hasher hasher;
     const layer_state *state;
-    const chunks *chunks; /* Of the state's objects, if it has any. */
+    const chunks *chunks;  /* Of the state's objects, if it has any. */
+    hash_targets *targets; /* NULL if nobody asks. */
+    bool uses_marks;       /* It takes the sums of shapes that tables have cached. */
 } state_hasher;
+
+/* NULL if it has no objects. */
+static inline const chunks *state_chunks(const layer_state *s) {
+    uint64_t first = 0;
+    return table_seek(&s->objects.versions, &first)
+               ? chunks_of(version_find(&s->objects.versions, first)->reference)
+               : NULL;
+}
+
+static inline state_hasher state_hasher_of(const layer_state *s) {
+    return (state_hasher){.state = s, .chunks = state_chunks(s)};
+}
+
+static inline void note_target(const state_hasher *h, uint64_t id) {
+    if (h->targets && id && !list_push(h->targets->heap, h->targets->ids, id))
+        h->targets->out_of_memory = true;
+}
+
+#define DEAD_REFERENCE_WORD UINT64_MAX
 
 /* Its object's id, 0 for NULL, and one other word for all that are dead. Users can store anything in a
  * member, so what is no reference of this world counts as a dead one. */
 static inline uint64_t reference_word(const state_hasher *h, const weft_object *reference) {
-    const version *v = reference && h->chunks && chunks_own(h->chunks, reference)
-                           ? version_of(&h->state->objects.versions, reference)
-                           : NULL;
-    return v ? v->id : reference ? UINT64_MAX : 0;
+    if (!reference || !h->chunks || !chunks_own(h->chunks, reference))
+        return reference ? DEAD_REFERENCE_WORD : 0;
+    const version *v = version_of(&h->state->objects.versions, reference);
+    /* What is dead here may live in another layer, which may take over this one's cache. */
+    note_target(h, v ? v->id : handle_slot_last_id(reference));
+    return v ? v->id : DEAD_REFERENCE_WORD;
 }
 
 /* Returns how much of the buffer is in use, once it has room for size more bytes. */

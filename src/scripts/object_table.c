@@ -5,7 +5,7 @@ static int compare_ids(const void *a, const void *b) {
     return *x < *y ? -1 : *x > *y;
 }
 
-static const sorted_kind set_of_ids = {sizeof(uint64_t), compare_ids};
+const sorted_kind set_of_ids = {sizeof(uint64_t), compare_ids};
 
 object_table object_table_empty(void) {
     return (object_table){table_empty(&table_of_versions), table_empty(&table_of_words),

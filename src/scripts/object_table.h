@@ -20,6 +20,8 @@ typedef struct object_table {
     M(PART, versions) M(DERIVED, listed) M(DERIVED, timers) M(PART, watches) M(DERIVED, type_index)
 SCHEMA_COMPLETE(object_table, OBJECT_TABLE_MEMBERS)
 
+extern const sorted_kind set_of_ids;
+
 object_table object_table_empty(void);
 object_table object_table_retain(const object_table *objects);
 void object_table_release(heap *h, object_table *objects);

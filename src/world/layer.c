@@ -66,13 +66,15 @@ layer layer_retain(const layer *l) {
     return (layer){.state = layer_state_retain(&l->state),
                    .snapshots = table_retain(l->snapshots),
                    .views = table_retain(l->views),
-                   .cursor = l->cursor};
+                   .cursor = l->cursor,
+                   .hash_cache = hash_cache_retain(l->hash_cache)};
 }
 
 void layer_release(heap *h, layer *l) {
     layer_state_release(h, &l->state);
     table_release(h, &l->snapshots);
     table_release(h, &l->views);
+    hash_cache_release(h, &l->hash_cache);
 }
 
 static bool forget_between(heap *h, table *by_tick, weft_tick first, weft_tick end) {

@@ -4,6 +4,7 @@
 
 #include "rigid/state.h"
 #include "scripts/object_table.h"
+#include "world/hash_cache.h"
 #include "world/host_log.h"
 
 #include <weft/layers.h>
@@ -49,6 +50,7 @@ typedef struct layer {
     /* By tick: the geometry alone, twice as far back. A replay from the oldest snapshot asks that far. */
     table views;
     host_log_cursor cursor; /* How far the host's queries since its last step have come. */
+    hash_cache *hash_cache; /* From the last weft_hash of this layer or of its parent, or NULL. */
     bool broken;            /* Memory ran out within a step. */
     weft_layer *handle;
 } layer;

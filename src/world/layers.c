@@ -27,6 +27,7 @@ layer *world_fork(weft_world *w) {
     if (!copy)
         return NULL;
     checks_audit_writes(w);
+    hash_context_end_lending(&w->hashing);
     *copy = layer_retain(w->current);
     copy->handle = handle_of(handles_add(&w->layers, copy));
     return copy;

@@ -29,6 +29,7 @@ void world_close(weft_world *w) {
     table_release(h, &w->host_log);
     host_space_close(&w->host);
     scheduler_close(&w->scheduler);
+    hash_context_close(h, &w->hashing);
     rigid_close(&w->rigid);
     lazy_close(&w->lazy);
     body_context_close(&w->bodies);
@@ -56,6 +57,7 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     w->profiler.on = w->def.profile;
     host_space_open(&w->host, h, w->def.space);
     w->host_log = host_log_empty();
+    w->hashing = hash_context_empty();
     body_context_open(&w->bodies, h, w->def.dt, w->def.units_per_meter);
     lazy_open(&w->lazy, &w->bodies);
     rigid_open(&w->rigid, &w->lazy, &w->profiler, &w->def, tuning.simd);

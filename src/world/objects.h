@@ -12,6 +12,7 @@ static inline void *world_open_for_writing(weft_world *w, const version *v) {
     if (!own)
         return NULL;
     own->sealed = false;
+    own->lent = w->hashing.lending;
     return own->data;
 }
 

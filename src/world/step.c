@@ -165,6 +165,7 @@ weft_status world_step(weft_world *w, const char *call, run_comparer *compare) {
     if (w->profiler.on)
         finish_profile(w);
     w->phase = PHASE_HOST;
+    hash_context_end_lending(&w->hashing);
     w->current->cursor = (host_log_cursor){0};
     w->current->broken = !taken;
     if (w->scheduler.step_errors.count && checks_report_step_errors(w))

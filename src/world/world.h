@@ -15,7 +15,7 @@
 typedef enum world_phase {
     PHASE_HOST,
     PHASE_STEP,
-    PHASE_CALLBACK, /* The host is inside one of weft_draw's callbacks. */
+    PHASE_CALLBACK, /* The host is inside a callback, such as one of weft_draw's. */
     PHASE_ERROR,    /* The host is inside on_error, which interrupts neither a step nor weft_draw. */
 } world_phase;
 
@@ -34,6 +34,7 @@ struct weft_world {
     body_context bodies;
     lazy_motion lazy;
     rigid rigid;
+    hash_context hashing;
     broadphase *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
     profiler profiler;
     weft_profile profile; /* Of the last step that has ended. */

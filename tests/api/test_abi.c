@@ -15,6 +15,7 @@ static const struct {
     PINNED(weft_allocator, 24),
     PINNED(weft_body_def, 296),
     PINNED(weft_effect, 64),
+    PINNED(weft_change, 24),
     PINNED(weft_character_def, 64),
     PINNED(weft_character_state, 48),
     PINNED(weft_event, 152),

@@ -148,6 +148,7 @@ START_TEST(a_layer_that_is_null_dropped_or_another_worlds_is_refused) {
         refuses(ARGUMENT, "layer", weft_enter, w, bad[i]);
         refuses(ARGUMENT, "layer", weft_drop, w, bad[i]);
         refuses(ARGUMENT, "layer", weft_promote, w, bad[i]);
+        refuses(ARGUMENT, "layer", weft_changes, w, bad[i], NULL, 0);
     }
     assert_ok(weft_drop(w, heir));
     sandbox_close(other);
@@ -184,6 +185,8 @@ static void try_to_be_the_host(weft_world *w) {
     refuses(STATE, "host", weft_enter, w, fork);
     refuses(STATE, "host", weft_drop, w, fork);
     refuses(STATE, "host", weft_promote, w, fork);
+    refuses(STATE, "host", weft_changes, w, fork, NULL, 0);
+    refuses(STATE, "host", weft_compare, w, w, NULL, NULL);
     refuses(STATE, "host", weft_hash, w);
     refuses(STATE, "host", weft_sync, w);
     refuses(STATE, "host", weft_import_space, w, NULL, NULL, NULL);
@@ -343,6 +346,7 @@ START_TEST(a_null_world_is_refused_by_every_call) {
     needs_a_world(weft_enter(NULL, NULL));
     needs_a_world(weft_drop(NULL, NULL));
     needs_a_world(weft_promote(NULL, NULL));
+    needs_a_world(weft_changes(NULL, NULL, NULL, 0));
 }
 END_TEST
 

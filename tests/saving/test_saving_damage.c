@@ -340,6 +340,7 @@ static void assert_all_refused(unsigned format, const forgery *forgeries, size_t
     const weft_type type = {"t", 4, .members = &member, .member_count = 1};
     weft_world *w = open_target();
     ledger *book = &fixture_of(w)->memory;
+    weft_hash(w); /* The checks hash, and the first hash builds its cache. */
     size_t bytes = book->bytes, in_use = weft_get_stats(w).bytes;
     for (size_t i = 0; i < count; i++) {
         save s = forge(format, forgeries[i]);

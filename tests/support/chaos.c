@@ -83,6 +83,7 @@ static void relent(chaos *c) {
 static uint64_t hash(chaos *c) {
     size_t calls = pause_ledger(c);
     uint64_t value = weft_hash(world(c));
+    expect(value == world_plain_hash(world(c)));
     resume_ledger(c, calls);
     return value;
 }

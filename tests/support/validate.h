@@ -16,6 +16,9 @@ const char *rigid_state_validate(const rigid_state *s, const body_store *store);
 /* Checks every layer that is not broken. */
 const char *world_validate(weft_world *w);
 
+/* What weft_hash must give, from a walk over the whole current layer that uses no cache. */
+uint64_t world_plain_hash(const weft_world *w);
+
 /* Drops the current layer's trees and predictions. The next step must rebuild them with no change of result.
  */
 weft_status world_rebuild_caches(weft_world *w);

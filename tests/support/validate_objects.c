@@ -9,7 +9,6 @@ static int compare_first_words(const void *a, const void *b) {
     return x < y ? -1 : x > y;
 }
 
-static const sorted_kind set_of_ids = {sizeof(uint64_t), compare_first_words};
 static const sorted_kind set_of_types = {sizeof(numbered_type), compare_first_words};
 
 static bool is_indexed(const type_index *index, const weft_type *type, uint64_t id) {

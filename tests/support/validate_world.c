@@ -1,7 +1,12 @@
 #include "support/validate.h"
 
+#include "saving/hashing.h"
 #include "support/validate_tree.h"
 #include "world/world.h"
+
+uint64_t world_plain_hash(const weft_world *w) {
+    return hash_of_state(world_state(w));
+}
 
 weft_status world_rebuild_caches(weft_world *w) {
     if (!world_for_host(w, __func__))

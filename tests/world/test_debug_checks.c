@@ -81,9 +81,23 @@ START_TEST(check_replay_names_the_member_that_came_from_outside_the_world) {
     weft_world *w = fixture_open((weft_world_def){.check_replay = true, .user = &outside});
     spawn_suspect(w, &leaky);
     fixture_step(w, 1);
-    assert_desync(w, "leaky", "42", "number");
+    assert_desync(w, "leaky", "42", "differ: leaky 42: number is 2, and 1");
     fixture_step(w, 1);
     ck_assert_uint_eq(weft_get_stats(w).layers, 1);
+    fixture_close(w);
+}
+END_TEST
+
+SCRIPT(crier) {
+    assert_ok(weft_emit(w, (weft_message){.code = (int)++*(int64_t *)fixture_of(w)->user}));
+    weft_sleep(w, WEFT_FOREVER);
+}
+
+START_TEST(check_replay_names_an_effect_that_came_from_outside_the_world) {
+    int64_t outside = 0;
+    weft_world *w = fixture_open((weft_world_def){.check_replay = true, .user = &outside});
+    spawn_suspect(w, &crier);
+    assert_desync(w, "world", "effects[0]", "message.code is 2, and 1");
     fixture_close(w);
 }
 END_TEST
@@ -98,7 +112,7 @@ START_TEST(check_replay_names_a_body_that_came_from_outside_the_world) {
     int64_t outside = 0;
     weft_world *w = fixture_open((weft_world_def){.check_replay = true, .user = &outside});
     spawn_suspect(w, &drifter);
-    assert_desync(w, "drifter", "42", "body");
+    assert_desync(w, "drifter", "42", "body.trajectory.velocity is (2, 0), and (1, 0)");
     fixture_close(w);
 }
 END_TEST
@@ -125,6 +139,7 @@ Suite *test_suite(void) {
                     check_writes_finds_a_pointer_kept_across_a_fork, check_writes_looks_in_other_layers_too,
                     check_writes_looks_inside_arrays,
                     check_replay_names_the_member_that_came_from_outside_the_world,
+                    check_replay_names_an_effect_that_came_from_outside_the_world,
                     check_replay_names_a_body_that_came_from_outside_the_world,
                     check_replay_doubles_no_effect_error_or_count);
 }
