@@ -33,6 +33,7 @@ void measure_dense(const settings *chosen);
 void measure_movers(const settings *chosen);
 void measure_fork(const settings *chosen);
 void measure_history(const settings *chosen);
+void measure_hashing(const settings *chosen);
 void measure_rigid(const settings *chosen);
 void measure_quality(const settings *chosen);
 void measure_horde(const settings *chosen);

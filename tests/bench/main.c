@@ -31,6 +31,7 @@ static const benchmark benchmarks[] = {
     {"movers", "a ray among moving bodies", measure_movers},
     {"fork", "fork, write to 10 objects, step, drop", measure_fork},
     {"history", "keeping the last 30 ticks", measure_history},
+    {"hashing", "hashing and listing 10 changes", measure_hashing},
     {"rigid", "a tick of five large scenes of rigid bodies", measure_rigid},
     {"quality", "the rigid solver's errors in hard scenes", measure_quality},
     {"horde", "a crowd that is steered through a maze", measure_horde},
