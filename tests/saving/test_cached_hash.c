@@ -63,6 +63,34 @@ START_TEST(the_hash_follows_a_pile_that_sleeps_and_wakes) {
 }
 END_TEST
 
+/* Calls and steps write a body's state along with these, which would hide a cache that overlooked them. */
+START_TEST(a_record_counts_that_changes_without_its_bodys_state) {
+    weft_world *w = fixture_open((weft_world_def){.gravity = {0, -10}});
+    weft_shape box = weft_box(1, 1);
+    fixture_body(w, (weft_body_def){WEFT_STATIC, {0, -1}, .shape = box});
+    fixture_body(w, (weft_body_def){WEFT_RIGID, .shape = box});
+    fixture_body(w, (weft_body_def){WEFT_LAZY, {10, 9}, {6, 0}, .on_bump = WEFT_PUSH, .shape = box});
+    fixture_body(w, (weft_body_def){WEFT_LAZY, {11.05, 9}, .shape = box});
+    fixture_step(w, 1);
+    layer_state *s = world_state(w);
+    uint64_t whole = checked_hash(w);
+
+    contact_array *contacts = s->rigid.contacts;
+    s->rigid.contacts = NULL;
+    ck_assert_uint_ne(checked_hash(w), whole);
+    s->rigid.contacts = contacts;
+    ck_assert_uint_eq(checked_hash(w), whole);
+
+    copy_by_saving(w, w, NULL, 0);
+    ck_assert_uint_eq(checked_hash(w), whole);
+    blob_items(blob_reserve_at(&w->heap, &s->rigid.contacts_by_owner, 2, 0), contact)->touching ^= 1;
+    uint64_t edited = checked_hash(w);
+    blob_items(blob_reserve_at(&w->heap, &s->bodies.current.carries, 4, 0), carry)->speed++;
+    assert_that(edited != whole && checked_hash(w) != edited);
+    fixture_close(w);
+}
+END_TEST
+
 START_TEST(a_hash_hides_no_write_through_a_pointer_that_is_still_valid) {
     weft_world *w = fixture_open((weft_world_def){.history = 2});
     weft_object *object = spawn_actor(w, &inert, (actor){0});
@@ -225,13 +253,13 @@ START_TEST(a_hash_is_right_whichever_allocation_fails) {
 END_TEST
 
 Suite *test_suite(void) {
-    return SUITE_OF("cached_hash", the_hash_is_the_plain_one_whatever_was_hashed_before,
-                    the_hash_follows_a_pile_that_sleeps_and_wakes,
-                    a_hash_hides_no_write_through_a_pointer_that_is_still_valid,
-                    a_death_changes_what_refers_to_the_dead_and_a_rollback_undoes_that,
-                    a_reference_from_another_layer_counts_as_dead_though_its_id_is_in_use,
-                    layers_that_drift_apart_each_cost_their_own_changes,
-                    a_host_that_hashes_only_past_ticks_pays_for_one_tick_each,
-                    the_cache_keeps_no_object_and_forgets_the_dead,
-                    a_hash_is_right_whichever_allocation_fails);
+    return SUITE_OF(
+        "cached_hash", the_hash_is_the_plain_one_whatever_was_hashed_before,
+        the_hash_follows_a_pile_that_sleeps_and_wakes, a_record_counts_that_changes_without_its_bodys_state,
+        a_hash_hides_no_write_through_a_pointer_that_is_still_valid,
+        a_death_changes_what_refers_to_the_dead_and_a_rollback_undoes_that,
+        a_reference_from_another_layer_counts_as_dead_though_its_id_is_in_use,
+        layers_that_drift_apart_each_cost_their_own_changes,
+        a_host_that_hashes_only_past_ticks_pays_for_one_tick_each,
+        the_cache_keeps_no_object_and_forgets_the_dead, a_hash_is_right_whichever_allocation_fails);
 }
