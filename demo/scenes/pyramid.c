@@ -117,9 +117,8 @@ static void report_pyramid(stage *s, readout *out) {
 
 const scene pyramid_scene = {
     .name = "pyramid",
-    .summary =
-        "Rigid bodies. Blue boxes are asleep, and cost nothing. Knock it down, then "
-        "rewind: it comes back exactly.",
+    .summary = "Rigid bodies. Blue boxes are asleep, and cost nothing. Knock it down, then "
+               "rewind: it comes back exactly.",
     .keys = (const key_help[]){{"click, Space", "fire the cannon"}, {"drag", "grab a box"}, {0}},
     .options = (const option[]){{"rows", "N", "Of the pyramid (30)", .number = &rows, 1, MAX_ROWS}, {0}},
     .state_size = sizeof(scene_state),

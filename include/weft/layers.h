@@ -24,7 +24,7 @@ WEFT_API weft_layer *weft_fork(weft_world *w);
  * Copies the current layer as the step `ticks_ago` before the last left it, and stays in it.
  *
  * A young world gives its oldest tick: the world as its first step found it. More than `history` is an error.
- * Without `history` it is weft_fork().
+ * Without `history` it is weft_fork(). A tick before that of a weft_restore() is WEFT_ERR_STATE.
  */
 WEFT_API weft_layer *weft_past(weft_world *w, int ticks_ago);
 /** Makes a layer current. @return The layer it left; NULL on failure. */

@@ -48,7 +48,7 @@ typedef struct weft_member {
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 
 /**
- * A kind of object. It is not copied: it must stay, unchanged, while any layer or history has one.
+ * A kind of object. It is not copied: it must stay, unchanged, while any layer, history or journal has one.
  *
  * In `script` and `think`, `data` is the object's own struct, writable, and aligned to 16 bytes.
  */
@@ -68,6 +68,15 @@ typedef struct weft_type {
     const weft_member *members; /**< What is hashed and saved. Arrays must be declared here. */
     size_t member_count;        /**< Of `members`. */
     void *user;                 /**< The game's own. */
+    /**
+     * Its `script` continues in mid-call after a load, in any process. Weft keeps a journal of the answers
+     * that the script gets, and a load runs it again from its top against that. So `members` must declare all
+     * that the script uses, and a lifelong script ends each round with weft_repeat().
+     */
+    bool resumable;
+    /** Change it with the script's code. A save of another revision restarts the script, and a snapshot of
+     * one is refused. */
+    int revision;
 } weft_type;
 
 /**

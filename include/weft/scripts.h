@@ -1,5 +1,5 @@
 /** @file
- * Waiting. Outside a script these calls fail with WEFT_ERR_STATE, weft_run_job() aside.
+ * Waiting. Outside a script these calls fail with WEFT_ERR_STATE, weft_run_job() and weft_remember() aside.
  */
 #ifndef WEFT_SCRIPTS_H
 #define WEFT_SCRIPTS_H
@@ -7,6 +7,9 @@
 #include <weft/events.h>
 
 WEFT_BEGIN_DECLARATIONS
+
+/** The most bytes in a resumable script's journal, with the arrays of the structs that it has read. */
+#define WEFT_MAX_JOURNAL 65536
 
 /** Waits until the next tick. */
 WEFT_API void weft_yield(weft_world *w);
@@ -38,6 +41,20 @@ WEFT_API weft_event weft_wait_for(weft_world *w, unsigned kinds, weft_tick timeo
 WEFT_API weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed);
 /** Whether a load started this script again from its top. */
 WEFT_API bool weft_restarted(weft_world *w);
+/**
+ * Starts the script again from its top, at once, with its data as it is. It returns only on an error.
+ *
+ * That empties a resumable script's journal. It counts toward WEFT_MAX_ROUNDS, and clears weft_restarted().
+ * The stack is dropped without unwinding.
+ */
+WEFT_API void weft_repeat(weft_world *w);
+/**
+ * Marks plain bytes, without pointers or padding, that a resumable script has just read from outside the
+ * world.
+ *
+ * A replay writes them back. For any other caller it does nothing.
+ */
+WEFT_API weft_status weft_remember(weft_world *w, void *bytes, size_t size);
 
 /**
  * Runs `job` on a worker, on a copy of `data`, and copies the result back.

@@ -56,6 +56,7 @@ typedef struct weft_stats {
     size_t worker_batches; /**< Those of them that a worker took. */
     size_t predictions;    /**< Shapes whose contacts the last step had to work out. */
     size_t awake;          /**< Rigid bodies that are not asleep. */
+    size_t restarted;      /**< Scripts that the last load had to start again from their tops. */
 } weft_stats;
 
 /** Seconds of real time that the last step spent in each stage, waits for workers included. */

@@ -1,4 +1,5 @@
 /* The calls of weft/bodies.h. */
+#include "journal/journaled.h"
 #include "platform/float_mode.h"
 #include "world/body_edits.h"
 #include "world/rigid_bodies.h"
@@ -12,6 +13,7 @@ static weft_pose pose_now(const weft_world *w, const body_state *s) {
 }
 
 weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_def *def) {
+    JOURNAL(status, weft_set_body, w, object, def);
     DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, object, "object");
     if (!v)
@@ -28,6 +30,7 @@ weft_status weft_set_body(weft_world *w, weft_object *object, const weft_body_de
 }
 
 weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def) {
+    JOURNAL_WITH(status, journal_body_def(w, def), weft_get_body, w, object, def);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (!s)
@@ -57,10 +60,12 @@ weft_status weft_get_body(weft_world *w, weft_object *object, weft_body_def *def
 }
 
 bool weft_has_body(weft_world *w, weft_object *object) {
+    JOURNAL(flag, weft_has_body, w, object);
     return w && !w->current->broken && world_find_body(w, object);
 }
 
 weft_status weft_edit_body(weft_world *w, weft_object *object, const weft_body_def *def) {
+    JOURNAL_AS(status, weft_edit_body, (w, object, def), (object, (settings_only){def}), (void)0);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (!s)
@@ -92,6 +97,7 @@ static weft_status put_shape(weft_world *w, const char *call, const body_state *
 }
 
 int weft_add_shape(weft_world *w, weft_object *object, weft_shape shape) {
+    JOURNAL(shape_index, weft_add_shape, w, object, shape);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (!s)
@@ -117,18 +123,21 @@ static const body_state *body_with_index(const weft_world *w, const char *call, 
 }
 
 weft_status weft_remove_shape(weft_world *w, weft_object *object, int index) {
+    JOURNAL(status, weft_remove_shape, w, object, index);
     DEFAULT_FLOAT_MODE;
     const body_state *s = body_with_index(w, __func__, object, index);
     return s ? put_shape(w, __func__, s, (uint32_t)index, NULL) : weft_last_status();
 }
 
 weft_status weft_set_shape(weft_world *w, weft_object *object, int index, weft_shape shape) {
+    JOURNAL(status, weft_set_shape, w, object, index, shape);
     DEFAULT_FLOAT_MODE;
     const body_state *s = body_with_index(w, __func__, object, index);
     return s ? put_shape(w, __func__, s, (uint32_t)index, &shape) : weft_last_status();
 }
 
 weft_status weft_get_shape(weft_world *w, weft_object *object, int index, weft_shape *shape) {
+    JOURNAL_WITH(status, journal_shape(w, shape), weft_get_shape, w, object, index, shape);
     const body_state *s = body_with_index(w, __func__, object, index);
     if (!s)
         return weft_last_status();
@@ -139,22 +148,26 @@ weft_status weft_get_shape(weft_world *w, weft_object *object, int index, weft_s
 }
 
 cpVect weft_position(weft_world *w, weft_object *object) {
+    JOURNAL(vector, weft_position, w, object);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     return s ? trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt) : cpvzero;
 }
 
 cpVect weft_velocity(weft_world *w, weft_object *object) {
+    JOURNAL(vector, weft_velocity, w, object);
     const body_state *s = world_body(w, __func__, object);
     return s ? state_velocity(s) : cpvzero;
 }
 
 cpFloat weft_angle(weft_world *w, weft_object *object) {
+    JOURNAL(number, weft_angle, w, object);
     const body_state *s = world_body(w, __func__, object);
     return s ? s->trajectory.angle : 0;
 }
 
 cpFloat weft_spin(weft_world *w, weft_object *object) {
+    JOURNAL(number, weft_spin, w, object);
     const body_state *s = world_body(w, __func__, object);
     return s ? state_spin(s) : 0;
 }
@@ -164,6 +177,7 @@ static cpVect center_now(const weft_world *w, const body_state *s) {
 }
 
 cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point) {
+    JOURNAL(vector, weft_velocity_at, w, object, point);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (s && check_vector("point", point)) {
@@ -176,12 +190,14 @@ cpVect weft_velocity_at(weft_world *w, weft_object *object, cpVect point) {
 }
 
 cpVect weft_center_of_mass(weft_world *w, weft_object *object) {
+    JOURNAL(vector, weft_center_of_mass, w, object);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     return s ? center_now(w, s) : cpvzero;
 }
 
 cpFloat weft_mass(weft_world *w, weft_object *object) {
+    JOURNAL(size, weft_mass, w, object);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     return !s                             ? 0
@@ -190,22 +206,26 @@ cpFloat weft_mass(weft_world *w, weft_object *object) {
 }
 
 cpFloat weft_moment(weft_world *w, weft_object *object) {
+    JOURNAL(size, weft_moment, w, object);
     const body_state *s = world_body(w, __func__, object);
     return !s ? 0 : s->is_rigid ? body_inertia_of(s->body)->moment : (cpFloat)INFINITY;
 }
 
 cpBB weft_bounds(weft_world *w, weft_object *object) {
+    JOURNAL(bounds, weft_bounds, w, object);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     return s ? state_bounds(s, store_now(world_bodies(w)), w->def.dt) : cpBBNew(0, 0, 0, 0);
 }
 
 bool weft_resting(weft_world *w, weft_object *object) {
+    JOURNAL(flag, weft_resting, w, object);
     const rigid_motion *m = rigid_motion_of(world_body(w, __func__, object));
     return m && rigid_body_rests(&world_state(w)->rigid, m);
 }
 
 weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
+    JOURNAL(pose, weft_blended_pose, w, object, blend);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (s && !(blend >= 0 && blend <= 1)) {
@@ -241,12 +261,14 @@ static weft_status find_bodies(weft_world *w, weft_object *const *objects, size_
 }
 
 weft_status weft_get_poses(weft_world *w, weft_object *const *objects, weft_pose *poses, size_t count) {
+    JOURNAL_AS(status, weft_get_poses, (w, objects, poses, count), (((object_list){objects, count}), poses),
+               journal_poses(w, poses, count));
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
     if (check_arrays(objects, poses ? NULL : "poses", count) || find_bodies(w, objects, count))
         return world_refuse(w, __func__);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; poses && i < count; i++) {
         const body_state *s = w->found_bodies.items[i];
         poses[i] = s ? pose_now(w, s) : (weft_pose){cpvzero, 0};
     }
@@ -255,6 +277,8 @@ weft_status weft_get_poses(weft_world *w, weft_object *const *objects, weft_pose
 
 weft_status weft_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
                                 size_t count) {
+    JOURNAL_AS(status, weft_set_velocities, (w, objects, velocities, count),
+               (((object_list){objects, count}), ((vector_list){velocities, count})), (void)0);
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
@@ -265,6 +289,7 @@ weft_status weft_set_velocities(weft_world *w, weft_object *const *objects, cons
 }
 
 weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, cpFloat angle) {
+    JOURNAL(status, weft_teleport, w, object, position, angle);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (!s)
@@ -275,6 +300,7 @@ weft_status weft_teleport(weft_world *w, weft_object *object, cpVect position, c
 }
 
 weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocity) {
+    JOURNAL(status, weft_set_velocity, w, object, velocity);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (!s)
@@ -285,6 +311,7 @@ weft_status weft_set_velocity(weft_world *w, weft_object *object, cpVect velocit
 }
 
 weft_status weft_move_to(weft_world *w, weft_object *object, cpVect target, cpFloat speed) {
+    JOURNAL(status, weft_move_to, w, object, target, speed);
     DEFAULT_FLOAT_MODE;
     return world_move_to(w, __func__, object, target, speed);
 }
@@ -294,6 +321,8 @@ static bool touch_before(const void *x, const void *y) {
 }
 
 size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, size_t capacity) {
+    JOURNAL_WITH(count, journal_touches(w, contacts, answer, capacity), weft_touching, w, object, contacts,
+                 capacity);
     DEFAULT_FLOAT_MODE;
     if (!world_body(w, __func__, object))
         return 0;

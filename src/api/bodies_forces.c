@@ -1,4 +1,5 @@
 /* The calls of weft/bodies.h that push a rigid body, or turn a body. */
+#include "journal/journaled.h"
 #include "platform/float_mode.h"
 #include "world/body_edits.h"
 #include "world/rigid_bodies.h"
@@ -25,6 +26,7 @@ static weft_status change_spin(weft_world *w, const body_state *s, cpFloat spin)
 }
 
 weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
+    JOURNAL(status, weft_set_spin, w, object, spin);
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (!s)
@@ -35,6 +37,7 @@ weft_status weft_set_spin(weft_world *w, weft_object *object, cpFloat spin) {
 }
 
 weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impulse, cpVect point) {
+    JOURNAL(status, weft_apply_impulse, w, object, impulse, point);
     DEFAULT_FLOAT_MODE;
     const body_state *s = rigid_body_of(w, __func__, object);
     if (!s)
@@ -50,6 +53,7 @@ weft_status weft_apply_impulse(weft_world *w, weft_object *object, cpVect impuls
 }
 
 weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, cpVect point) {
+    JOURNAL(status, weft_apply_force, w, object, force, point);
     DEFAULT_FLOAT_MODE;
     const body_state *s = rigid_body_of(w, __func__, object);
     if (!s)
@@ -62,6 +66,7 @@ weft_status weft_apply_force(weft_world *w, weft_object *object, cpVect force, c
 }
 
 weft_status weft_apply_torque(weft_world *w, weft_object *object, cpFloat torque) {
+    JOURNAL(status, weft_apply_torque, w, object, torque);
     DEFAULT_FLOAT_MODE;
     const body_state *s = rigid_body_of(w, __func__, object);
     if (!s)

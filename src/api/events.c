@@ -1,5 +1,6 @@
 /* The calls of weft/events.h. */
 #include "world/events.h"
+#include "journal/journaled.h"
 #include "platform/float_mode.h"
 
 static weft_status check_message(const weft_world *w, const weft_message *message, const char *name) {
@@ -12,6 +13,7 @@ static weft_status check_message(const weft_world *w, const weft_message *messag
 }
 
 weft_status weft_send(weft_world *w, weft_object *to, weft_message message) {
+    JOURNAL(status, weft_send, w, to, message);
     DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, to, "to");
     if (!v)
@@ -28,6 +30,7 @@ weft_status weft_send(weft_world *w, weft_object *to, weft_message message) {
 }
 
 weft_status weft_watch(weft_world *w, weft_object *watcher, weft_object *watched) {
+    JOURNAL(status, weft_watch, w, watcher, watched);
     const version *subject = world_object(w, __func__, watcher, "watcher");
     const version *object = subject ? world_object(w, __func__, watched, "watched") : NULL;
     if (!object)
@@ -39,6 +42,7 @@ weft_status weft_watch(weft_world *w, weft_object *watcher, weft_object *watched
 }
 
 weft_status weft_emit(weft_world *w, weft_message effect) {
+    JOURNAL(status, weft_emit, w, effect);
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
@@ -58,6 +62,7 @@ static bool may_list(const weft_world *w, const char *call, size_t *count) {
 }
 
 const weft_effect *weft_effects(weft_world *w, size_t *count) {
+    JOURNAL_WITH(pointer, answer = journal_effects(w, answer, count), weft_effects, w, count);
     if (!may_list(w, __func__, count))
         return NULL;
     *count = blob_count(world_state(w)->effects, weft_effect);
@@ -65,6 +70,7 @@ const weft_effect *weft_effects(weft_world *w, size_t *count) {
 }
 
 const weft_event *weft_contacts(weft_world *w, size_t *count) {
+    JOURNAL_WITH(pointer, answer = journal_contacts(w, answer, count), weft_contacts, w, count);
     DEFAULT_FLOAT_MODE;
     if (!may_list(w, __func__, count) || (world_is_idle(w) && !world_notice_removals(w, __func__)))
         return NULL;

@@ -1,4 +1,5 @@
 /* The calls of weft/joints.h. */
+#include "journal/journaled.h"
 #include "platform/float_mode.h"
 #include "platform/maths.h"
 #include "rigid/edits.h"
@@ -110,6 +111,7 @@ static weft_object *make_joint(weft_world *w, const char *call, weft_joint_def d
 }
 
 weft_object *weft_pin_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b) {
+    JOURNAL(joint, weft_pin_joint, w, joint, anchor_a, anchor_b);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_PIN_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b});
@@ -117,6 +119,7 @@ weft_object *weft_pin_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a
 
 weft_object *weft_slide_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                               cpFloat min, cpFloat max) {
+    JOURNAL(joint, weft_slide_joint, w, joint, anchor_a, anchor_b, min, max);
     DEFAULT_FLOAT_MODE;
     return make_joint(
         w, __func__, joint,
@@ -124,12 +127,14 @@ weft_object *weft_slide_joint(weft_world *w, weft_joint_def joint, cpVect anchor
 }
 
 weft_object *weft_pivot_joint(weft_world *w, weft_joint_def joint, cpVect pivot) {
+    JOURNAL(joint, weft_pivot_joint, w, joint, pivot);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_PIVOT_JOINT, .anchor_a = pivot});
 }
 
 weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpVect groove_start, cpVect groove_end,
                                cpVect anchor_b) {
+    JOURNAL(joint, weft_groove_joint, w, joint, groove_start, groove_end, anchor_b);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_GROOVE_JOINT, .anchor_a = groove_start, .anchor_b = anchor_b,
@@ -138,6 +143,7 @@ weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpVect groov
 
 weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                                cpFloat rest_length, cpFloat stiffness, cpFloat damping) {
+    JOURNAL(joint, weft_spring_joint, w, joint, anchor_a, anchor_b, rest_length, stiffness, damping);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_SPRING_JOINT, .anchor_a = anchor_a, .anchor_b = anchor_b,
@@ -146,6 +152,7 @@ weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect ancho
 
 weft_object *weft_rotary_spring_joint(weft_world *w, weft_joint_def joint, cpFloat rest_angle,
                                       cpFloat stiffness, cpFloat damping) {
+    JOURNAL(joint, weft_rotary_spring_joint, w, joint, rest_angle, stiffness, damping);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_ROTARY_SPRING_JOINT, .rest = rest_angle, .stiffness = stiffness,
@@ -153,38 +160,45 @@ weft_object *weft_rotary_spring_joint(weft_world *w, weft_joint_def joint, cpFlo
 }
 
 weft_object *weft_rotary_limit_joint(weft_world *w, weft_joint_def joint, cpFloat min, cpFloat max) {
+    JOURNAL(joint, weft_rotary_limit_joint, w, joint, min, max);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_ROTARY_LIMIT_JOINT, .min = min, .max = max});
 }
 
 weft_object *weft_ratchet_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat step) {
+    JOURNAL(joint, weft_ratchet_joint, w, joint, phase, step);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_RATCHET_JOINT, .phase = phase, .step = step});
 }
 
 weft_object *weft_gear_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat ratio) {
+    JOURNAL(joint, weft_gear_joint, w, joint, phase, ratio);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_GEAR_JOINT, .phase = phase, .ratio = ratio});
 }
 
 weft_object *weft_motor_joint(weft_world *w, weft_joint_def joint, cpFloat rate) {
+    JOURNAL(joint, weft_motor_joint, w, joint, rate);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_MOTOR_JOINT, .rate = rate});
 }
 
 weft_object *weft_weld_joint(weft_world *w, weft_joint_def joint) {
+    JOURNAL(joint, weft_weld_joint, w, joint);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint, (rigid_joint){WEFT_WELD_JOINT});
 }
 
 weft_object *weft_prismatic_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat min,
                                   cpFloat max) {
+    JOURNAL(joint, weft_prismatic_joint, w, joint, axis, min, max);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_PRISMATIC_JOINT, .axis = axis, .min = min, .max = max});
 }
 
 weft_object *weft_wheel_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat travel) {
+    JOURNAL(joint, weft_wheel_joint, w, joint, axis, travel);
     DEFAULT_FLOAT_MODE;
     return make_joint(w, __func__, joint,
                       (rigid_joint){WEFT_WHEEL_JOINT, .axis = axis, .min = -travel, .max = travel});
@@ -219,6 +233,7 @@ static bool find_joint(const weft_world *w, const char *call, weft_object *joint
 }
 
 weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *info) {
+    JOURNAL_WITH(status, journal_joint_info(w, info), weft_get_joint, w, joint, info);
     DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, any_joint, &found))
@@ -253,6 +268,7 @@ weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *i
 }
 
 weft_object *weft_next_joint(weft_world *w, weft_object *previous) {
+    JOURNAL(object, weft_next_joint, w, previous);
     uint64_t id;
     if (!world_id_after(w, __func__, previous, &id) || !table_seek(&world_state(w)->rigid.joints, &id))
         return NULL;
@@ -260,6 +276,7 @@ weft_object *weft_next_joint(weft_world *w, weft_object *previous) {
 }
 
 cpFloat weft_joint_force(weft_world *w, weft_object *joint) {
+    JOURNAL(size, weft_joint_force, w, joint);
     DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, any_joint, &found))
@@ -281,6 +298,7 @@ static weft_status change(weft_world *w, const char *call, const found_joint *ed
 }
 
 weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate) {
+    JOURNAL(status, weft_set_motor_rate, w, joint, rate);
     DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, (wanted){JOINT_KIND(WEFT_MOTOR_JOINT), "a motor"}, &found))
@@ -290,6 +308,7 @@ weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate)
 }
 
 weft_status weft_set_joint_motor(weft_world *w, weft_object *joint, cpFloat rate, cpFloat max_force) {
+    JOURNAL(status, weft_set_joint_motor, w, joint, rate, max_force);
     DEFAULT_FLOAT_MODE;
     const wanted driven = {JOINTS_WITH_MOTORS, "a pivot, a prismatic joint or a wheel"};
     found_joint found;
@@ -301,6 +320,7 @@ weft_status weft_set_joint_motor(weft_world *w, weft_object *joint, cpFloat rate
 }
 
 weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min, cpFloat max) {
+    JOURNAL(status, weft_set_joint_limits, w, joint, min, max);
     DEFAULT_FLOAT_MODE;
     const wanted limited = {JOINTS_WITH_LIMITS,
                             "a slide joint, a rotary limit, a prismatic joint or a pivot"};
@@ -314,6 +334,7 @@ weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min
 }
 
 weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat max_force) {
+    JOURNAL(status, weft_set_joint_max_force, w, joint, max_force);
     DEFAULT_FLOAT_MODE;
     found_joint found;
     if (!find_joint(w, __func__, joint, any_joint, &found))
@@ -323,6 +344,7 @@ weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat 
 }
 
 weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect point) {
+    JOURNAL(status, weft_set_joint_target, w, joint, point);
     DEFAULT_FLOAT_MODE;
     const wanted anchored = {JOINTS_WITH_TARGETS, "a pin, slide, pivot or spring joint"};
     found_joint found;

@@ -39,6 +39,12 @@ weft_layer *weft_past(weft_world *w, int ticks_ago) {
                    w->def.history);
         return NULL;
     }
+    if (layer_lacks_past(w->current, ticks_ago)) {
+        world_fail(w, __func__, WEFT_ERR_STATE,
+                   "ticks_ago is %d, which is before tick %lld, when this layer was restored from a snapshot",
+                   ticks_ago, (long long)w->current->restored_at);
+        return NULL;
+    }
     layer *copy = copy_current(w, __func__);
     if (copy && !layer_rewind(&w->heap, copy, ticks_ago)) {
         world_drop_layer(w, copy);
@@ -48,17 +54,8 @@ weft_layer *weft_past(weft_world *w, int ticks_ago) {
     return copy ? copy->handle : NULL;
 }
 
-static layer *find_layer(const weft_world *w, const char *call, const weft_layer *handle) {
-    if (!world_between_steps(w, call))
-        return NULL;
-    const handle_entry *slot = handles_find(&w->layers, handle, "layer");
-    if (!slot)
-        world_refuse(w, call);
-    return slot ? slot->item : NULL;
-}
-
 weft_layer *weft_enter(weft_world *w, weft_layer *handle) {
-    layer *entered = find_layer(w, __func__, handle);
+    layer *entered = world_find_layer(w, __func__, handle);
     if (!entered)
         return NULL;
     const layer *left = w->current;
@@ -67,7 +64,7 @@ weft_layer *weft_enter(weft_world *w, weft_layer *handle) {
 }
 
 weft_status weft_drop(weft_world *w, weft_layer *handle) {
-    layer *l = find_layer(w, __func__, handle);
+    layer *l = world_find_layer(w, __func__, handle);
     if (!l)
         return weft_last_status();
     if (l == w->base || l == w->current)
@@ -80,7 +77,7 @@ weft_status weft_drop(weft_world *w, weft_layer *handle) {
 
 weft_status weft_promote(weft_world *w, weft_layer *handle) {
     DEFAULT_FLOAT_MODE;
-    layer *l = find_layer(w, __func__, handle);
+    layer *l = world_find_layer(w, __func__, handle);
     if (!l)
         return weft_last_status();
     if (l->broken)
@@ -91,7 +88,7 @@ weft_status weft_promote(weft_world *w, weft_layer *handle) {
 
 size_t weft_changes(weft_world *w, weft_layer *since, weft_change *changes, size_t capacity) {
     DEFAULT_FLOAT_MODE;
-    const layer *old = world_for_host(w, __func__) ? find_layer(w, __func__, since) : NULL;
+    const layer *old = world_for_host(w, __func__) ? world_find_layer(w, __func__, since) : NULL;
     if (!old)
         return 0;
     if (old->broken)

@@ -1,5 +1,6 @@
 /* The calls of weft/objects.h. */
 #include "world/objects.h"
+#include "journal/journaled.h"
 #include "memory/fields.h"
 #include "platform/float_mode.h"
 
@@ -12,6 +13,8 @@ static weft_status check_arrays(const weft_world *w, const weft_type *type, cons
 }
 
 weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) {
+    JOURNAL_AS(object, weft_spawn, (w, type, data), (((typed_data){type, data})),
+               expect_type(w, answer, type));
     if (!world_usable(w, __func__))
         return NULL;
     if (type_check(&w->types, type) || check_arrays(w, type, data)) {
@@ -25,6 +28,7 @@ weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) 
 }
 
 weft_status weft_destroy(weft_world *w, weft_object *object) {
+    JOURNAL(status, weft_destroy, w, object);
     DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, object, "object");
     if (!v)
@@ -38,6 +42,7 @@ weft_status weft_destroy(weft_world *w, weft_object *object) {
 }
 
 bool weft_alive(weft_world *w, weft_object *object) {
+    JOURNAL(flag, weft_alive, w, object);
     if (!world_usable(w, __func__))
         return false;
     if (reference_check(w, object, "object")) {
@@ -47,12 +52,24 @@ bool weft_alive(weft_world *w, weft_object *object) {
     return object && version_of(&world_state(w)->objects.versions, object);
 }
 
+/* A journal needs no record of this answer, which is always the same. */
+static bool is_own_script(const weft_world *w, const weft_object *object) {
+    return world_journals(w) && object == w->scheduler.running->reference;
+}
+
 const void *weft_read(weft_world *w, weft_object *object) {
+    if (is_own_script(w, object))
+        return w->scheduler.data;
+    JOURNAL_WITH(pointer, answer = journal_struct(w, object, answer), weft_read, w, object);
     const version *v = world_object(w, __func__, object, "object");
     return v ? scheduler_data_of(&w->scheduler, v) : NULL;
 }
 
 void *weft_write(weft_world *w, weft_object *object) {
+    if (is_own_script(w, object))
+        return w->scheduler.data;
+    JOURNAL_ANY(pointer, CALL_weft_read, answer = weft_write(w, object), (w, object),
+                answer = journal_struct(w, object, answer), (void *)answer);
     const version *v = world_object(w, __func__, object, "object");
     if (!v || v == w->scheduler.running)
         return v ? scheduler_data_of(&w->scheduler, v) : NULL;
@@ -63,21 +80,26 @@ void *weft_write(weft_world *w, weft_object *object) {
 }
 
 const weft_type *weft_type_of(weft_world *w, weft_object *object) {
+    JOURNAL_WITH(type, expect_type(w, object, answer), weft_type_of, w, object);
     const version *v = world_object(w, __func__, object, "object");
     return v ? v->type : NULL;
 }
 
 uint64_t weft_id(weft_world *w, weft_object *object) {
+    JOURNAL_WITH(word, expect_id(w, object, answer), weft_id, w, object);
     const version *v = world_object(w, __func__, object, "object");
     return v ? v->id : 0;
 }
 
 weft_object *weft_find(weft_world *w, uint64_t id) {
+    JOURNAL_WITH(object, expect_id(w, answer, answer ? id : 0), weft_find, w, id);
     const version *v = world_usable(w, __func__) ? version_find(&world_state(w)->objects.versions, id) : NULL;
     return v ? v->reference : NULL;
 }
 
 weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previous) {
+    JOURNAL_WITH(object, answer && type ? expect_type(w, answer, type) : (void)0, weft_next, w, type,
+                 previous);
     uint64_t id;
     if (!world_id_after(w, __func__, previous, &id))
         return NULL;
@@ -118,18 +140,15 @@ static bool may_change(weft_world *w, const char *call, weft_object *owner, weft
         error_set(WEFT_ERR_ARGUMENT,
                   "member is not a declared array of type %s inside what weft_write gave for owner",
                   type_name(v->type));
-    else if (size > WEFT_MAX_ARRAY_SIZE)
-        error_set(WEFT_ERR_LIMIT, "size is %zu; the limit is %zu", size, WEFT_MAX_ARRAY_SIZE);
-    else if (declared->kind == WEFT_MEMBER_REF_ARRAY && size % sizeof(weft_object *) != 0)
-        error_set(WEFT_ERR_ARGUMENT, "size is %zu, but member %s holds references of %zu bytes each", size,
-                  declared->name, sizeof(weft_object *));
-    else
+    else if (!array_size_check(declared, size))
         return true;
     world_refuse(w, call);
     return false;
 }
 
 void *weft_array_write(weft_world *w, weft_object *owner, weft_array **member, size_t size) {
+    JOURNAL_ANY(pointer, CALL_weft_array_write, answer = weft_array_write(w, owner, member, size),
+                (owner, member, size), answer = journal_array_write(w, member, size, answer), (void *)answer);
     if (!may_change(w, __func__, owner, member, size))
         return NULL;
     if (array_resize(&w->heap, member, size))
@@ -138,34 +157,24 @@ void *weft_array_write(weft_world *w, weft_object *owner, weft_array **member, s
     return NULL;
 }
 
-static void replace(weft_world *w, weft_array **member, blob *array) {
-    blob_release(&w->heap, member);
-    *member = array;
-}
-
 weft_status weft_array_copy(weft_world *w, weft_object *owner, weft_array **member, const weft_array *from) {
+    JOURNAL_WITH(status, journal_array_copy(w, member, from), weft_array_copy, w, owner, member, from);
     if (!may_change(w, __func__, owner, member, blob_size(from)))
         return weft_last_status();
     if (!blob_belongs(&w->heap, from))
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "from belongs to another world");
-    replace(w, member, blob_retain((blob *)from));
+    array_share(&w->heap, member, from);
     return WEFT_OK;
 }
 
-/* Into a new array, since text may be a part of the old one. */
 weft_status weft_string_set(weft_world *w, weft_object *owner, weft_array **member, const char *text) {
+    JOURNAL_WITH(status, journal_string_set(w, member, text), weft_string_set, w, owner, member, text);
     size_t size = text ? strlen(text) : 0;
     if (!may_change(w, __func__, owner, member, size))
         return weft_last_status();
     if (!text)
         return world_fail(w, __func__, WEFT_ERR_ARGUMENT, "text is NULL");
-    blob *copy = NULL;
-    if (!array_resize(&w->heap, &copy, size))
-        return world_out_of_memory(w, __func__);
-    if (copy)
-        memcpy(copy->bytes, text, size + 1);
-    replace(w, member, copy);
-    return WEFT_OK;
+    return array_set_text(&w->heap, member, text) ? WEFT_OK : world_out_of_memory(w, __func__);
 }
 
 /* Accelerated fields. A field's number is the index of its handle. */
@@ -180,6 +189,7 @@ static bool find_field(const weft_world *w, const char *call, const weft_field *
 }
 
 weft_field *weft_field_create(weft_world *w) {
+    JOURNAL(field, weft_field_create, w);
     if (!world_exists(w, __func__))
         return NULL;
     if (w->fields.count < w->fields.capacity)
@@ -190,6 +200,7 @@ weft_field *weft_field_create(weft_world *w) {
 }
 
 void weft_field_destroy(weft_world *w, weft_field *field) {
+    JOURNAL_VOID(weft_field_destroy, w, field);
     uint64_t number;
     if (world_exists(w, __func__) && field && find_field(w, __func__, field, &number))
         world_destroy_field(w, number);
@@ -203,6 +214,7 @@ static const version *find_both(const weft_world *w, const char *call, const wef
 }
 
 uint64_t weft_field_get(weft_world *w, const weft_field *field, weft_object *object) {
+    JOURNAL(word, weft_field_get, w, field, object);
     uint64_t number;
     const version *v = find_both(w, __func__, field, object, &number);
     return v ? fields_get(&world_state(w)->fields, number, v->id) : 0;
@@ -222,15 +234,18 @@ static weft_status set_bits(weft_world *w, const char *call, const weft_field *f
 }
 
 weft_status weft_field_set(weft_world *w, weft_field *field, weft_object *object, uint64_t value) {
+    JOURNAL(status, weft_field_set, w, field, object, value);
     return set_bits(w, __func__, field, object, value, UINT64_MAX);
 }
 
 weft_status weft_field_set_bits(weft_world *w, weft_field *field, weft_object *object, uint64_t bits,
                                 uint64_t mask) {
+    JOURNAL(status, weft_field_set_bits, w, field, object, bits, mask);
     return set_bits(w, __func__, field, object, bits, mask);
 }
 
 void weft_field_clear(weft_world *w, weft_field *field) {
+    JOURNAL_VOID(weft_field_clear, w, field);
     uint64_t number;
     if (!world_usable(w, __func__) || !find_field(w, __func__, field, &number))
         return;
@@ -241,6 +256,7 @@ void weft_field_clear(weft_world *w, weft_field *field) {
 }
 
 size_t weft_field_count(weft_world *w, const weft_field *field) {
+    JOURNAL(count, weft_field_count, w, field);
     uint64_t number;
     return world_usable(w, __func__) && find_field(w, __func__, field, &number)
                ? fields_count(&world_state(w)->fields, number)

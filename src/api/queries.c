@@ -1,4 +1,5 @@
 /* The calls of weft/queries.h. */
+#include "journal/journaled.h"
 #include "platform/float_mode.h"
 #include "query/distinct_hits.h"
 #include "world/rays.h"
@@ -37,15 +38,43 @@ __attribute__((noinline)) static weft_hit cast_at_once(weft_world *w, const char
     return hit;
 }
 
+/* The two commonest queries join a journal through these, and not through JOURNAL, whose locals would be in
+ * every waiting script's image. */
+
+__attribute__((noinline)) static bool is_replayed_ray(weft_world *w, call_kind kind, const weft_ray *ray) {
+    return journal_enter(w, kind, digest_next(0, digest_ray_at(w, ray))) == CALL_REPLAYED;
+}
+
+/* found is NULL if the ray was refused, or is replayed. */
+__attribute__((noinline)) static weft_hit leave_with_hit(weft_world *w, weft_hit *found) {
+    weft_hit replayed = miss, *hit = found ? found : &replayed;
+    if (!journal_outcome(w))
+        journal_hit(w, hit);
+    journal_leave(w, CALL_weft_raycast);
+    return *hit;
+}
+
+__attribute__((noinline)) static bool leave_with_flag(weft_world *w, bool hit) {
+    if (!journal_outcome(w))
+        journal_flag(w, &hit);
+    journal_leave(w, CALL_weft_raycast_any);
+    return hit;
+}
+
 weft_hit weft_raycast(weft_world *w, weft_ray ray) {
     if (!w || !world_in_script(w))
         return cast_at_once(w, __func__, &ray, false);
+    bool journaled = w->scheduler.journal;
+    if (journaled && is_replayed_ray(w, CALL_weft_raycast, &ray))
+        return leave_with_hit(w, NULL);
     weft_hit *answer = (weft_hit *)enqueue_ray(w, __func__, &ray, false);
-    if (!answer)
-        return miss;
-    wait_for_answers(&w->scheduler);
-    hits_finish(w, answer, 1, ray.scope.ticks_ago);
-    return *answer;
+    if (answer) {
+        wait_for_answers(&w->scheduler);
+        hits_finish(w, answer, 1, ray.scope.ticks_ago);
+    }
+    if (journaled)
+        return leave_with_hit(w, answer);
+    return answer ? *answer : miss;
 }
 
 __attribute__((noinline)) static bool any_at_once(weft_world *w, const char *call, const weft_ray *ray) {
@@ -55,13 +84,19 @@ __attribute__((noinline)) static bool any_at_once(weft_world *w, const char *cal
 bool weft_raycast_any(weft_world *w, weft_ray ray) {
     if (!w || !world_in_script(w))
         return any_at_once(w, __func__, &ray);
+    bool journaled = w->scheduler.journal;
+    if (journaled && is_replayed_ray(w, CALL_weft_raycast_any, &ray))
+        return leave_with_flag(w, false);
     const weft_hit *answer = enqueue_ray(w, __func__, &ray, true);
     if (answer)
         wait_for_answers(&w->scheduler);
-    return answer && answer->hit;
+    bool hit = answer && answer->hit;
+    return journaled ? leave_with_flag(w, hit) : hit;
 }
 
 weft_status weft_raycast_many(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count) {
+    JOURNAL_AS(status, weft_raycast_many, (w, rays, hits, count),
+               (((ray_list){rays, count}), (kept_pointer){hits}), journal_hits(w, hits, count));
     DEFAULT_FLOAT_MODE;
     int deepest;
     if (!world_usable(w, __func__))
@@ -98,6 +133,8 @@ static size_t run_query(weft_world *w, const char *call, const shape_query_args 
 }
 
 size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capacity) {
+    JOURNAL_AS(count, weft_raycast_all, (w, ray, hits, capacity), (ray, (kept_pointer){hits}, capacity),
+               journal_found(w, hits, answer, capacity));
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;
@@ -111,6 +148,7 @@ size_t weft_raycast_all(weft_world *w, weft_ray ray, weft_hit *hits, size_t capa
 }
 
 weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle, weft_ray path) {
+    JOURNAL(hit, weft_shapecast, w, shape, angle, path);
     DEFAULT_FLOAT_MODE;
     weft_hit hit = {.alpha = 1};
     if (!world_usable(w, __func__))
@@ -124,6 +162,7 @@ weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle, weft_ray
 }
 
 weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_scope scope) {
+    JOURNAL(hit, weft_nearest, w, point, max_distance, scope);
     DEFAULT_FLOAT_MODE;
     weft_hit hit = {.alpha = 1};
     if (!world_usable(w, __func__))
@@ -138,6 +177,9 @@ weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_sc
 
 size_t weft_overlap(weft_world *w, weft_shape shape, cpVect position, cpFloat angle, weft_scope scope,
                     weft_hit *hits, size_t capacity) {
+    JOURNAL_AS(count, weft_overlap, (w, shape, position, angle, scope, hits, capacity),
+               (shape, position, angle, scope, (kept_pointer){hits}, capacity),
+               journal_found(w, hits, answer, capacity));
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;

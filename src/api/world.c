@@ -1,6 +1,8 @@
 /* The calls of weft/world.h. */
 #include "world/world.h"
 #include "base/splitmix64.h"
+#include "journal/checks.h"
+#include "journal/journaled.h"
 #include "platform/float_mode.h"
 #include "saving/compare.h"
 #include "world/import.h"
@@ -20,7 +22,9 @@ void weft_world_destroy(weft_world *w) {
 
 weft_status weft_step(weft_world *w) {
     DEFAULT_FLOAT_MODE;
-    return world_for_host(w, __func__) ? world_step(w, __func__, compare_runs) : weft_last_status();
+    weft_status status =
+        world_for_host(w, __func__) ? world_step(w, __func__, compare_runs) : weft_last_status();
+    return status || !w->def.check_replay ? status : check_journals(w, __func__);
 }
 
 weft_status weft_sync(weft_world *w) {
@@ -30,6 +34,7 @@ weft_status weft_sync(weft_world *w) {
 }
 
 weft_status weft_sync_shape(weft_world *w, cpShape *shape) {
+    JOURNAL(status, weft_sync_shape, w, shape);
     DEFAULT_FLOAT_MODE;
     if (!world_exists(w, __func__))
         return weft_last_status();
@@ -79,6 +84,7 @@ weft_status weft_set_batch_size(weft_world *w, int batch_size) {
 }
 
 weft_tick weft_now(const weft_world *w) {
+    JOURNAL(tick, weft_now, w);
     return world_exists(w, __func__) ? state_now(world_state(w)) : 0;
 }
 
@@ -91,6 +97,7 @@ void *weft_user(const weft_world *w) {
 }
 
 weft_status weft_set_gravity(weft_world *w, cpVect gravity) {
+    JOURNAL(status, weft_set_gravity, w, gravity);
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return weft_last_status();
@@ -103,10 +110,12 @@ weft_status weft_set_gravity(weft_world *w, cpVect gravity) {
 }
 
 cpVect weft_gravity(const weft_world *w) {
+    JOURNAL(vector, weft_gravity, w);
     return world_usable(w, __func__) ? rigid_gravity(&w->rigid, &world_state(w)->rigid) : cpvzero;
 }
 
 weft_stats weft_get_stats(const weft_world *w) {
+    JOURNAL(stats, weft_get_stats, w);
     if (!world_exists(w, __func__))
         return (weft_stats){0};
     const batch_counts *counts = &w->scheduler.batches.counts;
@@ -122,18 +131,24 @@ weft_stats weft_get_stats(const weft_world *w) {
         .worker_batches = counts->worker_batches,
         .predictions = w->lazy.predictions,
         .awake = world_state(w)->rigid.awake.count,
+        .restarted = w->restarted,
     };
 }
 
 weft_profile weft_get_profile(const weft_world *w) {
+    JOURNAL(profile, weft_get_profile, w);
     return world_exists(w, __func__) ? w->profile : (weft_profile){0};
 }
 
 uint64_t weft_random(weft_world *w) {
+    JOURNAL(word, weft_random, w);
     return world_usable(w, __func__) ? splitmix64_next(&world_state(w)->random) : 0;
 }
 
 cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high) {
+    JOURNAL_WITH(number,
+                 expect_answer(w, answer >= low && (answer < high || answer == low), "it is out of range"),
+                 weft_random_range, w, low, high);
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;

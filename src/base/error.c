@@ -3,10 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local struct {
-    weft_status status;
-    char text[ERROR_TEXT_SIZE];
-} last;
+static _Thread_local saved_error last;
 
 weft_status error_set_list(weft_status status, const char *format, va_list arguments) {
     (void)vsnprintf(last.text, sizeof last.text, format, arguments);
@@ -37,6 +34,14 @@ weft_status error_prefix(const char *format, ...) {
 
 weft_status error_no_memory(void) {
     return error_set(WEFT_ERR_MEMORY, "out of memory");
+}
+
+saved_error error_save(void) {
+    return last;
+}
+
+void error_restore(const saved_error *saved) {
+    last = *saved;
 }
 
 weft_status weft_last_status(void) {

@@ -16,4 +16,13 @@ weft_status error_set_list(weft_status status, const char *format, va_list argum
 weft_status error_prefix(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 weft_status error_no_memory(void) __attribute__((cold));
 
+/* For work that may set errors on its way to success, which must leave the last error alone. */
+typedef struct saved_error {
+    weft_status status;
+    char text[ERROR_TEXT_SIZE];
+} saved_error;
+
+saved_error error_save(void);
+void error_restore(const saved_error *saved);
+
 #endif

@@ -39,6 +39,19 @@ enum { RIGID_ONLY = 1 };
     M(VECTOR, center_of_mass, 2, RANGE_COORDINATE, .tags = RIGID_ONLY)
 SCHEMA(body_settings, BODY_SETTINGS_MEMBERS)
 
+/* A def is no state. Its schema checks it, and proves that no member of it is ignored. */
+#define BODY_DEF_MEMBERS(M)                                                 \
+    M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
+    M(VECTOR, position, 1, RANGE_COORDINATE)                                \
+    M(VECTOR, velocity, 1, RANGE_COORDINATE)                                \
+    M(NUMBER, angle, 1, RANGE_COORDINATE)                                   \
+    M(PART, shape)                                                          \
+    M(PART, shapes)                                                         \
+    M(PART, shape_count)                                                    \
+    M(NUMBER, spin, 1, RANGE_COORDINATE)                                    \
+    BODY_SETTINGS_MEMBERS(M)
+SCHEMA(weft_body_def, BODY_DEF_MEMBERS)
+
 /* The shapes after the first. Tables make an edit cost the logarithm of their number. */
 typedef struct other_shapes {
     table proxies; /* By shape index. */

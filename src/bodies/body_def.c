@@ -3,19 +3,6 @@
 #include "bodies/body.h"
 #include "schema/values.h"
 
-/* A def is not saved. Its schema checks it, and proves that no member of it is ignored. */
-#define BODY_DEF_MEMBERS(M)                                                 \
-    M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
-    M(VECTOR, position, 1, RANGE_COORDINATE)                                \
-    M(VECTOR, velocity, 1, RANGE_COORDINATE)                                \
-    M(NUMBER, angle, 1, RANGE_COORDINATE)                                   \
-    M(PART, shape)                                                          \
-    M(PART, shapes)                                                         \
-    M(PART, shape_count)                                                    \
-    M(NUMBER, spin, 1, RANGE_COORDINATE)                                    \
-    BODY_SETTINGS_MEMBERS(M)
-SCHEMA(weft_body_def, BODY_DEF_MEMBERS)
-
 const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count) {
     *count = def->shape.kind ? 1 : (uint32_t)def->shape_count;
     return def->shape.kind ? &def->shape : def->shapes;

@@ -202,7 +202,7 @@ static inline tree_node *node_exclusive_child(heap *h, tree_node *node, unsigned
 }
 
 /* With no slot in use, and one count for the caller. */
-tree_node *node_new(heap *h);
+tree_node *node_new(heap *h) __attribute__((returns_nonnull));
 /* A node as its parent would hold it. */
 tree_item node_item(tree_node *node, unsigned level);
 /* Shares a full, exclusive node's items, and one more, with the node that is returned. Each gets three or

@@ -69,3 +69,8 @@ blob *blob_reserve_at(heap *h, table *t, uint64_t key, size_t capacity) {
         table_put(h, t, key, &b->count);
     return b;
 }
+
+bool blobs_are_equal(const blob *a, const blob *b) {
+    return a == b ||
+           (blob_size(a) == blob_size(b) && (!blob_size(a) || memcmp(a->bytes, b->bytes, a->size) == 0));
+}

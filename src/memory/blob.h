@@ -38,6 +38,8 @@ static inline void blob_release(heap *h, blob **b) {
 }
 
 bool blob_belongs(const heap *h, const blob *b);
+/* By their bytes. */
+bool blobs_are_equal(const blob *a, const blob *b);
 
 /* These three fail, and change nothing, when memory runs out or a blob would pass 4 GiB. */
 

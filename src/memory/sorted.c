@@ -192,6 +192,19 @@ static void remove_below(heap *h, const sorted_kind *kind, sorted_set **slot, co
         merge_children(h, node, place);
 }
 
+void sorted_remove(heap *h, const sorted_kind *kind, sorted_set **set, const void *key) {
+    if ((*set)->total == 1) {
+        sorted_release(h, set);
+        return;
+    }
+    remove_below(h, kind, set, key);
+    while ((*set)->height && (*set)->used == 1) {
+        sorted_set *only = sorted_retain(*child_at(*set, 0));
+        sorted_release(h, set);
+        *set = only;
+    }
+}
+
 const void *sorted_next(sorted_walk *walk) {
     if (walk->taken == sorted_count(walk->set))
         return NULL;
@@ -229,11 +242,6 @@ void sorted_remove_at(heap *h, const sorted_kind *kind, table *t, uint64_t id, c
         return;
     }
     counted **slot = table_edit(h, t, id);
-    remove_below(h, kind, &set, key);
-    while (set->height && set->used == 1) {
-        sorted_set *only = sorted_retain(*child_at(set, 0));
-        sorted_release(h, &set);
-        set = only;
-    }
+    sorted_remove(h, kind, &set, key);
     *slot = &set->count;
 }

@@ -50,6 +50,8 @@ const void *sorted_seek(const sorted_kind *kind, const sorted_set *set, const vo
 
 /* Replaces the record that has the same key, if there is one. */
 void sorted_put(heap *h, const sorted_kind *kind, sorted_set **set, const void *record);
+/* key is present, and must not point into the set. */
+void sorted_remove(heap *h, const sorted_kind *kind, sorted_set **set, const void *key);
 
 /* Visits the records in order, while the set does not change. Start with only set filled in. */
 typedef struct sorted_walk {

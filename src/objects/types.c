@@ -115,3 +115,30 @@ bool array_resize(heap *h, blob **array, size_t size) {
     (*array)->size = (uint32_t)size;
     return true;
 }
+
+weft_status array_size_check(const weft_member *member, size_t size) {
+    if (size > WEFT_MAX_ARRAY_SIZE)
+        return error_set(WEFT_ERR_LIMIT, "size is %zu; the limit is %zu", size, WEFT_MAX_ARRAY_SIZE);
+    if (member->kind == WEFT_MEMBER_REF_ARRAY && size % sizeof(weft_object *) != 0)
+        return error_set(WEFT_ERR_ARGUMENT, "size is %zu, but member %s holds references of %zu bytes each",
+                         size, member->name, sizeof(weft_object *));
+    return WEFT_OK;
+}
+
+void array_share(heap *h, blob **array, const blob *from) {
+    blob *shared = blob_retain((blob *)from);
+    blob_release(h, array);
+    *array = shared;
+}
+
+/* Into a new array, since text may be a part of the old one. */
+bool array_set_text(heap *h, blob **array, const char *text) {
+    blob *copy = NULL;
+    if (!array_resize(h, &copy, strlen(text)))
+        return false;
+    if (copy)
+        memcpy(copy->bytes, text, copy->size);
+    blob_release(h, array);
+    *array = copy;
+    return true;
+}

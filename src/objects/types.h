@@ -53,6 +53,31 @@ static inline blob *array_at(const unsigned char *data, size_t offset) {
     return array;
 }
 
+static inline weft_object *reference_at(const unsigned char *at) {
+    weft_object *reference;
+    memcpy(&reference, at, sizeof(weft_object *));
+    return reference;
+}
+
+/* These two are for all the arrays of a struct. type may be NULL. */
+
+static inline void retain_arrays(const weft_type *type, const unsigned char *data) {
+    for (array_walk walk = {.type = type}; array_walk_next(&walk);)
+        blob_retain(array_at(data, walk.offset));
+}
+
+static inline void release_arrays(heap *h, const weft_type *type, const unsigned char *data) {
+    for (array_walk walk = {.type = type}; array_walk_next(&walk);) {
+        blob *array = array_at(data, walk.offset);
+        blob_release(h, &array);
+    }
+}
+
+/* Whether the member can hold so many bytes. Refuses through error_set. */
+weft_status array_size_check(const weft_member *member, size_t size);
+void array_share(heap *h, blob **array, const blob *from);
+/* False when memory runs out. */
+bool array_set_text(heap *h, blob **array, const char *text);
 /* Unshares *array and resizes it. A zero follows its bytes, so that it is always a string. New bytes are
  * zero, and size 0 leaves NULL. False when memory runs out. */
 bool array_resize(heap *h, blob **array, size_t size);

@@ -8,17 +8,24 @@ static size_t checksum_count(const weft_type *type) {
     return type ? type->member_count + 1 : 0;
 }
 
+static bool keeps_journal(const weft_type *type) {
+    return type && type->resumable && type->script;
+}
+
+/* From its data to its checksums. */
+static size_t tail_size(const weft_type *type) {
+    return heap_rounded(type ? type->size : 0) + (keeps_journal(type) ? sizeof(journal) : 0);
+}
+
 static size_t size_for(const weft_type *type, bool checked) {
-    return sizeof(version) + heap_rounded(type ? type->size : 0) +
-           (checked ? checksum_count(type) * sizeof(uint64_t) : 0);
+    return sizeof(version) + tail_size(type) + (checked ? checksum_count(type) * sizeof(uint64_t) : 0);
 }
 
 static void destroy_version(heap *h, counted *item) {
     version *v = (version *)item;
-    for (array_walk walk = {.type = v->type}; array_walk_next(&walk);) {
-        blob *array = array_at(v->data, walk.offset);
-        blob_release(h, &array);
-    }
+    release_arrays(h, v->type, v->data);
+    if (v->journaled)
+        journal_release(h, version_journal(v));
     blob_release(h, &v->stack);
     mailbox_release(h, &v->mailbox);
     handle_slot_release(v->reference);
@@ -45,6 +52,7 @@ version *version_make(heap *h, chunks *c, uint64_t id, const weft_type *type, bo
     v->count.refs = 1;
     v->activity = type && (type->script || type->think) ? ACTIVITY_NEW : ACTIVITY_NONE;
     v->checked = checked;
+    v->journaled = keeps_journal(type);
     v->size = type ? (uint32_t)type->size : 0;
     v->type = type;
     v->timer = WEFT_FOREVER;
@@ -54,14 +62,9 @@ version *version_make(heap *h, chunks *c, uint64_t id, const weft_type *type, bo
     return v;
 }
 
-static void share_arrays(const version *v) {
-    for (array_walk walk = {.type = v->type}; array_walk_next(&walk);)
-        blob_retain(array_at(v->data, walk.offset));
-}
-
 void version_fill(version *v, const void *data) {
     memcpy(v->data, data, v->size);
-    share_arrays(v);
+    retain_arrays(v->type, v->data);
 }
 
 version *version_clone_into(heap *h, counted **slot) {
@@ -72,7 +75,9 @@ version *version_clone_into(heap *h, counted **slot) {
         return NULL;
     memcpy(clone, shared, size);
     clone->count.refs = 1;
-    share_arrays(clone);
+    retain_arrays(clone->type, clone->data);
+    if (clone->journaled)
+        journal_cloned(version_journal(clone), version_journal(shared));
     blob_retain(clone->stack);
     mailbox_retain(clone->mailbox);
     handle_slot_hold(clone->reference);
@@ -91,7 +96,7 @@ static uint64_t member_checksum(const version *v, const weft_member *member) {
 }
 
 const char *version_audit(version *v) {
-    uint64_t *sums = (uint64_t *)(v->data + heap_rounded(v->size));
+    uint64_t *sums = (uint64_t *)(v->data + tail_size(v->type));
     const char *written = NULL;
     for (size_t i = 0; i < checksum_count(v->type); i++) {
         const weft_member *member = i < v->type->member_count ? &v->type->members[i] : NULL;

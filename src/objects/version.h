@@ -4,6 +4,7 @@
 
 #include "memory/blob.h"
 #include "memory/chunks.h"
+#include "objects/journal.h"
 #include "objects/mail.h"
 #include "schema/schema.h"
 
@@ -27,9 +28,10 @@ typedef struct version {
     bool timed : 1;     /* It is in the layer's table of timers. */
     bool queued : 1;    /* It is in the FIFO, or running. Never set between steps. */
     bool dead : 1;      /* It was destroyed while queued, and the FIFO frees it. */
-    bool checked : 1;   /* Checksums follow its data, for check_writes. */
+    bool checked : 1;   /* Checksums come last, for check_writes. */
     bool sealed : 1;    /* The checksums are valid: no write was allowed since. */
     uint8_t lent;       /* The world's `lending` when a pointer to write it was last given out, or 0. */
+    bool journaled : 1; /* Its script is resumable, and a journal follows its data. */
     blob *stack;        /* A waiting script's image. */
     const weft_type *type;
     weft_tick timer;
@@ -53,6 +55,7 @@ typedef struct version {
     M(DERIVED, checked)                                                               \
     M(CACHE, sealed)                                                                  \
     M(CACHE, lent)                                                                    \
+    M(DERIVED, journaled)                                                             \
     M(UNSAVED, stack)                                                                 \
     M(PART, type)                                                                     \
     M(UNSIGNED, timer, 1, RANGE_OF(0, WEFT_FOREVER), .initial_integer = WEFT_FOREVER) \
@@ -62,6 +65,16 @@ typedef struct version {
     M(PART, id)                                                                       \
     M(DERIVED, reference)
 SCHEMA_FLEXIBLE(version, VERSION_MEMBERS)
+
+/* Of one that is journaled. */
+static inline journal *version_journal(const version *v) {
+    return (journal *)(v->data + heap_rounded(v->size));
+}
+
+/* Whether a load could continue its script. */
+static inline bool version_has_journal(const version *v) {
+    return v->journaled && version_journal(v)->last;
+}
 
 /* The kinds of event that wake it. */
 static inline unsigned version_awaited(const version *v) {

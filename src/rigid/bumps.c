@@ -32,7 +32,8 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
             arm = other_arm;
         }
     } else {
-        other_velocity = proxy_velocity_at(current_states(r), other, cpvadd(own->center, arm), r->now, rules->dt);
+        other_velocity =
+            proxy_velocity_at(current_states(r), other, cpvadd(own->center, arm), r->now, rules->dt);
     }
     cpFloat speed = cpvdot(cpvsub(own_velocity, other_velocity), normal);
     cpFloat opening = note->opening;

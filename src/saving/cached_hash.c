@@ -137,7 +137,7 @@ static bool follow_flat_arrays(heap *h, hash_context *c, hash_cache *cache, cons
     return true;
 }
 
-static uint64_t reference_at(const layer_state *s, uint64_t id) {
+static uint64_t address_of_id(const layer_state *s, uint64_t id) {
     const version *v = version_find(&s->objects.versions, id);
     return v ? (uintptr_t)v->reference : 0;
 }
@@ -148,11 +148,11 @@ static bool follow_targets(heap *h, hash_context *c, part_cache *p, state_part p
     for (size_t i = 0; p->dependents.count && i < objects->count; i++) {
         uint64_t target = objects->items[i];
         sorted_walk walk = {.set = sorted_at(&p->dependents, target)};
-        if (!walk.set || table_word(&p->references, target) == reference_at(s, target))
+        if (!walk.set || table_word(&p->references, target) == address_of_id(s, target))
             continue;
         if (!heap_ready(h))
             return false;
-        table_set(h, &p->references, target, reference_at(s, target));
+        table_set(h, &p->references, target, address_of_id(s, target));
         for (const uint64_t *id; (id = sorted_next(&walk));)
             if (!list_push(h, &c->found, *id))
                 return false;
@@ -184,7 +184,8 @@ static bool set_targets(heap *h, part_cache *p, const layer_state *s, uint64_t i
         bool gone = k == fresh.count || (i < old.count && old.ids[i] < fresh.ids[k]);
         uint64_t target = gone ? old.ids[i++] : fresh.ids[k++];
         (gone ? sorted_remove_at : sorted_put_at)(h, &set_of_ids, &p->dependents, target, &id);
-        table_set(h, &p->references, target, sorted_at(&p->dependents, target) ? reference_at(s, target) : 0);
+        table_set(h, &p->references, target,
+                  sorted_at(&p->dependents, target) ? address_of_id(s, target) : 0);
     }
     if (same)
         return true;

@@ -3,12 +3,10 @@
 #include "base/error.h"
 #include "characters/character.h"
 #include "saving/hashing.h"
+#include "saving/journal_hash.h"
+#include "world/effects.h"
 
 #include <inttypes.h>
-
-#define EFFECT_MEMBERS(M) \
-    M(SIGNED, tick, 1, RANGE_ANY) M(ID, source_id, 1) MESSAGE_MEMBERS(M) M(SIGNED, sequence, 2, RANGE_INDEX)
-SCHEMA(weft_effect, EFFECT_MEMBERS)
 
 static void report_presence(comparer *c, bool in_a, const char *what) {
     report_difference(c, in_a ? "present" : "absent", in_a ? "absent" : "present", "%s", what);
@@ -25,6 +23,7 @@ static void compare_objects(comparer *c, const version *a, const version *b) {
     compare_members(c, a, b);
     compare_records(c, version_schema(), a, b, NULL);
     compare_mail(c, a, b);
+    compare_journals(c, a, b);
 }
 
 /* The functions below that take only a comparer compare one part of its subject. */

@@ -2,6 +2,7 @@
 
 #include "characters/character.h"
 #include "objects/types.h"
+#include "saving/journal_hash.h"
 #include "saving/prefetch.h"
 
 static void add_word(state_hasher *h, uint64_t word) {
@@ -15,11 +16,8 @@ static void add_bytes(state_hasher *h, const void *bytes, size_t size) {
 
 static void add_references(state_hasher *h, const unsigned char *bytes, size_t count) {
     add_word(h, count);
-    for (size_t i = 0; i < count; i++) {
-        const weft_object *reference;
-        memcpy(&reference, bytes + i * sizeof(weft_object *), sizeof(weft_object *));
-        add_word(h, reference_word(h, reference));
-    }
+    for (size_t i = 0; i < count; i++)
+        add_word(h, reference_word(h, reference_at(bytes + i * sizeof(weft_object *))));
 }
 
 static void add_member(state_hasher *h, const version *v, const weft_member *member) {
@@ -61,6 +59,8 @@ static bool add_object(state_hasher *h, uint64_t id) {
         for (const mail *item; (item = mailbox_next(&unread));)
             hash_record(h, mail_schema(), item);
     }
+    if (version_has_journal(v))
+        add_word(h, hash_of_journal(v));
     return true;
 }
 

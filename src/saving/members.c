@@ -90,10 +90,10 @@ static void save_element(saver *s, const weft_member *member, element e) {
         save_array(s, member->kind, e.array);
 }
 
-void save_members(saver *s, const version *v) {
-    for (size_t i = 0; v->type && i < v->type->member_count; i++) {
-        const weft_member *member = &v->type->members[i];
-        const unsigned char *at = v->data + member->offset;
+void save_members(saver *s, const weft_type *type, const unsigned char *data) {
+    for (size_t i = 0; type && i < type->member_count; i++) {
+        const weft_member *member = &type->members[i];
+        const unsigned char *at = data + member->offset;
         if (member->kind == WEFT_MEMBER_BYTES) {
             put_bytes(&s->out, at, member->size * member->count);
             continue;
@@ -229,12 +229,12 @@ static void load_member(loader *l, const saved_member *saved, unsigned char *dat
     }
 }
 
-void load_members(loader *l, version *v, const saved_type *type) {
+void load_members(loader *l, unsigned char *data, const saved_type *type) {
     for (size_t i = 0; !l->in.status && i < type->member_count; i++) {
         const saved_member *saved = &l->members.items[type->first_member + i];
         if (saved->kind == WEFT_MEMBER_BYTES)
-            load_bytes(&l->in, saved, v->data);
+            load_bytes(&l->in, saved, data);
         else
-            load_member(l, saved, v->data);
+            load_member(l, saved, data);
     }
 }

@@ -67,10 +67,11 @@ static void save_object(saver *s, const version *v) {
     size_t living = object_table_count_watchers(&s->state->objects, v->id);
     const body_state *b = store_state(&s->state->bodies, v->id);
     unsigned parts = (mailbox_count(v) ? HAS_MAIL : 0U) | (living ? HAS_WATCHERS : 0U) | (b ? HAS_BODY : 0U) |
-                     (rigid_joint_find(&s->state->rigid, v->id) ? HAS_JOINT : 0U);
+                     (rigid_joint_find(&s->state->rigid, v->id) ? HAS_JOINT : 0U) |
+                     (version_has_journal(v) && !journal_check_types(version_journal(v)) ? HAS_JOURNAL : 0U);
     put_unsigned(&s->out, parts);
     save_record(s, version_schema(), v);
-    save_members(s, v);
+    save_members(s, v->type, v->data);
     if (parts & HAS_MAIL)
         save_mailbox(s, v);
     if (parts & HAS_WATCHERS)
@@ -79,6 +80,8 @@ static void save_object(saver *s, const version *v) {
         save_body(s, b);
     if (parts & HAS_JOINT)
         save_joint(s, v->id);
+    if (parts & HAS_JOURNAL)
+        save_journal(s, version_journal(v));
 }
 
 static bool suits(behaviour saved, const version *v, unsigned parts) {
@@ -115,7 +118,7 @@ static unsigned read_object(loader *l, version *v, const saved_type *type) {
         parts = (unsigned)get_between(&l->in, "the list of an object's parts", 0, ALL_OBJECT_PARTS);
         read_record(l, version_schema(), v);
     }
-    load_members(l, v, type);
+    load_members(l, v->data, type);
     if (timer_follows)
         read_version_1_timer(&l->in, v);
     return parts;
@@ -133,6 +136,8 @@ static void load_object(loader *l, version *v, const saved_type *type) {
         load_body(l, v);
     if (parts & HAS_JOINT)
         load_joint(l, v);
+    if (parts & HAS_JOURNAL)
+        load_journal(l, v, type);
     if (!reader_got(&l->in, heap_ready(l->heap)))
         return;
     follow_change_of_behaviour(l->heap, v, type->behaviour);
@@ -151,9 +156,9 @@ void save_objects(saver *s) {
         if (s->out.status == WEFT_ERR_ARGUMENT)
             error_prefix("object %" PRIu64 ": ", id);
     }
-    save_check_types(s);
     for (uint64_t id = 0; !s->out.status && table_seek(versions, &id); id++)
         save_object(s, version_find(versions, id));
+    save_check_types(s);
 }
 
 static void load_directory(loader *l) {
@@ -162,7 +167,7 @@ static void load_directory(loader *l) {
         return;
     for (uint64_t id = 0; l->objects.count < count;) {
         id = load_next_id(l, id);
-        size_t type = load_type(l);
+        size_t type = load_type(l, TYPE_REQUIRED);
         if (l->in.status || !reader_got(&l->in, object_table_prepare_add(l->heap, &l->state.objects, id)))
             return;
         version *v = version_make(l->heap, &l->world->chunks, id, l->types.items[type].now,
@@ -178,7 +183,8 @@ void load_objects(loader *l) {
     load_directory(l);
     for (size_t i = 0; !l->in.status && i < l->objects.count; i++) {
         loaded_object object = l->objects.items[i];
-        load_object(l, object.version, &l->types.items[object.type]);
+        saved_type type = l->types.items[object.type]; /* Its journal may add to the list. */
+        load_object(l, object.version, &type);
         if (l->in.status == WEFT_ERR_FORMAT)
             name_object(object.version);
     }

@@ -15,6 +15,7 @@ typedef struct saver {
     writer out;
     const weft_world *world;
     const layer_state *state;
+    bool is_snapshot;
     type_list types;
     key_map type_numbers, dead_numbers; /* By address; from 1, in order of first use. */
     written_pieces shapes, arrays, reference_arrays;
@@ -29,8 +30,10 @@ typedef struct saved_member {
 } saved_member;
 
 typedef struct saved_type {
-    const weft_type *now;
+    const weft_type *now; /* NULL for no type, and for an optional one that the program lacks. */
     behaviour behaviour;
+    bool resumable;
+    int revision;
     size_t first_member, member_count; /* In the loader's members. */
 } saved_type;
 
@@ -42,11 +45,29 @@ typedef struct loaded_object {
 /* Each holds a count, or is NULL for a gap. */
 typedef LIST(shape_geometry *) shape_list;
 
+/* Texts, each with its end mark. */
+typedef LIST(char) text_list;
+
+/* What a load makes. It has neither the host's shapes nor trees, unless it is restored. */
+typedef struct loaded_layer {
+    layer layer;
+    size_t restarted; /* Scripts. */
+    text_list strays; /* For on_error. */
+} loaded_layer;
+
+typedef struct load_request {
+    const weft_type *const *types;
+    size_t type_count;
+    bool restores; /* The world must continue bit for bit. */
+} load_request;
+
 typedef struct loader {
     reader in;
     weft_world *world;
     heap *heap;
     layer_state state;
+    loaded_layer *made;
+    bool is_snapshot, restores;
     type_list offered;      /* In order of name. */
     key_map taken;          /* The addresses of the types and members that the save has named. */
     LIST(saved_type) types; /* The first is that of objects without one. */
@@ -61,11 +82,33 @@ typedef struct loader {
 
 /* contents.c. These two refuse through error_set. */
 
-/* Appends the base layer. */
-weft_status save_contents(const weft_world *w, writer *out);
-/* Makes a state that has neither caches nor the host's shapes. Changes nothing else that a user can see. */
-weft_status load_contents(weft_world *w, reader in, const weft_type *const *types, size_t type_count,
-                          layer_state *out);
+/* A snapshot's layer has its trees up to date. */
+weft_status save_contents(const weft_world *w, const layer *l, bool is_snapshot, writer *out);
+/* Changes nothing that a user can see, though it runs scripts. On failure there is nothing to free. */
+weft_status load_contents(weft_world *w, reader in, load_request request, loaded_layer *out);
+
+/* snapshots.c */
+
+void save_settings(saver *s);
+void load_settings(loader *l);
+void save_snapshot_parts(saver *s, const layer *l);
+/* All but the views. It builds the state's trees. */
+void load_snapshot_parts(loader *l);
+
+/* scripts.c */
+
+/* Refuses through error_set, naming the first script that a snapshot would not let continue. */
+weft_status check_scripts_continue(const weft_world *w, const layer_state *s);
+/* Replays the journals, and counts the scripts that start again. */
+void resume_scripts(loader *l);
+
+/* journals.c */
+
+/* Refuses through error_set if the journal names a type that cannot be saved. */
+weft_status journal_check_types(const journal *j);
+void save_journal(saver *s, const journal *j);
+/* The version gets no journal if its type has changed so that this one is of no use. */
+void load_journal(loader *l, version *v, const saved_type *type);
 
 /* references.c */
 
@@ -88,23 +131,36 @@ uint64_t load_next_id(loader *l, uint64_t previous);
 /* types.c */
 
 behaviour behaviour_of(const weft_type *type);
+/* Refuses through error_set. */
+weft_status type_check_savable(const weft_type *type);
 /* Its number, and on its first use what it is. */
 void save_type(saver *s, const weft_type *type);
 /* Refuses two of one name. Call it after the last save_type. */
 void save_check_types(saver *s);
 weft_status load_offer_types(loader *l, const weft_type *const *types, size_t count);
+/* A type that only journals name may be missing from the program. */
+typedef enum type_need { TYPE_REQUIRED, TYPE_OPTIONAL } type_need;
 /* Returns its place in the loader's types. */
-size_t load_type(loader *l);
+size_t load_type(loader *l, type_need need);
 
 /* members.c */
 
-void save_members(saver *s, const version *v);
-void load_members(loader *l, version *v, const saved_type *type);
+/* type may be NULL. */
+void save_members(saver *s, const weft_type *type, const unsigned char *data);
+/* data is all zero. */
+void load_members(loader *l, unsigned char *data, const saved_type *type);
 
 /* objects.c */
 
 /* What follows an object's members. */
-enum object_parts { HAS_MAIL = 1, HAS_WATCHERS = 2, HAS_BODY = 4, HAS_JOINT = 8, ALL_OBJECT_PARTS = 15 };
+enum object_parts {
+    HAS_MAIL = 1,
+    HAS_WATCHERS = 2,
+    HAS_BODY = 4,
+    HAS_JOINT = 8,
+    HAS_JOURNAL = 16,
+    ALL_OBJECT_PARTS = 31
+};
 
 void save_objects(saver *s);
 void load_objects(loader *l);

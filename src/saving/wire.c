@@ -40,12 +40,6 @@ bool reader_refuse(reader *in, const char *format, ...) {
     return false;
 }
 
-bool reader_got(reader *in, bool succeeded) {
-    if (!succeeded && !in->status)
-        reader_stop(in, error_no_memory());
-    return !in->status;
-}
-
 void reader_adopt_error(reader *in) {
     char cause[ERROR_TEXT_SIZE];
     memcpy(cause, weft_last_error(), strlen(weft_last_error()) + 1);

@@ -5,6 +5,7 @@
 #ifndef WEFT_SAVING_WIRE_H
 #define WEFT_SAVING_WIRE_H
 
+#include "base/error.h"
 #include "base/list.h"
 #include "platform/byte_order.h"
 #include "schema/values.h"
@@ -79,11 +80,17 @@ void reader_stop(reader *in, weft_status status);
 /* With WEFT_ERR_FORMAT. */
 bool reader_refuse(reader *in, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 /* Refuses for want of memory unless the allocation succeeded. */
-bool reader_got(reader *in, bool succeeded);
+static inline bool reader_got(reader *in, bool succeeded) {
+    if (!succeeded && !in->status)
+        reader_stop(in, error_no_memory());
+    return succeeded && !in->status;
+}
 
 /* cause completes "the save is damaged: ". */
 static inline bool reader_expect(reader *in, bool holds, const char *cause) {
-    return holds ? !in->status : reader_refuse(in, "the save is damaged: %s", cause);
+    if (!holds)
+        reader_refuse(in, "the save is damaged: %s", cause);
+    return holds && !in->status;
 }
 
 /* Refuses with an error that another module has just set, as damage to the save. */

@@ -1,6 +1,7 @@
 #include "scripts/scheduler.h"
 
 #include "platform/float_mode.h"
+#include "scripts/recording.h"
 #include "scripts/waiting.h"
 
 enum {
@@ -18,6 +19,9 @@ void scheduler_close(scheduler *s) {
     contact_index_close(s->heap, &s->contact_index);
     list_free(s->heap, &s->listed);
     list_free(s->heap, &s->others);
+    list_free(s->heap, &s->argument_references);
+    key_map_free(s->heap, &s->touched);
+    list_free(s->heap, &s->touched_objects);
 }
 
 void scheduler_add_error(scheduler *s, step_error_kind kind, const version *v, const char *member) {
@@ -122,6 +126,10 @@ void scheduler_remove(scheduler *s, object_table *objects, const version *v) {
 }
 
 static void enter_script(scheduler *s) {
+    if (s->running->journaled)
+        recording_start(s);
+    else if (s->owes_deferral)
+        defer_runaway(s);
     s->running->type->script(s->world, s->running->reference, s->data);
 }
 
@@ -151,6 +159,20 @@ static inline bool keep_image(scheduler *s, version *v, size_t size) {
     return image != NULL;
 }
 
+/* For a fiber that has ended. Starts it again for as long as it repeats, and returns as fiber_start does. */
+static size_t repeat_script(scheduler *s) {
+    size_t size = 0;
+    while (!size && s->repeats) {
+        s->repeats = s->running->restarted = false;
+        s->journal = NULL;
+        size = fiber_start(&s->stack, enter_script, s);
+    }
+    s->journal = NULL;
+    s->owes_deferral = false;
+    s->argument_references.count = 0;
+    return size;
+}
+
 /* Returns whether the script is over. Inlined, for the reason that fiber.h gives. */
 __attribute__((always_inline)) static inline bool run_script(scheduler *s, version *v) {
     copy_data(s->data, v->data, v->size);
@@ -165,6 +187,8 @@ __attribute__((always_inline)) static inline bool run_script(scheduler *s, versi
         v->ignored = 0;
         size = fiber_start(&s->stack, enter_script, s);
     }
+    if (!size)
+        size = repeat_script(s);
     s->in_script = false;
     copy_data(v->data, s->data, v->size);
     if (size && !keep_image(s, v, size))
@@ -242,6 +266,7 @@ weft_object *scheduler_run(scheduler *s) {
             s->running = v;
             s->wrote_to_itself = false;
             s->empty_waits = 0;
+            s->refusal = WEFT_OK;
             if (v->checked)
                 scheduler_audit(s, v);
             if (v->type->script)

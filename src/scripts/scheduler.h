@@ -18,6 +18,7 @@ typedef struct fifo_entry {
 
 typedef enum step_error_kind {
     STEP_ERROR_RUNAWAY,
+    STEP_ERROR_FULL_JOURNAL,
     STEP_ERROR_NEGATIVE_TIMER,
     STEP_ERROR_DIVERGED_BODY,
     STEP_ERROR_DIVERGED_JOINT,
@@ -56,9 +57,20 @@ typedef struct fiber_task {
     version *running;
     bool in_script;
     bool wrote_to_itself;
+    bool repeats;       /* Its fiber has ended in weft_repeat. */
+    bool owes_deferral; /* It is a runaway, and is to wait when its call is over. */
     uint32_t round;
     uint32_t empty_waits; /* In this turn. */
     batch *awaited;
+    weft_status refusal; /* The last of its calls' failures since its turn began, or since it was reset. */
+
+    /* Of a resumable script. */
+    journal *journal;      /* NULL unless its next call is to be journaled. */
+    struct replay *replay; /* NULL unless it is being replayed. */
+    LIST(weft_object *) argument_references;
+    key_map touched; /* By id, the objects whose structs this turn has recorded. */
+    key_list touched_objects;
+
     fiber_stack stack;
     /* A script's struct is here while it runs, so that `data` is the same pointer in every layer. */
     _Alignas(CACHE_LINE) unsigned char data[WEFT_MAX_OBJECT_SIZE];

@@ -21,26 +21,33 @@ bool take_event(scheduler *s, unsigned kinds, weft_event *out) {
 }
 
 void defer_runaway(scheduler *s) {
+    s->owes_deferral = false;
     scheduler_add_error(s, STEP_ERROR_RUNAWAY, s->running, NULL);
     wait_until(s, ACTIVITY_SLEEPING, s->now + 1);
 }
 
+/* A journal must have the call's answer before the script waits. */
 void count_empty_wait(scheduler *s) {
-    if (++s->empty_waits >= WEFT_MAX_ROUNDS)
+    if (++s->empty_waits < WEFT_MAX_ROUNDS)
+        return;
+    if (version_has_journal(s->running))
+        s->owes_deferral = true;
+    else
         defer_runaway(s);
 }
 
-weft_event wait_for_event(scheduler *s, unsigned kinds, weft_tick timeout) {
-    /* Receiving its own mail takes no turn in the FIFO, but it must still count as a round. */
-    if (s->wrote_to_itself) {
-        s->wrote_to_itself = false;
-        if (++s->round >= WEFT_MAX_ROUNDS)
-            defer_runaway(s);
-    }
-    weft_tick deadline = tick_after(s->now, timeout);
+_Noreturn void start_again(scheduler *s) {
+    s->repeats = true;
+    s->owes_deferral = ++s->empty_waits >= WEFT_MAX_ROUNDS;
+    fiber_exit(&s->stack);
+}
+
+/* Inlined, so that a waiting script's image has one frame for it. */
+__attribute__((always_inline)) static inline weft_event take_event_by(scheduler *s, unsigned kinds,
+                                                                      weft_tick deadline, bool polls) {
     weft_event event;
     while (!take_event(s, kinds, &event)) {
-        if (!timeout) {
+        if (polls) {
             count_empty_wait(s);
             return (weft_event){.kind = WEFT_NO_EVENT};
         }
@@ -53,13 +60,36 @@ weft_event wait_for_event(scheduler *s, unsigned kinds, weft_tick timeout) {
     return event;
 }
 
+weft_event wait_for_event(scheduler *s, unsigned kinds, weft_tick timeout) {
+    /* Receiving its own mail takes no turn in the FIFO, but it must still count as a round. */
+    if (s->wrote_to_itself) {
+        s->wrote_to_itself = false;
+        if (++s->round >= WEFT_MAX_ROUNDS)
+            defer_runaway(s);
+    }
+    return take_event_by(s, kinds, tick_after(s->now, timeout), !timeout);
+}
+
+weft_event finish_wait_for_event(scheduler *s, unsigned kinds) {
+    s->running->ignored = 0;
+    return take_event_by(s, kinds, s->running->timer, false);
+}
+
 /* In the tick in which a move starts, the contacts are older than the move. */
-weft_event wait_for_move(scheduler *s, activity what) {
-    weft_tick started = s->now;
+static weft_event end_of_move(scheduler *s, weft_tick started) {
     weft_event event;
-    do
-        wait_until(s, what, WEFT_FOREVER);
-    while (!take_event(s, s->now > started ? version_awaited(s->running) : MOVE_RESULTS, &event));
+    while (!take_event(s, s->now > started ? version_awaited(s->running) : MOVE_RESULTS, &event))
+        wait_until(s, s->running->activity, WEFT_FOREVER);
     s->running->activity = ACTIVITY_SLEEPING;
     return event;
+}
+
+weft_event wait_for_move(scheduler *s, activity what) {
+    weft_tick started = s->now;
+    wait_until(s, what, WEFT_FOREVER);
+    return end_of_move(s, started);
+}
+
+weft_event finish_wait_for_move(scheduler *s) {
+    return end_of_move(s, s->now - 1);
 }

@@ -23,11 +23,16 @@ static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
 weft_event wait_for_event(scheduler *s, unsigned kinds, weft_tick timeout);
 /* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
 weft_event wait_for_move(scheduler *s, activity what);
+/* The rest of those two, for a loaded script that has just woken in one. */
+weft_event finish_wait_for_event(scheduler *s, unsigned kinds);
+weft_event finish_wait_for_move(scheduler *s);
+/* weft_repeat. */
+_Noreturn void start_again(scheduler *s);
 /* Records an error for the script, and suspends it until the next tick. */
 void defer_runaway(scheduler *s);
 
 /* Counts a call that could have waited, but returned at once. Otherwise a loop of such calls would never end
- * the tick. */
+ * the tick. It must be the call's last act. */
 void count_empty_wait(scheduler *s);
 
 /* Call it before asking a query or a job, and before looking up anything of this tick for one. */

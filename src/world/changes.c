@@ -3,11 +3,6 @@
 #include "objects/types.h"
 #include "schema/values.h"
 
-static bool arrays_differ(blob *a, blob *b) {
-    return a != b && (blob_size(a) != blob_size(b) ||
-                      (blob_size(a) && memcmp(blob_bytes(a), blob_bytes(b), blob_size(a)) != 0));
-}
-
 /* The offset of the first array's pointer at or after from, or else the struct's size. */
 static size_t next_array(const version *v, size_t from) {
     size_t first = v->size;
@@ -25,7 +20,7 @@ static bool data_differs(const version *a, const version *b) {
     for (size_t at = 0; a != b && at < a->size;) {
         size_t array = next_array(a, at);
         if (memcmp(a->data + at, b->data + at, array - at) != 0 ||
-            (array < a->size && arrays_differ(array_at(a->data, array), array_at(b->data, array))))
+            (array < a->size && !blobs_are_equal(array_at(a->data, array), array_at(b->data, array))))
             return true;
         at = array + sizeof(blob *);
     }

@@ -107,15 +107,14 @@ weft_character_state world_move_character(weft_world *w, const char *call, weft_
     }
     if (queued)
         wait_for_answers(&w->scheduler);
-    else if (world_in_script(w))
-        count_empty_wait(&w->scheduler);
     const proxy *solid;
     const body_state *s = fit_body(w, call, object, def, &solid);
     if (s && queued)
         state = report(w, s, queued);
-    if (s && keep_wish(w, s, def))
-        return state;
-    if (s)
+    bool kept = s && keep_wish(w, s, def);
+    if (s && !kept)
         world_out_of_memory(w, call);
-    return (weft_character_state){0};
+    if (!queued && world_in_script(w))
+        count_empty_wait(&w->scheduler);
+    return kept ? state : (weft_character_state){0};
 }

@@ -53,6 +53,13 @@ static void report(weft_world *w, step_error c) {
             "carries on in the next",
             type, c.id, WEFT_MAX_ROUNDS);
         break;
+    case STEP_ERROR_FULL_JOURNAL:
+        world_fail(w, "weft_step", WEFT_ERR_LIMIT,
+                   "the journal of %s %" PRIu64
+                   " has passed %d KiB, and is dropped until the script calls weft_repeat; "
+                   "call that more often, and read no object with a large array",
+                   type, c.id, WEFT_MAX_JOURNAL / 1024);
+        break;
     case STEP_ERROR_NEGATIVE_TIMER:
         world_fail(w, "weft_step", WEFT_ERR_ARGUMENT,
                    "the think function of %s %" PRIu64
@@ -68,9 +75,7 @@ static void report(weft_world *w, step_error c) {
         break;
     case STEP_ERROR_DIVERGED_JOINT:
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
-                   "joint %" PRIu64
-                   " diverged, and was destroyed; give it a max_force",
-                   c.id);
+                   "joint %" PRIu64 " diverged, and was destroyed; give it a max_force", c.id);
         break;
     case STEP_ERROR_HIDDEN_WRITE:
         world_fail(w, "weft_step", WEFT_ERR_DESYNC,

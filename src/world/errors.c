@@ -2,24 +2,23 @@
 #include "scripts/waiting.h"
 #include "world/world.h"
 
-#include <stdio.h>
-
 /* on_error may make calls that fail in their turn, so the error is put back afterwards. */
 static void tell_user(weft_world *w, weft_status status) {
-    char text[ERROR_TEXT_SIZE];
-    (void)snprintf(text, sizeof text, "%s", weft_last_error());
+    saved_error error = error_save();
     world_phase phase = w->phase;
     w->phase = phase == PHASE_HOST ? PHASE_ERROR : phase;
     w->in_on_error = true;
-    w->def.on_error(w->def.user, status, text);
+    w->def.on_error(w->def.user, status, error.text);
     w->in_on_error = false;
     w->phase = phase;
-    error_set(status, "%s", text);
+    error_restore(&error);
 }
 
 weft_status world_refuse(const weft_world *w, const char *call) {
     weft_status status = error_prefix("%s: ", call);
     weft_world *world = (weft_world *)w;
+    if (world && !world->in_on_error)
+        world->scheduler.refusal = status;
     if (!world || status == WEFT_ERR_DEAD)
         return status;
     if (status == WEFT_ERR_MEMORY && world->phase == PHASE_STEP) {

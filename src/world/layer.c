@@ -58,8 +58,10 @@ void layer_state_release(heap *h, layer_state *s) {
 }
 
 layer layer_from(layer_state state) {
-    return (layer){
-        .state = state, .snapshots = table_empty(&table_of_snapshots), .views = table_empty(&table_of_views)};
+    return (layer){.state = state,
+                   .snapshots = table_empty(&table_of_snapshots),
+                   .views = table_empty(&table_of_views),
+                   .restored_at = NOT_RESTORED};
 }
 
 layer layer_retain(const layer *l) {
@@ -67,6 +69,7 @@ layer layer_retain(const layer *l) {
                    .snapshots = table_retain(l->snapshots),
                    .views = table_retain(l->views),
                    .cursor = l->cursor,
+                   .restored_at = l->restored_at,
                    .hash_cache = hash_cache_retain(l->hash_cache)};
 }
 
@@ -90,16 +93,24 @@ bool forget_outside(heap *h, table *by_tick, weft_tick first, weft_tick last) {
     return forget_between(h, by_tick, 0, first) && forget_between(h, by_tick, last + 1, WEFT_FOREVER);
 }
 
+void layer_keep_view(heap *h, layer *l, broadphase view) {
+    past_view *kept = alloc_reserved(h, sizeof *kept);
+    *kept = (past_view){{1}, broadphase_retain(view)};
+    table_put(h, &l->views, (uint64_t)view.tick, &kept->count);
+}
+
+void layer_keep_state(heap *h, layer *l) {
+    snapshot *whole = alloc_reserved(h, sizeof *whole);
+    *whole = (snapshot){{1}, layer_state_retain(&l->state)};
+    table_put(h, &l->snapshots, (uint64_t)state_now(&l->state), &whole->count);
+}
+
 bool layer_remember(heap *h, layer *l, int history) {
     weft_tick now = state_now(&l->state);
     if (!heap_ready(h))
         return false;
-    snapshot *whole = alloc_reserved(h, sizeof *whole);
-    past_view *view = alloc_reserved(h, sizeof *view);
-    *whole = (snapshot){{1}, layer_state_retain(&l->state)};
-    *view = (past_view){{1}, broadphase_retain(l->state.bodies.broadphase)};
-    table_put(h, &l->snapshots, (uint64_t)now, &whole->count);
-    table_put(h, &l->views, (uint64_t)now, &view->count);
+    layer_keep_state(h, l);
+    layer_keep_view(h, l, l->state.bodies.broadphase);
     return forget_outside(h, &l->snapshots, now - history, now) &&
            forget_outside(h, &l->views, now - 2 * (weft_tick)history, now);
 }
@@ -125,4 +136,16 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago) {
 broadphase layer_view(const layer *l, int ticks_ago) {
     const past_view *past = ticks_ago ? (const past_view *)recall(l, &l->views, ticks_ago) : NULL;
     return past ? past->broadphase : l->state.bodies.broadphase;
+}
+
+int layer_view_count(const layer *l, int most) {
+    return l->views.count <= (uint64_t)most ? (int)l->views.count : most + 1;
+}
+
+const broadphase *layer_kept_view(const layer *l, int ticks_ago) {
+    return &((const past_view *)recall(l, &l->views, ticks_ago))->broadphase;
+}
+
+bool layer_lacks_past(const layer *l, int ticks_ago) {
+    return l->restored_at != NOT_RESTORED && state_now(&l->state) - ticks_ago < l->restored_at;
 }

@@ -44,6 +44,8 @@ typedef struct snapshot {
     layer_state state;
 } snapshot;
 
+enum { NOT_RESTORED = -1 };
+
 typedef struct layer {
     layer_state state;
     table snapshots; /* By tick: the state as each of the last steps left it. */
@@ -51,6 +53,7 @@ typedef struct layer {
     table views;
     host_log_cursor cursor; /* How far the host's queries since its last step have come. */
     hash_cache *hash_cache; /* From the last weft_hash of this layer or of its parent, or NULL. */
+    weft_tick restored_at;  /* The tick of the weft_restore that it comes from, or NOT_RESTORED. */
     bool broken;            /* Memory ran out within a step. */
     weft_layer *handle;
 } layer;
@@ -80,6 +83,16 @@ bool layer_rewind(heap *h, layer *l, int ticks_ago);
 
 /* The geometry of its present, or of an earlier tick; for want of that, of the oldest. */
 broadphase layer_view(const layer *l, int ticks_ago);
+
+/* How many ticks have a view, of its present tick and the `most` before it. */
+int layer_view_count(const layer *l, int most);
+/* One of those. With ticks_ago 0 it is what the last step left, without the host's later edits. */
+const broadphase *layer_kept_view(const layer *l, int ticks_ago);
+/* The two halves of layer_remember, which forget nothing. Each is one unit of work for the heap. */
+void layer_keep_state(heap *h, layer *l);
+void layer_keep_view(heap *h, layer *l, broadphase view);
+/* Whether it was restored at a later tick than that. */
+bool layer_lacks_past(const layer *l, int ticks_ago);
 
 /* Keeps only the keys from first to last of a table by tick. False when memory runs out. */
 bool forget_outside(heap *h, table *by_tick, weft_tick first, weft_tick last);

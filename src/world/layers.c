@@ -39,3 +39,12 @@ void world_promote(weft_world *w, layer *l) {
     if (old != l)
         world_drop_layer(w, old);
 }
+
+layer *world_find_layer(const weft_world *w, const char *call, const weft_layer *handle) {
+    if (!world_between_steps(w, call))
+        return NULL;
+    const handle_entry *slot = handles_find(&w->layers, handle, "layer");
+    if (!slot)
+        world_refuse(w, call);
+    return slot ? slot->item : NULL;
+}

@@ -12,6 +12,8 @@ static inline void *world_open_for_writing(weft_world *w, const version *v) {
     if (!own)
         return NULL;
     own->sealed = false;
+    if (version_has_journal(own))
+        version_journal(own)->written = true;
     own->lent = w->hashing.lending;
     return own->data;
 }

@@ -38,6 +38,7 @@ struct weft_world {
     broadphase *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
     profiler profiler;
     weft_profile profile; /* Of the last step that has ended. */
+    size_t restarted;     /* Scripts, by the last load. */
 
     /* Scratch. */
     LIST(weft_event) contact_events;

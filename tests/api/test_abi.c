@@ -30,8 +30,8 @@ static const struct {
     PINNED(weft_ray, 80),
     PINNED(weft_scope, 40),
     PINNED(weft_shape, 160),
-    PINNED(weft_stats, 88),
-    PINNED(weft_type, 56),
+    PINNED(weft_stats, 96),
+    PINNED(weft_type, 64),
     PINNED(weft_world_def, 136),
 };
 /* clang-format on */

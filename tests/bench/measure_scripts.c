@@ -32,23 +32,41 @@ static scripts_scene open_scripts(void) {
     return made;
 }
 
+static void check_and_destroy(const scripts_scene *self, weft_world *w) {
+    size_t differences = 0;
+    for (size_t i = 0; i < SCRIPT_COUNT; i++) {
+        const caster *script = weft_read(w, weft_find(w, i + 1));
+        differences += !(fabs(script->alpha - self->alphas[i]) < 1e-7);
+    }
+    check(differences == 0, "%zu scripts' rays differ from Chipmunk's", differences);
+    check(weft_get_stats(w).queries == SCRIPT_COUNT, "a tick asked %zu queries", weft_get_stats(w).queries);
+    weft_world_destroy(w);
+}
+
 static void check_and_close(scripts_scene *self) {
     run_plain_loop(self);
-    for (size_t workers = 0; workers < 2; workers++) {
-        weft_world *w = self->worlds[workers];
-        size_t differences = 0;
-        for (size_t i = 0; i < SCRIPT_COUNT; i++) {
-            const caster *script = weft_read(w, weft_find(w, i + 1));
-            differences += !(fabs(script->alpha - self->alphas[i]) < 1e-7);
-        }
-        check(differences == 0, "%zu scripts' rays differ from Chipmunk's", differences);
-        check(weft_get_stats(w).queries == SCRIPT_COUNT, "a tick asked %zu queries",
-              weft_get_stats(w).queries);
-        weft_world_destroy(w);
-    }
+    for (size_t workers = 0; workers < 2; workers++)
+        check_and_destroy(self, self->worlds[workers]);
     free(self->alphas);
     free(self->rays);
     bench_space_free(self->space);
+}
+
+static void run_round(void *world) {
+    step_times(world, TICKS_A_ROUND);
+}
+
+static void measure_journals(const settings *chosen, const scripts_scene *self, int workers) {
+    weft_world *w = make_resumable_caster_world(self->rays, SCRIPT_COUNT,
+                                                (weft_world_def){.space = self->space, .workers = workers});
+    runner runners[] = {{run_round, w}, {run_round, self->worlds[workers]}};
+    for (int round = 0; round < 3; round++)
+        race(chosen, WALL_TIME, runners, COUNT_OF(runners));
+    report_cost(say("SCRIPTS, resumable, %s", workers ? "one worker" : "no worker"), SECONDS,
+                runners[0].seconds / (double)TICKS_A_ROUND, "not resumable",
+                runners[1].seconds / (double)TICKS_A_ROUND, 1.3);
+    check(weft_snapshot(w, weft_base(w), NULL, 0) > 0, "the scripts have no snapshot");
+    check_and_destroy(self, w);
 }
 
 void measure_scripts(const settings *chosen) {
@@ -58,6 +76,8 @@ void measure_scripts(const settings *chosen) {
         race(chosen, WALL_TIME, runners, COUNT_OF(runners));
     report_speed(say("SCRIPTS, no worker"), runners[1].seconds, "Chipmunk", runners[0].seconds, NO_GOAL);
     report_speed(say("SCRIPTS, one worker"), runners[2].seconds, "Chipmunk", runners[0].seconds, 5);
+    for (int workers = 0; workers < 2; workers++)
+        measure_journals(chosen, &self, workers);
     check_and_close(&self);
 }
 

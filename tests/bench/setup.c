@@ -65,12 +65,38 @@ static void cast_every_tick(weft_world *w, weft_object *self, void *data) {
         own->alpha = weft_raycast(w, (weft_ray){.from = own->from, .to = own->to}).alpha;
 }
 
-weft_world *make_caster_world(const weft_ray *rays, size_t count, weft_world_def def) {
-    static const weft_type type = {.name = "caster", .size = sizeof(caster), .script = cast_every_tick};
+static void cast_in_rounds(weft_world *w, weft_object *self, void *data) {
+    (void)self;
+    caster *own = data;
+    for (int tick = 0; tick < TICKS_A_ROUND; tick++, weft_yield(w))
+        own->alpha = weft_raycast(w, (weft_ray){.from = own->from, .to = own->to}).alpha;
+    weft_repeat(w);
+}
+
+static weft_world *make_casters(const weft_type *type, const weft_ray *rays, size_t count,
+                                weft_world_def def) {
     weft_world *w = make_world(def);
     for (size_t i = 0; i < count; i++)
-        weft_spawn(w, &type, &(caster){.from = rays[i].from, .to = rays[i].to});
+        weft_spawn(w, type, &(caster){.from = rays[i].from, .to = rays[i].to});
     return w;
+}
+
+weft_world *make_caster_world(const weft_ray *rays, size_t count, weft_world_def def) {
+    static const weft_type type = {.name = "caster", .size = sizeof(caster), .script = cast_every_tick};
+    return make_casters(&type, rays, count, def);
+}
+
+weft_world *make_resumable_caster_world(const weft_ray *rays, size_t count, weft_world_def def) {
+    static const weft_member members[] = {WEFT_MEMBER(caster, from, WEFT_MEMBER_VECT),
+                                          WEFT_MEMBER(caster, to, WEFT_MEMBER_VECT),
+                                          WEFT_MEMBER(caster, alpha, WEFT_MEMBER_FLOAT)};
+    static const weft_type type = {"caster",
+                                   sizeof(caster),
+                                   cast_in_rounds,
+                                   .members = members,
+                                   .member_count = COUNT_OF(members),
+                                   .resumable = true};
+    return make_casters(&type, rays, count, def);
 }
 
 void step_times(weft_world *w, size_t ticks) {

@@ -7,7 +7,7 @@
 #include "scenes/bench_crowd.h"
 #include "scenes/bench_rays.h"
 
-enum { HISTORY_TICKS = 30, SCRIPT_COUNT = 10000 };
+enum { HISTORY_TICKS = 30, SCRIPT_COUNT = 10000, TICKS_A_ROUND = 10 };
 
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
@@ -23,6 +23,8 @@ weft_world *make_world(weft_world_def def);
 weft_world *make_crowd_world(const bench_crowd *crowd, weft_world_def def);
 /* A script for each ray, with ids from 1, that casts it every tick. Its data is a `caster`. */
 weft_world *make_caster_world(const weft_ray *rays, size_t count, weft_world_def def);
+/* The same, but each is resumable, and repeats after TICKS_A_ROUND. */
+weft_world *make_resumable_caster_world(const weft_ray *rays, size_t count, weft_world_def def);
 
 typedef struct caster {
     cpVect from, to;

@@ -6,6 +6,8 @@ add_test(NAME tests_mirror_the_sources
     COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/mirror.cmake)
 add_test(NAME only_the_platform_folder_knows_the_system
     COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/platform.cmake)
+add_test(NAME a_journal_holds_every_call_of_a_script
+    COMMAND ${CMAKE_COMMAND} -D ROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/journaled.cmake)
 add_test(NAME the_library_calls_no_inexact_maths
     COMMAND ${CMAKE_COMMAND} -D NM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:weft_objects>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/exact_maths.cmake)

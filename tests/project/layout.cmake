@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 
 set(layout include/weft src/platform src/base src/memory src/schema workers src/fiber src/objects src/geometry
     src/broadphase src/bodies src/query src/chipmunk src/lazy src/solver src/rigid src/characters
-    src/scripts src/world src/saving src/api)
+    src/scripts src/world src/journal src/saving src/api)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/*.h ${ROOT}/src/*.[ch] ${ROOT}/workers/*.[ch])
 if(NOT files)

@@ -199,8 +199,8 @@ static const forgery version_1_forgeries[] = {
 };
 
 /* Now of version 2. Each row starts with its mask. */
-#define WORLD_2 ONE, ONE, 5, 1, 9
-#define WITH_THINKER_2 WORLD_2, 1, 1, 1, THINKER
+#define WORLD_2 ONE, ONE, 0, 5, 1, 9
+#define WITH_THINKER_2 WORLD_2, 1, 1, 1, 1, 't', BEHAVIOUR_THINK, 0, 0, 0
 #define WITH_BODY_2 WORLD_2, 1, 1, 0, HAS_BODY, 0
 #define LAZY_2 WITH_BODY_2, 0, NO_SETTINGS, 0
 #define STATIC_2 WITH_BODY_2, 1, WEFT_STATIC, NO_SETTINGS, 0
@@ -243,10 +243,10 @@ enum { KIND = 1, END_A = 2, END_B = 4, ANCHOR_A = 1 << 5, LEAST = 1 << 8, HERTZ 
 
 static const forgery version_2_forgeries[] = {
     FORGERY("bytes follow its last record", WORLD_2),
-    FORGERY("next_id is 0", ONE, ONE, 5, 0),
-    FORGERY("a row of layer_state has more than its 2 fields", ONE, ONE, 5, 4),
+    FORGERY("next_id is 0", ONE, ONE, 0, 5, 0),
+    FORGERY("a row of layer_state has more than its 2 fields", ONE, ONE, 0, 5, 4),
 
-    FORGERY("the list of an object's parts", WORLD_2, 1, 1, 0, 16),
+    FORGERY("the list of an object's parts", WORLD_2, 1, 1, 0, 32),
     FORGERY("activity is 6", WITH_THINKER_2, 0, 1, 6),
     FORGERY("timer is 18446744073709551615", WITH_THINKER_2, 0, 3, 3, ALL_ONES),
     FORGERY("does not suit its type", WORLD_2, 1, 1, 0, 0, 2, 7),
