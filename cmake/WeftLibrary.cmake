@@ -12,6 +12,17 @@ target_include_directories(weft_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_
 target_link_libraries(weft_interface INTERFACE Chipmunk::Chipmunk Threads::Threads m)
 
 file(GLOB_RECURSE weft_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c ${PROJECT_SOURCE_DIR}/workers/*.c)
+# NAME_windows.c or NAME_wasm.c is for that system alone, and there takes the place of any NAME.c.
+foreach(source IN LISTS weft_sources)
+    if(NOT source MATCHES "^(.*)_(windows|wasm)\\.c$")
+        continue()
+    endif()
+    if((WIN32 AND CMAKE_MATCH_2 STREQUAL "windows") OR (EMSCRIPTEN AND CMAKE_MATCH_2 STREQUAL "wasm"))
+        list(REMOVE_ITEM weft_sources ${CMAKE_MATCH_1}.c)
+    else()
+        list(REMOVE_ITEM weft_sources ${source})
+    endif()
+endforeach()
 add_library(weft_objects OBJECT ${weft_sources})
 set_target_properties(weft_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_include_directories(weft_objects PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
