@@ -7,7 +7,8 @@
 enum {
     VERSION_LOOKAHEAD = 8,
     STACK_LOOKAHEAD = 4,
-    STACK_PREFETCH_LINES = 6,
+    STACK_PREFETCH_LINES = 7,
+    JOURNAL_PREFETCH_LINES = 2,
     STACK_SLACK = 32, /* The most that the image of a script that goes to sleep may waste. */
 };
 
@@ -247,9 +248,11 @@ static inline void prefetch_next_turns(const scheduler *s) {
     if (s->head + VERSION_LOOKAHEAD >= s->fifo.count)
         return;
     prefetch_lines(s->fifo.items[s->head + VERSION_LOOKAHEAD].version, 2);
-    const blob *image = s->fifo.items[s->head + STACK_LOOKAHEAD].version->stack;
-    if (image)
-        prefetch_lines(image, STACK_PREFETCH_LINES);
+    const version *soon = s->fifo.items[s->head + STACK_LOOKAHEAD].version;
+    if (soon->stack)
+        prefetch_lines(soon->stack, STACK_PREFETCH_LINES);
+    if (version_has_journal(soon))
+        prefetch_lines(journal_end(version_journal(soon)), JOURNAL_PREFETCH_LINES);
 }
 
 weft_object *scheduler_run(scheduler *s) {
