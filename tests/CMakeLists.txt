@@ -24,6 +24,8 @@ foreach(source IN LISTS suites)
 endforeach()
 target_compile_definitions(test_abi PRIVATE WEFT_ABI=${WEFT_ABI})
 
+add_subdirectory(journal)
+
 if(CMAKE_CROSSCOMPILING)
     return()
 endif()

@@ -76,9 +76,12 @@ const weft_type *gremlin_type_of(const caller *c, weft_object *object) {
 }
 
 weft_object *any_object(caller *c) {
-    weft_object *object = NULL;
-    for (int steps = any_below(c, (int)weft_get_stats(c->world).objects + 1); steps > 0; steps--)
+    weft_object *object = c->resumable ? weft_find(c->world, c->last_id) : NULL;
+    int most_steps = c->resumable ? 5 : (int)weft_get_stats(c->world).objects;
+    for (int steps = any_below(c, most_steps + 1); steps > 0; steps--)
         object = weft_next(c->world, NULL, object);
+    if (c->resumable)
+        c->last_id = object ? weft_id(c->world, object) : 0;
     if (one_in(c, 8) && gremlin_type_of(c, object))
         return ((const gremlin *)weft_read(c->world, object))->link;
     return object;
@@ -101,7 +104,7 @@ weft_shape any_shape(caller *c, cpVect corners[MOST_CORNERS]) {
         made.vertices = corners;
         made.vertex_count = 3 + any_below(c, MOST_CORNERS - 2);
         for (int i = 0; i < made.vertex_count; i++)
-            corners[i] = cpvforangle(2 * M_PI * i / made.vertex_count);
+            corners[i] = weft_direction(2 * CP_PI * i / made.vertex_count);
         corners[0].x = any_number(c, 1, 1.2);
     } else if (made.kind != WEFT_CIRCLE) {
         made.a = any_vector(c, 1);

@@ -14,6 +14,9 @@ typedef struct caller {
     uint64_t digest; /* No address goes into it. */
     bool refused;    /* For on_error to set. It is cleared after calls that only look for a fit argument. */
     bool spawns_scripts;
+    /* It spawns resumable_gremlin_types, keeps a journal short, and leaves no arithmetic to Chipmunk. */
+    bool resumable;
+    uint64_t last_id; /* With resumable: of the object that it picked last. */
 } caller;
 
 /* The struct of the objects that random calls spawn. */

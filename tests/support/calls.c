@@ -3,8 +3,9 @@
 enum { MOST_HITS = 4 };
 
 void call_spawn(caller *c) {
+    const weft_type *const *types = c->resumable ? resumable_gremlin_types : gremlin_types;
     const weft_type *type =
-        one_in(c, 8) ? NULL : gremlin_types[any_below(c, GREMLIN_TYPE_COUNT - !c->spawns_scripts)];
+        one_in(c, 8) ? NULL : types[any_below(c, GREMLIN_TYPE_COUNT - !c->spawns_scripts)];
     weft_object *parent = any_object(c);
     const void *data = type && gremlin_type_of(c, parent) == type ? weft_read(c->world, parent) : NULL;
     if (weft_get_stats(c->world).objects < MOST_OBJECTS)
@@ -38,7 +39,8 @@ void call_set_body(caller *c) {
         def.weightless = one_in(c, 8);
     } else if (def.kind == WEFT_LAZY && one_in(c, 4)) {
         def.on_bump = one_in(c, 10) ? def.on_bump : WEFT_PUSH;
-        def.spin = any_angle(c) * (one_in(c, 5) ? 15 : 1);
+        def.spin = any_angle(c);
+        def.spin *= one_in(c, 5) ? 15 : 1;
     }
     weft_object *object = any_object(c);
     absorb(c, weft_set_body(c->world, object, one_in(c, 12) ? NULL : &def));

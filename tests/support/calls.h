@@ -10,6 +10,17 @@ enum { GREMLIN_TYPE_COUNT = 3, MOST_OBJECTS = 90 };
 
 extern const weft_type *const gremlin_types[GREMLIN_TYPE_COUNT];
 
+/* What resumable gremlins know of their host. The world's `user` starts with one. */
+typedef struct surroundings {
+    weft_field *field;
+    bool has_all_fields; /* No more can be made. */
+    cpShape *wall;       /* The space never loses it. */
+    uint64_t outside;    /* The host may change it at any time. */
+} surroundings;
+
+/* Their scripts are resumable, and between them make every call that a journal holds. */
+extern const weft_type *const resumable_gremlin_types[GREMLIN_TYPE_COUNT];
+
 void call_anything(caller *c);
 
 /* Some of what call_anything picks from. */

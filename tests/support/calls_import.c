@@ -34,7 +34,7 @@ static cpConstraint *any_constraint(caller *c, cpBody *a, cpBody *b) {
 }
 
 void call_import(caller *c) {
-    if (weft_get_stats(c->world).objects + BODIES + 1 > MOST_OBJECTS)
+    if (c->resumable || weft_get_stats(c->world).objects + BODIES + 1 > MOST_OBJECTS)
         return;
     cpSpace *space = cpSpaceNew();
     cpBody *bodies[BODIES];
