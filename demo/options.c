@@ -162,6 +162,8 @@ bool options_parse(settings *chosen, int argc, const char **argv) {
         {"screenshot", "FILE", "Write a PNG at the end", .text = &chosen->screenshot},
         {"save", "FILE", "Save the world at the end", .text = &chosen->save},
         {"load", "FILE", "Start from a save of the same scene", .text = &chosen->load},
+        {"hashes", NULL, "Print the hash of every tick", .flag = &chosen->hashes},
+        {"check", NULL, "Turn on check_replay and check_writes; slow", .flag = &chosen->check},
         {"paused", NULL, "Open the window paused", .flag = &chosen->paused},
         {"width", "N", "Of the window or the PNG (1360)", .number = &chosen->width, MIN_WIDTH, MAX_SIDE},
         {"height", "N", "Of the window or the PNG (800)", .number = &chosen->height, MIN_HEIGHT, MAX_SIDE},

@@ -9,7 +9,7 @@
 
 typedef struct settings {
     const scene *scene;
-    bool headless, paused;
+    bool headless, paused, check, hashes;
     int ticks;
     int workers; /* 0 is no threads. */
     int batch_size;

@@ -15,10 +15,10 @@ typedef struct shuttle {
 static void shuttle_script(weft_world *w, weft_object *self, void *data) {
     (void)self;
     shuttle *route = data;
-    for (;; route->next = !route->next) {
-        weft_go_to(w, route->ends[route->next != 0], route->speed);
-        weft_sleep(w, SHUTTLE_REST_TICKS);
-    }
+    weft_go_to(w, route->ends[route->next != 0], route->speed);
+    weft_sleep(w, SHUTTLE_REST_TICKS);
+    route->next = !route->next;
+    weft_repeat(w);
 }
 
 static const weft_member prop_members[] = {WEFT_MEMBER(prop, paint, WEFT_MEMBER_UINT)};
@@ -28,7 +28,7 @@ static const weft_member shuttle_members[] = {WEFT_FIXED_ARRAY(shuttle, ends, WE
 
 const weft_type prop_type = {.name = "prop", WITH_MEMBERS(prop, prop_members)};
 const weft_type shuttle_type = {
-    .name = "shuttle", .script = shuttle_script, WITH_MEMBERS(shuttle, shuttle_members)};
+    .name = "shuttle", WITH_SCRIPT(shuttle_script), WITH_MEMBERS(shuttle, shuttle_members)};
 
 weft_object *spawn_body(stage *s, const weft_type *type, const void *data, weft_body_def body) {
     weft_object *object = weft_spawn(s->world, type, data);

@@ -6,6 +6,8 @@
 
 /* Fills in a weft_type's size and members. */
 #define WITH_MEMBERS(type, list) .size = sizeof(type), .members = (list), .member_count = COUNT_OF(list)
+/* Fills in a weft_type's script, as one that continues after a load. */
+#define WITH_SCRIPT(function) .script = (function), .resumable = true
 
 /* An object that is only a body and a colour. */
 extern const weft_type prop_type;

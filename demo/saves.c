@@ -18,6 +18,9 @@ static const weft_member label_members[] = {WEFT_MEMBER(label, scene, WEFT_MEMBE
 static const weft_type label_type = {.name = "demo label", WITH_MEMBERS(label, label_members)};
 
 static bool expecting_errors;
+/* The first script that strayed in a load. It is told only if the save proves to be of this scene and level.
+ */
+static char first_stray[512];
 
 static label label_of(const session *s) {
     label own = {.level = s->stage.level};
@@ -32,9 +35,10 @@ bool session_label(session *s) {
 
 void session_hear_error(void *user, weft_status status, const char *message) {
     (void)user;
-    (void)status;
     if (!expecting_errors)
         complain("%s", message);
+    else if (status == WEFT_ERR_DESYNC && !first_stray[0])
+        SDL_strlcpy(first_stray, message, sizeof first_stray);
 }
 
 static bool attempt(session *s, weft_status status) {
@@ -86,6 +90,7 @@ bool session_load(session *s, const char *path) {
     const weft_type *types[MAX_TYPES];
     size_t count = list_types(types);
     expecting_errors = true;
+    first_stray[0] = '\0';
     weft_layer *before = weft_fork(w);
     if (!attempt(s, before ? weft_load(w, path, types, count) : weft_last_status()) || !label_fits(s, path)) {
         if (before)
@@ -93,8 +98,15 @@ bool session_load(session *s, const char *path) {
         return false;
     }
     weft_drop(w, before);
+    s->loaded = true;
+    s->restarted = weft_get_stats(w).restarted;
+    if (first_stray[0])
+        complain("%s", first_stray);
     if (s->scene->loaded)
         s->scene->loaded(&s->stage);
-    stage_notice(&s->stage, "loaded %s", path);
+    if (s->restarted)
+        stage_notice(&s->stage, "loaded %s; scripts that start again: %zu", path, s->restarted);
+    else
+        stage_notice(&s->stage, "loaded %s", path);
     return true;
 }

@@ -72,7 +72,7 @@ typedef struct scene {
     int panes;         /* Views side by side, under one camera. Default 1. */
     bool rewinds;      /* The frame's rewind key runs the world back through its `history`. */
     /* Every type that it spawns, ending in NULL. With these the frame can save and load the scene, which
-     * must then keep no reference from one call to the next. */
+     * must find again, in `loaded`, any reference that it keeps. */
     const weft_type *const *types;
 
     bool (*open)(stage *s);

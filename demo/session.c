@@ -27,7 +27,9 @@ session *session_open(const scene *chosen, settings *options) {
                        .def = {.on_error = session_hear_error,
                                .workers = workers_for_weft(options),
                                .batch_size = options->batch_size,
-                               .seed = options->seed},
+                               .seed = options->seed,
+                               .check_writes = options->check,
+                               .check_replay = options->check},
                        .headless = options->headless,
                        .blend = 1};
     if (!chosen->open(&s->stage) || !session_label(s))
@@ -62,6 +64,8 @@ void session_step(session *s) {
     s->worker_batches += stats.worker_batches;
     if (s->scene->observe && !s->stage.failed)
         s->scene->observe(&s->stage);
+    if (s->settings->hashes)
+        printf("tick %" PRId64 " hash %016" PRIx64 "\n", weft_now(s->stage.world), weft_hash(s->stage.world));
 }
 
 void session_rewind(session *s, int ticks) {
@@ -92,6 +96,8 @@ void session_print_summary(session *s) {
     readout_count(&out, "workers", (uint64_t)s->settings->workers);
     readout_count(&out, "batch size", (uint64_t)s->settings->batch_size);
     readout_count(&out, "objects", weft_get_stats(s->stage.world).objects);
+    if (s->loaded)
+        readout_count(&out, "scripts restarted", s->restarted);
     if (s->scene->report)
         s->scene->report(&s->stage, &out);
     readout_count(&out, "rays in all", s->queries);

@@ -25,6 +25,8 @@ typedef struct session {
     double seconds;                   /* That they took. */
     double tick_seconds[GRAPH_TICKS]; /* The latest, by `ticks` modulo the length. */
     uint64_t queries, batches, worker_batches;
+    size_t restarted; /* Scripts that the last load could not continue. */
+    bool loaded;
     char problem[512]; /* Why the last save or load failed. */
 } session;
 

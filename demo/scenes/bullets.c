@@ -46,18 +46,20 @@ struct scene_state {
     uint64_t wall_hits, bullet_hits, escapes;
 };
 
-static weft_tick bullet_think(weft_world *w, weft_object *self, void *data, weft_event why) {
+static void bullet_script(weft_world *w, weft_object *self, void *data) {
+    (void)self;
     bullet *b = data;
-    if (why.kind == WEFT_TIMER || (why.kind == WEFT_BUMP && ++b->ricochets == RICOCHETS))
-        weft_destroy(w, self);
-    return why.kind == WEFT_STARTED ? LIFETIME : 0;
+    weft_tick end = weft_now(w) + LIFETIME;
+    while (b->ricochets < RICOCHETS &&
+           weft_wait_for(w, WEFT_EVENT_BIT(WEFT_BUMP), end - weft_now(w)).kind == WEFT_BUMP)
+        b->ricochets++;
 }
 
 static const weft_member bullet_members[] = {WEFT_MEMBER(bullet, origin, WEFT_MEMBER_VECT),
                                              WEFT_MEMBER(bullet, paint, WEFT_MEMBER_UINT),
                                              WEFT_MEMBER(bullet, ricochets, WEFT_MEMBER_INT)};
 static const weft_type bullet_type = {
-    .name = "bullet", .think = bullet_think, WITH_MEMBERS(bullet, bullet_members)};
+    .name = "bullet", WITH_SCRIPT(bullet_script), WITH_MEMBERS(bullet, bullet_members)};
 
 static void fire(weft_world *w, cpVect post, cpVect direction, cpFloat speed, color paint) {
     cpVect muzzle = cpvadd(post, cpvmult(direction, 1.8));
@@ -70,22 +72,20 @@ static void fire(weft_world *w, cpVect post, cpVect direction, cpFloat speed, co
 
 static void gun_script(weft_world *w, weft_object *self, void *data) {
     gun *g = data;
-    for (;;) {
-        g->aim = g->bearing + g->sweep * sin((cpFloat)weft_now(w) / 70);
-        cpFloat scatter = weft_random_range(w, -0.001, 0.001);
-        fire(w, weft_position(w, self), cpvforangle(g->aim + scatter), g->speed, g->paint);
-        weft_sleep(w, SDL_max(g->reload, 1));
-    }
+    g->aim = g->bearing + g->sweep * weft_sin((cpFloat)weft_now(w) / 70);
+    cpFloat scatter = weft_random_range(w, -0.001, 0.001);
+    fire(w, weft_position(w, self), weft_direction(g->aim + scatter), g->speed, g->paint);
+    weft_sleep(w, SDL_max(g->reload, 1));
+    weft_repeat(w);
 }
 
 static void gate_script(weft_world *w, weft_object *self, void *data) {
     (void)self;
     gate *g = data;
-    for (;;)
-        if (weft_wait(w, WEFT_FOREVER).kind == WEFT_ENTER) {
-            g->crossings++;
-            g->last_crossed = weft_now(w);
-        }
+    weft_wait_for(w, WEFT_EVENT_BIT(WEFT_ENTER), WEFT_FOREVER);
+    g->crossings++;
+    g->last_crossed = weft_now(w);
+    weft_repeat(w);
 }
 
 static const weft_member gun_members[] = {
@@ -94,8 +94,9 @@ static const weft_member gun_members[] = {
     WEFT_MEMBER(gun, reload, WEFT_MEMBER_INT),    WEFT_MEMBER(gun, paint, WEFT_MEMBER_UINT)};
 static const weft_member gate_members[] = {WEFT_MEMBER(gate, crossings, WEFT_MEMBER_UINT),
                                            WEFT_MEMBER(gate, last_crossed, WEFT_MEMBER_INT)};
-static const weft_type gun_type = {.name = "gun", .script = gun_script, WITH_MEMBERS(gun, gun_members)};
-static const weft_type gate_type = {.name = "gate", .script = gate_script, WITH_MEMBERS(gate, gate_members)};
+static const weft_type gun_type = {.name = "gun", WITH_SCRIPT(gun_script), WITH_MEMBERS(gun, gun_members)};
+static const weft_type gate_type = {
+    .name = "gate", WITH_SCRIPT(gate_script), WITH_MEMBERS(gate, gate_members)};
 
 static void add_wall(stage *s, cpVect from, cpVect to) {
     spawn_fixed(s, COLOR_MUTED, cpvzero, weft_segment(from, to, 0));
@@ -190,6 +191,14 @@ static void follow_bullets(stage *s) {
         fire(w, PLAYER_POST, state->aim, state->speed, COLOR_AMBER);
 }
 
+/* A trail from before the load would join two places that the bullet never flew between. */
+static void restart_trails(stage *s) {
+    for (weft_object *o = NULL; (o = weft_next(s->world, &bullet_type, o));) {
+        uint64_t id = weft_id(s->world, o);
+        s->state->tracers[id % TRACERS] = (tracer){id, weft_position(s->world, o)};
+    }
+}
+
 static void draw_gun(canvas *c, cpVect post, cpVect direction, color paint) {
     canvas_polygon(c, (cpVect[]){post, cpvadd(post, cpvmult(direction, 1.7))}, 2, 0.22, paint);
     canvas_disc(c, post, 0.9, paint);
@@ -242,6 +251,7 @@ const scene bullets_scene = {
     .open = open_bullets,
     .input = bullets_input,
     .observe = follow_bullets,
+    .loaded = restart_trails,
     .draw = draw_bullets,
     .report = report_bullets,
 };

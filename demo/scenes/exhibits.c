@@ -12,25 +12,29 @@
 typedef struct kicker {
     weft_object *part;
     cpVect impulse, lever; /* From the part's position to where it is struck. */
+    bool started; /* Its first kick comes at a random time, so that the exhibits do not all jump at once. */
 } kicker;
 
-static weft_tick kicker_think(weft_world *w, weft_object *self, void *data, weft_event why) {
+static void kicker_script(weft_world *w, weft_object *self, void *data) {
     (void)self;
-    const kicker *k = data;
-    if (why.kind != WEFT_TIMER)
-        return (weft_tick)(1 + weft_random(w) % KICK_TICKS);
+    kicker *k = data;
+    if (!k->started)
+        weft_sleep(w, (weft_tick)(1 + weft_random(w) % KICK_TICKS));
+    k->started = true;
     if (weft_alive(w, k->part))
         weft_apply_impulse(w, k->part, k->impulse, cpvadd(weft_position(w, k->part), k->lever));
-    return KICK_TICKS;
+    weft_sleep(w, KICK_TICKS);
+    weft_repeat(w);
 }
 
-static const weft_member kicker_members[] = {WEFT_MEMBER(kicker, part, WEFT_MEMBER_REF),
-                                             WEFT_MEMBER(kicker, impulse, WEFT_MEMBER_VECT),
-                                             WEFT_MEMBER(kicker, lever, WEFT_MEMBER_VECT)};
-const weft_type kicker_type = {.name = "kicker", .think = kicker_think, WITH_MEMBERS(kicker, kicker_members)};
+static const weft_member kicker_members[] = {
+    WEFT_MEMBER(kicker, part, WEFT_MEMBER_REF), WEFT_MEMBER(kicker, impulse, WEFT_MEMBER_VECT),
+    WEFT_MEMBER(kicker, lever, WEFT_MEMBER_VECT), WEFT_MEMBER(kicker, started, WEFT_MEMBER_UINT)};
+const weft_type kicker_type = {
+    .name = "kicker", WITH_SCRIPT(kicker_script), WITH_MEMBERS(kicker, kicker_members)};
 
 static void keep_kicking(stage *s, weft_object *part, cpVect impulse, cpVect lever) {
-    weft_spawn(s->world, &kicker_type, &(kicker){part, impulse, lever});
+    weft_spawn(s->world, &kicker_type, &(kicker){part, impulse, lever, false});
 }
 
 /* It turns a joint's motor round, again and again. */
@@ -38,18 +42,19 @@ typedef struct reverser {
     weft_object *joint;
 } reverser;
 
-static weft_tick reverser_think(weft_world *w, weft_object *self, void *data, weft_event why) {
+static void reverser_script(weft_world *w, weft_object *self, void *data) {
     (void)self;
     const reverser *r = data;
+    weft_sleep(w, REVERSE_TICKS);
     weft_joint_info joint;
-    if (why.kind == WEFT_TIMER && weft_get_joint(w, r->joint, &joint) == WEFT_OK)
+    if (weft_get_joint(w, r->joint, &joint) == WEFT_OK)
         weft_set_joint_motor(w, r->joint, -joint.motor_rate, joint.motor_force);
-    return REVERSE_TICKS;
+    weft_repeat(w);
 }
 
 static const weft_member reverser_members[] = {WEFT_MEMBER(reverser, joint, WEFT_MEMBER_REF)};
 const weft_type reverser_type = {
-    .name = "reverser", .think = reverser_think, WITH_MEMBERS(reverser, reverser_members)};
+    .name = "reverser", WITH_SCRIPT(reverser_script), WITH_MEMBERS(reverser, reverser_members)};
 
 static void drive_to_and_fro(stage *s, weft_object *joint, cpFloat rate) {
     weft_set_joint_motor(s->world, joint, rate, 200);

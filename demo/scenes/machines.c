@@ -31,22 +31,23 @@ struct scene_state {
     sparks sparks;
 };
 
-static weft_tick rivet_think(weft_world *w, weft_object *self, void *data, weft_event why) {
-    (void)why;
+static void rivet_script(weft_world *w, weft_object *self, void *data) {
+    (void)self;
     const rivet *r = data;
     weft_joint_info joint;
     if (weft_joint_force(w, r->joint) > BREAKING_FORCE && weft_get_joint(w, r->joint, &joint) == WEFT_OK) {
         weft_emit(w, (weft_message){.vector = joint.point_a});
         weft_destroy(w, r->joint);
-        weft_destroy(w, self);
+        return;
     }
-    return 1;
+    weft_yield(w);
+    weft_repeat(w);
 }
 
 static const weft_member rivet_members[] = {WEFT_MEMBER(rivet, joint, WEFT_MEMBER_REF)};
 static const weft_member car_members[] = {WEFT_FIXED_ARRAY(car, motors, WEFT_MEMBER_REF)};
 static const weft_type rivet_type = {
-    .name = "rivet", .think = rivet_think, WITH_MEMBERS(rivet, rivet_members)};
+    .name = "rivet", WITH_SCRIPT(rivet_script), WITH_MEMBERS(rivet, rivet_members)};
 static const weft_type car_type = {.name = "car", WITH_MEMBERS(car, car_members)};
 static const weft_type anvil_type = {.name = "anvil"};
 

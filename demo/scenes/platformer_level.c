@@ -11,8 +11,9 @@ enum { MOST_CORNERS = 32, MOST_BLASTED_SHAPES = 64 };
 
 static void coin_script(weft_world *w, weft_object *self, void *data) {
     (void)data;
-    while (weft_type_of(w, weft_wait_for(w, WEFT_EVENT_BIT(WEFT_ENTER), WEFT_FOREVER).other) != &hero_type)
-        continue;
+    weft_object *visitor = weft_wait_for(w, WEFT_EVENT_BIT(WEFT_ENTER), WEFT_FOREVER).other;
+    if (weft_type_of(w, visitor) != &hero_type)
+        weft_repeat(w);
     weft_emit(w, (weft_message){.code = EFFECT_FLASH, .vector = weft_position(w, self)});
 }
 
@@ -52,16 +53,16 @@ static void bomb_script(weft_world *w, weft_object *self, void *data) {
 
 static void pane_script(weft_world *w, weft_object *self, void *data) {
     (void)data;
-    while (!weft_wait_for(w, WEFT_EVENT_BIT(WEFT_BUMP), WEFT_FOREVER).broke)
-        continue;
+    if (!weft_wait_for(w, WEFT_EVENT_BIT(WEFT_BUMP), WEFT_FOREVER).broke)
+        weft_repeat(w);
     weft_emit(w, (weft_message){.code = EFFECT_SHATTER, .vector = weft_position(w, self)});
 }
 
 static const weft_member bomb_members[] = {WEFT_MEMBER(bomb, lit, WEFT_MEMBER_UINT)};
 
-const weft_type coin_type = {.name = "coin", .script = coin_script};
-const weft_type bomb_type = {.name = "bomb", .script = bomb_script, WITH_MEMBERS(bomb, bomb_members)};
-const weft_type pane_type = {.name = "pane", .script = pane_script};
+const weft_type coin_type = {.name = "coin", WITH_SCRIPT(coin_script)};
+const weft_type bomb_type = {.name = "bomb", WITH_SCRIPT(bomb_script), WITH_MEMBERS(bomb, bomb_members)};
+const weft_type pane_type = {.name = "pane", WITH_SCRIPT(pane_script)};
 
 static weft_shape block(cpBB box, material made_of) {
     return (weft_shape){

@@ -23,6 +23,8 @@ struct scene_state {
     double fork_seconds;
 };
 
+static const weft_type ball_type = {.name = "table ball"};
+
 static void build_table(stage *s) {
     cpVect corners[] = {{-HALF_WIDTH, -HALF_HEIGHT},
                         {HALF_WIDTH, -HALF_HEIGHT},
@@ -44,8 +46,8 @@ static bool open_rewind(stage *s) {
     for (int i = 0; i < BALLS; i++) {
         int row = i / COLUMNS;
         cpVect at = cpv((i % COLUMNS - (COLUMNS - 1) / 2.0) * 2, (row - (ROWS - 1) / 2.0) * 1.7);
-        cpVect velocity = cpvmult(cpvforangle(weft_random_range(s->world, 0, 2 * CP_PI)), 3);
-        s->state->balls[i] = spawn_body(s, NULL, NULL,
+        cpVect velocity = cpvmult(weft_direction(weft_random_range(s->world, 0, 2 * CP_PI)), 3);
+        s->state->balls[i] = spawn_body(s, &ball_type, NULL,
                                         (weft_body_def){.position = at,
                                                         .velocity = velocity,
                                                         .shape = weft_circle(BALL_RADIUS),
@@ -58,6 +60,20 @@ static void discard(weft_world *w, weft_layer **layer) {
     if (*layer)
         weft_drop(w, *layer);
     *layer = NULL;
+}
+
+/* A load gives every object a new reference, and the forks are of a world that has gone. */
+static void find_balls(stage *s) {
+    scene_state *state = s->state;
+    discard(s->world, &state->what_if);
+    discard(s->world, &state->past);
+    state->ticks_back = 0;
+    weft_object *ball = NULL;
+    for (int i = 0; i < BALLS && !s->failed; i++) {
+        state->balls[i] = ball = weft_next(s->world, &ball_type, ball);
+        if (!ball)
+            stage_fail(s, "the save has %d balls, not %d", i, BALLS);
+    }
 }
 
 static void scrub(stage *s, int ticks_back) {
@@ -229,7 +245,9 @@ const scene rewind_scene = {
                                {0}},
     .state_size = sizeof(scene_state),
     .panes = 2,
+    .types = (const weft_type *const[]){&prop_type, &shuttle_type, &ball_type, NULL},
     .open = open_rewind,
+    .loaded = find_balls,
     .input = rewind_input,
     .autoplay = rewind_autoplay,
     .step = step_both,

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 "$demo" --help >out
-for word in --map --guards --headless --ticks --workers --batch-size --seed --screenshot --save --load bullets; do
+for word in --map --guards --headless --ticks --workers --batch-size --seed --screenshot --save --load --hashes --check bullets; do
     grep -qF -- "$word" out || fail "--help lacks $word"
 done
 
@@ -14,7 +14,7 @@ refused 2 '--fast: unknown option' --fast
 refused 2 '--map: missing argument' --map
 refused 2 '--map is empty' --map ''
 refused 2 '--map is an option of patrol, not of crowd' crowd --map x
-refused 2 'rewind cannot be saved' rewind --save x
+refused 2 'arena cannot be saved' arena --save x
 refused 2 '--workers is "-1"; it must be a whole number from 0 to 256' --workers -1
 refused 2 '--workers is "257"' --workers 257
 refused 2 '--batch-size is "0"; it must be a whole number from 1 to 1024' --batch-size 0

@@ -18,7 +18,7 @@
 enum { WALL = 1, GUARD = 2, INTRUDER = 4 };
 
 cpVect patrol_ray_direction(const guard *g, int ray) {
-    return cpvforangle(g->heading + CONE * (ray / (PATROL_CONE_RAYS - 1.0) - 0.5));
+    return weft_direction(g->heading + CONE * (ray / (PATROL_CONE_RAYS - 1.0) - 0.5));
 }
 
 /* Walks up to `distance`, asleep, and stops short of any wall. False if there is no room to. */
@@ -44,43 +44,50 @@ static weft_hit glance(weft_world *w, guard *g, cpVect eye) {
     return seen;
 }
 
+/* Turns on the spot, with a glance in every tick, until it sees an intruder or has had enough. */
+static weft_hit look_about(weft_world *w, guard *g, cpVect eye) {
+    cpFloat turn = weft_random(w) % 2 ? TURN : -TURN;
+    weft_hit intruder = glance(w, g, eye);
+    for (int ticks = 10 + (int)(weft_random(w) % 40); ticks > 0 && !intruder.hit; ticks--) {
+        weft_yield(w);
+        g->heading += g->reach[PATROL_CONE_RAYS / 2] < 2 ? 3 * turn : turn; /* A wall is dull. */
+        intruder = glance(w, g, eye);
+    }
+    return intruder;
+}
+
 static void guard_script(weft_world *w, weft_object *self, void *data) {
     guard *g = data;
     g->mode = GUARD_WALKING;
-    g->heading = weft_random_range(w, 0, 2 * CP_PI);
-    for (;;) {
-        g->walks += walk(w, weft_position(w, self), cpvforangle(g->heading),
-                         weft_random_range(w, 1, LONGEST_WALK), WALK_SPEED);
+    /* A draw changes the world, so it has a statement of its own: compilers order arguments differently. */
+    cpFloat distance = weft_random_range(w, 1, LONGEST_WALK);
+    g->walks += walk(w, weft_position(w, self), weft_direction(g->heading), distance, WALK_SPEED);
 
-        g->mode = GUARD_LOOKING;
-        cpVect here = weft_position(w, self);
-        cpFloat turn = weft_random(w) % 2 ? TURN : -TURN;
-        weft_hit intruder = glance(w, g, here);
-        for (int ticks = 10 + (int)(weft_random(w) % 40); ticks > 0 && !intruder.hit; ticks--) {
-            weft_yield(w);
-            g->heading += g->reach[PATROL_CONE_RAYS / 2] < 2 ? 3 * turn : turn; /* A wall is dull. */
-            intruder = glance(w, g, here);
-        }
+    g->mode = GUARD_LOOKING;
+    cpVect here = weft_position(w, self);
+    weft_hit intruder = look_about(w, g, here);
 
-        if (intruder.hit) {
-            g->mode = GUARD_CHASING;
-            g->sightings++;
-            g->heading = cpvtoangle(cpvsub(intruder.point, here));
-            g->walks += walk(w, here, cpvforangle(g->heading), intruder.distance, RUN_SPEED);
-            weft_sleep(w, 20);
-        }
-        g->mode = GUARD_WALKING;
-        weft_yield(w);
+    if (intruder.hit) {
+        g->mode = GUARD_CHASING;
+        g->sightings++;
+        g->heading = weft_atan2(intruder.point.y - here.y, intruder.point.x - here.x);
+        bool ran = walk(w, here, weft_direction(g->heading), intruder.distance, RUN_SPEED);
+        g->walks += ran;
+        weft_sleep(w, 20);
+        if (!ran) /* Or it would stare for ever at an intruder in a corner. */
+            g->heading = weft_random_range(w, 0, 2 * CP_PI);
     }
+    g->mode = GUARD_WALKING;
+    weft_yield(w);
+    weft_repeat(w);
 }
 
 static void intruder_script(weft_world *w, weft_object *self, void *data) {
     (void)data;
-    for (;;) {
-        cpVect direction = cpvforangle(weft_random_range(w, 0, 2 * CP_PI));
-        walk(w, weft_position(w, self), direction, LONGEST_WALK, RUN_SPEED);
-        weft_yield(w);
-    }
+    cpVect direction = weft_direction(weft_random_range(w, 0, 2 * CP_PI));
+    walk(w, weft_position(w, self), direction, LONGEST_WALK, RUN_SPEED);
+    weft_yield(w);
+    weft_repeat(w);
 }
 
 static const weft_member guard_members[] = {
@@ -92,15 +99,20 @@ const weft_type guard_type = {.name = "guard",
                               .size = sizeof(guard),
                               .script = guard_script,
                               .members = guard_members,
-                              .member_count = sizeof guard_members / sizeof guard_members[0]};
-const weft_type intruder_type = {.name = "intruder", .script = intruder_script};
+                              .member_count = sizeof guard_members / sizeof guard_members[0],
+                              .resumable = true};
+const weft_type intruder_type = {.name = "intruder", .script = intruder_script, .resumable = true};
 
 weft_object *patrol_spawn(weft_world *w, const weft_type *type, cpVect at) {
     weft_body_def body = {.position = at, .shape = weft_circle(PATROL_RADIUS)};
     /* People pass through each other, so no doorway ever jams. */
     body.shape.filter =
         (weft_filter){.categories = type == &guard_type ? GUARD : INTRUDER, .ignores = GUARD | INTRUDER};
-    return bench_spawn(w, type, &body);
+    weft_object *person = bench_spawn(w, type, &body);
+    guard *g = person && type == &guard_type ? weft_write(w, person) : NULL;
+    if (g)
+        g->heading = weft_random_range(w, 0, 2 * CP_PI);
+    return person;
 }
 
 bool patrol_scatter(weft_world *w, const patrol_level *level, const weft_type *type, int count) {
