@@ -1,16 +1,18 @@
 #include "client.h"
 
+#include "desync.h"
 #include "net.h"
 
 #include <stdlib.h>
 
-enum { GOODBYE_MILLISECONDS = 1500 };
+enum { GOODBYE_MILLISECONDS = 1500, TAMPERED_HITS = 100 };
 
 client *client_open(weft_world *world, ENetAddress server, weather conditions) {
     client *c = calloc(1, sizeof *c);
     if (!c)
         return NULL;
     c->world = world;
+    c->reports = stdout;
     ENetAddress local = net_loopback(0);
     bool relayed = conditions.lag || conditions.loss;
     c->relay = relayed ? relay_open(server, conditions, &server) : NULL;
@@ -71,17 +73,32 @@ void shot_log_add(shot_log *log, weft_world *w, const frame *f) {
     }
 }
 
+static void drop_prediction(client *c) {
+    if (c->predicted)
+        weft_drop(c->world, c->predicted);
+    c->predicted = NULL;
+}
+
+static void ask_for_state(client *c, uint32_t tick) {
+    unsigned char bytes[sizeof tick];
+    wire out = {.out = bytes, .size = sizeof bytes};
+    c->desync_tick = tick;
+    c->desyncs++;
+    if (!wire_request(&out, &tick) || !net_deliver(c->peer, bytes, out.used))
+        c->problem = "this world differs from the server's, which cannot be asked for its own";
+}
+
 static void confirm(client *c, const frame *truth) {
     if (c->predicted && !was_foreseen(c, truth)) {
-        weft_drop(c->world, c->predicted);
-        c->predicted = NULL;
+        drop_prediction(c);
         c->rollbacks++;
     }
     shot_log_add(&c->shots, c->world, truth);
+    uint32_t next = (uint32_t)weft_now(c->world) + 1;
     if (c->inputs_made - truth->seats[c->seat].inputs_used > MAX_INPUTS)
         c->problem = "the server has used inputs that were never sent";
     else if (game_step(c->world, truth) != WEFT_OK || weft_hash(c->world) != truth->hash)
-        c->problem = "this world differs from the server's; both must run the same build";
+        ask_for_state(c, next);
     c->last = *truth;
 }
 
@@ -90,27 +107,69 @@ static void hear_frames(client *c, const ENetPacket *packet) {
     if (!c->welcomed || !wire_frames(&(wire){.in = packet->data, .size = packet->dataLength}, heard))
         return;
     weft_tick end = (weft_tick)heard->first + heard->count;
-    for (weft_tick now; !c->problem && (now = weft_now(c->world)) >= heard->first && now < end;)
+    for (weft_tick now;
+         !c->problem && !c->desync_tick && (now = weft_now(c->world)) >= heard->first && now < end;)
         confirm(c, &heard->frames[now - heard->first]);
-    c->ended |= heard->ends && weft_now(c->world) == end;
+    c->ended |= heard->ends && !c->desync_tick && weft_now(c->world) == end;
 }
 
-static void hear_welcome(client *c, const ENetPacket *packet) {
-    if (c->welcomed || packet->dataLength < 1 || packet->data[0] >= ARENA_SEATS ||
-        game_load(c->world, packet->data + 1, packet->dataLength - 1) != WEFT_OK) {
-        c->problem = "the server sent a world that cannot be loaded";
+static void note_refusal(client *c) {
+    (void)snprintf(c->cause, sizeof c->cause, "the server's world was refused: %s", weft_last_error());
+    c->problem = c->cause;
+}
+
+static void join(client *c, int seat, const unsigned char *snapshot, size_t size) {
+    if (game_restore(c->world, snapshot, size) != WEFT_OK) {
+        note_refusal(c);
         return;
     }
     c->welcomed = true;
-    c->seat = packet->data[0];
+    c->seat = seat;
     c->joined = weft_now(c->world);
 }
 
+static void recover(client *c, const unsigned char *snapshot, size_t size) {
+    drop_prediction(c);
+    (void)fprintf(c->reports, "Seat %d has a desync at tick %u. Its value comes first, then the server's:\n",
+                  c->seat, c->desync_tick);
+    if (!desync_report(c->world, snapshot, size, c->reports) ||
+        game_restore(c->world, snapshot, size) != WEFT_OK)
+        note_refusal(c);
+    else if (weft_now(c->world) != c->desync_tick || weft_hash(c->world) != c->last.hash)
+        c->problem = "the server's state is not the one that its frame described";
+    else if (c->desyncs == MAX_DESYNCS)
+        c->problem = "this world keeps parting from the server's; both must run the same build";
+    else
+        (void)fprintf(c->reports, "Seat %d goes on from the server's state.\n", c->seat);
+    c->desync_tick = 0;
+}
+
+static void hear_snapshot(client *c, const ENetPacket *packet) {
+    if (packet->dataLength < 1 || packet->data[0] >= ARENA_SEATS)
+        c->problem = "the server sent a world without a seat";
+    else if (!c->welcomed)
+        join(c, packet->data[0], packet->data + 1, packet->dataLength - 1);
+    else if (c->desync_tick)
+        recover(c, packet->data + 1, packet->dataLength - 1);
+    else
+        c->problem = "the server sent a world that was not asked for";
+}
+
 static const char *reason_for(const client *c, farewell why) {
-    return why == FAREWELL_FULL       ? "the server has no free seat"
-           : why == FAREWELL_TOO_SLOW ? "the server dropped this client, which fell too far behind"
-           : c->welcomed              ? "the server has gone"
-                                      : "no server answers there";
+    switch (why) {
+    case FAREWELL_FULL:
+        return "the server has no free seat";
+    case FAREWELL_TOO_SLOW:
+        return "the server dropped this client, which fell too far behind";
+    case FAREWELL_OVER:
+        return c->desync_tick
+                   ? "this world differs from the server's, and the game ended before it could be compared"
+                   : "the game is over";
+    case FAREWELL_NO_SNAPSHOT:
+        return "the server cannot send a snapshot of its world";
+    default:
+        return c->welcomed ? "the server has gone" : "no server answers there";
+    }
 }
 
 void client_listen(client *c) {
@@ -123,8 +182,8 @@ void client_listen(client *c) {
             net_configure(c->peer);
         else if (event.type == ENET_EVENT_TYPE_DISCONNECT)
             c->problem = reason_for(c, (farewell)event.data);
-        else if (event.type == ENET_EVENT_TYPE_RECEIVE && event.channelID == CHANNEL_WELCOME)
-            hear_welcome(c, event.packet);
+        else if (event.type == ENET_EVENT_TYPE_RECEIVE && event.channelID == CHANNEL_SNAPSHOTS)
+            hear_snapshot(c, event.packet);
         else if (event.type == ENET_EVENT_TYPE_RECEIVE)
             hear_frames(c, event.packet);
         enet_packet_destroy(event.packet);
@@ -167,6 +226,14 @@ bool client_own_position(client *c, cpVect *out) {
         *out = weft_position(c->world, own);
     weft_enter(c->world, base);
     return own != NULL;
+}
+
+bool client_tamper(client *c) {
+    weft_object *own = c->welcomed && !c->desync_tick ? game_fighter(c->world, c->seat) : NULL;
+    fighter *f = own ? weft_write(c->world, own) : NULL;
+    if (f)
+        f->hits += TAMPERED_HITS;
+    return f != NULL;
 }
 
 /* After a game's end it waits to be heard, since the server is waiting too. */

@@ -2,10 +2,13 @@
 
 #define FIGHTER_SPEED 8.0
 #define DRONE_SPEED 8.0
+#define FLEEING_SPEED 11.0
 #define RANGE 60.0
 #define AIM_REACH 1.5 /* A miss this near a target was meant for it. */
 
 enum { DRONES = 5, HIT = 1 };
+/* A drone turns once round in LOOK_TICKS, and sees the fighters where they were REACTION_TICKS ago. */
+enum { LOOK_TICKS = 24, REACTION_TICKS = 12, REST_TICKS = 20 };
 /* Fighters stop at walls but not at each other, and drones fly over everything. */
 enum { WALLS = 1, FIGHTERS = 2, FLIERS = 4 };
 
@@ -30,10 +33,45 @@ static weft_tick fighter_think(weft_world *w, weft_object *self, void *data, wef
     return 1;
 }
 
-static weft_tick drone_think(weft_world *w, weft_object *self, void *data, weft_event why) {
-    (void)data, (void)why;
-    weft_move_to(w, self, random_spot(w), DRONE_SPEED);
-    return WEFT_FOREVER;
+/* False if a shot cuts the flight short. */
+static bool fly(weft_world *w, weft_object *self, cpVect to, cpFloat speed) {
+    const unsigned ends = WEFT_EVENT_BIT(WEFT_ARRIVED) | WEFT_EVENT_BIT(WEFT_MESSAGE);
+    weft_move_to(w, self, to, speed);
+    return weft_wait_for(w, ends, WEFT_FOREVER).kind == WEFT_ARRIVED;
+}
+
+/* The hit is on a fighter, or a miss. */
+static weft_hit look_round(weft_world *w, drone *d, cpVect eye) {
+    const weft_scope fighters = {.filter.ignores = WALLS | FLIERS, .ticks_ago = REACTION_TICKS};
+    weft_hit seen = {0};
+    for (int i = 0; i < LOOK_TICKS && !seen.hit; i++) {
+        d->heading = 2 * CP_PI * i / LOOK_TICKS;
+        cpVect end = cpvadd(eye, cpvmult(weft_direction(d->heading), DRONE_SIGHT));
+        seen = weft_raycast(w, (weft_ray){eye, end, DRONE_RADIUS, fighters});
+        weft_yield(w);
+    }
+    return seen;
+}
+
+static void drone_script(weft_world *w, weft_object *self, void *data) {
+    drone *d = data;
+    d->mode = DRONE_PATROLLING;
+    if (!fly(w, self, random_spot(w), DRONE_SPEED))
+        weft_repeat(w);
+
+    d->mode = DRONE_LOOKING;
+    cpVect here = weft_position(w, self);
+    if (look_round(w, d, here).hit) {
+        d->mode = DRONE_FLEEING;
+        d->sightings++;
+        cpVect away = cpvsub(here, cpvmult(weft_direction(d->heading), DRONE_SIGHT));
+        cpBB sky = cpBBNewForExtents(cpvzero, ARENA_HALF_WIDTH - 1, ARENA_HALF_HEIGHT - 1);
+        fly(w, self, cpBBClampVect(sky, away), FLEEING_SPEED);
+    } else {
+        d->mode = DRONE_WAITING;
+        weft_wait_for(w, WEFT_EVENT_BIT(WEFT_MESSAGE), REST_TICKS);
+    }
+    weft_repeat(w);
 }
 
 static const weft_member fighter_members[] = {WEFT_MEMBER(fighter, seat, WEFT_MEMBER_INT),
@@ -44,7 +82,21 @@ const weft_type fighter_type = {.name = "fighter",
                                 .think = fighter_think,
                                 .members = fighter_members,
                                 .member_count = sizeof fighter_members / sizeof fighter_members[0]};
-const weft_type drone_type = {.name = "drone", .think = drone_think};
+static const weft_member drone_members[] = {WEFT_MEMBER(drone, mode, WEFT_MEMBER_UINT),
+                                            WEFT_MEMBER(drone, heading, WEFT_MEMBER_FLOAT),
+                                            WEFT_MEMBER(drone, sightings, WEFT_MEMBER_UINT)};
+const weft_type drone_type = {.name = "drone",
+                              .size = sizeof(drone),
+                              .script = drone_script,
+                              .members = drone_members,
+                              .member_count = sizeof drone_members / sizeof drone_members[0],
+                              .resumable = true,
+                              .revision = 1};
+
+weft_world_def game_world_def(weft_world_def def) {
+    def.history = ARENA_MAX_LAG;
+    return def;
+}
 
 static bool add_wall(weft_world *w, cpVect at, cpFloat angle, weft_shape shape) {
     weft_body_def body = {.kind = WEFT_STATIC, .position = at, .angle = angle, .shape = shape};
@@ -70,9 +122,9 @@ bool game_build(weft_world *w) {
     return built;
 }
 
-weft_status game_load(weft_world *w, const unsigned char *bytes, size_t size) {
+weft_status game_restore(weft_world *w, const unsigned char *bytes, size_t size) {
     static const weft_type *const types[] = {&fighter_type, &drone_type};
-    return weft_load_bytes(w, bytes, size, types, 2);
+    return weft_restore(w, bytes, size, types, 2);
 }
 
 weft_object *game_fighter(weft_world *w, int seat) {

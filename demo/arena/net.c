@@ -30,6 +30,14 @@ void net_stream(ENetPeer *peer, const unsigned char *bytes, size_t size) {
         enet_packet_destroy(packet);
 }
 
+bool net_deliver(ENetPeer *peer, const unsigned char *bytes, size_t size) {
+    ENetPacket *packet = enet_packet_create(bytes, size, ENET_PACKET_FLAG_RELIABLE);
+    bool queued = packet && enet_peer_send(peer, CHANNEL_SNAPSHOTS, packet) == 0;
+    if (!queued)
+        enet_packet_destroy(packet);
+    return queued;
+}
+
 ENetAddress net_loopback(uint16_t port) {
     return (ENetAddress){.host = ENET_HOST_TO_NET_32(0x7F000001), .port = port};
 }

@@ -9,13 +9,21 @@
 enum { NET_MAX_EVENTS = 1024, NET_TIMEOUT_MILLISECONDS = 8000 };
 
 /* Why a connection ended. ENet itself gives 0. */
-typedef enum farewell { FAREWELL_LOST, FAREWELL_FULL, FAREWELL_TOO_SLOW } farewell;
+typedef enum farewell {
+    FAREWELL_LOST,
+    FAREWELL_FULL,
+    FAREWELL_TOO_SLOW,
+    FAREWELL_OVER,
+    FAREWELL_NO_SNAPSHOT
+} farewell;
 
 /* address NULL: a client's. */
 ENetHost *net_open(const ENetAddress *address, size_t peers);
 void net_configure(ENetPeer *peer);
 /* Sends unreliably. */
 void net_stream(ENetPeer *peer, const unsigned char *bytes, size_t size);
+/* Sends reliably, on the snapshots' channel. False if it cannot, as for a size over MAX_PACKET. */
+bool net_deliver(ENetPeer *peer, const unsigned char *bytes, size_t size);
 
 /* Reads HOST, HOST:PORT or :PORT; the defaults are loopback and ARENA_PORT. Returns NULL, or what is wrong.
  */

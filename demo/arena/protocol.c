@@ -94,3 +94,8 @@ bool wire_frames(wire *w, frames_packet *packet) {
         wire_frame(w, &packet->frames[i]);
     return wire_ends(w);
 }
+
+bool wire_request(wire *w, uint32_t *tick) {
+    wire_word(w, tick);
+    return wire_ends(w);
+}

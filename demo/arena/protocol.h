@@ -1,8 +1,11 @@
 /* What the arena's server and clients say to each other.
  *
- * Only inputs and frames travel. A frame is all that the host does to the world in one tick, so every peer
- * that applies the same frames to the same save has the same world. Both go unreliably, and each packet
- * repeats all that the other side has not confirmed, so a lost packet costs one tick and no round trip. */
+ * A frame is all that the host does to the world in one tick, so every peer that applies the same frames to
+ * the same snapshot has the same world. Inputs and frames go unreliably, and each packet repeats all that the
+ * other side has not confirmed, so a lost packet costs one tick and no round trip.
+ *
+ * Snapshots go reliably, on a channel of their own, each after a byte with the client's seat. A client gets
+ * one when it joins, and one more each time that it asks there, with a tick, after a desync. */
 #ifndef ARENA_PROTOCOL_H
 #define ARENA_PROTOCOL_H
 
@@ -15,9 +18,10 @@ enum {
     MAX_INPUTS = 128,   /* In a packet, and not yet confirmed. */
     MAX_FRAMES = 192,   /* In a packet. */
     MAX_PACKET = 64 * 1024,
+    MAX_DESYNCS = 3, /* A client gets the server's state so many times, and leaves after the last. */
 };
 
-typedef enum arena_channel { CHANNEL_STREAM, CHANNEL_WELCOME, CHANNEL_COUNT } arena_channel;
+typedef enum arena_channel { CHANNEL_STREAM, CHANNEL_SNAPSHOTS, CHANNEL_COUNT } arena_channel;
 
 /* A point, in whole millimetres, so that it reads back to the bit. */
 typedef struct spot {
@@ -84,6 +88,7 @@ typedef struct wire {
 /* False if the bytes are too few or too many, or hold what no peer would send. */
 bool wire_inputs(wire *w, inputs_packet *packet);
 bool wire_frames(wire *w, frames_packet *packet);
+bool wire_request(wire *w, uint32_t *tick);
 
 static inline spot spot_of(cpVect point) {
     return (spot){(int32_t)lround(cpfclamp(point.x, -1e5, 1e5) * 1000),

@@ -30,18 +30,16 @@ static void turn_away(ENetPeer *peer, farewell why) {
     enet_peer_disconnect(peer, why);
 }
 
-/* The seat's number, then the base layer. */
-static bool send_welcome(server *s, ENetPeer *peer, int seat) {
-    size_t size = weft_save_bytes(s->world, NULL, 0);
-    ENetPacket *packet = size ? enet_packet_create(NULL, size + 1, ENET_PACKET_FLAG_RELIABLE) : NULL;
-    if (!packet)
+/* If the world refuses, its `on_error` hears why. */
+static bool send_snapshot(server *s, ENetPeer *peer, int seat, weft_layer *layer) {
+    size_t size = weft_snapshot(s->world, layer, NULL, 0);
+    unsigned char *bytes = size ? malloc(size + 1) : NULL;
+    if (!bytes)
         return false;
-    packet->data[0] = (enet_uint8)seat;
-    if (weft_save_bytes(s->world, packet->data + 1, size) == size &&
-        enet_peer_send(peer, CHANNEL_WELCOME, packet) == 0)
-        return true;
-    enet_packet_destroy(packet);
-    return false;
+    bytes[0] = (unsigned char)seat;
+    bool sent = weft_snapshot(s->world, layer, bytes + 1, size) == size && net_deliver(peer, bytes, size + 1);
+    free(bytes);
+    return sent;
 }
 
 static void welcome(server *s, ENetPeer *peer) {
@@ -49,8 +47,12 @@ static void welcome(server *s, ENetPeer *peer) {
     while (seat < ARENA_SEATS && (s->guests[seat].peer || s->guests[seat].leaving))
         seat++;
     peer->data = NULL;
-    if (s->ending || seat == ARENA_SEATS || !send_welcome(s, peer, seat)) {
-        turn_away(peer, FAREWELL_FULL);
+    if (s->ending || seat == ARENA_SEATS) {
+        turn_away(peer, s->ending ? FAREWELL_OVER : FAREWELL_FULL);
+        return;
+    }
+    if (!send_snapshot(s, peer, seat, weft_base(s->world))) {
+        turn_away(peer, FAREWELL_NO_SNAPSHOT);
         return;
     }
     net_configure(peer);
@@ -59,7 +61,25 @@ static void welcome(server *s, ENetPeer *peer) {
     s->joins++;
 }
 
-static void hear(server *s, guest *g, const ENetPacket *packet) {
+/* A snapshot is dear, so a guest gets only a few. */
+static void hear_request(server *s, guest *g, const ENetPacket *packet) {
+    uint32_t tick = 0;
+    if (!wire_request(&(wire){.in = packet->data, .size = packet->dataLength}, &tick) || tick <= g->joined ||
+        tick > s->now || g->desyncs == MAX_DESYNCS) {
+        s->bad_packets++;
+        return;
+    }
+    g->desyncs++;
+    s->desyncs++;
+    if (s->ending)
+        turn_away(g->peer, FAREWELL_OVER);
+    else if (s->now - tick >= FRAMES_KEPT)
+        turn_away(g->peer, FAREWELL_TOO_SLOW);
+    else if (!send_snapshot(s, g->peer, (int)(g - s->guests), s->states[tick % FRAMES_KEPT]))
+        turn_away(g->peer, FAREWELL_NO_SNAPSHOT);
+}
+
+static void hear_inputs(server *s, guest *g, const ENetPacket *packet) {
     inputs_packet heard;
     if (!wire_inputs(&(wire){.in = packet->data, .size = packet->dataLength}, &heard) ||
         heard.frame_wanted > s->now || heard.frame_wanted < g->joined || heard.first > g->inputs_heard) {
@@ -84,8 +104,11 @@ static void serve(server *s, uint32_t milliseconds) {
             welcome(s, event.peer);
         else if (event.type == ENET_EVENT_TYPE_DISCONNECT && event.peer->data)
             unseat(event.peer->data);
+        else if (event.type == ENET_EVENT_TYPE_RECEIVE && event.peer->data &&
+                 event.channelID == CHANNEL_SNAPSHOTS)
+            hear_request(s, event.peer->data, event.packet);
         else if (event.type == ENET_EVENT_TYPE_RECEIVE && event.peer->data)
-            hear(s, event.peer->data, event.packet);
+            hear_inputs(s, event.peer->data, event.packet);
         enet_packet_destroy(event.packet);
     }
 }
@@ -166,7 +189,12 @@ weft_status server_tick(server *s) {
     if (status)
         return status;
     f->hash = weft_hash(s->world);
-    s->now++;
+    weft_layer **state = &s->states[++s->now % FRAMES_KEPT];
+    if (*state)
+        weft_drop(s->world, *state);
+    *state = weft_fork(s->world);
+    if (!*state)
+        return weft_last_status();
     tell_everyone(s);
     return WEFT_OK;
 }

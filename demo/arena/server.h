@@ -12,12 +12,13 @@ enum { FRAMES_KEPT = 600 };
 typedef struct guest {
     ENetPeer *peer;  /* NULL: the seat is free. */
     bool leaving;    /* Its fighter has yet to go, so the seat cannot be given away. */
-    uint32_t joined; /* The tick of the save that it was sent. */
+    uint32_t joined; /* The tick of its first snapshot. */
     uint32_t frame_wanted;
     uint32_t inputs_heard, inputs_used;
     input inputs[MAX_INPUTS]; /* A ring, by number. */
     stick stick;
     weft_tick reloaded;
+    int desyncs;
 } guest;
 
 typedef struct shot_count {
@@ -25,14 +26,16 @@ typedef struct shot_count {
 } shot_count;
 
 typedef struct server {
-    weft_world *world; /* Not its own. It has ARENA_MAX_LAG ticks of history. */
+    weft_world *world; /* Not its own. It is made from game_world_def(). */
     ENetHost *host;
     guest guests[ARENA_SEATS];
     frame frames[FRAMES_KEPT]; /* A ring, by tick. */
+    weft_layer
+        *states[FRAMES_KEPT]; /* A ring of forks, by tick: what a client that desyncs should have had. */
     uint32_t now;
     bool ending;
     shot_count shots[2]; /* Without compensation, and with. */
-    uint64_t joins, bad_packets, clamped_claims;
+    uint64_t joins, desyncs, bad_packets, clamped_claims;
     frames_packet outgoing;
 } server;
 

@@ -5,6 +5,7 @@
 #include "list.h"
 #include "props.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 enum {
@@ -19,13 +20,14 @@ enum {
 static struct {
     bool serve, uncompensated;
     const char *listen, *join;
-    int lag, loss, bots;
-} asked = {.lag = NOT_GIVEN, .bots = NOT_GIVEN};
+    int lag, loss, bots, desync;
+} asked = {.desync = NOT_GIVEN, .lag = NOT_GIVEN, .bots = NOT_GIVEN};
 
 typedef struct bot_player {
     weft_world *world;
     client *client;
     bot bot;
+    bool gone; /* Its problem has been told. */
 } bot_player;
 
 struct scene_state {
@@ -38,7 +40,8 @@ struct scene_state {
     input next;
     cpVect pointer;
     int ticks_to_reload;
-    bool compensate;
+    bool compensate, tampered;
+    int desyncs_told;
     weather conditions;
     bot_player bots[MAX_BOTS];
     int bot_count;
@@ -47,9 +50,10 @@ struct scene_state {
 static const color seat_colors[ARENA_SEATS] = {COLOR_AMBER, COLOR_BLUE, COLOR_GREEN, COLOR_VIOLET,
                                                COLOR_CORAL, COLOR_TEXT, COLOR_MUTED, 0xF29BD0FFU};
 
-static weft_world *side_world(const stage *s, int history) {
-    return weft_world_create(
-        &(weft_world_def){.workers = WEFT_NO_WORKERS, .seed = s->def.seed, .history = history});
+static weft_world *side_world(const stage *s) {
+    weft_world_def def = s->def;
+    def.workers = WEFT_NO_WORKERS;
+    return weft_world_create(&def);
 }
 
 static bool read_address(stage *s, const char *name, const char *text, ENetAddress *out) {
@@ -62,7 +66,7 @@ static bool start_server(stage *s, ENetAddress *address) {
     *address = net_loopback(asked.serve ? ARENA_PORT : 0);
     if (asked.listen && !read_address(s, "listen", asked.listen, address))
         return false;
-    state->server_world = asked.serve ? NULL : side_world(s, ARENA_MAX_LAG);
+    state->server_world = asked.serve ? NULL : side_world(s);
     char host[64];
     enet_address_get_host_ip(address, host, sizeof host);
     state->server = server_open(asked.serve ? s->world : state->server_world, *address);
@@ -90,6 +94,8 @@ static bool check_options(stage *s) {
                           asked.serve ? "serve" : "listen");
     if (asked.serve && asked.bots <= 0 && (asked.lag > 0 || asked.loss))
         return stage_fail(s, "--lag and --loss act on clients; give them with --join");
+    if (asked.serve && asked.desync != NOT_GIVEN)
+        return stage_fail(s, "--desync acts on the player; give it with --join");
     return true;
 }
 
@@ -98,7 +104,7 @@ static bool open_arena(stage *s) {
     bool local = !asked.serve && !asked.join;
     s->view = cpBBNewForExtents(cpvzero, ARENA_HALF_WIDTH + 1, ARENA_HALF_HEIGHT + 1);
     s->real_time = true;
-    s->def.history = asked.serve ? ARENA_MAX_LAG : 0;
+    s->def = game_world_def(s->def);
     state->compensate = !asked.uncompensated;
     state->conditions = (weather){asked.lag != NOT_GIVEN ? asked.lag
                                   : local                ? DEFAULT_LOCAL_LAG
@@ -116,7 +122,7 @@ static bool open_arena(stage *s) {
                                              : local                 ? DEFAULT_BOTS
                                                                      : 0)) {
         bot_player *b = &state->bots[state->bot_count++];
-        b->world = side_world(s, 0);
+        b->world = side_world(s);
         b->client = connect_client(s, b->world, address);
         b->bot.random.state = state->conditions.seed;
     }
@@ -161,12 +167,23 @@ static void arena_input(stage *s, const controls *user) {
         state->compensate = !state->compensate;
         stage_notice(s, "Lag compensation is %s", state->compensate ? "on" : "off");
     }
+    if (key_pressed(user, SDLK_x) && state->player)
+        client_tamper(state->player);
 }
 
 static void arena_autoplay(stage *s) {
     listen_all(s->state);
     if (s->state->player)
         s->state->next = bot_play(&s->state->autopilot, s->state->player);
+}
+
+static void follow_desyncs(stage *s) {
+    scene_state *state = s->state;
+    if (asked.desync != NOT_GIVEN && !state->tampered && weft_now(s->world) >= asked.desync)
+        state->tampered = client_tamper(state->player);
+    if (state->desyncs_told < state->player->desyncs)
+        stage_notice(s, "The hashes differ; the report goes to stdout");
+    state->desyncs_told = state->player->desyncs;
 }
 
 /* Inputs go out before anything more is heard, so a shot's tick is the one that it was aimed in. */
@@ -177,6 +194,7 @@ static void step_arena(stage *s) {
         client_tick(state->player, state->next);
         state->ticks_to_reload = state->next.fire ? RELOAD_TICKS : state->ticks_to_reload - 1;
         state->next.fire = false;
+        follow_desyncs(s);
         s->finished = state->player->ended;
         if (state->player->problem)
             stage_fail(s, "%s", state->player->problem);
@@ -185,6 +203,9 @@ static void step_arena(stage *s) {
         input in = bot_play(&b->bot, b->client);
         in.compensate = state->compensate;
         client_tick(b->client, in);
+        if (b->client->problem && !b->gone)
+            stage_notice(s, "A bot has stopped: %s", b->client->problem);
+        b->gone = b->client->problem != NULL;
     }
     if (state->server && server_tick(state->server) != WEFT_OK)
         stage_fail(s, "%s", weft_last_error());
@@ -240,6 +261,18 @@ static void draw_fighter(canvas *c, cpVect at, const fighter *f) {
     canvas_text(c, at, (text_style){COLOR_NIGHT, FONT_SMALL, ALIGN_CENTER}, hits);
 }
 
+static void draw_drone(canvas *c, cpVect at, const drone *d) {
+    color paint = d->mode == DRONE_LOOKING   ? COLOR_AMBER
+                  : d->mode == DRONE_FLEEING ? COLOR_CORAL
+                  : d->mode == DRONE_WAITING ? COLOR_STEEL
+                                             : COLOR_TEAL;
+    if (d->mode == DRONE_LOOKING)
+        canvas_streak(c, at, cpvadd(at, cpvmult(cpvforangle(d->heading), DRONE_SIGHT)),
+                      2 * DRONE_RADIUS / canvas_point(c), color_fade(paint, 0.3), color_fade(paint, 0));
+    canvas_disc(c, at, DRONE_RADIUS, paint);
+    canvas_disc(c, at, DRONE_RADIUS * 0.55, COLOR_PANEL);
+}
+
 static void draw_arena(stage *s, canvas *c) {
     weft_world *w = s->world;
     client *player = s->state->player;
@@ -250,10 +283,8 @@ static void draw_arena(stage *s, canvas *c) {
         if (!weft_type_of(w, o))
             draw_body(s, c, o, COLOR_WALL);
     draw_shots(s, c);
-    for (weft_object *o = NULL; (o = weft_next(w, &drone_type, o));) {
-        canvas_disc(c, weft_position(w, o), DRONE_RADIUS, COLOR_TEAL);
-        canvas_disc(c, weft_position(w, o), DRONE_RADIUS * 0.55, COLOR_PANEL);
-    }
+    for (weft_object *o = NULL; (o = weft_next(w, &drone_type, o));)
+        draw_drone(c, weft_position(w, o), weft_read(w, o));
     for (weft_object *o = NULL; (o = weft_next(w, &fighter_type, o));) {
         fighter f = *(const fighter *)weft_read(w, o);
         cpVect at = weft_position(w, o), confirmed = at;
@@ -274,6 +305,7 @@ static void report_arena(stage *s, readout *out) {
         readout_add(out, "added lag, loss", "%d ms, %d%%", state->conditions.lag, state->conditions.loss);
         readout_count(out, "joined at tick", (uint64_t)state->player->joined);
         readout_count(out, "rollbacks", state->player->rollbacks);
+        readout_count(out, "desyncs", (uint64_t)state->player->desyncs);
     }
     const server *sv = state->server;
     if (!sv)
@@ -284,6 +316,7 @@ static void report_arena(stage *s, readout *out) {
                 (unsigned long long)sv->shots[false].fired);
     if (!state->player) {
         readout_count(out, "joins", sv->joins);
+        readout_count(out, "desyncs", sv->desyncs);
         readout_count(out, "bad packets", sv->bad_packets);
         readout_count(out, "lag claims clamped", sv->clamped_claims);
     }
@@ -293,9 +326,11 @@ const scene arena_scene = {
     .name = "arena",
     .summary = "A networked game. The server judges each shot in the world that the shooter saw. You are "
                "predicted in a fork, which rolls back when the server disagrees.",
-    .keys =
-        (const key_help[]){
-            {"arrows, WASD", "move"}, {"click, or hold", "fire"}, {"C", "compensation on, off"}, {0}},
+    .keys = (const key_help[]){{"arrows, WASD", "move"},
+                               {"click, or hold", "fire"},
+                               {"C", "compensation on, off"},
+                               {"X", "desync on purpose"},
+                               {0}},
     .options =
         (const option[]){{.name = "serve", .help = "Run only the server", .flag = &asked.serve},
                          {"listen", "HOST:PORT", "Where the server listens (127.0.0.1:7460 with --serve)",
@@ -307,6 +342,8 @@ const scene arena_scene = {
                           .number = &asked.loss, .most = 50},
                          {"bots", "N", "Clients that play by themselves (3, or 0 with --serve or --join)",
                           .number = &asked.bots, .most = MAX_BOTS},
+                         {"desync", "TICK", "Change the player's world at this tick, to show a desync",
+                          .number = &asked.desync, .most = INT_MAX},
                          {.name = "no-compensation",
                           .help = "Start with lag compensation off",
                           .flag = &asked.uncompensated},

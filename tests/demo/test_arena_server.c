@@ -25,8 +25,9 @@ static void play(int ticks) {
 
 static void start(void) {
     ck_assert_int_eq(enet_initialize(), 0);
-    server_world = weft_world_create(&(weft_world_def){.workers = WEFT_NO_WORKERS, .history = ARENA_MAX_LAG});
-    client_world = weft_world_create(&(weft_world_def){.workers = WEFT_NO_WORKERS});
+    weft_world_def def = game_world_def((weft_world_def){.workers = WEFT_NO_WORKERS});
+    server_world = weft_world_create(&def);
+    client_world = weft_world_create(&def);
     sv = server_open(server_world, net_loopback(0));
     ck_assert_ptr_nonnull(sv);
     honest = client_open(client_world, sv->host->address, (weather){0});
@@ -42,6 +43,7 @@ static void start(void) {
 static void finish(void) {
     play(10);
     ck_assert_pstr_eq(honest->problem, NULL);
+    ck_assert_int_eq(honest->desyncs, 0);
     ck_assert_uint_eq(weft_hash(client_world), weft_hash(server_world));
     if (rogue_host)
         enet_host_destroy(rogue_host);
@@ -106,6 +108,27 @@ START_TEST(asking_for_frames_that_do_not_exist_is_refused) {
 }
 END_TEST
 
+static void ask_for_state(uint32_t tick, size_t size) {
+    unsigned char bytes[2 * sizeof tick] = {0};
+    ck_assert(wire_request(&(wire){.out = bytes, .size = sizeof bytes}, &tick));
+    ck_assert(net_deliver(rogue, bytes, size));
+    play(3);
+}
+
+START_TEST(asking_for_states_that_do_not_exist_or_for_too_many_is_refused) {
+    ask_for_state(UINT32_MAX, 4);
+    ask_for_state(0, 4);
+    ask_for_state(sv->now, 3);
+    ask_for_state(sv->now, 5);
+    ck_assert_uint_eq(sv->bad_packets, 4);
+    ck_assert_uint_eq(sv->desyncs, 0);
+    for (int i = 0; i < MAX_DESYNCS + 2; i++)
+        ask_for_state(sv->now, 4);
+    ck_assert_uint_eq(sv->bad_packets, 6);
+    ck_assert_uint_eq(sv->desyncs, MAX_DESYNCS);
+}
+END_TEST
+
 START_TEST(a_claim_of_too_much_lag_or_of_the_future_is_clamped) {
     const struct {
         uint32_t seen_tick;
@@ -150,6 +173,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, cut_and_overlong_packets_are_counted_and_ignored);
     tcase_add_test(tests, damaged_packets_do_no_harm);
     tcase_add_test(tests, asking_for_frames_that_do_not_exist_is_refused);
+    tcase_add_test(tests, asking_for_states_that_do_not_exist_or_for_too_many_is_refused);
     tcase_add_test(tests, a_claim_of_too_much_lag_or_of_the_future_is_clamped);
     tcase_add_test(tests, a_flood_of_shots_fires_no_faster_than_the_gun);
     tcase_add_test(tests, a_client_that_vanishes_loses_its_seat);

@@ -99,6 +99,18 @@ answers 'stepped to tick 15' key space n n n
 close_window
 [[ $(figure position) == '4.90, 4.19' ]] || fail "the character is at $(figure position)"
 
+# F9 brings the guards back in mid-script: they go on as in a run that was never saved.
+run patrol --guards 200 --ticks 40 --workers 0
+expected=$(hash_line)
+open_window patrol --guards 200 --workers 0
+answers 'stepped to tick 20' key --repeat 20 --repeat-delay 1 n
+answers 'saved weft-patrol.weft' key F5
+answers 'stepped to tick 25' key n n n n n
+answers 'loaded weft-patrol.weft' key F9
+answers 'stepped to tick 40' key --repeat 20 --repeat-delay 1 n
+close_window
+[[ $(hash_line) == "$expected" ]] || fail "the guards go on differently after F9"
+
 # A shot knocks the pyramid down, and rewinding to the start builds it again.
 open_window pyramid --rows 6
 answers 'stepped to tick 1' key n
