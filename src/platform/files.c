@@ -115,6 +115,15 @@ static int create_temporary(place *p, mode_t mode) {
     }
 }
 
+/* On macOS fsync leaves the data in the drive's own cache. Some file systems can do no better. */
+static bool flush(int file) {
+#ifdef F_FULLFSYNC
+    if (fcntl(file, F_FULLFSYNC) == 0)
+        return true;
+#endif
+    return fsync(file) == 0;
+}
+
 static bool write_through(int file, const unsigned char *bytes, size_t size, os_failure *why) {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(file, bytes + done, size - done);
@@ -122,7 +131,7 @@ static bool write_through(int file, const unsigned char *bytes, size_t size, os_
             return cannot(why, "write it");
         done += count > 0 ? (size_t)count : 0;
     }
-    return fsync(file) == 0 || cannot(why, "write it");
+    return flush(file) || cannot(why, "write it");
 }
 
 static bool replace(const place *target, mode_t old_mode, const unsigned char *bytes, size_t size,
@@ -141,7 +150,7 @@ static bool replace(const place *target, mode_t old_mode, const unsigned char *b
         ok = cannot(why, "replace it");
     if (!ok)
         unlinkat(target->folder, temporary.name, 0);
-    else if (fsync(target->folder) != 0 && errno != EINVAL)
+    else if (!flush(target->folder) && errno != EINVAL)
         ok = cannot(why, "make sure that the new save, which is in place, outlasts a power cut");
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "platform/os.h"
 
-#include <sched.h>
+#include "platform/linux_cores.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -22,7 +23,9 @@ static void *map_huge(size_t size) {
     (void)munmap(start, before);
     if (before < OS_HUGE_PAGE)
         (void)munmap(start + before + size, OS_HUGE_PAGE - before);
+#ifdef MADV_HUGEPAGE
     (void)madvise(start + before, size, MADV_HUGEPAGE);
+#endif
     return start + before;
 }
 
@@ -50,11 +53,13 @@ weft_allocator os_allocator(void) {
 int os_core_count(void) {
 #ifdef __linux__
     cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return CPU_COUNT(&cores);
+    long count = linux_worker_cores(&cores) ? CPU_COUNT(&cores) : sysconf(_SC_NPROCESSORS_ONLN);
+    int quota = linux_core_quota("");
+    count = quota < count ? quota : count;
+#else
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
 #endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (int)online : 1;
+    return count > 0 ? (int)count : 1;
 }
 
 void os_print_line(const char *text) {

@@ -2,8 +2,11 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
+
+#ifndef MAP_STACK
+#define MAP_STACK 0
+#endif
 
 size_t os_page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -23,6 +26,33 @@ unsigned char *os_stack_map(size_t size, size_t guard) {
 void os_stack_unmap(unsigned char *bottom, size_t size, size_t guard) {
     (void)munmap(bottom - guard, guard + size);
 }
+
+/* musl has no makecontext, and macOS deprecates it. The cleared registers end a walk of the frames. */
+#if defined(__x86_64__) && !defined(__GLIBC__)
+void os_stack_enter(unsigned char *bottom, size_t size, void (*entry)(void *argument), void *argument) {
+    __asm__ volatile("mov %0, %%rsp\n\t"
+                     "xor %%ebp, %%ebp\n\t"
+                     "push %%rbp\n\t"
+                     "jmp *%1"
+                     :
+                     : "c"((uintptr_t)(bottom + size) / 16 * 16), "a"(entry), "D"(argument)
+                     : "memory");
+}
+#elif defined(__aarch64__) && !defined(__GLIBC__)
+void os_stack_enter(unsigned char *bottom, size_t size, void (*entry)(void *argument), void *argument) {
+    register void *x0 __asm__("x0") = argument;
+    register uintptr_t x1 __asm__("x1") = (uintptr_t)(bottom + size) / 16 * 16;
+    register void (*x16)(void *) __asm__("x16") = entry; /* A function's landing pad admits a jump by x16. */
+    __asm__ volatile("mov sp, x1\n\t"
+                     "mov x29, xzr\n\t"
+                     "mov x30, xzr\n\t"
+                     "br x16"
+                     :
+                     : "r"(x0), "r"(x1), "r"(x16)
+                     : "memory");
+}
+#else
+#include <ucontext.h>
 
 typedef struct first_call {
     void (*entry)(void *argument);
@@ -48,6 +78,7 @@ __attribute__((no_sanitize_address)) void os_stack_enter(unsigned char *bottom, 
                 (unsigned)(uintptr_t)&call);
     (void)setcontext(&context);
 }
+#endif
 
 void os_hold_signals(os_signal_mask *before) {
     sigset_t all;

@@ -8,12 +8,14 @@
 
 typedef struct os_thread {
     pthread_t id;
+    const char *name;
     void (*run)(void *argument);
     void *argument;
 } os_thread;
 
 /* The thread leaves signals to the host's threads, except those that its own faults raise. Debuggers show
- * `name`, which has at most 15 bytes. False if the system gives no thread. */
+ * `name`, which has at most 15 bytes. It does not inherit a pin to one core. False if the system gives no
+ * thread. */
 bool os_thread_start(os_thread *thread, const char *name, void (*run)(void *argument), void *argument);
 void os_thread_join(os_thread *thread);
 /* Offers this core to another thread. */
@@ -38,7 +40,14 @@ void os_mutex_lock(os_mutex *mutex);
 void os_mutex_unlock(os_mutex *mutex);
 
 typedef struct os_semaphore {
+#ifdef __APPLE__
+    /* Its sem_init always fails, and libdispatch's semaphores do not survive a fork(). */
+    pthread_mutex_t lock;
+    pthread_cond_t posted;
+    unsigned count;
+#else
     sem_t native;
+#endif
 } os_semaphore;
 
 /* The count starts at 0. A child of fork() may open again one that it inherited, which forgets its waiters.
