@@ -178,8 +178,9 @@ bool parallel_done(parallel_team *team) {
         if (is_finished(&team->shares[i]))
             continue;
         if (team->size > 1)
-            pool_wake(team->workers);
-        return false;
+            pool_poll(team->workers);
+        if (!is_finished(&team->shares[i]))
+            return false;
     }
     return true;
 }

@@ -59,7 +59,7 @@ void parallel_close(parallel_team *team);
 /* One loop that the workers do while the logic thread does something else. Without workers it runs only in
  * parallel_finish. It survives a fork(), because the pool lets its helpers finish first. */
 void parallel_begin(parallel_team *team, pool *workers, parallel_loop loop);
-/* Whether every piece is done. It never waits. parallel_finish must still be called. */
+/* Whether every piece is done. It never waits for a worker. parallel_finish must still be called. */
 bool parallel_done(parallel_team *team);
 /* Does the pieces that are left, and waits for the rest. A second call does nothing. */
 void parallel_finish(parallel_team *team);

@@ -14,6 +14,7 @@
 #include "platform/forking.h"
 #include "platform/os.h"
 #include "platform/threads.h"
+#include "workers/executor.h"
 #include "workers/queue.h"
 
 enum {
@@ -30,7 +31,8 @@ struct pool {
     size_t bytes;
     int worker_count;
     int spare_cores;
-    task_queue *queue; /* NULL without workers. */
+    task_queue *queue;       /* NULL without workers. */
+    executor_link *borrowed; /* If set, the pool has no threads, and nobody searches or parks. */
     _Atomic pool_phase phase;
     atomic_int started; /* Threads in this process. Those that are missing count as parked. */
 
@@ -92,6 +94,10 @@ static bool has_threads(pool *p);
 
 /* Wakes one worker, if more than `backlog` tasks wait and nobody is about to find them. */
 static void recruit(pool *p, uint64_t backlog) {
+    if (p->borrowed) {
+        executor_recruit(p->borrowed, backlog);
+        return;
+    }
     while (wants_another(p) && atomic_load(&p->searching) == 0 && queue_exceeds(p->queue, backlog)) {
         int nobody = 0;
         if (!is_running(p) || !has_threads(p) || !atomic_compare_exchange_strong(&p->searching, &nobody, 1))
@@ -128,6 +134,14 @@ static pool_task *search(pool *p, uint64_t *known_tail) {
     return NULL;
 }
 
+static void run_on_worker(pool *p, pool_task *t) {
+    t->run(t);
+    t->on_worker = true;
+    announce_release(t);
+    if (atomic_exchange(&t->state, POOL_TASK_DONE) == POOL_TASK_AWAITED)
+        os_semaphore_post(&p->awaited_done);
+}
+
 static void work(void *argument) {
     pool *p = argument;
     uint64_t known_tail = 0;
@@ -137,11 +151,7 @@ static void work(void *argument) {
     while ((t = search(p, &known_tail))) {
         do {
             recruit(p, 0);
-            t->run(t);
-            t->on_worker = true;
-            announce_release(t);
-            if (atomic_exchange(&t->state, POOL_TASK_DONE) == POOL_TASK_AWAITED)
-                os_semaphore_post(&p->awaited_done);
+            run_on_worker(p, t);
         } while (is_running(p) && (t = queue_take(p->queue, &known_tail)));
         atomic_fetch_add(&p->searching, 1);
     }
@@ -155,7 +165,9 @@ static void work_once_woken(void *argument) {
 
 static void stop(pool *p) {
     int started = atomic_load(&p->started);
-    if (p->queue)
+    if (p->borrowed)
+        executor_close(p->borrowed);
+    else if (p->queue)
         forking_forget(&p->listener);
     atomic_store(&p->phase, POOL_STOPPING);
     for (int i = 0; i < started; i++)
@@ -213,11 +225,15 @@ static void hear_of_fork(fork_listener *listener, fork_stage stage) {
     }
 }
 
-static weft_status open_workers(pool *p) {
+static weft_status open_workers(pool *p, weft_executor executor) {
     p->queue = system_alloc(p->memory, sizeof *p->queue, CACHE_LINE);
     if (!p->queue)
         return error_no_memory();
     queue_open(p->queue);
+    if (executor.submit) {
+        p->borrowed = executor_open(executor, p->worker_count, p->queue, p, run_on_worker);
+        return p->borrowed ? WEFT_OK : error_no_memory();
+    }
     int started = start_threads(p, work);
     if (started < p->worker_count)
         return error_set(WEFT_ERR_LIMIT, "the system could start only %d of %d workers", started,
@@ -226,6 +242,10 @@ static weft_status open_workers(pool *p) {
 }
 
 weft_status pool_create(heap *h, int workers, pool **out) {
+    return pool_create_borrowing(h, workers, (weft_executor){0}, out);
+}
+
+weft_status pool_create_borrowing(heap *h, int workers, weft_executor executor, pool **out) {
     size_t bytes = sizeof(pool) + (size_t)workers * sizeof(os_thread);
     pool *p = system_alloc(h, bytes, CACHE_LINE);
     if (!p)
@@ -234,11 +254,11 @@ weft_status pool_create(heap *h, int workers, pool **out) {
                 .memory = h,
                 .bytes = bytes,
                 .worker_count = workers,
-                .spare_cores = os_core_count() - 1,
+                .spare_cores = workers > 0 ? os_core_count() - 1 : 0,
                 .searching = workers};
     os_semaphore_open(&p->wake_ups);
     os_semaphore_open(&p->awaited_done);
-    weft_status status = workers > 0 ? open_workers(p) : WEFT_OK;
+    weft_status status = workers > 0 ? open_workers(p, executor) : WEFT_OK;
     if (status) {
         stop(p);
         return status;
@@ -275,6 +295,12 @@ static void run_here(pool_task *t) {
     atomic_store_explicit(&t->state, POOL_TASK_DONE, memory_order_relaxed);
 }
 
+static void run_all_here(pool *p) {
+    DEFAULT_FLOAT_MODE;
+    for (pool_task *t; (t = queue_take(p->queue, &p->known_tail));)
+        run_here(t);
+}
+
 void pool_wake(pool *p) {
     if (!p->queue)
         return;
@@ -284,10 +310,14 @@ void pool_wake(pool *p) {
     atomic_store(&p->urgent_until, tail);
     recruit(p, 0);
     /* A child that the system gives no thread would otherwise poll for ever. */
-    for (pool_task *t; !atomic_load(&p->started) && (t = queue_take(p->queue, &p->known_tail));) {
-        DEFAULT_FLOAT_MODE;
-        run_here(t);
-    }
+    if (!p->borrowed && !atomic_load(&p->started))
+        run_all_here(p);
+}
+
+void pool_poll(pool *p) {
+    pool_wake(p);
+    if (p->borrowed && executor_ran_inline(p->borrowed))
+        run_all_here(p);
 }
 
 /* Waits for a task that a worker has taken. */

@@ -13,6 +13,7 @@
 #include "platform/sanitizers.h"
 
 #include <stdatomic.h>
+#include <weft/world.h>
 
 typedef enum pool_task_state {
     POOL_TASK_OPEN,
@@ -34,6 +35,9 @@ typedef struct pool pool;
 /* With 0 workers there are no threads, and a task runs only in pool_finish. Fails with WEFT_ERR_MEMORY, or
  * WEFT_ERR_LIMIT if a thread cannot be created, and sets the last error. */
 weft_status pool_create(heap *h, int workers, pool **out);
+/* The same, but the workers are the host's (executor.h). Nothing is done for a fork(): the host's threads are
+ * its own to pause. */
+weft_status pool_create_borrowing(heap *h, int workers, weft_executor executor, pool **out);
 /* Waits for the tasks that workers are running, and forgets those still queued. p may be NULL. */
 void pool_destroy(pool *p);
 int pool_worker_count(const pool *p);
@@ -44,6 +48,9 @@ void pool_submit(pool *p, pool_task *t);
 /* Makes sure that the workers take up all that is queued now, as many at once as there are workers. It is for
  * tasks that may be long, and for a caller that will poll pool_done. */
 void pool_wake(pool *p);
+/* pool_wake, for a caller that is polling. If the host runs its tasks inline, this runs all that is queued.
+ */
+void pool_poll(pool *p);
 /* Whether tasks may hold the game's own code, which may wait for anything. While they may, a fork() on
  * another thread does not wait for them. */
 void pool_expect_jobs(pool *p, bool expected);

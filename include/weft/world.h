@@ -19,6 +19,20 @@ WEFT_BEGIN_DECLARATIONS
 /** The longest chain of queries, messages, spawns or waits of no length in a tick. The rest is put off. */
 #define WEFT_MAX_ROUNDS 1024
 
+/** The host's own job system, in place of Weft's threads. `workers` then says how many tasks may run at once.
+ */
+typedef struct weft_executor {
+    /**
+     * Has `task(argument)` run once, on any thread, at any later time: even after the world is destroyed.
+     *
+     * No step waits for a task that has not started, and `argument` is not from the world's allocator. Weft
+     * calls this on the logic thread, perhaps on a script's stack, and never after weft_world_destroy(). It
+     * must not call Weft.
+     */
+    void (*submit)(void *user, void (*task)(void *argument), void *argument);
+    void *user; /**< For `submit`. */
+} weft_executor;
+
 /** How to make a world. Every member may be left zero. */
 typedef struct weft_world_def {
     /** The host's own space, to query and to bump into. The host steps it, and frees it after the world. */
@@ -41,6 +55,7 @@ typedef struct weft_world_def {
     void (*on_error)(void *user, weft_status status, const char *message);
     void *user;   /**< For `on_error` and weft_user(). */
     bool profile; /**< Time the stages of each step, for weft_get_profile(). Off, no clock is read. */
+    weft_executor executor; /**< Default: threads of the world's own. */
 } weft_world_def;
 
 /** What a world holds, and what its last step did. */
@@ -71,7 +86,12 @@ typedef struct weft_profile {
     cpFloat host_space;   /**< Taking in the changes to the host's space. */
 } weft_profile;
 
-/** Makes a world, and takes in all of the host's space. `def` may be NULL. @return NULL on failure. */
+/**
+ * Makes a world, and takes in all of the host's space. `def` may be NULL.
+ *
+ * @return NULL on failure. That is WEFT_ERR_STATE if the program's Chipmunk has other structs than the one
+ * that Weft was built for.
+ */
 WEFT_API weft_world *weft_world_create(const weft_world_def *def);
 /** Frees a world with its layers, fields and requests. Scripts are not unwound. NULL does nothing. */
 WEFT_API void weft_world_destroy(weft_world *w);

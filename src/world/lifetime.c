@@ -1,5 +1,6 @@
 #include "world/lifetime.h"
 
+#include "chipmunk/layout.h"
 #include "platform/os.h"
 #include "world/characters.h"
 #include "world/world.h"
@@ -9,9 +10,15 @@ _Static_assert(WEFT_MAX_LAYERS <= HANDLES_MOST, "a handle holds its slot's numbe
 _Static_assert(WEFT_MAX_FIELDS <= HANDLES_MOST, "a handle holds its slot's number");
 _Static_assert(WEFT_MAX_REQUESTS <= HANDLES_MOST, "a handle holds its slot's number");
 
-static int threads_for(int workers) {
+/* A host that gives an executor has a thread for it, even on one core. */
+static int default_workers(const weft_world *w) {
     int spare = os_core_count() - 1;
-    return workers < 0 ? 0 : workers > 0 ? workers : spare < WEFT_MAX_WORKERS ? spare : WEFT_MAX_WORKERS;
+    return spare > WEFT_MAX_WORKERS ? WEFT_MAX_WORKERS : spare == 0 && w->def.executor.submit ? 1 : spare;
+}
+
+static weft_status open_pool(weft_world *w, int workers, pool **out) {
+    int count = workers < 0 ? 0 : workers > 0 ? workers : default_workers(w);
+    return pool_create_borrowing(&w->heap, count, w->def.executor, out);
 }
 
 static size_t views_size(const weft_world *w) {
@@ -82,7 +89,7 @@ static weft_status assemble(weft_world *w, world_tuning tuning) {
     table_assign(h, &w->base->state.bodies.current.host, w->host.shapes);
     if (!broadphase_update(&w->bodies, &w->base->state.bodies))
         return error_no_memory();
-    return pool_create(h, threads_for(w->def.workers), &s->batches.pool);
+    return open_pool(w, w->def.workers, &s->batches.pool);
 }
 
 static weft_world *build(const weft_world_def *def, world_tuning tuning) {
@@ -104,7 +111,8 @@ static weft_world *build(const weft_world_def *def, world_tuning tuning) {
 
 weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning) {
     weft_world_def full = world_def_with_defaults(def);
-    weft_world *w = !def || !world_def_check(def) ? build(&full, tuning) : NULL;
+    bool refused = (def && world_def_check(def)) || chipmunk_layout_check(full.space);
+    weft_world *w = refused ? NULL : build(&full, tuning);
     if (!w) {
         weft_status status = world_refuse(NULL, "weft_world_create");
         full.on_error(full.user, status, weft_last_error());
@@ -114,7 +122,7 @@ weft_world *world_create_tuned(const weft_world_def *def, world_tuning tuning) {
 
 weft_status world_set_workers(weft_world *w, int workers) {
     pool *fresh = NULL;
-    weft_status status = pool_create(&w->heap, threads_for(workers), &fresh);
+    weft_status status = open_pool(w, workers, &fresh);
     if (status)
         return status;
     world_settle_requests(w, false);

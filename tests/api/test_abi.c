@@ -19,6 +19,7 @@ static const struct {
     PINNED(weft_character_def, 64),
     PINNED(weft_character_state, 48),
     PINNED(weft_event, 152),
+    PINNED(weft_executor, 16),
     PINNED(weft_filter, 16),
     PINNED(weft_hit, 80),
     PINNED(weft_joint_def, 48),
@@ -32,7 +33,7 @@ static const struct {
     PINNED(weft_shape, 160),
     PINNED(weft_stats, 96),
     PINNED(weft_type, 64),
-    PINNED(weft_world_def, 136),
+    PINNED(weft_world_def, 152),
 };
 /* clang-format on */
 
