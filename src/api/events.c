@@ -62,7 +62,8 @@ static bool may_list(const weft_world *w, const char *call, size_t *count) {
 }
 
 const weft_effect *weft_effects(weft_world *w, size_t *count) {
-    JOURNAL_WITH(pointer, answer = journal_effects(w, answer, count), weft_effects, w, count);
+    JOURNAL_SURE(pointer, count, weft_effects, (w, count), (w, count),
+                 answer = journal_effects(w, answer, count));
     if (!may_list(w, __func__, count))
         return NULL;
     *count = blob_count(world_state(w)->effects, weft_effect);
@@ -70,7 +71,8 @@ const weft_effect *weft_effects(weft_world *w, size_t *count) {
 }
 
 const weft_event *weft_contacts(weft_world *w, size_t *count) {
-    JOURNAL_WITH(pointer, answer = journal_contacts(w, answer, count), weft_contacts, w, count);
+    JOURNAL_SURE(pointer, count, weft_contacts, (w, count), (w, count),
+                 answer = journal_contacts(w, answer, count));
     DEFAULT_FLOAT_MODE;
     if (!may_list(w, __func__, count) || (world_is_idle(w) && !world_notice_removals(w, __func__)))
         return NULL;

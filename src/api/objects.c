@@ -12,9 +12,13 @@ static weft_status check_arrays(const weft_world *w, const weft_type *type, cons
     return WEFT_OK;
 }
 
+static bool is_reference(const weft_world *w, const weft_object *object) {
+    return object && chunks_own(&w->chunks, object);
+}
+
 weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) {
-    JOURNAL_AS(object, weft_spawn, (w, type, data), (((typed_data){type, data})),
-               expect_type(w, answer, type));
+    JOURNAL_SURE(object, !type_check(&w->types, type) && !check_arrays(w, type, data), weft_spawn,
+                 (w, type, data), (((typed_data){type, data})), expect_type(w, answer, type));
     if (!world_usable(w, __func__))
         return NULL;
     if (type_check(&w->types, type) || check_arrays(w, type, data)) {
@@ -28,7 +32,8 @@ weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data) 
 }
 
 weft_status weft_destroy(weft_world *w, weft_object *object) {
-    JOURNAL(status, weft_destroy, w, object);
+    JOURNAL_SURE(status, is_reference(w, object), weft_destroy, (w, object), (w, object),
+                 expect_answer(w, object != w->scheduler.running->reference, "a script outlives its object"));
     DEFAULT_FLOAT_MODE;
     const version *v = world_object(w, __func__, object, "object");
     if (!v)
@@ -42,7 +47,8 @@ weft_status weft_destroy(weft_world *w, weft_object *object) {
 }
 
 bool weft_alive(weft_world *w, weft_object *object) {
-    JOURNAL(flag, weft_alive, w, object);
+    JOURNAL_SURE(flag, !object || is_reference(w, object), weft_alive, (w, object), (w, object),
+                 expect_life(w, object, answer));
     if (!world_usable(w, __func__))
         return false;
     if (reference_check(w, object, "object")) {
@@ -60,7 +66,8 @@ static bool is_own_script(const weft_world *w, const weft_object *object) {
 const void *weft_read(weft_world *w, weft_object *object) {
     if (is_own_script(w, object))
         return w->scheduler.data;
-    JOURNAL_WITH(pointer, answer = journal_struct(w, object, answer), weft_read, w, object);
+    JOURNAL_SURE(pointer, is_reference(w, object), weft_read, (w, object), (w, object),
+                 answer = journal_struct(w, object, answer));
     const version *v = world_object(w, __func__, object, "object");
     return v ? scheduler_data_of(&w->scheduler, v) : NULL;
 }
@@ -68,7 +75,7 @@ const void *weft_read(weft_world *w, weft_object *object) {
 void *weft_write(weft_world *w, weft_object *object) {
     if (is_own_script(w, object))
         return w->scheduler.data;
-    JOURNAL_ANY(pointer, CALL_weft_read, answer = weft_write(w, object), (w, object),
+    JOURNAL_ANY(pointer, is_reference(w, object), CALL_weft_read, answer = weft_write(w, object), (w, object),
                 answer = journal_struct(w, object, answer), (void *)answer);
     const version *v = world_object(w, __func__, object, "object");
     if (!v || v == w->scheduler.running)
@@ -80,7 +87,8 @@ void *weft_write(weft_world *w, weft_object *object) {
 }
 
 const weft_type *weft_type_of(weft_world *w, weft_object *object) {
-    JOURNAL_WITH(type, expect_type(w, object, answer), weft_type_of, w, object);
+    JOURNAL_SURE(type, is_reference(w, object), weft_type_of, (w, object), (w, object),
+                 expect_type(w, object, answer));
     const version *v = world_object(w, __func__, object, "object");
     return v ? v->type : NULL;
 }
@@ -147,8 +155,9 @@ static bool may_change(weft_world *w, const char *call, weft_object *owner, weft
 }
 
 void *weft_array_write(weft_world *w, weft_object *owner, weft_array **member, size_t size) {
-    JOURNAL_ANY(pointer, CALL_weft_array_write, answer = weft_array_write(w, owner, member, size),
-                (owner, member, size), answer = journal_array_write(w, member, size, answer), (void *)answer);
+    JOURNAL_ANY(pointer, array_change_is_sound(w, owner, member, size), CALL_weft_array_write,
+                answer = weft_array_write(w, owner, member, size), (owner, member, size),
+                answer = journal_array_write(w, owner, member, size, answer), (void *)answer);
     if (!may_change(w, __func__, owner, member, size))
         return NULL;
     if (array_resize(&w->heap, member, size))
@@ -158,7 +167,10 @@ void *weft_array_write(weft_world *w, weft_object *owner, weft_array **member, s
 }
 
 weft_status weft_array_copy(weft_world *w, weft_object *owner, weft_array **member, const weft_array *from) {
-    JOURNAL_WITH(status, journal_array_copy(w, member, from), weft_array_copy, w, owner, member, from);
+    JOURNAL_SURE(status,
+                 array_change_is_sound(w, owner, member, blob_size(from)) && blob_belongs(&w->heap, from),
+                 weft_array_copy, (w, owner, member, from), (w, owner, member, from),
+                 journal_array_copy(w, owner, member, from));
     if (!may_change(w, __func__, owner, member, blob_size(from)))
         return weft_last_status();
     if (!blob_belongs(&w->heap, from))
@@ -168,7 +180,9 @@ weft_status weft_array_copy(weft_world *w, weft_object *owner, weft_array **memb
 }
 
 weft_status weft_string_set(weft_world *w, weft_object *owner, weft_array **member, const char *text) {
-    JOURNAL_WITH(status, journal_string_set(w, member, text), weft_string_set, w, owner, member, text);
+    JOURNAL_SURE(status, text && array_change_is_sound(w, owner, member, strlen(text)), weft_string_set,
+                 (w, owner, member, text), (w, owner, member, text),
+                 journal_string_set(w, owner, member, text));
     size_t size = text ? strlen(text) : 0;
     if (!may_change(w, __func__, owner, member, size))
         return weft_last_status();

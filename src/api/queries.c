@@ -95,8 +95,9 @@ bool weft_raycast_any(weft_world *w, weft_ray ray) {
 }
 
 weft_status weft_raycast_many(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count) {
-    JOURNAL_AS(status, weft_raycast_many, (w, rays, hits, count),
-               (((ray_list){rays, count}), (kept_pointer){hits}), journal_hits(w, hits, count));
+    JOURNAL_SURE(status, !rays_check(w, rays, hits, count, &(int){0}), weft_raycast_many,
+                 (w, rays, hits, count), (((ray_list){rays, count}), (kept_pointer){hits}),
+                 journal_hits(w, hits, count));
     DEFAULT_FLOAT_MODE;
     int deepest;
     if (!world_usable(w, __func__))

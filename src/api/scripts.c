@@ -25,6 +25,10 @@ static inline bool may_wait(weft_world *w, const char *call, const char *name, w
     return false;
 }
 
+static bool has_event_kinds(unsigned kinds) {
+    return kinds & (ANY_EVENT | WEFT_EVENT_BIT(WEFT_TIMER));
+}
+
 /* These waits outlast a step, so a load can leave a script in the middle of one. They have the lines of
  * JOURNAL written out, with the case of CALL_RESUMED. They are not inlined, so that other scripts' images
  * stay small. */
@@ -59,6 +63,8 @@ __attribute__((noinline)) static weft_event journaled_wait(weft_world *w, call_k
                                                            weft_tick timeout) {
     weft_event event = {.kind = WEFT_NO_EVENT};
     call_mode mode = journal_enter(w, call, digest_next(digest_next(0, kinds), (uint64_t)timeout));
+    if (mode == CALL_REPLAYED && journal_outcome(w))
+        replay_judge_failure(&w->scheduler, timeout >= 0 && has_event_kinds(kinds));
     if (mode == CALL_RESUMED && w->scheduler.running->activity == ACTIVITY_WAITING)
         event = finish_wait_for_event(&w->scheduler, kinds);
     else if (mode != CALL_REPLAYED)
@@ -69,7 +75,8 @@ __attribute__((noinline)) static weft_event journaled_wait(weft_world *w, call_k
 
 __attribute__((noinline)) static weft_event journaled_go_to(weft_world *w, cpVect target, cpFloat speed) {
     weft_event event = {.kind = WEFT_NO_EVENT};
-    call_mode mode = journal_enter(w, CALL_weft_go_to, digest_next(digest_vector(w, target), bits_of(speed)));
+    call_mode mode =
+        journal_enter(w, CALL_weft_go_to, digest_next(digest_vector(w, target), digest_number(w, speed)));
     if (mode == CALL_RESUMED && w->scheduler.running->activity > ACTIVITY_WAITING)
         event = finish_wait_for_move(&w->scheduler);
     else if (mode != CALL_REPLAYED)
@@ -80,9 +87,7 @@ __attribute__((noinline)) static weft_event journaled_go_to(weft_world *w, cpVec
 void weft_yield(weft_world *w) {
     if (world_journals(w))
         journaled_yield(w);
-    else
-
-        if (may_wait(w, __func__, "", 0))
+    else if (may_wait(w, __func__, "", 0))
         wait_until(&w->scheduler, ACTIVITY_SLEEPING, w->scheduler.now + 1);
 }
 
@@ -112,7 +117,7 @@ weft_event weft_wait_for(weft_world *w, unsigned kinds, weft_tick timeout) {
         return journaled_wait(w, CALL_weft_wait_for, kinds, timeout);
     if (!may_wait(w, __func__, "timeout", timeout))
         return (weft_event){.kind = WEFT_NO_EVENT};
-    if (kinds & (ANY_EVENT | WEFT_EVENT_BIT(WEFT_TIMER)))
+    if (has_event_kinds(kinds))
         return wait_for_event(&w->scheduler, kinds, timeout);
     error_set(WEFT_ERR_ARGUMENT, "kinds is %u, which has no event that a script gets; use WEFT_EVENT_BIT",
               kinds);
@@ -147,7 +152,8 @@ void weft_repeat(weft_world *w) {
 }
 
 weft_status weft_remember(weft_world *w, void *bytes, size_t size) {
-    JOURNAL_AS(status, weft_remember, (w, bytes, size), (bytes != NULL, size), journal_bytes(w, bytes, size));
+    JOURNAL_SURE(status, bytes || !size, weft_remember, (w, bytes, size), (bytes != NULL, size),
+                 journal_bytes(w, bytes, size));
     if (!world_usable(w, __func__))
         return weft_last_status();
     return bytes || !size
@@ -156,8 +162,9 @@ weft_status weft_remember(weft_world *w, void *bytes, size_t size) {
 }
 
 weft_status weft_run_job(weft_world *w, void (*job)(void *data), void *data, size_t size) {
-    JOURNAL_AS(status, weft_run_job, (w, job, data, size), ((bool)job, (kept_pointer){data}, size),
-               journal_job(w, job, data, size));
+    JOURNAL_SURE(status, job && (data || !size) && size <= WEFT_MAX_ARRAY_SIZE, weft_run_job,
+                 (w, job, data, size), ((bool)job, (kept_pointer){data}, size),
+                 journal_job(w, job, data, size));
     if (!world_usable(w, __func__))
         return weft_last_status();
     if (!job || (!data && size)) {

@@ -145,14 +145,18 @@ uint64_t weft_random(weft_world *w) {
     return world_usable(w, __func__) ? splitmix64_next(&world_state(w)->random) : 0;
 }
 
+static bool is_range(cpFloat low, cpFloat high) {
+    return isfinite(high - low) && low <= high;
+}
+
 cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high) {
-    JOURNAL_WITH(number,
-                 expect_answer(w, answer >= low && (answer < high || answer == low), "it is out of range"),
-                 weft_random_range, w, low, high);
+    JOURNAL_SURE(number, is_range(low, high), weft_random_range, (w, low, high), (w, low, high),
+                 expect_answer(w, is_range(low, high) && answer >= low && (answer < high || answer == low),
+                               "it is out of range"));
     DEFAULT_FLOAT_MODE;
     if (!world_usable(w, __func__))
         return 0;
-    if (!isfinite(high - low) || low > high) {
+    if (!is_range(low, high)) {
         world_fail(w, __func__, WEFT_ERR_ARGUMENT,
                    "low is %g and high is %g; they must be finite, and low no more than high", low, high);
         return 0;

@@ -116,6 +116,18 @@ void expect_type(weft_world *w, const weft_object *object, const weft_type *type
         replay_expect_type(&w->scheduler, object, type);
 }
 
+void expect_life(weft_world *w, const weft_object *object, bool alive) {
+    scheduler *s = &w->scheduler;
+    if (!s->replay)
+        return;
+    if (!object || !chunks_own(&w->chunks, object))
+        replay_expect(s, !alive, "it is about no object");
+    else if (alive)
+        replay_note_living(s, object);
+    else
+        replay_expect(s, replay_may_be_dead(s->replay, object), "the object is alive");
+}
+
 /* An id is the host's, or 0, just if there is no object. */
 void expect_id(weft_world *w, const weft_object *object, uint64_t id) {
     const replay *r = w->scheduler.replay;
@@ -194,6 +206,7 @@ void journal_object(weft_world *w, weft_object **answer) {
     plain_answer found = journal_plain(
         w, (plain_answer){.word = *answer ? handle_slot_of(*answer)->id : 0, .object = *answer});
     expect_id(w, found.object, found.word);
+    expect_life(w, found.object, found.object != NULL);
     *answer = found.object;
 }
 
@@ -279,13 +292,13 @@ void journal_hit(weft_world *w, weft_hit *answer) {
 
 void journal_hits(weft_world *w, weft_hit *hits, size_t count) {
     expect_answer(w, hits || !count, "there is no place to store it");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; hits && i < count; i++)
         journal_hit(w, &hits[i]);
 }
 
 void journal_found(weft_world *w, weft_hit *hits, size_t count, size_t capacity) {
     journal_hits(w, hits, count < capacity ? count : capacity);
-    for (size_t i = 0; i < count && i < capacity; i++)
+    for (size_t i = 0; hits && i < count && i < capacity; i++)
         expect_answer(w, hits[i].hit, "a miss is listed");
 }
 
@@ -304,7 +317,7 @@ void journal_event(weft_world *w, weft_event *answer) {
 
 void journal_touches(weft_world *w, weft_event *touches, size_t count, size_t capacity) {
     expect_answer(w, touches || !capacity, "there is no place to store it");
-    for (size_t i = 0; i < count && i < capacity; i++) {
+    for (size_t i = 0; touches && i < count && i < capacity; i++) {
         journal_event(w, &touches[i]);
         expect_answer(w, WEFT_EVENT_BIT(touches[i].kind) & ANY_CONTACT, "the event is no contact");
     }

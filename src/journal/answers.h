@@ -41,6 +41,7 @@ ANSWER(pointer, const void *, NULL) /* The call's `more` journals what it points
 /* In a replay these check what they name, and otherwise do nothing. */
 void expect_answer(weft_world *w, bool holds, const char *cause);
 void expect_type(weft_world *w, const weft_object *object, const weft_type *type);
+void expect_life(weft_world *w, const weft_object *object, bool alive);
 void expect_id(weft_world *w, const weft_object *object, uint64_t id);
 
 /* What calls store through pointers. */
@@ -61,9 +62,12 @@ const weft_event *journal_contacts(weft_world *w, const weft_event *contacts, si
  * replay what the call returns. */
 
 void *journal_struct(weft_world *w, weft_object *object, const void *data);
-void *journal_array_write(weft_world *w, weft_array **member, size_t size, const void *bytes);
-void journal_array_copy(weft_world *w, weft_array **member, const weft_array *from);
-void journal_string_set(weft_world *w, weft_array **member, const char *text);
+void *journal_array_write(weft_world *w, const weft_object *owner, weft_array **member, size_t size,
+                          const void *bytes);
+void journal_array_copy(weft_world *w, const weft_object *owner, weft_array **member, const weft_array *from);
+void journal_string_set(weft_world *w, const weft_object *owner, weft_array **member, const char *text);
+/* In a replay only. */
+bool array_change_is_sound(const weft_world *w, const weft_object *owner, weft_array **member, size_t size);
 /* A job's result may hold pointers and padding, so it is not recorded. */
 void journal_job(weft_world *w, void (*job)(void *data), void *data, size_t size);
 

@@ -33,6 +33,8 @@ SCHEMA_INLINE uint64_t digest_record(weft_world *w, const schema *of, const void
         schema_value value = schema_get(f, record);
         if (f->type == SCHEMA_REFERENCE)
             value.x = digest_object(w, schema_get_reference(f, record));
+        else if (schema_is_number(f))
+            value = (schema_value){digest_bits(value.x), digest_bits(value.y)};
         sum += digest_term(value.x, factor_of(2 * i)) + digest_term(value.y, factor_of(2 * i + 1));
     }
     return sum;
@@ -58,8 +60,10 @@ uint64_t digest_kept_pointer(weft_world *w, kept_pointer kept) {
 }
 
 uint64_t digest_vectors(weft_world *w, vector_list vectors) {
-    (void)w;
-    return vectors.items ? hash_bytes(vectors.items, vectors.count * sizeof(cpVect), 0) : vectors.count;
+    uint64_t digest = vectors.count;
+    for (size_t i = 0; vectors.items && i < vectors.count; i++)
+        digest = digest_next(digest, digest_vector(w, vectors.items[i]));
+    return digest;
 }
 
 uint64_t digest_shape(weft_world *w, weft_shape shape) {

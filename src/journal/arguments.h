@@ -49,6 +49,11 @@ static inline uint64_t digest_next(uint64_t digest, uint64_t word) {
     return digest_term(digest + 1, 0x9e3779b97f4a7c15U) + digest_term(word, 0xd6e8feb86659fd93U);
 }
 
+/* The sign of a NaN depends on the processor and the compiler, so all count as one. */
+static inline uint64_t digest_bits(uint64_t bits) {
+    return bits << 1 > bits_of(INFINITY) << 1 ? UINT64_MAX : bits;
+}
+
 uint64_t digest_other_object(weft_world *w, const weft_object *object);
 
 static inline uint64_t digest_object(weft_world *w, const weft_object *object) {
@@ -80,8 +85,8 @@ uint64_t digest_kept_pointer(weft_world *w, kept_pointer kept);
 DIGEST_BY(digest_world, const weft_world *, 0)
 DIGEST_BY(digest_signed, long long, (uint64_t)x)
 DIGEST_BY(digest_unsigned, unsigned long long, x)
-DIGEST_BY(digest_number, cpFloat, bits_of(x))
-DIGEST_BY(digest_vector, cpVect, digest_next(bits_of(x.x), bits_of(x.y)))
+DIGEST_BY(digest_number, cpFloat, digest_bits(bits_of(x)))
+DIGEST_BY(digest_vector, cpVect, digest_next(digest_number(w, x.x), digest_number(w, x.y)))
 DIGEST_BY(digest_ray, weft_ray, digest_ray_at(w, &x))
 DIGEST_BY(digest_array, const weft_array *, blob_size(x))
 DIGEST_BY(digest_presence, const void *, x != NULL)

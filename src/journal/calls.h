@@ -56,6 +56,17 @@ static inline bool call_waits(unsigned kind) {
     return kind >= FIRST_WAITING_CALL;
 }
 
+static inline bool call_never_fails(unsigned kind) {
+    return kind == CALL_weft_find || kind == CALL_weft_now || kind == CALL_weft_gravity ||
+           kind == CALL_weft_get_stats || kind == CALL_weft_get_profile || kind == CALL_weft_has_body ||
+           kind == CALL_weft_random || kind == CALL_weft_yield;
+}
+
+/* Whether an object may die during it. A joint dies with its body. */
+static inline bool call_may_kill(unsigned kind) {
+    return call_waits(kind) || kind == CALL_weft_destroy || kind == CALL_weft_set_body;
+}
+
 /* Of any number. NULL if that is no call's. */
 const char *call_name(unsigned kind);
 

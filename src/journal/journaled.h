@@ -71,12 +71,17 @@ static inline void journal_leave(weft_world *w, call_kind kind) {
 
 /* `digested` is another list in brackets, for arguments that take two parameters. */
 #define JOURNAL_AS(kind, name, arguments, digested, more) \
-    JOURNAL_ANY(kind, CALL_##name, answer = name arguments, digested, more, answer)
+    JOURNAL_SURE(kind, false, name, arguments, digested, more)
+
+/* For a call whose failure a script may rightly ignore, and would not survive. `sure` is true if with these
+ * arguments only a dead object can make it fail. A replay evaluates it, to refuse a forged failure. */
+#define JOURNAL_SURE(kind, sure, name, arguments, digested, more) \
+    JOURNAL_ANY(kind, sure, CALL_##name, answer = name arguments, digested, more, answer)
 
 #define JOURNAL_VOID(name, ...) \
-    JOURNAL_ANY(status, CALL_##name, name(__VA_ARGS__), (__VA_ARGS__), (void)answer, )
+    JOURNAL_ANY(status, false, CALL_##name, name(__VA_ARGS__), (__VA_ARGS__), (void)answer, )
 
-#define JOURNAL_ANY(kind, call, make, digested, more, result)            \
+#define JOURNAL_ANY(kind, sure, call, make, digested, more, result)      \
     do {                                                                 \
         if (world_journals(w)) {                                         \
             weft_world *journaled = (weft_world *)w;                     \
@@ -87,6 +92,8 @@ static inline void journal_leave(weft_world *w, call_kind kind) {
                 make;                                                    \
             weft_status failure = journal_outcome(journaled);            \
             if (failure) {                                               \
+                if (journaled->scheduler.replay)                         \
+                    replay_judge_failure(&journaled->scheduler, sure);   \
                 answer = kind##_failure(failure);                        \
             } else {                                                     \
                 journal_##kind(journaled, &answer);                      \

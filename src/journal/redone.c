@@ -14,36 +14,43 @@ void *journal_struct(weft_world *w, weft_object *object, const void *data) {
     return (void *)data;
 }
 
-static void expect_array(scheduler *s, weft_array **member, size_t size) {
-    if (array_size_check(replay_array_member(s, member), size))
-        replay_refuse_with_error(s);
+bool array_change_is_sound(const weft_world *w, const weft_object *owner, weft_array **member, size_t size) {
+    const weft_member *declared = replay_array_member(&w->scheduler, owner, member);
+    return declared && !array_size_check(declared, size);
 }
 
-void *journal_array_write(weft_world *w, weft_array **member, size_t size, const void *bytes) {
+static void expect_array(weft_world *w, const weft_object *owner, weft_array **member, size_t size) {
+    expect_answer(w, array_change_is_sound(w, owner, member, size),
+                  "member is no declared array that can have that size");
+}
+
+void *journal_array_write(weft_world *w, const weft_object *owner, weft_array **member, size_t size,
+                          const void *bytes) {
     scheduler *s = &w->scheduler;
     if (!s->replay)
         return (void *)bytes;
-    expect_array(s, member, size);
+    expect_array(w, owner, member, size);
     if (!array_resize(s->heap, member, size))
         replay_out_of_memory(s);
     return blob_bytes(*member);
 }
 
-void journal_array_copy(weft_world *w, weft_array **member, const weft_array *from) {
+void journal_array_copy(weft_world *w, const weft_object *owner, weft_array **member,
+                        const weft_array *from) {
     scheduler *s = &w->scheduler;
     if (!s->replay)
         return;
-    expect_array(s, member, blob_size(from));
+    expect_array(w, owner, member, blob_size(from));
     replay_expect(s, blob_belongs(s->heap, from), "from belongs to another world");
     array_share(s->heap, member, from);
 }
 
-void journal_string_set(weft_world *w, weft_array **member, const char *text) {
+void journal_string_set(weft_world *w, const weft_object *owner, weft_array **member, const char *text) {
     scheduler *s = &w->scheduler;
     if (!s->replay)
         return;
     replay_expect(s, text, "text is NULL");
-    expect_array(s, member, strlen(text));
+    expect_array(w, owner, member, strlen(text));
     if (!array_set_text(s->heap, member, text))
         replay_out_of_memory(s);
 }
@@ -51,8 +58,8 @@ void journal_string_set(weft_world *w, weft_array **member, const char *text) {
 void journal_job(weft_world *w, void (*job)(void *data), void *data, size_t size) {
     scheduler *s = &w->scheduler;
     if (!s->replay) {
-        record_bytes(s, RECORD_BYTES, 0, NULL,
-                     0); /* A journal that ends with a call is still waiting in it. */
+        /* A journal that ends with a call is still waiting in it. */
+        record_bytes(s, RECORD_BYTES, 0, NULL, 0);
         return;
     }
     replay_take(s, RECORD_BYTES);

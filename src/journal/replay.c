@@ -120,6 +120,28 @@ static void expect_lasting_pointers(scheduler *s, call_kind kind) {
             replay_stray(s, "it waits in %s with a pointer that does not outlast a wait", call_name(kind));
 }
 
+static bool may_name_the_dead(const replay *r, const journal_cell *call) {
+    for (size_t i = 0; i < call->head.size; i++)
+        if (replay_may_be_dead(r, call[1 + i].reference))
+            return true;
+    return false;
+}
+
+/* A script that runs out of memory never sees the failure. */
+void replay_judge_failure(scheduler *s, bool sure) {
+    replay *r = s->replay;
+    const journal_cell *failure = r->cells.items + record_after(r, r->call);
+    uint32_t status = failure->head.value;
+    if (status == WEFT_ERR_DEAD)
+        replay_expect(s, may_name_the_dead(r, r->cells.items + r->call), "no object that it names is dead");
+    else
+        replay_expect(
+            s, !sure && (status == WEFT_ERR_ARGUMENT || status == WEFT_ERR_STATE || status == WEFT_ERR_LIMIT),
+            "it cannot fail in that way");
+    r->failure = error_set((weft_status)status, "%.*s", (int)(failure->head.size * sizeof(journal_cell)),
+                           (const char *)(failure + 1));
+}
+
 bool replay_enter(scheduler *s, call_kind kind, uint32_t digest) {
     replay *r = s->replay;
     r->call = find_call(s, kind, digest);
@@ -134,15 +156,11 @@ bool replay_enter(scheduler *s, call_kind kind, uint32_t digest) {
         return false;
     }
     r->kept_pointer_count = 0;
-    const journal_cell *failure = replay_take_if(r, RECORD_FAILURE);
+    if (call_may_kill(kind))
+        key_map_clear(&r->living);
     r->failure = WEFT_OK;
-    if (failure) {
-        uint32_t status = failure->head.value;
-        replay_expect(s, status >= WEFT_ERR_ARGUMENT && status <= WEFT_ERR_DESYNC,
-                      "the status is none of Weft's");
-        r->failure = error_set((weft_status)status, "%.*s", (int)(failure->head.size * sizeof(journal_cell)),
-                               (const char *)(failure + 1));
-    }
+    if (replay_take_if(r, RECORD_FAILURE))
+        replay_judge_failure(s, call_never_fails(kind));
     return true;
 }
 

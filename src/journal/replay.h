@@ -13,6 +13,7 @@ typedef struct replay_piece {
     unsigned char *bytes;
     size_t size;
     const weft_type *type; /* If it is an object's struct, which holds a count on its arrays. */
+    const weft_object *owner;
 } replay_piece;
 
 /* A job that the script has handed to the host, whose stack is as deep as a worker's. */
@@ -39,6 +40,7 @@ typedef struct replay {
     LIST(replay_piece) pieces;
     key_map touched; /* By reference, the copy that this turn has of that object's struct. */
     key_map types;   /* By reference, the address of its type plus 1, once an answer has shown it. */
+    key_map living;  /* The references that answers have shown alive, since the last call that may kill. */
     key_map given;   /* With in_place: the references that the script has been given. */
     replay_job job;
     weft_status status; /* Of the replay, once the fiber has ended. */
@@ -76,6 +78,9 @@ bool replay_enter(scheduler *s, call_kind kind, uint32_t digest);
 void replay_leave(scheduler *s);
 
 void replay_start(scheduler *s);
+/* For a call that its journal has failing. With `sure`, only a dead object can make it fail. Sets the last
+ * error to the recorded one. */
+void replay_judge_failure(scheduler *s, bool sure);
 
 /* The call's next record if it is of this kind, or else NULL. */
 const journal_cell *replay_take_if(replay *r, record_kind kind);
@@ -91,14 +96,18 @@ void replay_note_pointer(replay *r, const void *address);
 void *replay_allocate(scheduler *s, size_t count, size_t size);
 /* Notes that the script now knows a reference. */
 void replay_give(scheduler *s, const weft_object *reference);
-/* Strays if the state, or an earlier answer, gives that object another type. */
+/* Notes that an answer shows the object to be alive. */
+void replay_note_living(scheduler *s, const weft_object *object);
+/* Whether neither the state nor an earlier answer shows it to be alive at this point. */
+bool replay_may_be_dead(const replay *r, const weft_object *object);
+/* The object is alive. Strays if the state, or an earlier answer, gives it another type. */
 void replay_expect_type(scheduler *s, const weft_object *object, const weft_type *type);
 /* Puts a record's struct in place of the script's own. */
 void replay_set_data(scheduler *s, const journal_cell *record);
 /* This turn's copy of another object's struct. record is NULL unless this is the first touch. */
 void *replay_copy_of(scheduler *s, const weft_object *object, const journal_cell *record);
-/* The declared array that member points to, in the script's data or in a copy. */
-const weft_member *replay_array_member(scheduler *s, weft_array **member);
+/* The declared array that member points to, in the owner's data or a copy of it; or NULL. */
+const weft_member *replay_array_member(const scheduler *s, const weft_object *owner, weft_array **member);
 bool replay_holds(const replay *r, const void *address);
 void replay_free_pieces(replay *r);
 

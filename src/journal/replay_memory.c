@@ -36,9 +36,18 @@ void replay_give(scheduler *s, const weft_object *reference) {
         put(s, &s->replay->given, reference, 1);
 }
 
+void replay_note_living(scheduler *s, const weft_object *object) {
+    put(s, &s->replay->living, object, 1);
+}
+
+bool replay_may_be_dead(const replay *r, const weft_object *object) {
+    return !version_of(&r->state->objects.versions, object) && !key_map_get(&r->living, (uintptr_t)object);
+}
+
 void replay_expect_type(scheduler *s, const weft_object *object, const weft_type *type) {
     replay *r = s->replay;
     replay_expect(s, object && chunks_own(&r->world->chunks, object), "it is about no object");
+    replay_note_living(s, object);
     const version *living = version_of(&r->state->objects.versions, object);
     uint64_t shown = living ? (uintptr_t)living->type + 1 : key_map_get(&r->types, (uintptr_t)object);
     replay_expect(s, !shown || shown == (uintptr_t)type + 1, "the object has another type");
@@ -89,6 +98,7 @@ void *replay_copy_of(scheduler *s, const weft_object *object, const journal_cell
     replay_expect_type(s, object, type);
     replay_piece *piece = add_piece(s, type ? type->size : 0);
     piece->type = type;
+    piece->owner = object;
     unpack(s, record, piece->bytes);
     put(s, &r->touched, object, r->pieces.count);
     return piece->bytes;
@@ -101,13 +111,13 @@ static const replay_piece *piece_at(const replay *r, const void *address) {
     return NULL;
 }
 
-const weft_member *replay_array_member(scheduler *s, weft_array **member) {
-    const weft_member *declared = type_array_at(s->running->type, (uintptr_t)member - (uintptr_t)s->data);
-    const replay_piece *piece = declared ? NULL : piece_at(s->replay, member);
-    if (piece)
-        declared = type_array_at(piece->type, (uintptr_t)member - (uintptr_t)piece->bytes);
-    replay_expect(s, declared, "member is no declared array");
-    return declared;
+const weft_member *replay_array_member(const scheduler *s, const weft_object *owner, weft_array **member) {
+    if (owner == s->running->reference)
+        return type_array_at(s->running->type, (uintptr_t)member - (uintptr_t)s->data);
+    const replay_piece *piece = piece_at(s->replay, member);
+    return piece && piece->owner == owner
+               ? type_array_at(piece->type, (uintptr_t)member - (uintptr_t)piece->bytes)
+               : NULL;
 }
 
 static bool arrays_hold(const weft_type *type, const unsigned char *data, const void *address) {

@@ -11,6 +11,7 @@ void replay_close(replay *r) {
     list_free(h, &r->pieces);
     key_map_free(h, &r->touched);
     key_map_free(h, &r->types);
+    key_map_free(h, &r->living);
     key_map_free(h, &r->given);
 }
 
@@ -127,6 +128,7 @@ weft_status replay_script(replay *r, version *v, bool keep) {
     r->job = (replay_job){0};
     r->status = WEFT_OK;
     key_map_clear(&r->types);
+    key_map_clear(&r->living);
     key_map_clear(&r->given);
     if (keep)
         v->restarted = r->cells.count && r->cells.items[0].head.value;

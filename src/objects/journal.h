@@ -19,7 +19,7 @@
 typedef enum record_kind {
     RECORD_VALUE =
         1, /* A struct, by its schema. Its value has a bit for each field that is not at its default. */
-    RECORD_HOST_SHAPE, /* The id of a shape of the host's, which the last value pointed to. */
+    RECORD_HOST_SHAPE, /* The id of a shape of the host's, which the last value pointed to. Not hashed. */
     RECORD_BYTES,      /* Its value is how many. */
     RECORD_NOTE,       /* The same, but not hashed, since they may differ between peers. */
     RECORD_FAILURE,    /* Its value is the status. It holds the error's text, which is not hashed. */

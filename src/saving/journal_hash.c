@@ -27,8 +27,11 @@ static uint64_t with_member(uint64_t hash, const weft_member *member, const unsi
     return hash;
 }
 
+/* A rollback meets a shape that the host has removed since, but cannot point to it. That is no desync. */
 static uint64_t with_record(uint64_t hash, const journal_cell *record) {
     record_head head = record->head;
+    if (head.kind == RECORD_HOST_SHAPE)
+        return hash;
     hash = with_word(hash, (uint64_t)(head.kind == RECORD_NOTE ? 0 : head.value) << 8 | head.kind);
     if (head.kind == RECORD_TYPE)
         return with_type(hash, record[1].type);

@@ -32,7 +32,8 @@ static void call_lists(caller *c) {
     if (one_in(c, 2)) {
         const weft_effect *effects = weft_effects(c->world, one_in(c, 10) ? NULL : &count);
         for (size_t i = 0; i < count && i < MOST_LISTED; i++)
-            absorb(c, effects[i].source_id + 99 * (uint64_t)(effects[i].message.code + effects[i].sequence));
+            absorb(c, effects[i].source_id + 99 * (uint64_t)effects[i].message.code +
+                          7 * (uint64_t)effects[i].sequence);
     } else {
         const weft_event *contacts = weft_contacts(c->world, one_in(c, 10) ? NULL : &count);
         for (size_t i = 0; i < count && i < MOST_LISTED; i++)
@@ -48,7 +49,7 @@ static void call_outside(caller *c) {
     absorb(c, weft_get_profile(c->world).step >= 0);
     absorb(c, weft_sync_shape(c->world, one_in(c, 4) ? NULL : host->wall));
     weft_ray ray = any_ray(c);
-    ray.scope.ignore_body = cpShapeGetBody(host->wall);
+    ray.scope.ignore_body = host->wall ? cpShapeGetBody(host->wall) : NULL;
     absorb_hit(c, weft_raycast(c->world, ray));
 }
 
@@ -76,13 +77,14 @@ static void call_siblings(caller *c) {
 /* The sign of this NaN depends on the processor, and on whether the compiler works it out. */
 static void call_with_nan(caller *c) {
     cpFloat zero = 0;
-    absorb(c, weft_set_velocity(c->world, any_object(c), cpv(zero / zero, 1)));
+    absorb(c, weft_set_gravity(c->world, cpv(one_in(c, 8) ? 0 : zero / zero, -10)));
 }
 
 static void act(caller *c) {
-    static void (*const calls[])(caller *) = {
-        call_field,    call_field,    call_field_makers, call_lists,        call_outside,     call_siblings,
-        call_siblings, call_with_nan, call_make_joint,   call_change_joint, call_change_joint};
+    static void (*const calls[])(caller *) = {call_field,      call_field,        call_field_makers,
+                                              call_lists,      call_outside,      call_siblings,
+                                              call_siblings,   call_with_nan,     call_make_joint,
+                                              call_make_joint, call_change_joint, call_change_joint};
     (one_in(c, 3) ? calls[any_below(c, sizeof calls / sizeof *calls)] : call_anything)(c);
 }
 

@@ -1,0 +1,146 @@
+/* Peers whose worlds are equal have equal hashes, whatever else differs between them. */
+#include "journal/calls.h"
+#include "suite.h"
+#include "support/match.h"
+#include "support/peers.h"
+#include "support/spaces.h"
+#include "support/validate.h"
+#include "world/world.h"
+
+#include <stdlib.h>
+
+enum { SEEDS = 4 };
+
+static cpFloat not_a_number;
+
+RESUMABLE(miscalculator) {
+    cpVect bad = {not_a_number, 1};
+    weft_set_body(w, self, &(weft_body_def){.shape = weft_circle(1)});
+    weft_set_velocity(w, self, bad);
+    weft_set_velocities(w, &self, &bad, 1);
+    weft_set_spin(w, self, bad.x);
+    weft_send(w, self, (weft_message){.value = bad.x});
+    weft_raycast(w, (weft_ray){bad});
+    weft_shapecast(w, weft_polygon((cpVect[]){{0, 0}, {1, 0}, bad}, 3, 0), 0, (weft_ray){0});
+    weft_go_to(w, cpvzero, bad.x);
+    weft_sleep(w, 9);
+}
+
+/* x86 makes a NaN with its sign set, and ARM and constant folding without. */
+START_TEST(the_sign_of_a_refused_nan_changes_nothing) {
+    weft_world *worlds[2];
+    for (int i = 0; i < 2; i++) {
+        not_a_number = copysign(NAN, i - 0.5);
+        worlds[i] = fixture_open((weft_world_def){0});
+        spawn_actor(worlds[i], &miscalculator, (actor){0});
+        weft_step(worlds[i]);
+        assert_that(fixture_forgive(worlds[i]));
+    }
+    assert_in_step(worlds[0], worlds[1]);
+    fixture_close(join(worlds[0], (weft_world_def){0}, TYPES(&miscalculator)));
+    fixture_close(worlds[0]);
+    fixture_close(worlds[1]);
+}
+END_TEST
+
+RESUMABLE(range_finder) {
+    for (;; weft_yield(w))
+        me->place.x += weft_raycast(w, (weft_ray){.to = {10, 0}}).distance;
+}
+
+START_TEST(a_rollback_past_the_removal_of_a_hosts_shape_keeps_the_hash) {
+    cpSpace *space = cpSpaceNew();
+    cpShape *wall = space_add_wall(space, cpBBNew(5, -1, 6, 1));
+    weft_world *w = fixture_open((weft_world_def){space, .history = 4});
+    spawn_actor(w, &range_finder, (actor){0});
+    fixture_step(w, 4);
+    cpSpaceRemoveShape(space, wall);
+    fixture_step(w, 1);
+    uint64_t hash = weft_hash(w);
+    weft_enter(w, weft_past(w, 3));
+    fixture_step(w, 3);
+    assert_that(weft_hash(w) == hash);
+    fixture_close(w);
+    cpSpaceFree(space);
+    cpShapeFree(wall);
+}
+END_TEST
+
+typedef struct call_counts {
+    size_t answered[LAST_RECORD_KIND + 1], failed[LAST_RECORD_KIND + 1];
+} call_counts;
+
+/* A restore replays every call of every journal, or fails. */
+static void count_calls(weft_world *w, call_counts *counts) {
+    const table *versions = &world_state(w)->objects.versions;
+    TABLE_EACH (versions, id) {
+        const version *v = version_find(versions, id);
+        if (!version_has_journal(v))
+            continue;
+        journal_walk walk = journal_walk_of(version_journal(v));
+        for (const journal_cell *record, *last = NULL; (record = journal_next(&walk)); last = record)
+            if (last && record_is_call(last))
+                (record->head.kind == RECORD_FAILURE ? counts->failed : counts->answered)[last->head.kind]++;
+    }
+}
+
+static void assert_sound(const match *m) {
+    const char *fault = m->fault[0] ? m->fault : world_validate(m->world);
+    if (fault)
+        ck_abort_msg("seed %d, tick %d: %s", (int)m->seed, (int)weft_now(m->world), fault);
+}
+
+/* Each joiner takes the place of the last, so a snapshot is also made of what was restored. */
+static void relay(uint64_t seed, int ticks, call_counts *counts) {
+    match first, peers[2], *last = &first;
+    weft_world_def def = {.workers = WEFT_NO_WORKERS};
+    match_open(&first, seed, 0, def);
+    def.check_writes = def.check_replay = seed % 4 == 0;
+    for (int tick = 1; tick <= ticks; tick++) {
+        match_step(&first);
+        if (last != &first)
+            match_step(last);
+        assert_in_step(first.world, last->world);
+        size_t size;
+        unsigned char *bytes = tick % 7 ? NULL : match_snapshot(last, &size);
+        if (!bytes)
+            continue;
+        assert_sound(last);
+        match *next = last == peers ? peers + 1 : peers;
+        match_open(next, seed, tick, def);
+        if (match_restore(next, bytes, size))
+            ck_abort_msg("seed %d, tick %d: %s", (int)seed, tick, weft_last_error());
+        free(bytes);
+        count_calls(next->world, counts);
+        if (last != &first)
+            match_close(last);
+        last = next;
+    }
+    assert_sound(&first);
+    assert_that(last != &first);
+    match_close(&first);
+    match_close(last);
+}
+
+START_TEST(random_scripts_keep_in_step_and_every_call_is_replayed) {
+    static call_counts counts;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++)
+        relay(seed, 250, &counts);
+    size_t refused = 0;
+    for (unsigned kind = FIRST_READING_CALL; kind <= LAST_RECORD_KIND; kind++) {
+        if (!call_name(kind) || kind == CALL_DEFERRAL)
+            continue;
+        refused += counts.failed[kind] > 0;
+        /* A match cannot have a script make a field. */
+        if (!(kind == CALL_weft_field_create ? counts.failed : counts.answered)[kind])
+            ck_abort_msg("no restore replayed %s", call_name(kind));
+    }
+    ck_assert_uint_ge(refused, 50);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    return SUITE_OF("peers agree", the_sign_of_a_refused_nan_changes_nothing,
+                    a_rollback_past_the_removal_of_a_hosts_shape_keeps_the_hash,
+                    random_scripts_keep_in_step_and_every_call_is_replayed);
+}
