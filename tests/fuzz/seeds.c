@@ -53,12 +53,26 @@ static void write_saves(void) {
     write_save(read_save(WEFT_SOURCE_DIR "/tests/data/version-1.weft"), 1);
 }
 
-int main(int argc, char **argv) {
-    bool maps = argc == 3 && strcmp(argv[1], "map") == 0, saves = argc == 3 && strcmp(argv[1], "save") == 0;
-    if ((!maps && !saves) || chdir(argv[2]) != 0) {
-        (void)fputs("Usage: weft_seeds map|save FOLDER\n", stderr);
-        return EXIT_FAILURE;
+static void write_snapshots(void) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        save s = small_snapshot(seed);
+        if (s.bytes)
+            write_seed(s.bytes + FRAMING_HEAD, s.size - FRAMING_HEAD - FRAMING_TAIL);
+        free(s.bytes);
     }
-    (maps ? write_maps : write_saves)();
-    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*write)(void);
+    } fuzzers[] = {{"map", write_maps}, {"save", write_saves}, {"snapshot", write_snapshots}};
+    for (size_t i = 0; argc == 3 && i < sizeof fuzzers / sizeof *fuzzers; i++) {
+        if (strcmp(argv[1], fuzzers[i].name) == 0 && chdir(argv[2]) == 0) {
+            fuzzers[i].write();
+            return EXIT_SUCCESS;
+        }
+    }
+    (void)fputs("Usage: weft_seeds map|save|snapshot FOLDER\n", stderr);
+    return EXIT_FAILURE;
 }

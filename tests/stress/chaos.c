@@ -37,6 +37,7 @@ static size_t compare_tunings(trial *t, dice *d) {
     chaos_def def = {
         .seed = t->seed, .moves = CHAOS_MOVES, .workers = WEFT_NO_WORKERS, .tuning.simd = simd_best()};
     def.resumable = t->seed % 3 == 0;
+    def.journaled = t->seed % 3 == 1;
     chaos_result plain = chaos_run(def);
     if (!trial_expect(t, !plain.fault[0], "%s", plain.fault))
         return 0;

@@ -14,6 +14,7 @@ static void sweep(trial *t, tally *done) {
     chaos_def def = {.seed = t->seed, .moves = MOVES, .workers = t->seed % 4 ? WEFT_NO_WORKERS : 1};
     def.tuning = (world_tuning){.simd = simd_best(), .fault_injection = true};
     def.keep_failing = t->seed % 3 == 0;
+    def.journaled = t->seed % 5 < 2;
     chaos_result whole = chaos_run(def);
     if (!trial_expect(t, !whole.fault[0], "%s", whole.fault))
         return;

@@ -14,7 +14,7 @@ extern const weft_type *const gremlin_types[GREMLIN_TYPE_COUNT];
 typedef struct surroundings {
     weft_field *field;
     bool has_all_fields; /* No more can be made. */
-    cpShape *wall;       /* The space never loses it. */
+    cpShape *wall;       /* One that the space never loses, or NULL. */
     uint64_t outside;    /* The host may change it at any time. */
 } surroundings;
 

@@ -23,6 +23,7 @@ typedef struct saved_state {
 } saved_state;
 
 typedef struct chaos {
+    surroundings surroundings;
     chaos_def def;
     chaos_result result;
     caller caller;
@@ -112,7 +113,7 @@ static void use_field(chaos *c) {
         return;
     if (!c->field) {
         c->field = weft_field_create(w);
-    } else if (what == 0) {
+    } else if (what == 0 && !c->def.journaled) {
         weft_field_destroy(w, c->field);
         c->field = NULL;
     } else if (what == 1) {
@@ -223,6 +224,36 @@ static void load_from(chaos *c, const saved_state *from) {
         fail(c, "", weft_last_error());
 }
 
+static bool names_a_limit_of_snapshots(const char *error) {
+    return strstr(error, "met the host's shape") || strstr(error, "journal has passed the limit");
+}
+
+static void take_snapshot(chaos *c, weft_layer *layer) {
+    size_t size = weft_snapshot(world(c), layer, NULL, 0);
+    unsigned char *bytes = size ? malloc(size) : NULL;
+    if (!bytes || weft_snapshot(world(c), layer, bytes, size) != size) {
+        expect(c->starved || names_a_limit_of_snapshots(weft_last_error()));
+        free(bytes);
+        return;
+    }
+    weft_layer *left = weft_enter(world(c), layer);
+    free(c->saved.bytes);
+    c->saved = (saved_state){bytes, size, hash(c)};
+    weft_enter(world(c), left);
+}
+
+static void snapshot_or_restore(chaos *c) {
+    if (!c->saved.bytes || below(c, 2)) {
+        take_snapshot(c, c->layers[below(c, c->layer_count)]);
+    } else if (!weft_restore(world(c), c->saved.bytes, c->saved.size, resumable_gremlin_types,
+                             GREMLIN_TYPE_COUNT)) {
+        expect(hash_of_base(c) == c->saved.hash);
+        c->result.restores++;
+    } else if (!c->starved && !names_a_limit_of_snapshots(weft_last_error())) {
+        fail(c, "", weft_last_error());
+    }
+}
+
 static void save_or_load(chaos *c) {
     int what = c->saved.bytes ? below(c, 4) : 0;
     if (what < 2) {
@@ -327,7 +358,8 @@ static move *pick_move(chaos *c) {
     if (c->move < OPENING_MOVES)
         return populate;
     int what = below(c, 4);
-    return what == 0 ? step : what == 1 ? rare[below(c, sizeof rare / sizeof *rare)] : call;
+    move *chosen = what == 0 ? step : what == 1 ? rare[below(c, sizeof rare / sizeof *rare)] : call;
+    return c->def.journaled && (chosen == save_or_load || chosen == draw) ? snapshot_or_restore : chosen;
 }
 
 static void make_move(chaos *c) {
@@ -381,7 +413,7 @@ static weft_world *create_world(chaos *c) {
 chaos_result chaos_run(chaos_def def) {
     chaos *c = &(chaos){
         .def = def,
-        .caller = {.dice = {def.seed}, .spawns_scripts = !def.resumable},
+        .caller = {.dice = {def.seed}, .spawns_scripts = !def.resumable, .resumable = def.journaled},
         .memory = {.fail_at = def.fail_at, .keep_failing = def.keep_failing},
         .yard = yard_make(),
         .yard_dice = {~def.seed},
@@ -391,6 +423,7 @@ chaos_result chaos_run(chaos_def def) {
     weft_world *w = c->caller.world = create_world(c);
     if (w) {
         c->layers[0] = weft_base(w);
+        c->field = c->surroundings.field = def.journaled ? weft_field_create(w) : NULL;
         c->last_hash = hash(c);
         for (int since_failure = 0;
              c->move < def.moves && since_failure < MOVES_AFTER_A_FAILURE && !c->result.fault[0]; c->move++) {

@@ -9,7 +9,7 @@ enum { CHAOS_MOST_MOVES = 2000 };
 
 typedef struct chaos_result {
     uint64_t digests[CHAOS_MOST_MOVES]; /* Of all answers and hashes up to each move. */
-    size_t allocations, refusals;
+    size_t allocations, refusals, restores;
     char fault[640]; /* Empty if all held. */
 } chaos_result;
 
@@ -19,6 +19,8 @@ typedef struct chaos_def {
     /* Uses only what a save holds: no scripts, history or fields. A restless run then also saves and loads.
      */
     bool resumable;
+    /* Its scripts are resumable, and it makes and restores snapshots in place of saves. */
+    bool journaled;
     /* The rest must change no answer. */
     int workers, batch_size;
     world_tuning tuning;

@@ -87,14 +87,17 @@ static const char *play_fault(weft_world *w, void (*visit)(weft_world *, weft_ob
     return fault;
 }
 
+const char *played_fault(weft_world *w) {
+    const char *fault = play_fault(w, look_around);
+    return fault ? fault : play_fault(w, disturb);
+}
+
 static const char *loaded_fault(weft_world *w) {
     const char *fault = world_validate(w);
     if (!fault)
         fault = second_save_fault(w);
     if (!fault)
-        fault = play_fault(w, look_around);
-    if (!fault)
-        fault = play_fault(w, disturb);
+        fault = played_fault(w);
     return fault ? fault : second_save_fault(w);
 }
 

@@ -16,4 +16,15 @@ typedef struct trial {
  * validates the world. */
 trial try_save(save s);
 
+/* Queries round some objects, disturbs them, and steps. NULL if the world stays sound. */
+const char *played_fault(weft_world *w);
+
+/* forged_snapshots.c */
+
+/* A snapshot of a few resumable gremlins, with a past. Its bytes are NULL if a script would not continue. */
+save small_snapshot(uint64_t seed);
+/* As try_save, for a restore into a world like that snapshot's. It also queries, and rolls back to, the past.
+ */
+trial try_snapshot(save s);
+
 #endif
