@@ -9,7 +9,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxhash.h (Debi
 add_library(weft_interface INTERFACE)
 set_target_properties(weft_interface PROPERTIES EXPORT_NAME headers)
 target_include_directories(weft_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(weft_interface INTERFACE Chipmunk::Chipmunk Threads::Threads m)
+target_link_libraries(weft_interface INTERFACE Chipmunk::Chipmunk Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 
 file(GLOB_RECURSE weft_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c ${PROJECT_SOURCE_DIR}/workers/*.c)
 # NAME_windows.c or NAME_wasm.c is for that system alone, and there takes the place of any NAME.c.
@@ -49,9 +49,14 @@ endif()
 
 # An archive ignores visibility, so its objects are first joined into one whose hidden names are made local.
 set(joined_object ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
+set(localize --localize-hidden)
+if(WIN32)
+    # Its objects have no visibility at all.
+    set(localize --wildcard --keep-global-symbol=weft_*)
+endif()
 add_custom_command(OUTPUT ${joined_object}
     COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:weft_objects>
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined_object}
+    COMMAND ${CMAKE_OBJCOPY} ${localize} ${joined_object}
     DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(weft_static STATIC ${joined_object})
@@ -65,6 +70,10 @@ foreach(kind static shared)
     target_link_libraries(weft_${kind} PUBLIC weft_interface)
     add_library(weft::${kind} ALIAS weft_${kind})
 endforeach()
+
+if(WIN32)
+    include(${CMAKE_CURRENT_LIST_DIR}/mingw.cmake)
+endif()
 
 if(BUILD_SHARED_LIBS)
     add_library(weft::weft ALIAS weft_shared)

@@ -20,7 +20,11 @@
 #define WEFT_VERSION "0.1.0"
 
 /** @cond */
+#if defined(_WIN32) || !defined(__GNUC__)
+#define WEFT_API /* weft.def lists what the DLL exports, so one header serves it and the static library. */
+#else
 #define WEFT_API __attribute__((visibility("default")))
+#endif
 #ifdef __cplusplus
 #define WEFT_BEGIN_DECLARATIONS extern "C" {
 #define WEFT_END_DECLARATIONS }

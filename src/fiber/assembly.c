@@ -6,10 +6,12 @@ _Static_assert(offsetof(fiber_stack, host_pc) == 0 && offsetof(fiber_stack, host
                "the assembly has these offsets");
 _Static_assert(sizeof(assembly_frame) % 16 == 0, "a frame keeps the stack aligned");
 
+#ifndef ASSEMBLY_FUNCTION
 #define ASSEMBLY_FUNCTION(name, body)                                                                 \
     __asm__(".pushsection .text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name          \
             ", %function\n" name ":\n.cfi_startproc\n" body ".cfi_endproc\n.size " name ", . - " name \
             "\n.popsection")
+#endif
 
 ASSEMBLY_FUNCTION("assembly_resume", ASSEMBLY_RESUME);
 ASSEMBLY_FUNCTION("assembly_leave", ASSEMBLY_LEAVE);

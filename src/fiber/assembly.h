@@ -16,6 +16,9 @@
 #elif defined(__ELF__) && defined(__aarch64__)
 #define FIBER_HAS_ASSEMBLY 1
 #include "fiber/aarch64.h"
+#elif defined(_WIN32) && defined(__x86_64__)
+#define FIBER_HAS_ASSEMBLY 1
+#include "fiber/win64.h"
 #else
 #define FIBER_HAS_ASSEMBLY 0
 #endif

@@ -3,6 +3,7 @@
 #define WEFT_FIBER_X86_64_H
 
 #include "fiber/stack.h"
+#include "fiber/x86_64_registers.h"
 #include "platform/float_mode.h"
 
 typedef struct assembly_frame {
@@ -14,22 +15,6 @@ typedef struct assembly_frame {
     uintptr_t pc;
 } assembly_frame;
 
-#ifdef __AVX512F__
-#define AVX512_REGISTERS                                                                                 \
-    , "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22", "xmm23", "xmm24", "xmm25", "xmm26", \
-        "xmm27", "xmm28", "xmm29", "xmm30", "xmm31", "k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7"
-#else
-#define AVX512_REGISTERS
-#endif
-
-#ifdef __APX_F__
-#define APX_REGISTERS                                                                                   \
-    , "r16", "r17", "r18", "r19", "r20", "r21", "r22", "r23", "r24", "r25", "r26", "r27", "r28", "r29", \
-        "r30", "r31"
-#else
-#define APX_REGISTERS
-#endif
-
 /* Pushes nothing on the host's stack, so its red zone is safe. rdi is s again on the way back. */
 __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s) {
     __asm__ volatile("lea 1f(%%rip), %%rax\n\t"
@@ -37,10 +22,7 @@ __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s)
                      "1:"
                      :
                      : "D"(s)
-                     : "memory", "cc", "rax", "rbx", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11", "r12",
-                       "r13", "r14", "r15", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
-                       "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "st", "st(1)",
-                       "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)" AVX512_REGISTERS APX_REGISTERS);
+                     : "rcx", X86_64_CLOBBERS);
 }
 
 /* The caller is the host, which goes on at rax. */

@@ -17,11 +17,19 @@ typedef uint64_t float_mode;
 #define FLOAT_MODE_DEFAULT ((float_mode)0x037F << 32 | 0x1F80)
 enum { X86_EXCEPTION_FLAGS = 0x3F };
 
+/* Windows starts a thread with 53 bits of x87 precision, mingw-w64 gives the first one 64, and neither lets a
+ * program change that. So there the precision is no part of a mode: it reads as 64 bits, and is never set. */
+#ifdef _WIN32
+enum { X87_FIXED_BITS = 0x0300 };
+#else
+enum { X87_FIXED_BITS = 0 };
+#endif
+
 static inline float_mode float_mode_get(void) {
     uint32_t sse;
     uint16_t x87;
     __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87));
-    return (float_mode)x87 << 32 | (sse & ~(uint32_t)X86_EXCEPTION_FLAGS);
+    return (float_mode)(x87 | X87_FIXED_BITS) << 32 | (sse & ~(uint32_t)X86_EXCEPTION_FLAGS);
 }
 
 /* Keeps the exception flags, unless the new mode unmasks one that the x87 has raised: that would trap. */
@@ -32,7 +40,8 @@ static inline void float_mode_set(float_mode mode) {
     if (x87 & ~(mode >> 32) & X86_EXCEPTION_FLAGS)
         __asm__ volatile("fnclex");
     sse = (sse & X86_EXCEPTION_FLAGS) | (uint32_t)mode;
-    x87 = (uint16_t)(mode >> 32);
+    __asm__ volatile("fnstcw %0" : "=m"(x87));
+    x87 = (uint16_t)((x87 & X87_FIXED_BITS) | (mode >> 32 & ~(float_mode)X87_FIXED_BITS));
     __asm__ volatile("ldmxcsr %0\n\tfldcw %1" : : "m"(sse), "m"(x87) : "memory");
 }
 #else

@@ -5,19 +5,25 @@
 
 #include <stddef.h>
 
-#define SANITIZER_CALL(name) __asm__(name) __attribute__((weak))
+#ifdef _WIN32
+/* A weak reference cannot reach into a DLL, which is where a sanitizer would be. */
+#define SANITIZER_CALL(result, name, parameters, symbol) static result(*const name) parameters = NULL
+#else
+#define SANITIZER_CALL(result, name, parameters, symbol) \
+    result name parameters __asm__(symbol) __attribute__((weak))
+#endif
 
-void asan_shadow_mapping(size_t *scale, size_t *offset) SANITIZER_CALL("__asan_get_shadow_mapping");
-void asan_start_switch(void **fake_stack, const void *bottom, size_t size)
-    SANITIZER_CALL("__sanitizer_start_switch_fiber");
-void asan_finish_switch(void *fake_stack, const void **old_bottom, size_t *old_size)
-    SANITIZER_CALL("__sanitizer_finish_switch_fiber");
+SANITIZER_CALL(void, asan_shadow_mapping, (size_t * scale, size_t *offset), "__asan_get_shadow_mapping");
+SANITIZER_CALL(void, asan_start_switch, (void **fake_stack, const void *bottom, size_t size),
+               "__sanitizer_start_switch_fiber");
+SANITIZER_CALL(void, asan_finish_switch, (void *fake_stack, const void **old_bottom, size_t *old_size),
+               "__sanitizer_finish_switch_fiber");
 
-size_t tsan_call_depth(void) SANITIZER_CALL("__tsan_testonly_shadow_stack_current_size");
-void tsan_enter_call(void *caller) SANITIZER_CALL("__tsan_func_entry");
-void tsan_leave_call(void) SANITIZER_CALL("__tsan_func_exit");
-void tsan_acquire(const void *address) SANITIZER_CALL("__tsan_acquire");
-void tsan_release(const void *address) SANITIZER_CALL("__tsan_release");
+SANITIZER_CALL(size_t, tsan_call_depth, (void), "__tsan_testonly_shadow_stack_current_size");
+SANITIZER_CALL(void, tsan_enter_call, (void *caller), "__tsan_func_entry");
+SANITIZER_CALL(void, tsan_leave_call, (void), "__tsan_func_exit");
+SANITIZER_CALL(void, tsan_acquire, (const void *address), "__tsan_acquire");
+SANITIZER_CALL(void, tsan_release, (const void *address), "__tsan_release");
 
 /* These two act only in a library that was itself built with AddressSanitizer. */
 #if defined(__SANITIZE_ADDRESS__)

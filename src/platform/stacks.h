@@ -17,6 +17,9 @@ void os_stack_unmap(unsigned char *bottom, size_t size, size_t guard);
  * follow it, so hold signals first. */
 void os_stack_enter(unsigned char *bottom, size_t size, void (*entry)(void *argument), void *argument);
 
+#ifdef _WIN32
+#include "platform/stacks_windows.h"
+#else
 typedef struct os_jump_target {
     jmp_buf native;
 } os_jump_target;
@@ -37,6 +40,7 @@ enum { OS_JUMP_UNWINDS = false };
 typedef struct os_signal_mask {
     sigset_t native;
 } os_signal_mask;
+#endif
 
 /* Signals to this thread wait from the first call until the second. */
 void os_hold_signals(os_signal_mask *before);

@@ -2,12 +2,22 @@
 #ifndef WEFT_PLATFORM_THREADS_H
 #define WEFT_PLATFORM_THREADS_H
 
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdbool.h>
 
+#ifdef _WIN32
+/* A HANDLE, an SRWLOCK and a CONDITION_VARIABLE are one pointer each. The macros of <windows.h> stay out. */
+typedef void *native_thread;
+typedef void *native_mutex;
+#else
+#include <pthread.h>
+#include <semaphore.h>
+
+typedef pthread_t native_thread;
+typedef pthread_mutex_t native_mutex;
+#endif
+
 typedef struct os_thread {
-    pthread_t id;
+    native_thread id;
     const char *name;
     void (*run)(void *argument);
     void *argument;
@@ -31,7 +41,7 @@ static inline void spin_hint(void) {
 }
 
 typedef struct os_mutex {
-    pthread_mutex_t native;
+    native_mutex native;
 } os_mutex;
 
 void os_mutex_open(os_mutex *mutex);
@@ -44,6 +54,9 @@ typedef struct os_semaphore {
     /* Its sem_init always fails, and libdispatch's semaphores do not survive a fork(). */
     pthread_mutex_t lock;
     pthread_cond_t posted;
+    unsigned count;
+#elif defined(_WIN32)
+    void *lock, *posted;
     unsigned count;
 #else
     sem_t native;

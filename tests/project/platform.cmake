@@ -6,7 +6,7 @@ cmake_minimum_required(VERSION 3.21)
 set(portable_headers
     "^(assert|float|inttypes|limits|math|std(align|arg|atomic|bool|def|int|io|lib)|string|xxhash)\\.h$|^(weft|chipmunk)/")
 # The fibers' switches and the SIMD kernels are written for one processor each.
-set(processor_files "^src/fiber/(assembly|x86_64|aarch64)\\.h$|_(avx2|sse2|neon)\\.[ch]$")
+set(processor_files "^src/fiber/(assembly|x86_64(_registers)?|win64|aarch64)\\.h$|_(avx2|sse2|neon)\\.[ch]$")
 set(processor_headers "^([a-z]mmintrin|arm_neon)\\.h$")
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/*.[ch] ${ROOT}/workers/*.[ch])

@@ -1,0 +1,13 @@
+/* Windows has no fork(), so there is nothing to hear of. */
+#include "platform/forking.h"
+
+bool forking_listen(fork_listener *listener) {
+    (void)listener;
+    return true;
+}
+
+void forking_forget(fork_listener *listener) {
+    (void)listener;
+}
+
+void forking_exempt_thread(void) {}
