@@ -14,12 +14,13 @@ void body_context_close(body_context *c) {
 }
 
 body_store store_empty(weft_tick now) {
-    return (body_store){body_tables_empty(), table_empty(&table_of_words), body_tables_empty(),
-                        broadphase_empty(now)};
+    return (body_store){body_tables_empty(), table_empty(&table_of_words), table_empty(&table_of_words), 0,
+                        body_tables_empty(), broadphase_empty(now)};
 }
 
 body_store store_retain(const body_store *s) {
-    return (body_store){body_tables_retain(&s->current), table_retain(s->turning),
+    return (body_store){body_tables_retain(&s->current),  table_retain(s->turning),
+                        table_retain(s->pushers),         s->yielders,
                         body_tables_retain(&s->in_trees), broadphase_retain(s->broadphase),
                         s->lazy_or_sensor_leaves};
 }
@@ -34,12 +35,28 @@ void store_release(heap *h, body_store *s) {
     store_drop_caches(h, s);
     body_tables_release(h, &s->current);
     table_release(h, &s->turning);
+    table_release(h, &s->pushers);
 }
 
 static void end_carry(heap *h, body_store *s, body_state *state, uint64_t id) {
     if (state->carried)
         table_put(h, &s->current.carries, id, NULL);
     state->carried = false;
+}
+
+static bool pushes(const body *b) {
+    return b && b->kind == WEFT_LAZY && b->settings.on_bump == WEFT_PUSH;
+}
+
+static bool yields(const body *b) {
+    return b && b->kind == WEFT_LAZY && b->settings.on_bump != WEFT_PUSH && b->settings.on_bump != WEFT_PASS;
+}
+
+/* Either body may be NULL. */
+static void note_response(heap *h, body_store *s, uint64_t id, const body *old, const body *fresh) {
+    s->yielders = s->yielders + yields(fresh) - yields(old);
+    if (pushes(old) != pushes(fresh))
+        table_set(h, &s->pushers, id, pushes(fresh));
 }
 
 body_state *store_replace(body_context *c, body_store *s, body *b) {
@@ -49,6 +66,7 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
     /* A fat box is renewed when its leaves expire, so without leaves the body would fly out of it. */
     if (!b->shape_count && !state->is_rigid && !state->turns)
         state->fat = (fat_box){0};
+    note_response(c->heap, s, b->id, body_find(&s->current, b->id), b);
     table_put(c->heap, &s->current.bodies, b->id, &b->count);
     return state;
 }
@@ -69,6 +87,7 @@ body_state *store_put(body_context *c, body_store *s, body *b, const trajectory 
 void store_remove(body_context *c, body_store *s, uint64_t id) {
     table_put(c->heap, &s->current.carries, id, NULL);
     table_set(c->heap, &s->turning, id, 0);
+    note_response(c->heap, s, id, body_find(&s->current, id), NULL);
     pages_remove(c->heap, &s->current.states, id, sizeof(body_state));
     table_put(c->heap, &s->current.bodies, id, NULL);
 }

@@ -12,7 +12,9 @@
 /* A layer's part. */
 typedef struct body_store {
     body_tables current;
-    table turning; /* By id, the word 1 for each lazy body that turns. */
+    table turning;   /* By id, the word 1 for each lazy body that turns. */
+    table pushers;   /* By id, the word 1 for each lazy body that does PUSH. */
+    size_t yielders; /* How many lazy bodies do STOP, BOUNCE or SLIDE. */
 
     /* Caches. */
     body_tables in_trees;
@@ -21,9 +23,11 @@ typedef struct body_store {
         lazy_or_sensor_leaves; /* In the trees. Without any, lazy motion has no business with rigid bodies. */
 } body_store;
 
-#define BODY_STORE_MEMBERS(M) \
-    M(PART, current)          \
-    M(DERIVED, turning) M(CACHE, in_trees) M(PART, broadphase) M(CACHE, lazy_or_sensor_leaves)
+#define BODY_STORE_MEMBERS(M)                                                       \
+    M(PART, current)                                                                \
+    M(DERIVED, turning)                                                             \
+    M(DERIVED, pushers) M(DERIVED, yielders) M(CACHE, in_trees) M(PART, broadphase) \
+        M(CACHE, lazy_or_sensor_leaves)
 SCHEMA_COMPLETE(body_store, BODY_STORE_MEMBERS)
 
 /* A world's part. */

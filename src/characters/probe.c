@@ -35,14 +35,6 @@ probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const ta
     };
 }
 
-uint32_t farthest_vertex(hull h, cpVect direction) {
-    uint32_t best = 0;
-    for (uint32_t i = 1; i < h.count; i++)
-        if (cpvdot(cpvsub(h.vertices[i], h.vertices[best]), direction) > 0)
-            best = i;
-    return best;
-}
-
 static bool meets(const probe *p, const proxy *other) {
     return other->id != p->id && !(other->flags & PROXY_SENSOR) && other->response != RESPONSE_PASS &&
            !(p->drop && (other->flags & PROXY_ONE_WAY)) && filters_meet(p->filter, other->filter) &&

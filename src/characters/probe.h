@@ -89,11 +89,4 @@ static inline cpFloat probe_sideways(const probe *p, cpVect v) {
     return cpvdot(v, p->right);
 }
 
-/* The index of a vertex that lies farthest along a direction. */
-uint32_t farthest_vertex(hull h, cpVect direction);
-
-static inline cpFloat hull_extent(hull h, cpVect direction) {
-    return cpvdot(h.vertices[farthest_vertex(h, direction)], direction) + h.radius;
-}
-
 #endif

@@ -227,3 +227,11 @@ cpBB hull_bounds(hull h) {
         box = cpBBExpand(box, h.vertices[i]);
     return box_grown(box, h.radius);
 }
+
+uint32_t farthest_vertex(hull h, cpVect direction) {
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < h.count; i++)
+        if (cpvdot(cpvsub(h.vertices[i], h.vertices[best]), direction) > 0)
+            best = i;
+    return best;
+}

@@ -35,6 +35,13 @@ hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius);
 hull hull_turned(hull h, cpVect rotation, cpVect *vertices);
 cpBB hull_bounds(hull h);
 
+/* The index of a vertex that lies farthest along a direction. */
+uint32_t farthest_vertex(hull h, cpVect direction);
+
+static inline cpFloat hull_extent(hull h, cpVect direction) {
+    return cpvdot(h.vertices[farthest_vertex(h, direction)], direction) + h.radius;
+}
+
 /* From the origin to its farthest vertex. */
 static inline cpFloat hull_arm(hull h) {
     cpFloat squared = 0;

@@ -79,6 +79,10 @@ static response_body response_body_of(const lazy_motion *m, const proxy *p) {
         x.mass = s->body->mass;
         x.carry = carry_of(t, s);
         x.blocks = s->trajectory.start.tick == m->now.tick ? s->blocks : 0;
+    } else if (m->pushed.count && proxy_is_rigid(p)) {
+        const pushed_body *pushed = lazy_find_pushed(m, p->id);
+        if (pushed)
+            x.carry = (carry){.pusher = p->id, .normal = cpvnormalize(pushed->velocity)};
     }
     return x;
 }
@@ -249,7 +253,7 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store) {
     m->store = store;
     m->now = store_now(store);
     m->window = (prediction_window){.end = WEFT_FOREVER};
-    m->contacts.count = m->arrivals.count = m->redirected.count = m->predictions = 0;
+    m->contacts.count = m->arrivals.count = m->redirected.count = m->pushed.count = m->predictions = 0;
     broadphase_detach(m->heap, store);
     if (!predict_for_renewals(m) || !predict_for_tick(m))
         return false;
@@ -260,6 +264,23 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store) {
         if (!predict_further(m, &p))
             return false;
     return true;
+}
+
+bool lazy_begin_push(lazy_motion *m, const foreseen_push *push) {
+    pair p = pair_of(push->shape, push->pusher);
+    response_body x = response_body_of(m, push->shape);
+    contact_geometry where = {push->point, push->normal, push->approach};
+    if (p.a.id != push->shape->id)
+        where.normal = cpvsub(cpvzero, where.normal);
+    cpFloat impulse = x.mass * fabs(cpvdot(cpvsub(push->velocity, x.velocity), push->normal));
+    x.velocity = push->velocity;
+    x.carry = push->carry;
+    m->new_entries.count = m->redirections.count = 0;
+    return (!push->bumps || report(m, WEFT_BUMP, &p, where, impulse)) &&
+           follow_response(m, push->shape->id, &x, cpvzero) &&
+           (!x.carry.pusher || persistent_pairs_find(&m->state->persistent_pairs, &p) ||
+            make_persistent(m, &p, PAIR_CARRYING)) &&
+           predict_for_redirections(m);
 }
 
 bool lazy_collect_pushed(lazy_motion *m, key_list *out) {

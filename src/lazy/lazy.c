@@ -1,6 +1,8 @@
 /* The lifetimes of lazy motion's structs. */
 #include "lazy/lazy.h"
 
+#include "base/binary_search.h"
+
 #include <string.h>
 
 void lazy_open(lazy_motion *m, body_context *bodies) {
@@ -11,6 +13,7 @@ void lazy_close(lazy_motion *m) {
     list_free(m->heap, &m->contacts);
     list_free(m->heap, &m->arrivals);
     list_free(m->heap, &m->redirected);
+    list_free(m->heap, &m->pushed);
     list_free(m->heap, &m->due);
     list_free(m->heap, &m->redirections);
     list_free(m->heap, &m->new_entries);
@@ -18,6 +21,15 @@ void lazy_close(lazy_motion *m) {
     list_free(m->heap, &m->neighbours);
     list_free(m->heap, &m->expired);
     list_free(m->heap, &m->touches);
+}
+
+static int compare_pushed(const void *item, const void *id) {
+    uint64_t own = ((const pushed_body *)item)->id, other = *(const uint64_t *)id;
+    return own < other ? -1 : own > other;
+}
+
+const pushed_body *lazy_find_pushed(const lazy_motion *m, uint64_t id) {
+    return binary_search(m->pushed.items, m->pushed.count, sizeof(pushed_body), &id, compare_pushed);
 }
 
 lazy_state lazy_state_empty(void) {

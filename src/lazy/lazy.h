@@ -38,6 +38,22 @@ typedef struct redirection {
     weft_tick lasted; /* How many ticks its previous trajectory lasted. */
 } redirection;
 
+/* A body that a PUSH will move in this tick, itself or through others. */
+typedef struct pushed_body {
+    uint64_t id;
+    cpVect velocity; /* What the push alone gives it. */
+} pushed_body;
+
+/* A lazy body's answer to a push that has been foreseen. */
+typedef struct foreseen_push {
+    const proxy *pusher, *shape;
+    cpVect velocity;
+    carry carry;          /* None for a BOUNCE. */
+    cpVect point, normal; /* From the pusher to the shape. */
+    cpFloat approach;
+    bool bumps; /* Lazy motion will not find this meeting itself. */
+} foreseen_push;
+
 /* It is open while the predictions of one trajectory or pair are made: see prediction_window.h. */
 typedef struct prediction_window {
     weft_tick end;      /* WEFT_FOREVER while no window is open. */
@@ -57,6 +73,8 @@ typedef struct lazy_motion {
     key_list
         redirected; /* While anything is awake: the ids of those that it redirected, some more than once. */
     size_t predictions;
+
+    LIST(pushed_body) pushed; /* In id order. rigid/pushes.c fills it for the tick in progress. */
 
     /* Scratch. */
     lazy_state *state;
@@ -86,6 +104,10 @@ void lazy_state_drop_caches(heap *h, lazy_state *s);
 bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store);
 /* Appends the ids of the sleepers that a PUSH would reach in this tick. */
 bool lazy_collect_pushed(lazy_motion *m, key_list *out);
+/* Sets a body moving before the solve, which must know of it. */
+bool lazy_begin_push(lazy_motion *m, const foreseen_push *push);
+/* NULL if it is not in m->pushed. */
+const pushed_body *lazy_find_pushed(const lazy_motion *m, uint64_t id);
 /* For an awake body that has just got its line for this tick. */
 bool lazy_predict_for_line(lazy_motion *m, const body *b);
 /* For two shapes of which one has just given way to the other. */

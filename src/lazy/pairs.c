@@ -138,7 +138,13 @@ bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shap
         return between == RELATION_SOLID ? turning_predict_bump(m, a, b, out, where)
                                          : turning_predict_enter(m, a, b, out);
     relative_motion c = relative_motion_of(m->scale, a, b, m->now);
-    return between == RELATION_SOLID ? predict_bump(c, m->now, out, where) : predict_enter(&c, m->now, out);
+    if (between != RELATION_SOLID)
+        return predict_enter(&c, m->now, out);
+    const body_tables *t = &m->store->current;
+    return predict_bump(c, m->now, out, where) &&
+           !(a->trajectory->end == TRAJECTORY_ONE_TICK && is_pushed_toward(t, b->proxy, where->normal)) &&
+           !(b->trajectory->end == TRAJECTORY_ONE_TICK &&
+             is_pushed_toward(t, a->proxy, cpvneg(where->normal)));
 }
 
 /* When their distance next passes so many tolerances: now, if they are apart already. Every narrower span
@@ -180,7 +186,21 @@ static rider rider_of(const body_tables *t, const moving_shape *riding, const mo
     return (rider){carried ? s : NULL, c.speed, gained};
 }
 
+/* A rigid body's push holds for one tick, as its line does. */
+static instant rigid_release_time(const body_tables *t, const moving_shape *riding,
+                                  const moving_shape *pusher, instant now) {
+    const body_state *s = state_find(&t->states, riding->proxy->id);
+    carry c = s ? carry_of(t, s) : (carry){0};
+    return rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy))
+               ? no_sooner_than((instant){riding->trajectory->start.tick + 1, 0}, now)
+               : now;
+}
+
 static instant release_time(const relative_motion *c, const body_tables *t, instant now) {
+    if (proxy_is_rigid(c->a->proxy))
+        return rigid_release_time(t, c->b, c->a, now);
+    if (proxy_is_rigid(c->b->proxy))
+        return rigid_release_time(t, c->a, c->b, now);
     rider r = rider_of(t, c->a, c->b);
     if (!r.state)
         r = rider_of(t, c->b, c->a);
@@ -213,13 +233,13 @@ static instant mending_time(const relative_motion *c, instant now) {
 }
 
 /* A push by a shape that turns holds for the tick that it was planned for, while the pusher keeps its course.
- */
+ * One that is not swept was only an estimate for the solver. */
 static instant turning_release_time(const body_tables *t, const moving_shape *riding,
                                     const moving_shape *pusher, instant now) {
     const body_state *s = state_find(&t->states, riding->proxy->id);
     carry c = s ? carry_of(t, s) : (carry){0};
     instant start = riding->trajectory->start;
-    bool holds = rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
+    bool holds = c.swept && rides_on(&c, shape_ref_of(riding->proxy), shape_ref_of(pusher->proxy)) &&
                  can_carry(t, pusher->proxy, riding->proxy) &&
                  !instant_before(start, pusher->trajectory->start);
     return holds ? no_sooner_than((instant){start.tick + 1, 0}, now) : now;

@@ -27,6 +27,14 @@ static inline bool heads_into(cpVect velocity, cpVect direction) {
     return speed > 0 && speed * speed > 0.005 * 0.005 * cpvlengthsq(velocity);
 }
 
+/* Whether a lazy body is pushed in a direction that it would not go by itself. To an awake rigid body there,
+ * it is a PUSH. */
+static inline bool is_pushed_toward(const body_tables *t, const proxy *p, cpVect direction) {
+    const body_state *s = proxy_gives_way(p) ? state_at(&t->states, p->id) : NULL;
+    return s && s->carried && heads_into(s->trajectory.velocity, direction) &&
+           !heads_into(carry_of(t, s).own, direction);
+}
+
 static inline bool can_break(const proxy *ram, const proxy *pane) {
     return proxy_is_rigid(ram) && proxy_strength(pane) > 0;
 }

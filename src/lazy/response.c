@@ -2,8 +2,6 @@
 
 /* The sine of the narrowest wedge that squeezes a body out; a narrower one crushes it. */
 #define NARROWEST_WEDGE (1.0 / 16)
-/* The cosine beyond which a pushed body does not pass the push on. */
-#define LEAST_DRIVE 0.1
 
 /* A push that begins at a turning shape is made anew in each tick, so it takes more blocks than others. */
 enum { MOST_SWEPT_BLOCKS = 64 };
@@ -91,10 +89,24 @@ static carry carry_by(const response_body *other, const response_body *x, cpVect
                    .swept = sweeps(other)};
 }
 
+/* Its own velocity shoves nobody. */
+static void stop_sliding_into(response_body *x, cpVect toward) {
+    if (!x->carry.pusher || cpvdot(x->carry.own, toward) <= 0)
+        return;
+    x->carry.own = cpvzero;
+    x->velocity = cpvmult(x->carry.normal, x->carry.speed);
+}
+
 /* x meets a surface of other's that goes on at surface_speed along normal, which points to x. */
 static void give_way(response_body *x, const response_body *other, cpVect normal, cpFloat surface_speed) {
     if (does(x, RESPONSE_BOUNCE)) {
         x->velocity = cpvadd(x->velocity, cpvmult(normal, 2 * (surface_speed - cpvdot(x->velocity, normal))));
+        return;
+    }
+    bool is_free = does(other, RESPONSE_SOLVED) && !drives(other, normal);
+    /* The solver moves a rigid body out of the way of what is left. */
+    if (does(other, RESPONSE_SOLVED) && drives(x, cpvneg(normal)) && cpvdot(x->carry.own, normal) < 0) {
+        stop_sliding_into(x, cpvneg(normal));
         return;
     }
     carry pushed = x->carry;
@@ -105,7 +117,7 @@ static void give_way(response_body *x, const response_body *other, cpVect normal
     }
     cpVect own =
         does(x, RESPONSE_STOP) ? cpvzero : along_surface(pushed.pusher ? pushed.own : x->velocity, normal);
-    if (surface_speed < 0 ? does(x, RESPONSE_STOP) : does(other, RESPONSE_SOLVED))
+    if (surface_speed < 0 ? does(x, RESPONSE_STOP) : is_free)
         surface_speed = 0;
     x->velocity = cpvadd(own, cpvmult(normal, surface_speed));
     x->carry = (carry){0};
@@ -144,14 +156,6 @@ static bool outrun_both(cpVect *velocity, const carry *kept, const carry *other)
     else
         return false;
     return true;
-}
-
-/* Its own velocity shoves nobody. */
-static void stop_sliding_into(response_body *x, cpVect toward) {
-    if (!x->carry.pusher || cpvdot(x->carry.own, toward) <= 0)
-        return;
-    x->carry.own = cpvzero;
-    x->velocity = cpvmult(x->carry.normal, x->carry.speed);
 }
 
 static bool leads(const response_body *x, const response_body *other) {

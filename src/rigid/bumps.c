@@ -42,8 +42,8 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
     /* A lazy body that does the approaching bumps at the exact time. If it gives way, lazy motion tells of
      * that. */
     bool approaches = proxy_is_lazy(other) && heads_into(other_velocity, cpvneg(normal));
-    if (!broke && approaches && proxy_gives_way(other) && speed > 0 &&
-        speed <= -cpvdot(other_velocity, normal))
+    bool gives_way = proxy_gives_way(other) && !is_pushed_toward(&r->store->current, other, cpvneg(normal));
+    if (!broke && approaches && gives_way && speed > 0 && speed <= -cpvdot(other_velocity, normal))
         return true;
     cpFloat start = (cpFloat)r->now.tick * rules->dt;
     pair p = pair_of(r->awake.shapes.items[note->shape].proxy, other);
@@ -53,7 +53,7 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
         .point = cpvadd(cpvadd(lesser->center, arm), cpvmult(lesser->velocity, after)),
         .normal = p.a.id == own->id ? cpvsub(cpvzero, normal) : normal,
         .speed = speed,
-        .time = start + (approaches && !proxy_gives_way(other) ? after : rules->dt),
+        .time = start + (approaches && !gives_way ? after : rules->dt),
         .impulse = m->total_impulse * rules->units_per_meter,
         .broke = broke,
     };

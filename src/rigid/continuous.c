@@ -58,6 +58,11 @@ static bool is_merely_loaded(const rigid *r, const shape_pair *p, cpVect normal,
              p->allowance < r->rules.speculative && only_tips_overlap(&p->swept, normal)));
 }
 
+/* After lazy motion: whether the lazy shape has gone on into the other, where it would else have stopped. */
+static bool was_pushed_into(const rigid *r, const shape_pair *p, const passage *found) {
+    return is_pushed_toward(&r->store->current, p->other, cpvneg(found->hit.manifold.normal));
+}
+
 static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     const swept_pair *s = &p->swept;
     const manifold *start = &out->start;
@@ -84,7 +89,7 @@ static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
             return false;
         out->hit = (sweep_hit){0, *start};
     }
-    if (is_after_lazy(r) && proxy_gives_way(p->other) &&
+    if (is_after_lazy(r) && proxy_gives_way(p->other) && !was_pushed_into(r, p, out) &&
         cpvdot(s->a.travel, out->hit.manifold.normal) <= r->rules.touch)
         return false;
     return !pair_is_one_way(p) || is_held_by_one_way(r, p, start->separation, out->hit.manifold.normal);
@@ -180,7 +185,9 @@ static void give_way(const rigid *r, awake_body *b, const obstacle *o, bool may_
         return;
     sweep_hit touch;
     if (is_after_lazy(r) && proxy_gives_way(p.other)) {
-        slide(b, &p, &found, cpvdot(b->travel, found.hit.manifold.normal));
+        slide(b, &p, &found,
+              was_pushed_into(r, &p, &found) ? (cpFloat)INFINITY
+                                             : cpvdot(b->travel, found.hit.manifold.normal));
     } else if (found.start.separation > r->rules.graze &&
                sweep_find(&p.swept, &found.start, pair_graze(r, &p), &touch) &&
                (!may_slide || -touch.manifold.separation < p.allowance)) {

@@ -5,18 +5,6 @@
 /* While some bodies are idle and some are not, islands are found once in so many ticks. */
 enum { SLEEP_PERIOD = 8 };
 
-static uint32_t root_of(uint32_t *roots, uint32_t place) {
-    while (roots[place] != place)
-        place = roots[place] = roots[roots[place]];
-    return place;
-}
-
-static void unite(uint32_t *roots, uint32_t a, uint32_t b) {
-    a = root_of(roots, a);
-    b = root_of(roots, b);
-    roots[a > b ? a : b] = a > b ? b : a;
-}
-
 bool find_islands(rigid *r) {
     uint32_t count = (uint32_t)r->awake.bodies.count;
     if (!list_reserve(r->heap, &r->roots, count))

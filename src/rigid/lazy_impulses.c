@@ -19,6 +19,9 @@ static bool apply_impulse(rigid *r, contact_event *c, const body *lazy, const bo
     cpFloat lever = state_lever(s, c->point, normal, when, dt);
     /* Lazy motion saw only its straight line: neither its spin, nor the tick's earlier impulses. */
     cpFloat approach = c->speed - cpvdot(cpvsub(m->velocity, t->velocity), normal) - m->spin * lever;
+    /* What it takes to carry the lazy body along comes from the PUSH behind. */
+    if (carry_of(&r->store->current, store_state(r->store, lazy->id)).pusher == struck->id)
+        approach -= cpfmax(-cpvdot(t->velocity, normal), 0);
     shape_ref pane = c->pair.a.id == lazy->id ? c->pair.a : c->pair.b;
     cpFloat strength = body_shape(lazy, (uint32_t)pane.shape_index)->strength;
     if (!c->broke)

@@ -99,6 +99,8 @@ void rigid_close(rigid *r) {
     list_free(h, &r->notes);
     list_free(h, &r->bumps);
     list_free(h, &r->brittle);
+    list_free(h, &r->links);
+    key_map_free(h, &r->link_places);
     list_free(h, &r->told);
     list_free(h, &r->places);
     list_free(h, &r->queue);
@@ -114,11 +116,21 @@ static bool find_candidates(rigid *r) {
     return gather_bodies(r) && gather_joints(r) && find_pairs(r);
 }
 
-static bool move_awake_bodies(rigid *r) {
+/* After lazy bodies have been redirected. The awake set stays as it is, unless an island has woken. */
+static bool renew_candidates(rigid *r) {
+    return r->state->stamps.bodies ? gather_joints(r) && find_pairs(r) : find_candidates(r);
+}
+
+static bool move_awake_bodies(rigid *r, bool pushes_passed) {
     /* Find what each awake shape may touch. If that wakes an island, find it again. */
     profiler_enter(r->profiler, STAGE_BROAD_PHASE);
     bool woke = false;
     if (!find_candidates(r) || !wake_touched(r, &woke) || (woke && !find_candidates(r)))
+        return false;
+
+    /* Set moving the lazy bodies that take a push from a rigid body, or pass one on to it. */
+    bool pushed = false;
+    if (!pushes_passed && (!pass_pushes(r, &pushed) || (pushed && !renew_candidates(r))))
         return false;
 
     /* Make the manifolds. */
@@ -157,10 +169,14 @@ bool rigid_solve(rigid *r, rigid_state *s, body_store *store, pool *workers) {
     r->solved = false;
     if (!wake_disturbed(r))
         return false;
+    /* A push may reach a sleeper through a lazy body. */
+    bool pushes_passed = false;
+    if (!s->awake.count && s->islands.count && !pass_pushes(r, &pushes_passed))
+        return false;
     if (s->awake.count) {
         parallel_team team;
         parallel_open(r->team = &team, workers);
-        r->solved = move_awake_bodies(r);
+        r->solved = move_awake_bodies(r, pushes_passed);
         parallel_close(&team);
         r->team = NULL;
         if (!r->solved) {

@@ -105,6 +105,8 @@ typedef struct rigid {
     LIST(struct contact_note) notes;
     LIST(struct rigid_bump) bumps;
     LIST(struct brittle_contact) brittle;
+    LIST(struct push_link) links;
+    key_map link_places; /* From a body's id to its index in `links`, plus 1. */
     LIST(pair) told;
     LIST(uint32_t) places, queue, roots;
     key_list ids, guarded;

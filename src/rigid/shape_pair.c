@@ -9,6 +9,16 @@ f32x4 outsider_box(const rigid *r, const proxy *p, outsider_path path) {
     return (f32x4){(float)box.l, (float)box.b, (float)-box.r, (float)-box.t};
 }
 
+/* A carry whose pusher has just stopped lasts until lazy motion goes on, and does not count. */
+static cpVect pushed_travel_of(const rigid *r, const proxy *p) {
+    if (!r->lazy->pushed.count || !proxy_gives_way(p))
+        return cpvzero;
+    const body_state *s = state_at(current_states(r), p->id);
+    if (!s->carried || !lazy_find_pushed(r->lazy, p->id))
+        return cpvzero;
+    return cpvmult(cpvsub(s->trajectory.velocity, carry_of(&r->store->current, s).own), r->rules.dt);
+}
+
 void pair_with_outsider(const rigid *r, uint32_t own, const proxy *other, faced_hull_room *room,
                         shape_pair *out) {
     outsider_path path = proxy_path_of(r, other);
@@ -30,6 +40,7 @@ void pair_with_outsider(const rigid *r, uint32_t own, const proxy *other, faced_
     out->own = a->proxy;
     out->other = other;
     out->immovable = true;
+    out->pushed_travel = pushed_travel_of(r, other);
     shape_pair_finish(r, out, a->half_width);
 }
 

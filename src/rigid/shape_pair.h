@@ -13,6 +13,8 @@ typedef struct shape_pair {
     const proxy *own, *other;
     bool immovable;    /* The other is an outsider. */
     cpFloat allowance; /* How deep they may overlap without any risk of passing through. */
+    cpVect
+        pushed_travel; /* Of an outsider that gives way: the part of its travel that a push forces on it. */
 } shape_pair;
 
 /* The straight line of a body that is not awake, and its turn about its origin, over this tick. */
@@ -85,11 +87,13 @@ static inline bool pair_is_one_way(const shape_pair *p) {
 bool pair_blocks(const rigid *r, const shape_pair *p, cpVect normal);
 
 /* A lazy body that does not PUSH gives way when it meets a rigid one. So the part of its travel that heads
- * into the other, against `normal`, does not count. */
+ * into the other, against `normal`, does not count, unless it is pushed there. */
 static inline void pair_drop_yielding_approach(shape_pair *p, cpVect normal) {
     cpVect *travel = &p->swept.b.travel;
-    if (proxy_gives_way(p->other) && heads_into(*travel, cpvneg(normal)))
-        *travel = cpvsub(*travel, cpvmult(normal, cpvdot(*travel, normal)));
+    if (!proxy_gives_way(p->other) || !heads_into(*travel, cpvneg(normal)))
+        return;
+    cpFloat along = cpvdot(*travel, normal);
+    *travel = cpvsub(*travel, cpvmult(normal, along - cpfclamp(cpvdot(p->pushed_travel, normal), along, 0)));
 }
 
 /* The most that their distance can shrink in the tick. */

@@ -164,6 +164,21 @@ static bool suspect_neighbours(rigid *r, const table *states, const proxy *p) {
     return true;
 }
 
+static bool suspect_partners(rigid *r, uint64_t id) {
+    sorted_walk walk = joint_links_of(r->state, id);
+    for (const joint_link *link; (link = sorted_next(&walk));)
+        if (!list_push(r->heap, &r->ids, link->partner))
+            return false;
+    return true;
+}
+
+bool suspect_dependents(rigid *r, const body *b) {
+    EACH_PROXY (b, p)
+        if (!suspect_neighbours(r, current_states(r), p))
+            return false;
+    return suspect_partners(r, b->id);
+}
+
 /* Appends to r->ids the bodies that a change to this one, or to this shape of the host's, may have disturbed.
  */
 static bool suspect_around(rigid *r, comparison *changes, body_change change) {
@@ -175,11 +190,7 @@ static bool suspect_around(rigid *r, comparison *changes, body_change change) {
         if (!suspect_neighbours(r, &changes->old->states, changes->proxies.items[i].old) ||
             !suspect_neighbours(r, current_states(r), changes->proxies.items[i].fresh))
             return false;
-    sorted_walk walk = joint_links_of(r->state, change.id);
-    for (const joint_link *link; (link = sorted_next(&walk));)
-        if (!list_push(r->heap, &r->ids, link->partner))
-            return false;
-    return true;
+    return suspect_partners(r, change.id);
 }
 
 static bool suspect_all(rigid *r) {
@@ -238,6 +249,18 @@ bool wake_disturbed(rigid *r) {
     table_release(r->heap, &s->roused);
     s->gravity.changed = false;
     return true;
+}
+
+bool wake_pushed(rigid *r) {
+    for (size_t i = 0; i < r->ids.count; i++)
+        if (!wake_if_disturbed(r, r->ids.items[i]))
+            return false;
+    for (size_t i = 0; i < r->lazy->pushed.count; i++) {
+        uint64_t island = island_of(r, r->lazy->pushed.items[i].id);
+        if (island && !wake_island(r, island))
+            return false;
+    }
+    return enter_woken_leaves(r);
 }
 
 static bool would_touch(const rigid *r, const outsider *o) {

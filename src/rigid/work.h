@@ -6,6 +6,7 @@
 #ifndef WEFT_RIGID_WORK_H
 #define WEFT_RIGID_WORK_H
 
+#include "geometry/impact.h"
 #include "geometry/sweep.h"
 #include "platform/f64x2.h"
 #include "rigid/rigid.h"
@@ -109,11 +110,31 @@ typedef struct rigid_bump {
     bool touched_at_start;
 } rigid_bump;
 
+/* A PUSH that moves, or a body that its push reaches in this tick. */
+typedef struct push_link {
+    uint64_t id;
+    cpVect velocity; /* What the push alone gives it, on average over the tick. */
+    cpFloat turn;    /* Of a PUSH. */
+    uint8_t pushes;  /* How many it has taken. A PUSH takes none. */
+    bool queued;
+    bool swept;  /* The push began at a shape that turns. */
+    bool needed; /* It is lazy, and the push goes on from it to a rigid body. */
+
+    /* The last push that it took. For a lazy body, a rigid body's comes before any other. */
+    uint32_t from;
+    const proxy *pusher, *shape;
+    separation between;
+} push_link;
+
 /* wake.c */
 /* Wakes the islands that calls have roused, and those whose surroundings are not as they left them. */
 bool wake_disturbed(rigid *r);
 /* Wakes those that an awake shape would have a contact with. Sets *any if there was one. */
 bool wake_touched(rigid *r, bool *any);
+/* Before a lazy body is redirected: appends to r->ids the sleepers that may rest on it or hang from it. */
+bool suspect_dependents(rigid *r, const body *b);
+/* Wakes those of r->ids that are disturbed, and those that a push reaches. */
+bool wake_pushed(rigid *r);
 /* What a sleeper keeps of a shape that it rests on, and of the ends of a joint. */
 uint64_t support_of_contact(const rigid *r, const contact *c);
 uint64_t support_of_joint(const rigid *r, const rigid_joint *j);
@@ -134,6 +155,10 @@ void follow_path(rigid *r, uint32_t shape);
 bool cover_paths(rigid *r);
 /* Sets near_lazy on the shapes that have strayed, if they need it. */
 void look_round_strays(rigid *r);
+
+/* pushes.c: passes pushes on between lazy and rigid bodies. If any body is awake, it needs the pairs. Sets
+ * *any if it has redirected or woken a body. */
+bool pass_pushes(rigid *r, bool *any);
 
 /* narrow.c: makes the state's contacts, and their marks. */
 bool find_contacts(rigid *r);
@@ -162,6 +187,19 @@ bool tell_of_bumps(rigid *r);
 
 /* lazy_impulses.c: gives rigid bodies the impulses of the lazy ones that bumped them in this tick. */
 bool take_lazy_impulses(rigid *r);
+
+/* A forest of places, in which each tree's root is its lowest. */
+static inline uint32_t root_of(uint32_t *roots, uint32_t place) {
+    while (roots[place] != place)
+        place = roots[place] = roots[roots[place]];
+    return place;
+}
+
+static inline void unite(uint32_t *roots, uint32_t a, uint32_t b) {
+    a = root_of(roots, a);
+    b = root_of(roots, b);
+    roots[a > b ? a : b] = a > b ? b : a;
+}
 
 /* islands.c: leaves in r->roots, for each body, the lowest place in its island. */
 bool find_islands(rigid *r);

@@ -64,11 +64,11 @@ static const char *trees_validate(const world_scale *scale, const body_store *s)
 
 static const char *store_validate(const world_scale *scale, const body_store *s) {
     const body_tables *t = &s->current;
-    const table *tables[] = {&t->bodies, &t->states, &t->carries, &t->host, &s->turning};
+    const table *tables[] = {&t->bodies, &t->states, &t->carries, &t->host, &s->turning, &s->pushers};
     for (size_t i = 0; i < sizeof tables / sizeof(table *); i++)
         if (table_validate(tables[i]))
             return table_validate(tables[i]);
-    size_t states = 0, carries = 0, turning_bodies = 0;
+    size_t states = 0, carries = 0, turning_bodies = 0, pushers = 0, yielders = 0;
     TABLE_EACH (&t->states, number) {
         states += (size_t)__builtin_popcount(page_at(&t->states, number)->present);
     }
@@ -77,15 +77,21 @@ static const char *store_validate(const world_scale *scale, const body_store *s)
         if (!state || state->body != body_find(t, id) ||
             state->carried != (table_item(&t->carries, id) != NULL))
             return "a body and its state differ";
+        bool pushes = state->body->kind == WEFT_LAZY && state->body->settings.on_bump == WEFT_PUSH;
+        if (table_word(&s->pushers, id) != pushes)
+            return "a body and the table of pushers differ";
+        pushers += pushes;
+        yielders += state->body->kind == WEFT_LAZY && !pushes && state->body->settings.on_bump != WEFT_PASS;
         carries += state->carried;
         turning_bodies += state->trajectory.turns && table_word(&s->turning, id);
         EACH_PROXY (state->body, p)
             if (proxy_spins(p) != state->trajectory.turns)
                 return "a proxy and its body differ on whether they turn";
     }
-    return states == t->bodies.count && carries == t->carries.count && turning_bodies == s->turning.count
+    return states == t->bodies.count && carries == t->carries.count && turning_bodies == s->turning.count &&
+                   pushers == s->pushers.count && yielders == s->yielders
                ? trees_validate(scale, s)
-               : "a body has left its state, its carry or its spin";
+               : "a body has left its state, its carry, its spin or its push";
 }
 
 static const char *lazy_validate(const lazy_state *s, weft_tick now) {
