@@ -69,6 +69,9 @@ static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     /* A lazy body that gives way stops exactly at the surface, and the rest of a line must not spoil that. */
     if (is_after_lazy(r) && proxy_gives_way(p->other))
         p->allowance = cpfmin(p->allowance, r->rules.slop);
+    /* A body that the solve has slowed may be caught by a blade that its free path outran. */
+    if (proxy_spins(p->other) && !contact_between(r->state, current_states(r), p->own, p->other))
+        p->allowance = cpfmin(p->allowance, r->rules.speculative);
     cpFloat allowance = p->allowance;
     out->past_allowance = false;
     if (!manifold_find(&s->a.hull, &s->b.hull, s->offset, pair_reach(p) - allowance, s->bias, &out->start) ||

@@ -145,11 +145,35 @@ START_TEST(joints_follow_it_and_wake_when_it_starts) {
 }
 END_TEST
 
+START_TEST(a_blade_does_not_overtake_a_ball_that_its_heap_has_slowed) {
+    enum { BALLS = 12 };
+    stage *s = replayed_stage_open(_i, cpvzero);
+    weft_object *blade = rough_body(s, BEAM, (weft_body_def){.on_bump = WEFT_PUSH, .spin = 15}),
+                *balls[BALLS];
+    for (int i = 0; i < BALLS; i++) {
+        int column = i % 4, line = i / 4;
+        cpVect at = {0.6 + 0.7 * column + 0.01 * ((i * 7 + _i) % 10),
+                     0.7 + 0.7 * line + 0.004 * (i * _i % 23)};
+        balls[i] = rough_body(s, figure_circle(cpvzero, 0.3), (weft_body_def){WEFT_RIGID, at});
+    }
+    for (int tick = 0; tick < 12; tick++) {
+        (tick == 2 ? replayed_step : stage_step)(s, 1);
+        for (int i = 0; i < BALLS; i++) {
+            cpVect seen = seen_from(s, blade, balls[i]);
+            assert_that(cpvlength(cpv(cpfmax(fabs(seen.x) - 4, 0), cpfmax(fabs(seen.y) - 0.25, 0))) >
+                        0.3 - 0.03);
+        }
+    }
+    stage_close(s);
+}
+END_TEST
+
 Suite *test_suite(void) {
     const TTest *const tests[] = {a_sleeping_crate_rides_a_platform_that_begins_to_tilt,
                                   a_roller_drives_a_plank_at_the_speed_of_its_rim,
                                   a_bat_wakes_a_sleeper_and_gives_it_the_speed_of_that_point,
                                   no_rigid_body_sinks_into_a_blade_at_any_spin,
+                                  a_blade_does_not_overtake_a_ball_that_its_heap_has_slowed,
                                   a_crate_slides_over_the_seams_of_a_turning_platform,
                                   joints_follow_it_and_wake_when_it_starts};
     return stage_suite("rigid turning", tests, COUNT_OF(tests));
