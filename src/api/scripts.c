@@ -134,7 +134,7 @@ weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
         world_count_refused_wait(w);
         return (weft_event){.kind = WEFT_NO_EVENT};
     }
-    const body *b = body_find(&world_bodies(w)->current, w->scheduler.running->id);
+    const body *b = store_state(world_bodies(w), w->scheduler.running->id)->body;
     return wait_for_move(&w->scheduler,
                          b->settings.on_bump == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING);
 }

@@ -13,6 +13,8 @@
 
 enum {
     CACHE_LINE = 64,
+    PREFETCH_BATCH = 32,    /* So many objects' cache misses are made to overlap. */
+    CACHED_OBJECTS = 16384, /* A world of no more than these needs no such help. */
     HEAP_GRAIN = 16,
     HEAP_SMALL_MAX = 2048,
     HEAP_RESERVE = 252 * 1024,
@@ -68,6 +70,11 @@ static inline void prefetch_lines(const void *memory, size_t lines) {
     for (size_t line = 0; line < lines; line++)
         __builtin_prefetch(
             (const void *)((uintptr_t)memory + line * CACHE_LINE)); /* NOLINT(*-no-int-to-ptr) */
+}
+
+/* How many of so many items that are left go in the next batch. */
+static inline size_t batch_of(size_t left) {
+    return left < PREFETCH_BATCH ? left : PREFETCH_BATCH;
 }
 
 static inline bool heap_ready(heap *h) {

@@ -1,5 +1,5 @@
 /* Bringing a layer's trees up to date with its bodies. */
-#include "bodies/store.h"
+#include "bodies/prefetch.h"
 
 /* A tree, and the entries that are to go into it. */
 typedef struct home {
@@ -60,6 +60,27 @@ static bool update_body(body_context *c, body_store *s, body_change change) {
     return true;
 }
 
+/* A body that stays in its fat box leaves the tree alone. */
+static void look_ahead(const body_context *c, const body_store *s, size_t first) {
+    body_batch bodies;
+    box_batch boxes;
+    bodies.count = boxes.count = 0;
+    for (size_t i = first; i < first + batch_of(c->changes.bodies.count - first); i++) {
+        body_change change = c->changes.bodies.items[i];
+        if (!change.old || !change.fresh || has_fat_box(change.fresh))
+            continue;
+        bodies.states[bodies.count++] = change.fresh;
+        prefetch_lines(change.fresh->body, 2);
+    }
+    prefetch_first_proxies(&bodies);
+    for (size_t i = 0; i < bodies.count; i++) {
+        const body_state *state = bodies.states[i];
+        if (state && state->body->kind == WEFT_LAZY)
+            boxes.boxes[boxes.count++] = leaf_entry(&c->scale, state->body->first, state, store_now(s)).box;
+    }
+    tree_prefetch(&s->broadphase.moving, boxes.boxes, boxes.count, NULL, 0);
+}
+
 static bool insert_all(heap *h, tree *t, const tree_entry_list *entries) {
     return !entries->count || tree_insert_many(h, t, entries->items, entries->count);
 }
@@ -80,9 +101,12 @@ bool broadphase_update(body_context *c, body_store *s) {
     if (!compare_tables(c->heap, &c->changes, &s->in_trees, &s->current))
         return false;
     c->new_still.count = c->new_moving.count = c->new_awake.count = 0;
-    for (size_t i = 0; i < c->changes.bodies.count; i++)
+    for (size_t i = 0; i < c->changes.bodies.count; i++) {
+        if (i % PREFETCH_BATCH == 0 && store_outgrows_cache(s))
+            look_ahead(c, s, i);
         if (!update_body(c, s, change_in_turn(&c->changes, i)))
             return false;
+    }
     sweep_seed(&c->scale, &s->current.states, &c->new_moving, store_now(s));
     if (!insert_all(c->heap, &s->broadphase.still, &c->new_still) ||
         !insert_all(c->heap, &s->broadphase.moving, &c->new_moving) ||

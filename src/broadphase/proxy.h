@@ -98,6 +98,12 @@ static inline faced_hull proxy_faced_hull(const proxy *p) {
     return (faced_hull){p->vertices, proxy_rigid_part(p)->normals, p->vertex_count, p->radius};
 }
 
+/* Up to its first vertex, wherever it lies in a line. */
+static inline void prefetch_proxy(const proxy *p) {
+    prefetch_lines(p, 2);
+    __builtin_prefetch(&p->vertices[0].y);
+}
+
 void proxy_destroy(heap *h, proxy *p);
 
 static inline void proxy_release(heap *h, proxy *p) {

@@ -236,6 +236,12 @@ static bool barely_moved(f32x4 before, f32x4 after) {
     return !f32x4_bits(moved, moved);
 }
 
+/* As when a body stops. Its box then only shrinks the nodes above it. */
+static bool lies_within(f32x4 inner, f32x4 outer) {
+    i32x4 beyond = inner < outer;
+    return !f32x4_bits(beyond, beyond);
+}
+
 void tree_replace(heap *h, tree *t, const proxy *old, cpVect within, tree_entry entry) {
     tree_path path;
     if (!tree_locate(t, old, within, &path)) {
@@ -244,7 +250,8 @@ void tree_replace(heap *h, tree *t, const proxy *old, cpVect within, tree_entry 
     }
     tree_item item = entry_item(entry);
     entry.leaf->count.refs++;
-    if (barely_moved(drop_leaf(h, t, &path), item.box) || t->count == 1) {
+    f32x4 before = drop_leaf(h, t, &path);
+    if (barely_moved(before, item.box) || lies_within(item.box, before) || t->count == 1) {
         slot_fill(path.nodes[path.depth], path.slots[path.depth], item);
         refit_above(&path, path.depth);
         return;

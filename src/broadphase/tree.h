@@ -53,6 +53,31 @@ bool tree_rebuild(heap *h, tree *t);
 tree_entry tree_find(const tree *t, const proxy *leaf, cpVect within, weft_tick now);
 /* Appends the leaves whose boxes meet box. */
 bool tree_collect(heap *h, const tree *t, cpBB box, proxy_list *out);
+typedef struct found_leaf {
+    proxy *leaf;
+    uint32_t asker; /* The index of the search that found it. */
+} found_leaf;
+
+enum { TREE_SEARCH_SLACK = 8 };
+
+/* Up to PREFETCH_BATCH searches, each for the leaves that meet an entry's box. The sets have a bit for each.
+ */
+typedef struct tree_searches {
+    tree_entry entries[PREFETCH_BATCH];
+    uint32_t open; /* Those to make. One that there is no room for leaves this set, with a part of its leaves
+                      found. */
+    uint32_t confirmed; /* Those that have found their own leaf, with just that box and expiry. */
+    found_leaf *found;  /* With room for TREE_SEARCH_SLACK more than the capacity. */
+    size_t count, capacity;
+} tree_searches;
+
+/* Appends what they find. They go down the tree a level at a time, so their cache misses overlap. For any
+ * thread. */
+void tree_search_many(const tree *t, tree_searches *searches);
+/* Starts to fetch the nodes and the leaves that meet up to PREFETCH_BATCH boxes, a level at a time for them
+ * all. It gives up on a batch that meets very many. Returns how many leaves it has stored, which is at most
+ * capacity. */
+size_t tree_prefetch(const tree *t, const cpBB *boxes, size_t count, const proxy **leaves, size_t capacity);
 /* Appends the leaves whose expiry is now or earlier, neighbours together, and visits no others. They keep
  * their expiry until the caller replaces them, which it must do within 2^20 ticks. */
 bool tree_collect_expired(heap *h, const tree *t, weft_tick now, proxy_list *out);

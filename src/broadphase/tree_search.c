@@ -102,3 +102,75 @@ bool tree_collect(heap *h, const tree *t, cpBB box, proxy_list *out) {
 bool tree_collect_expired(heap *h, const tree *t, weft_tick now, proxy_list *out) {
     return collect(h, t, (leaf_filter){.by_expiry = true, .now = shortened(now)}, out);
 }
+
+static bool slot_holds(const tree_node *node, unsigned slot, tree_entry entry) {
+    tree_item item = entry_item(entry);
+    i32x4 differs = slot_box(node, slot) != item.box;
+    return !f32x4_bits(differs, differs) && node->expiries[slot] == item.expiry;
+}
+
+void tree_search_many(const tree *t, tree_searches *searches) {
+    enum { RING = 16 * PREFETCH_BATCH };
+    _Static_assert((int)TREE_SEARCH_SLACK >= (int)TREE_WIDTH, "one node's leaves fit");
+    f32x4 limits[PREFETCH_BATCH];
+    const tree_node *nodes[RING];
+    uint8_t askers[RING];
+    size_t end = 0, count = searches->count;
+    for (uint32_t open = t->root ? searches->open : 0; open; open &= open - 1, end++) {
+        askers[end] = (uint8_t)lowest_bit(open);
+        nodes[end] = t->root;
+        limits[askers[end]] = box_limits(searches->entries[askers[end]].box);
+    }
+    for (size_t at = 0; at != end; at++) {
+        const tree_node *node = nodes[at % RING];
+        uint8_t asker = askers[at % RING];
+        if (end - at + TREE_WIDTH > RING || count > searches->capacity) {
+            searches->open &= ~(1U << asker);
+            continue;
+        }
+        const proxy *own = searches->entries[asker].leaf;
+        for (unsigned slots = slots_overlapping(node, limits[asker]); slots; slots &= slots - 1) {
+            tree_child child = node->children[lowest_bit(slots)];
+            unsigned is_node = kind_of(child) == CHILD_NODE;
+            prefetch_lines(child.tagged + is_node * offsetof(tree_node, children), 3);
+            nodes[end % RING] = as_node(child);
+            askers[end % RING] = asker;
+            searches->found[count] = (found_leaf){as_leaf(child), asker};
+            end += is_node;
+            count += !is_node;
+            if (as_leaf(child) == own && slot_holds(node, lowest_bit(slots), searches->entries[asker]))
+                searches->confirmed |= 1U << asker;
+        }
+    }
+    searches->count = count;
+}
+
+size_t tree_prefetch(const tree *t, const cpBB *boxes, size_t count, const proxy **leaves, size_t capacity) {
+    enum { MOST_VISITS = 24 * PREFETCH_BATCH };
+    f32x4 limits[PREFETCH_BATCH];
+    tree_child children[MOST_VISITS + TREE_WIDTH];
+    uint8_t askers[MOST_VISITS + TREE_WIDTH];
+    size_t end = 0, found = 0;
+    for (; t->root && end < count; end++) {
+        limits[end] = box_limits(boxes[end]);
+        children[end] = t->top;
+        askers[end] = (uint8_t)end;
+    }
+    for (size_t at = 0; at < end; at++) {
+        if (kind_of(children[at]) != CHILD_NODE) {
+            if (found < capacity)
+                leaves[found++] = as_leaf(children[at]);
+            continue;
+        }
+        const tree_node *node = as_node(children[at]);
+        for (unsigned slots = end < MOST_VISITS ? slots_overlapping(node, limits[askers[at]]) : 0; slots;
+             slots &= slots - 1) {
+            children[end] = node->children[lowest_bit(slots)];
+            prefetch_lines(children[end].tagged, 3);
+            __builtin_prefetch(children[end].tagged +
+                               (kind_of(children[end]) == CHILD_NODE ? 3 * CACHE_LINE : 0));
+            askers[end++] = askers[at];
+        }
+    }
+    return found;
+}

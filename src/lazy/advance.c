@@ -1,4 +1,5 @@
 /* One tick of lazy motion. It takes the predictions in order, and applies each one that still holds. */
+#include "lazy/lookahead.h"
 #include "lazy/pairs.h"
 #include "lazy/predict.h"
 #include "lazy/response.h"
@@ -248,7 +249,8 @@ static bool predict_after_bump(lazy_motion *m, const prediction *p) {
     return !side || predict_next_bump(m, side);
 }
 
-bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store) {
+bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store, pool *workers) {
+    m->workers = workers;
     m->state = s;
     m->store = store;
     m->now = store_now(store);
@@ -300,8 +302,11 @@ bool lazy_collect_pushed(lazy_motion *m, key_list *out) {
 }
 
 bool lazy_advance(lazy_motion *m) {
+    if (!list_upcoming_events(m))
+        return false;
     for (prediction p; event_queue_take(&m->due, &p);) {
         m->now = p.when;
+        look_ahead_to_events(m);
         m->new_entries.count = m->redirections.count = 0;
         if (p.kind == PREDICT_FURTHER
                 ? !predict_further(m, &p)

@@ -20,7 +20,11 @@ void lazy_close(lazy_motion *m) {
     list_free(m->heap, &m->ids);
     list_free(m->heap, &m->neighbours);
     list_free(m->heap, &m->expired);
+    list_free(m->heap, &m->candidates);
+    list_free(m->heap, &m->surveys);
     list_free(m->heap, &m->touches);
+    list_free(m->heap, &m->upcoming);
+    radix_scratch_free(m->heap, &m->sorting);
 }
 
 static int compare_pushed(const void *item, const void *id) {

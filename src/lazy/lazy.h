@@ -8,8 +8,10 @@
 #ifndef WEFT_LAZY_LAZY_H
 #define WEFT_LAZY_LAZY_H
 
+#include "base/radix_sort.h"
 #include "bodies/store.h"
 #include "lazy/event_queue.h"
+#include "workers/pool.h"
 
 /* A layer's part. */
 typedef struct lazy_state {
@@ -61,6 +63,17 @@ typedef struct prediction_window {
     bool cut_short;     /* A prediction was dropped. */
 } prediction_window;
 
+/* What a search round one leaf has found: see surveys.h. */
+typedef struct survey {
+    uint64_t id;
+    const body_state *owner;
+    tree_entry entry;
+    uint32_t neighbours;   /* All the leaves in its box, its own included. */
+    uint32_t first, count; /* Those that it could meet, in the list of candidates. */
+    bool any_related;
+    bool done;
+} survey;
+
 /* A world's part. */
 typedef struct lazy_motion {
     heap *heap;
@@ -79,14 +92,22 @@ typedef struct lazy_motion {
     /* Scratch. */
     lazy_state *state;
     body_store *store;
+    pool *workers;
     instant now;
     prediction_queue due;
     prediction_window window;
     LIST(redirection) redirections;
     tree_entry_list new_entries;
     key_list ids;
-    proxy_list neighbours, expired;
+    proxy_list neighbours, expired, candidates;
+    LIST(survey) surveys;
     LIST(contact_event) touches;
+
+    /* See lookahead.h. */
+    key_list upcoming;
+    size_t upcoming_fetched;
+    cpFloat fetched_until; /* Seconds into the tick. */
+    radix_scratch sorting;
 } lazy_motion;
 
 void lazy_open(lazy_motion *m, body_context *bodies);
@@ -101,7 +122,7 @@ void lazy_state_drop_caches(heap *h, lazy_state *s);
 
 /* Begins a tick, with the trees current. From here every box in them lasts to the tick's end. Until
  * lazy_close_tick the trees are detached: whoever changes a trajectory changes its leaves too. */
-bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store);
+bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store, pool *workers);
 /* Appends the ids of the sleepers that a PUSH would reach in this tick. */
 bool lazy_collect_pushed(lazy_motion *m, key_list *out);
 /* Sets a body moving before the solve, which must know of it. */

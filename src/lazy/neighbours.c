@@ -3,6 +3,7 @@
 #include "lazy/cull.h"
 #include "lazy/pairs.h"
 #include "lazy/prediction_window.h"
+#include "lazy/surveys.h"
 
 /* NULL for a proxy whose vertices are the world's. */
 static inline __attribute__((always_inline)) const body_state *owner_state(const lazy_motion *m,
@@ -80,18 +81,9 @@ static size_t keep_related(lazy_motion *m, const proxy *p) {
     return kept;
 }
 
-bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) {
+static bool predict_with_related(lazy_motion *m, tree_entry entry, const body_state *owner,
+                                 proxy *const *others, size_t related, bool bumps_only) {
     const proxy *p = entry.leaf;
-    const body_state *owner = owner_state(m, p);
-    /* The whole fat box is searched only to find out whether the body is alone. */
-    if (owner && has_fat_box(owner) && !owner->alone)
-        entry.box = leaf_swept_bounds(m->scale, p, &owner->trajectory, m->now, entry.expiry);
-    if (!gather_neighbours(m, p, entry.box))
-        return false;
-    m->predictions++;
-    size_t related = keep_related(m, p);
-    if (!related)
-        return true;
     hull_room room;
     neighbour_search search;
     search.own = moving_shape_of(p, proxy_trajectory_in(owner, p), &room);
@@ -101,7 +93,7 @@ bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) 
     rounded_box own = rounded_box_of(m->scale, p, search.own.trajectory, m->now);
     cpFloat seconds = seconds_between(m->now, (instant){search.end, 0}, m->scale->dt);
     for (size_t i = 0; i < related; i++) {
-        const proxy *other = m->neighbours.items[i];
+        const proxy *other = others[i];
         const body_state *s = owner_state(m, other);
         const trajectory *t = proxy_trajectory_in(s, other);
         rounded_box theirs = rounded_box_of(m->scale, other, t, m->now);
@@ -115,4 +107,25 @@ bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) 
             return false;
     }
     return clear_alone(m, owner, p->id);
+}
+
+bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) {
+    const proxy *p = entry.leaf;
+    const body_state *owner = owner_state(m, p);
+    /* The whole fat box is searched only to find out whether the body is alone. */
+    if (owner && has_fat_box(owner) && !owner->alone)
+        entry.box = leaf_swept_bounds(m->scale, p, &owner->trajectory, m->now, entry.expiry);
+    if (!gather_neighbours(m, p, entry.box))
+        return false;
+    m->predictions++;
+    size_t related = keep_related(m, p);
+    return !related || predict_with_related(m, entry, owner, m->neighbours.items, related, bumps_only);
+}
+
+bool predict_from_survey(lazy_motion *m, const survey *s) {
+    m->predictions++;
+    if (!s->any_related || (!s->count && !has_fat_box(s->owner)))
+        return true;
+    return predict_with_related(m, s->entry, owner_state(m, s->entry.leaf), survey_candidates(m, s), s->count,
+                                false);
 }

@@ -18,5 +18,7 @@ bool gather_neighbours(lazy_motion *m, const proxy *p, cpBB box);
 
 /* Predicts a leaf's events with every leaf in its box. With bumps_only, it predicts only bumps. */
 bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only);
+/* The same, for a survey that is done. */
+bool predict_from_survey(lazy_motion *m, const survey *s);
 
 #endif

@@ -1,9 +1,11 @@
 #include "lazy/predict.h"
 
 #include "base/hash.h"
+#include "lazy/lookahead.h"
 #include "lazy/neighbours.h"
 #include "lazy/prediction_window.h"
 #include "lazy/separations.h"
+#include "lazy/surveys.h"
 
 enum {
     /* A new body has no earlier trajectory, so it may keep this many predictions beyond its window. */
@@ -32,6 +34,12 @@ static bool predict_for_leaf(lazy_motion *m, tree_entry entry) {
     if (trajectory_moves(proxy_trajectory(&m->store->current.states, entry.leaf)))
         sweep_adapt(entry.leaf, m->neighbours.count - (m->neighbours.count > 0));
     return true;
+}
+
+static bool predict_for_surveyed_leaf(lazy_motion *m, const survey *s) {
+    if (trajectory_moves(&s->owner->trajectory))
+        sweep_adapt(s->entry.leaf, s->neighbours - 1);
+    return predict_from_survey(m, s);
 }
 
 /* Call it before predicting for each of a body's proxies. The first that finds a neighbour clears the flag.
@@ -74,7 +82,32 @@ static bool renew(lazy_motion *m, proxy *p) {
     tree_entry entry = leaf_entry(m->scale, p, owner, m->now);
     tree_replace(m->heap, &m->store->broadphase.moving, p,
                  leaf_point(m->scale, p, &owner->trajectory, m->now), entry);
-    return predict_for_leaf(m, entry) && predict_separations(m, p->id, p);
+    return list_push(m->heap, &m->surveys, (survey){.id = p->id, .entry = entry});
+}
+
+/* All get their new boxes first, so two of them find each other twice. That does no harm. */
+static bool renew_some(lazy_motion *m, size_t first, size_t end) {
+    bool large = store_outgrows_cache(m->store);
+    m->surveys.count = 0;
+    for (size_t i = first; i < end; i++) {
+        if (large && i % PREFETCH_BATCH == 0)
+            look_ahead_to_renewals(m, i);
+        if (!renew(m, m->expired.items[i]))
+            return false;
+    }
+    for (survey *s = m->surveys.items; s < m->surveys.items + m->surveys.count; s++)
+        s->owner = state_at(&m->store->current.states, s->id);
+    if (!take_surveys(m))
+        return false;
+    for (size_t i = 0; i < m->surveys.count; i++) {
+        if (large && i % PREFETCH_BATCH == 0)
+            look_ahead_to_surveys(m, i);
+        const survey *s = &m->surveys.items[i];
+        if (!(s->done ? predict_for_surveyed_leaf(m, s) : predict_for_leaf(m, s->entry)) ||
+            !predict_separations(m, s->id, s->entry.leaf))
+            return false;
+    }
+    return true;
 }
 
 bool predict_for_renewals(lazy_motion *m) {
@@ -83,16 +116,11 @@ bool predict_for_renewals(lazy_motion *m) {
     if (!event_queue_open_tick(m->heap, &m->state->event_queue, &m->due, m->now.tick) ||
         !tree_collect_expired(m->heap, &store->broadphase.moving, m->now.tick, &m->expired))
         return false;
-    if (!m->expired.count)
-        return true;
-    for (size_t i = 0; i < m->expired.count; i++)
-        __builtin_prefetch(&m->expired.items[i]->id);
-    for (size_t i = 0; i < m->expired.count; i++)
-        prefetch_lines(state_at(&store->current.states, m->expired.items[i]->id),
-                       sizeof(body_state) / CACHE_LINE);
-    for (size_t i = 0; i < m->expired.count; i++)
-        if (!renew(m, m->expired.items[i]))
+    for (size_t first = 0, end; first < m->expired.count; first = end) {
+        end = m->expired.count - first < SURVEYS_AT_ONCE ? m->expired.count : first + SURVEYS_AT_ONCE;
+        if (!renew_some(m, first, end))
             return false;
+    }
     return true;
 }
 
@@ -160,10 +188,25 @@ static bool predict_for_edit(lazy_motion *m, comparison *changes, body_change ch
     return predict_separations(m, change.id, NULL);
 }
 
-static bool predict_for_move(lazy_motion *m, comparison *changes, body_change change, bool statics_too) {
+static bool needs_search(body_change change) {
+    return !change.old || !change.fresh || !change.fresh->alone || change.old->body != change.fresh->body;
+}
+
+/* A survey knows nothing of the shapes that a body has lost. */
+static bool suits_survey(body_change change) {
+    return change.fresh && change_moves(change) && !change.fresh->is_rigid &&
+           (!change.old || (change.old->body == change.fresh->body && !change.fresh->alone));
+}
+
+/* surveyed is NULL, or a survey that is done. */
+static bool predict_for_move(lazy_motion *m, comparison *changes, body_change change, bool statics_too,
+                             const survey *surveyed) {
     const body_state *old = change.old, *fresh = change.fresh;
     window_open(m, old ? m->now.tick - old->trajectory.start.tick : 0, old ? 0 : NEW_BODY_ALLOWANCE);
-    if (!old || !fresh || !fresh->alone || old->body != fresh->body) {
+    if (surveyed) {
+        if ((has_fat_box(fresh) && !presume_alone(m, change.id)) || !predict_for_surveyed_leaf(m, surveyed))
+            return false;
+    } else if (needs_search(change)) {
         if (!compare_proxies(m->heap, changes, change, true) ||
             (fresh && has_fat_box(fresh) && !presume_alone(m, change.id)))
             return false;
@@ -175,18 +218,44 @@ static bool predict_for_move(lazy_motion *m, comparison *changes, body_change ch
            close_window_of_body(m, change.id);
 }
 
+static bool predict_for_some_changes(lazy_motion *m, size_t first, size_t end, bool from_scratch) {
+    comparison *changes = &m->bodies->changes;
+    m->surveys.count = 0;
+    for (size_t i = first; end - first >= FEWEST_SURVEYS && i < end; i++) {
+        body_change change = change_in_turn(changes, i);
+        if (suits_survey(change) && !list_push(m->heap, &m->surveys, (survey){change.id, change.fresh}))
+            return false;
+    }
+    if (!take_surveys(m))
+        return false;
+    for (size_t i = first, next = 0; i < end; i++) {
+        body_change change = changes->bodies.items[i];
+        const survey *surveyed = NULL;
+        if (next < m->surveys.count && m->surveys.items[next].id == change.id) {
+            if (next % PREFETCH_BATCH == 0 && store_outgrows_cache(m->store))
+                look_ahead_to_surveys(m, next);
+            surveyed = m->surveys.items[next].done ? &m->surveys.items[next] : NULL;
+            next++;
+        }
+        bool done = change.id >= WEFT_HOST_ID ? from_scratch || predict_for_edit(m, changes, change)
+                    : change_moves(change)    ? predict_for_move(m, changes, change, !from_scratch, surveyed)
+                                              : predict_for_edit(m, changes, change);
+        if (!done)
+            return false;
+    }
+    return true;
+}
+
 static bool predict_for_changes(lazy_motion *m) {
     const lazy_state *s = m->state;
     comparison *changes = &m->bodies->changes;
     bool from_scratch = !s->predicted.bodies.count;
     if (!compare_tables(m->heap, changes, &s->predicted, &m->store->current))
         return false;
-    for (size_t i = 0; i < changes->bodies.count; i++) {
-        body_change change = change_in_turn(changes, i);
-        bool done = change.id >= WEFT_HOST_ID ? from_scratch || predict_for_edit(m, changes, change)
-                    : change_moves(change)    ? predict_for_move(m, changes, change, !from_scratch)
-                                              : predict_for_edit(m, changes, change);
-        if (!done)
+    for (size_t first = 0, end; first < changes->bodies.count; first = end) {
+        end =
+            changes->bodies.count - first < SURVEYS_AT_ONCE ? changes->bodies.count : first + SURVEYS_AT_ONCE;
+        if (!predict_for_some_changes(m, first, end, from_scratch))
             return false;
     }
     /* After a load, nothing else would end the persistent pairs of a body that has gone. */
@@ -197,10 +266,13 @@ static bool predict_for_changes(lazy_motion *m) {
 }
 
 static bool predict_arrivals(lazy_motion *m) {
+    const body_state *states[PREFETCH_BATCH];
     m->ids.count = 0;
     if (!table_collect_due(m->heap, &m->state->arrivals, (uint64_t)m->now.tick + 1, &m->ids))
         return false;
     for (size_t i = 0; i < m->ids.count; i++) {
+        if (i % PREFETCH_BATCH == 0 && store_outgrows_cache(m->store))
+            prefetch_trajectories(m->store, m->ids.items + i, batch_of(m->ids.count - i), states);
         uint64_t id = m->ids.items[i];
         const trajectory *t = &state_at(&m->store->current.states, id)->trajectory;
         if (!schedule_prediction(m, &(prediction){.when = trajectory_end_time(t, m->scale->dt),

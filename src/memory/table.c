@@ -106,13 +106,17 @@ counted **table_edit(heap *h, table *t, uint64_t key) {
     return &open_path(h, t, key, NULL)->slots[table_digit(key, 0)].item;
 }
 
+/* An absent word is 0, which wraps round to the greatest. An absent minimum is the greatest already. */
 static uint64_t least_in(const table_node *node, unsigned shift) {
-    uint64_t least = UINT64_MAX;
-    for (unsigned present = node->cow.present; present; present &= present - 1) {
-        uint64_t word = shift ? node->least[lowest_bit(present)] : node->slots[lowest_bit(present)].word;
-        least = word < least ? word : least;
+    const uint64_t *words = shift ? node->least : &node->slots[0].word;
+    uint64_t bias = !shift, even = UINT64_MAX, odd = UINT64_MAX;
+#pragma GCC unroll 8
+    for (unsigned digit = 0; digit < TABLE_WIDTH; digit += 2) {
+        even = words[digit] - bias < even ? words[digit] - bias : even;
+        odd = words[digit + 1] - bias < odd ? words[digit + 1] - bias : odd;
     }
-    return least;
+    uint64_t least = even < odd ? even : odd;
+    return least == UINT64_MAX ? least : least + bias;
 }
 
 static inline void make_room_for(heap *h, table *t, uint64_t key) {
@@ -137,11 +141,12 @@ static void update_minima(const table *t, table_node *const *path, uint64_t key,
                           uint64_t word) {
     for (unsigned shift = TABLE_BITS; shift <= t->shift; shift += TABLE_BITS) {
         uint64_t *least = &path[shift / TABLE_BITS]->least[table_digit(key, shift)];
-        if (word < *least)
+        uint64_t was = *least;
+        if (word < was)
             *least = word;
-        else if (old == *least)
+        else if (old == was)
             *least = least_in(path[shift / TABLE_BITS - 1], shift - TABLE_BITS);
-        else
+        if (*least == was)
             return;
     }
 }

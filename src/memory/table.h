@@ -102,6 +102,12 @@ void table_put(heap *h, table *t, uint64_t key, counted *item);
  * slot; the item itself is unshared only if its count is 1. */
 counted **table_edit(heap *h, table *t, uint64_t key);
 
+/* For up to PREFETCH_BATCH keys, which may be absent: finds their leaves, or NULL, and starts to fetch those.
+ */
+void table_prefetch_leaves(const table *t, const uint64_t *keys, size_t count, const table_node **leaves);
+/* The same, and then the first lines of their items. */
+void table_prefetch_items(const table *t, const uint64_t *keys, size_t count, size_t lines);
+
 /* Moves key to the first one present at or after it. False if there is none. */
 bool table_seek(const table *t, uint64_t *key);
 /* Sets key to the highest that is present. False if there is none. */

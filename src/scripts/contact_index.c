@@ -29,6 +29,15 @@ static bool add_contact(heap *h, contact_index *index, const version *v, const c
     return list_push(h, woken, v->id);
 }
 
+/* For both sides of a batch of contacts, from `last` backward. */
+static void look_ahead(const table *versions, const contact_event *last, size_t left) {
+    uint64_t ids[PREFETCH_BATCH];
+    size_t count = batch_of(2 * left);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = i % 2 ? (last - i / 2)->pair.a.id : (last - i / 2)->pair.b.id;
+    table_prefetch_items(versions, ids, count, 1);
+}
+
 bool contact_index_fill(heap *h, contact_index *index, blob *contacts, const table *versions,
                         key_list *woken) {
     for (size_t i = 0; i < index->readers.count; i++)
@@ -36,6 +45,9 @@ bool contact_index_fill(heap *h, contact_index *index, blob *contacts, const tab
     index->entries.count = index->readers.count = 0;
     for (size_t i = blob_count(contacts, contact_event); i-- > 0;) {
         const contact_event *c = blob_items(contacts, contact_event) + i;
+        if (versions->count > CACHED_OBJECTS &&
+            (blob_count(contacts, contact_event) - 1 - i) % (PREFETCH_BATCH / 2) == 0)
+            look_ahead(versions, c, i + 1);
         if (!add_contact(h, index, version_find(versions, c->pair.a.id), c, woken) ||
             !add_contact(h, index, version_find(versions, c->pair.b.id), c, woken))
             return false;

@@ -26,6 +26,10 @@ object_table object_table_empty(void);
 object_table object_table_retain(const object_table *objects);
 void object_table_release(heap *h, object_table *objects);
 
+static inline bool object_table_outgrows_cache(const object_table *objects) {
+    return objects->versions.count > CACHED_OBJECTS;
+}
+
 /* Whether the object must run in that tick, because it is new, or for its timer or its mail. A loaded script
  * has no stack, and starts. */
 static inline bool version_is_due(const version *v, weft_tick tick) {

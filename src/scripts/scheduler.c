@@ -1,5 +1,6 @@
 #include "scripts/scheduler.h"
 
+#include "bodies/prefetch.h"
 #include "platform/float_mode.h"
 #include "scripts/recording.h"
 #include "scripts/waiting.h"
@@ -20,6 +21,8 @@ void scheduler_close(scheduler *s) {
     contact_index_close(s->heap, &s->contact_index);
     list_free(s->heap, &s->listed);
     list_free(s->heap, &s->others);
+    list_free(s->heap, &s->due);
+    radix_scratch_free(s->heap, &s->sorting);
     list_free(s->heap, &s->argument_references);
     key_map_free(s->heap, &s->touched);
     list_free(s->heap, &s->touched_objects);
@@ -63,25 +66,60 @@ static void enqueue_or_schedule(scheduler *s, uint64_t id) {
         object_table_schedule(s->heap, s->objects, v, s->now + 1);
 }
 
-void scheduler_wake(scheduler *s, object_table *objects, blob *contacts, weft_tick now) {
-    s->objects = objects;
-    s->now = now;
-    s->timer_event = (weft_event){.kind = WEFT_TIMER, .time = (cpFloat)now * s->dt};
-    s->fifo.count = s->head = s->resumed = s->listed.count = s->others.count = 0;
-    s->batches.counts = (batch_counts){0};
-    s->out_of_memory =
-        !table_collect(s->heap, &objects->listed, &s->listed) ||
-        !table_collect_due(s->heap, &objects->timers, (uint64_t)now, &s->others) ||
-        !contact_index_fill(s->heap, &s->contact_index, contacts, &objects->versions, &s->others);
-    key_list_sort(&s->others);
-    uint64_t last = 0;
-    for (size_t i = 0, k = 0; !s->out_of_memory && (i < s->listed.count || k < s->others.count);) {
+/* Fills s->due, in id order and without repeats. */
+static bool list_due(scheduler *s, blob *contacts) {
+    object_table *objects = s->objects;
+    s->listed.count = s->others.count = s->due.count = 0;
+    if (!table_collect(s->heap, &objects->listed, &s->listed) ||
+        !table_collect_due(s->heap, &objects->timers, (uint64_t)s->now, &s->others))
+        return false;
+    size_t timed = s->others.count;
+    if (!contact_index_fill(s->heap, &s->contact_index, contacts, &objects->versions, &s->others))
+        return false;
+    if (!s->others.count) {
+        list_swap(&s->listed, &s->due);
+        return true;
+    }
+    uint64_t last;
+    table_last(&objects->versions, &last);
+    if ((s->others.count > timed &&
+         !radix_sort(s->heap, &s->sorting, &s->others, UINT64_MAX >> __builtin_clzll(last))) ||
+        !list_reserve(s->heap, &s->due, s->listed.count + s->others.count))
+        return false;
+    for (size_t i = 0, k = 0; i < s->listed.count || k < s->others.count;) {
         bool from_listed =
             k == s->others.count || (i < s->listed.count && s->listed.items[i] < s->others.items[k]);
         uint64_t id = from_listed ? s->listed.items[i++] : s->others.items[k++];
-        if (id != last)
-            enqueue_or_schedule(s, id);
-        last = id;
+        if (!s->due.count || id != s->due.items[s->due.count - 1])
+            s->due.items[s->due.count++] = id;
+    }
+    return true;
+}
+
+static void look_ahead_to_waking(const scheduler *s, size_t first) {
+    const uint64_t *ids = s->due.items + first;
+    size_t count = batch_of(s->due.count - first);
+    table_prefetch_items(&s->objects->versions, ids, count, 1);
+    for (size_t i = 0; i < count; i++) {
+        const version *v = version_find(&s->objects->versions, ids[i]);
+        if (v->mailbox)
+            __builtin_prefetch(v->mailbox);
+    }
+}
+
+void scheduler_wake(scheduler *s, object_table *objects, const body_store *bodies, blob *contacts) {
+    s->objects = objects;
+    s->now = store_now(bodies).tick;
+    s->timer_event = (weft_event){.kind = WEFT_TIMER, .time = (cpFloat)s->now * s->dt};
+    s->fifo.count = s->head = s->resumed = 0;
+    s->batches.counts = (batch_counts){0};
+    s->out_of_memory = !list_due(s, contacts);
+    bool scattered = object_table_outgrows_cache(objects) && s->due.count < objects->versions.count / 4;
+    s->bodies = scattered ? bodies : NULL;
+    for (size_t i = 0; !s->out_of_memory && i < s->due.count; i++) {
+        if (scattered && i % PREFETCH_BATCH == 0)
+            look_ahead_to_waking(s, i);
+        enqueue_or_schedule(s, s->due.items[i]);
     }
 }
 
@@ -255,9 +293,37 @@ static inline void prefetch_next_turns(const scheduler *s) {
         prefetch_lines(journal_end(version_journal(soon)), JOURNAL_PREFETCH_LINES);
 }
 
+/* A turn is likely to take mail, to read or move its own body, and to set its timer. */
+__attribute__((noinline)) static void look_ahead_to_turns(const scheduler *s) {
+    const fifo_entry *turns = s->fifo.items + s->head;
+    const table_node *leaves[PREFETCH_BATCH];
+    body_batch bodies;
+    bodies.count = batch_of(s->fifo.count - s->head);
+    for (size_t i = 0; i < bodies.count; i++)
+        prefetch_lines(turns[i].version, 2);
+    for (size_t i = 0; i < bodies.count; i++) {
+        const version *v = turns[i].version;
+        bodies.ids[i] = v->id;
+        if (v->mailbox)
+            prefetch_lines(v->mailbox, 2);
+        if (v->stack)
+            prefetch_lines(v->stack, STACK_PREFETCH_LINES + 2);
+    }
+    table_prefetch_leaves(&s->objects->timers, bodies.ids, bodies.count, leaves);
+    prefetch_bodies(s->bodies, &bodies);
+    /* One that has asked a query often moves next, which copies its body's page. */
+    for (size_t i = 0; i < bodies.count; i++)
+        if (turns[i].awaited && bodies.states[i])
+            prefetch_lines(bodies.states[i] - bodies.ids[i] % PAGE_RECORDS,
+                           PAGE_RECORDS * sizeof(body_state) / CACHE_LINE);
+}
+
 weft_object *scheduler_run(scheduler *s) {
     while (s->head < s->fifo.count) {
-        prefetch_next_turns(s);
+        if (!s->bodies)
+            prefetch_next_turns(s);
+        else if (s->head % PREFETCH_BATCH == 0)
+            look_ahead_to_turns(s);
         fifo_entry t = s->fifo.items[s->head++];
         version *v = t.version;
         bool over = false;

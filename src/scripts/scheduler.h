@@ -3,6 +3,8 @@
 #ifndef WEFT_SCRIPTS_SCHEDULER_H
 #define WEFT_SCRIPTS_SCHEDULER_H
 
+#include "base/radix_sort.h"
+#include "bodies/store.h"
 #include "fiber/fiber.h"
 #include "scripts/batches.h"
 #include "scripts/contact_index.h"
@@ -43,7 +45,8 @@ typedef struct fiber_task {
     size_t resumed;
 
     /* Within a step. */
-    object_table *objects; /* NULL outside the running of objects. */
+    object_table *objects;    /* NULL outside the running of objects. */
+    const body_store *bodies; /* To prefetch from. NULL unless those that run are few among many. */
     weft_tick now;
     weft_event
         timer_event; /* Of this tick. It is made early, since copying a struct that is just written stalls. */
@@ -51,7 +54,8 @@ typedef struct fiber_task {
     LIST(fifo_entry) fifo;
     size_t head;
     contact_index contact_index;
-    key_list listed, others;
+    key_list listed, others, due;
+    radix_scratch sorting;
 
     /* Of the object that runs. */
     version *running;
@@ -79,7 +83,7 @@ typedef struct fiber_task {
 void scheduler_close(scheduler *s);
 
 /* Puts all that is due in the FIFO. */
-void scheduler_wake(scheduler *s, object_table *objects, blob *contacts, weft_tick now);
+void scheduler_wake(scheduler *s, object_table *objects, const body_store *bodies, blob *contacts);
 /* Runs the FIFO. Returns NULL when it is empty; or the reference of an object whose script has returned,
  * which the caller destroys before calling again. */
 weft_object *scheduler_run(scheduler *s);

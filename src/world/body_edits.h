@@ -12,7 +12,7 @@ static inline const body_state *world_find_body(const weft_world *w, const weft_
     if (!is_running && (!object || !chunks_own(&w->chunks, object)))
         return NULL;
     const body_state *s = store_state(world_bodies(w), is_running ? running->id : handle_slot_of(object)->id);
-    return s && s->body->object == object ? s : NULL;
+    return s && (is_running || s->body->object == object) ? s : NULL;
 }
 
 /* Refuses a call whose object has no body, is dead or is no object. */

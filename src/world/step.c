@@ -7,16 +7,26 @@
 static bool run_objects(weft_world *w) {
     layer_state *state = world_state(w);
     scheduler *s = &w->scheduler;
-    scheduler_wake(s, &state->objects, state->lazy.contacts, state_now(state));
+    scheduler_wake(s, &state->objects, &state->bodies, state->lazy.contacts);
     for (weft_object *over; (over = scheduler_run(s));)
         if (!world_destroy_object(w, handle_slot_of(over)->id))
             s->out_of_memory = true;
     return world_publish_effects(w) && !s->out_of_memory;
 }
 
+static void look_ahead_to_arrivals(const weft_world *w, size_t first) {
+    uint64_t ids[PREFETCH_BATCH];
+    size_t count = batch_of(w->lazy.arrivals.count - first);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = w->lazy.arrivals.items[first + i].id;
+    table_prefetch_items(&world_state(w)->objects.versions, ids, count, 1);
+}
+
 static bool announce_arrivals(weft_world *w) {
     object_table *r = &world_state(w)->objects;
     for (size_t i = 0; i < w->lazy.arrivals.count; i++) {
+        if (i % PREFETCH_BATCH == 0 && object_table_outgrows_cache(r))
+            look_ahead_to_arrivals(w, i);
         arrival a = w->lazy.arrivals.items[i];
         if (version_find(&r->versions, a.id)->activity == ACTIVITY_NONE)
             continue;
@@ -79,7 +89,7 @@ static bool take_tick(weft_world *w) {
         return false;
 
     /* Predict contacts for the trajectories that changed. */
-    if (!lazy_open_tick(&w->lazy, &s->lazy, &s->bodies))
+    if (!lazy_open_tick(&w->lazy, &s->lazy, &s->bodies, w->scheduler.batches.pool))
         return false;
 
     /* Solve the awake rigid bodies, which gives each a straight line for this tick. */
