@@ -34,11 +34,26 @@ void record_bytes(scheduler *s, record_kind kind, uint32_t value, const void *by
     journal_commit(j, (record_head){(uint8_t)kind, 0, (uint16_t)cells, value});
 }
 
+/* The last record is a struct of this type. It must not share an array that a waiting call will write to. */
+static void copy_filling_arrays(scheduler *s, const weft_type *type) {
+    unsigned char *data = (unsigned char *)(journal_end(running_journal(s)) - cells_for(type->size));
+    for (array_walk walk = {.type = type}; array_walk_next(&walk);) {
+        blob *array = array_at(data, walk.offset);
+        if (!array || !key_map_get(&s->filling, (uintptr_t)array))
+            continue;
+        if (!array_resize(s->heap, &array, blob_size(array)))
+            recording_out_of_memory(s);
+        memcpy(data + walk.offset, (const void *)&array, sizeof(blob *));
+    }
+}
+
 void record_struct(scheduler *s, record_kind kind, const version *v) {
     journal *j = running_journal(s);
     record_head head = {(uint8_t)kind, .value = kind == RECORD_START && v->restarted};
-    if (j->last)
-        settle(s, journal_add_struct(s->heap, j, head, v->reference, v->type, scheduler_data_of(s, v)));
+    if (j->last &&
+        settle(s, journal_add_struct(s->heap, j, head, v->reference, v->type, scheduler_data_of(s, v))) &&
+        s->filling.count && v->type)
+        copy_filling_arrays(s, v->type);
 }
 
 static void note_writes(scheduler *s) {

@@ -21,6 +21,7 @@ void scheduler_close(scheduler *s) {
     contact_index_close(s->heap, &s->contact_index);
     list_free(s->heap, &s->listed);
     list_free(s->heap, &s->others);
+    key_map_free(s->heap, &s->filling);
     list_free(s->heap, &s->due);
     radix_scratch_free(s->heap, &s->sorting);
     list_free(s->heap, &s->argument_references);
@@ -113,6 +114,7 @@ void scheduler_wake(scheduler *s, object_table *objects, const body_store *bodie
     s->timer_event = (weft_event){.kind = WEFT_TIMER, .time = (cpFloat)s->now * s->dt};
     s->fifo.count = s->head = s->resumed = 0;
     s->batches.counts = (batch_counts){0};
+    key_map_clear(&s->filling);
     s->out_of_memory = !list_due(s, contacts);
     bool scattered = object_table_outgrows_cache(objects) && s->due.count < objects->versions.count / 4;
     s->bodies = scattered ? bodies : NULL;

@@ -54,6 +54,7 @@ typedef struct fiber_task {
     LIST(fifo_entry) fifo;
     size_t head;
     contact_index contact_index;
+    key_map filling; /* By address, the arrays that waiting scripts' calls will write their answers to. */
     key_list listed, others, due;
     radix_scratch sorting;
 

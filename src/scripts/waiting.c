@@ -1,5 +1,7 @@
 #include "scripts/waiting.h"
 
+#include "objects/types.h"
+
 bool take_event(scheduler *s, unsigned kinds, weft_event *out) {
     version *v = s->running;
     const contact_event *contact = contact_index_peek(&s->contact_index, v->id, kinds);
@@ -18,6 +20,18 @@ bool take_event(scheduler *s, unsigned kinds, weft_event *out) {
     if (s->in_script)
         fiber_exit(&s->stack);
     return false;
+}
+
+uint64_t note_filling(scheduler *s, const void *output) {
+    for (array_walk walk = {.type = s->running->type}; array_walk_next(&walk);) {
+        blob *array = array_at(s->data, walk.offset);
+        if ((uintptr_t)output - (uintptr_t)blob_bytes(array) >= blob_size(array))
+            continue;
+        if (key_map_put(s->heap, &s->filling, (uintptr_t)array, 1))
+            return (uintptr_t)array;
+        s->out_of_memory = true;
+    }
+    return 0;
 }
 
 void defer_runaway(scheduler *s) {

@@ -47,13 +47,24 @@ static inline void wait_for_answers(scheduler *s) {
     fiber_suspend(&s->stack);
 }
 
+/* Lists the script's own array that holds this address, if one does, in s->filling. Returns its key, or 0. */
+uint64_t note_filling(scheduler *s, const void *output);
+
+/* wait_for_answers, for a call that then writes them to output. */
+static inline void wait_to_fill(scheduler *s, const void *output) {
+    uint64_t array = fiber_stack_holds(&s->stack, output) ? 0 : note_filling(s, output);
+    wait_for_answers(s);
+    if (array)
+        key_map_remove(&s->filling, array);
+}
+
 /* Has a worker run job on a copy of data, and copies the result back. False when memory runs out. */
 static inline bool wait_for_job(scheduler *s, void (*job)(void *data), void *data, size_t size) {
     wait_for_a_round(s);
     const batch_job *queued = batches_add_job(&s->batches, job, data, size);
     if (!queued)
         return false;
-    wait_for_answers(s);
+    wait_to_fill(s, data);
     if (size)
         memcpy(data, queued->payload, size);
     return true;

@@ -19,7 +19,7 @@ static bool cast_many_in_script(scheduler *s, const weft_ray *rays, weft_hit *hi
             b = NULL;
     if (!b)
         return false;
-    wait_for_answers(s);
+    wait_to_fill(s, hits);
     for (size_t i = 0; i < count; i++) {
         if (slot == b->ray_count) {
             b = b->next;

@@ -35,7 +35,7 @@ size_t world_query_shapes(weft_world *w, const char *call, const shape_query_arg
     size_t found = 0;
     const batch_job *e = start_query(w, call, q, &found);
     if (e) {
-        wait_for_answers(&w->scheduler);
+        wait_to_fill(&w->scheduler, q->hits);
         found = e->found;
     }
     bool single = q->query.kind == QUERY_CAST || q->query.kind == QUERY_NEAREST;

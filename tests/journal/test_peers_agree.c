@@ -66,6 +66,45 @@ START_TEST(a_rollback_past_the_removal_of_a_hosts_shape_keeps_the_hash) {
 }
 END_TEST
 
+static void count_up(void *data) {
+    ++*(unsigned char *)data;
+}
+
+/* place.x says which call writes into its array after a wait. */
+RESUMABLE(filler) {
+    weft_hit *hits = weft_array_write(w, self, &me->text, sizeof *hits);
+    weft_ray ray = {.to = {10, 0}};
+    memset(hits, 0, sizeof *hits);
+    if (me->place.x == 0)
+        weft_run_job(w, count_up, hits, 1);
+    else if (me->place.x == 1)
+        weft_raycast_many(w, &ray, hits, 1);
+    else
+        weft_raycast_all(w, ray, hits, 1);
+    me->number = *(const unsigned char *)weft_array_read(me->text);
+    weft_array_write(w, self, &me->text, 0); /* A hit holds an address. */
+    weft_sleep(w, 9);
+}
+
+RESUMABLE(onlooker) {
+    me->number = 5 + *(const unsigned char *)weft_array_read(read_actor(w, me->other)->text);
+    weft_sleep(w, 9);
+}
+
+START_TEST(a_journal_keeps_an_array_as_it_was_read_before_a_waiting_call_filled_it) {
+    for (int call = 0; call < 3; call++) {
+        weft_world *w = fixture_open((weft_world_def){0});
+        weft_object *filling = spawn_actor(w, &filler, (actor){.place.x = call});
+        weft_object *reading = spawn_actor(w, &onlooker, (actor){.other = filling});
+        fixture_body(w, (weft_body_def){WEFT_STATIC, {3, 0}, .shape = weft_circle(1)});
+        fixture_step(w, 1);
+        assert_that(read_actor(w, filling)->number == 1 && read_actor(w, reading)->number == 5);
+        fixture_close(join(w, (weft_world_def){0}, TYPES(&filler, &onlooker)));
+        fixture_close(w);
+    }
+}
+END_TEST
+
 typedef struct call_counts {
     size_t answered[LAST_RECORD_KIND + 1], failed[LAST_RECORD_KIND + 1];
 } call_counts;
@@ -142,5 +181,6 @@ END_TEST
 Suite *test_suite(void) {
     return SUITE_OF("peers agree", the_sign_of_a_refused_nan_changes_nothing,
                     a_rollback_past_the_removal_of_a_hosts_shape_keeps_the_hash,
+                    a_journal_keeps_an_array_as_it_was_read_before_a_waiting_call_filled_it,
                     random_scripts_keep_in_step_and_every_call_is_replayed);
 }
