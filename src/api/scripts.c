@@ -78,7 +78,7 @@ __attribute__((noinline)) static weft_event journaled_go_to(weft_world *w, cpVec
     call_mode mode =
         journal_enter(w, CALL_weft_go_to, digest_next(digest_vector(w, target), digest_number(w, speed)));
     if (mode == CALL_RESUMED && w->scheduler.running->activity > ACTIVITY_WAITING)
-        event = finish_wait_for_move(&w->scheduler);
+        event = end_of_move(&w->scheduler, w->scheduler.now - 1);
     else if (mode != CALL_REPLAYED)
         event = weft_go_to(w, target, speed);
     return leave_with_event(w, CALL_weft_go_to, &event, MOVE_RESULTS | WEFT_EVENT_BIT(WEFT_BUMP));
@@ -125,18 +125,23 @@ weft_event weft_wait_for(weft_world *w, unsigned kinds, weft_tick timeout) {
     return (weft_event){.kind = WEFT_NO_EVENT};
 }
 
+/* Not inlined, so that a walking script's image has none of this. ACTIVITY_NONE if the move was refused. */
+__attribute__((noinline)) static activity start_walk(weft_world *w, const char *call, cpVect target,
+                                                     cpFloat speed) {
+    DEFAULT_FLOAT_MODE;
+    if (!may_wait(w, call, "", 0) || world_move_to(w, call, w->scheduler.running->reference, target, speed)) {
+        world_count_refused_wait(w);
+        return ACTIVITY_NONE;
+    }
+    const body *b = store_state(world_bodies(w), w->scheduler.running->id)->body;
+    return b->settings.on_bump == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING;
+}
+
 weft_event weft_go_to(weft_world *w, cpVect target, cpFloat speed) {
     if (world_journals(w))
         return journaled_go_to(w, target, speed);
-    DEFAULT_FLOAT_MODE;
-    if (!may_wait(w, __func__, "", 0) ||
-        world_move_to(w, __func__, w->scheduler.running->reference, target, speed)) {
-        world_count_refused_wait(w);
-        return (weft_event){.kind = WEFT_NO_EVENT};
-    }
-    const body *b = store_state(world_bodies(w), w->scheduler.running->id)->body;
-    return wait_for_move(&w->scheduler,
-                         b->settings.on_bump == WEFT_PUSH ? ACTIVITY_PUSHING : ACTIVITY_WALKING);
+    activity what = start_walk(w, __func__, target, speed);
+    return what ? wait_for_move(&w->scheduler, what) : (weft_event){.kind = WEFT_NO_EVENT};
 }
 
 bool weft_restarted(weft_world *w) {

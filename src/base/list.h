@@ -29,10 +29,20 @@
     } while (0)
 
 #define list_free(h, list) system_free(h, (list)->items, (list)->capacity * sizeof *(list)->items)
+/* For scratch whose items are of no more use. It frees a list that one great tick has left far too large. */
+#define list_trim(h, list)                                                                        \
+    (list_is_oversized((list)->count, (list)->capacity, sizeof *(list)->items)                    \
+         ? (void)(list_free(h, list), (list)->items = NULL, (list)->count = (list)->capacity = 0) \
+         : (void)0)
 #define list_sort(list, before) sort_items((list)->items, (list)->count, before)
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 typedef LIST(uint64_t) key_list;
+
+static inline bool list_is_oversized(size_t count, size_t capacity, size_t item_size) {
+    enum { SMALL_SCRATCH = 2 << 20, MOST_SLACK = 16 };
+    return capacity * item_size > SMALL_SCRATCH && count < capacity / MOST_SLACK;
+}
 
 /* Returns items itself if it cannot grow. */
 void *list_grown(heap *h, void *items, size_t *capacity, size_t wanted, size_t item_size);

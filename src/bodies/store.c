@@ -13,6 +13,15 @@ void body_context_close(body_context *c) {
     list_free(c->heap, &c->new_awake);
 }
 
+void body_context_trim(body_context *c) {
+    list_trim(c->heap, &c->changes.bodies);
+    list_trim(c->heap, &c->changes.proxies);
+    list_trim(c->heap, &c->changes.keys);
+    list_trim(c->heap, &c->new_still);
+    list_trim(c->heap, &c->new_moving);
+    list_trim(c->heap, &c->new_awake);
+}
+
 body_store store_empty(weft_tick now) {
     return (body_store){body_tables_empty(), table_empty(&table_of_words), table_empty(&table_of_words), 0,
                         body_tables_empty(), broadphase_empty(now)};

@@ -23,11 +23,11 @@ typedef struct body_store {
         lazy_or_sensor_leaves; /* In the trees. Without any, lazy motion has no business with rigid bodies. */
 } body_store;
 
-#define BODY_STORE_MEMBERS(M)                                                       \
-    M(PART, current)                                                                \
-    M(DERIVED, turning)                                                             \
-    M(DERIVED, pushers) M(DERIVED, yielders) M(CACHE, in_trees) M(PART, broadphase) \
-        M(CACHE, lazy_or_sensor_leaves)
+#define BODY_STORE_MEMBERS(M) \
+    M(PART, current)          \
+    M(DERIVED, turning)       \
+    M(DERIVED, pushers)       \
+    M(DERIVED, yielders) M(CACHE, in_trees) M(PART, broadphase) M(CACHE, lazy_or_sensor_leaves)
 SCHEMA_COMPLETE(body_store, BODY_STORE_MEMBERS)
 
 /* A world's part. */
@@ -44,6 +44,8 @@ typedef struct body_context {
 
 void body_context_open(body_context *c, heap *h, cpFloat dt, cpFloat units_per_meter);
 void body_context_close(body_context *c);
+/* Between steps: see list_trim. */
+void body_context_trim(body_context *c);
 
 body_store store_empty(weft_tick now);
 body_store store_retain(const body_store *s);

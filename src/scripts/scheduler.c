@@ -10,7 +10,7 @@ enum {
     STACK_LOOKAHEAD = 4,
     STACK_PREFETCH_LINES = 7,
     JOURNAL_PREFETCH_LINES = 2,
-    STACK_SLACK = 32, /* The most that the image of a script that goes to sleep may waste. */
+    STACK_SLACK = 48, /* The most that the image of a script that goes to sleep may waste. */
 };
 
 void scheduler_close(scheduler *s) {
@@ -27,6 +27,14 @@ void scheduler_close(scheduler *s) {
     list_free(s->heap, &s->argument_references);
     key_map_free(s->heap, &s->touched);
     list_free(s->heap, &s->touched_objects);
+}
+
+void scheduler_trim(scheduler *s) {
+    s->fifo.count = s->listed.count = s->others.count = s->due.count;
+    list_trim(s->heap, &s->fifo);
+    list_trim(s->heap, &s->listed);
+    list_trim(s->heap, &s->others);
+    list_trim(s->heap, &s->due);
 }
 
 void scheduler_add_error(scheduler *s, step_error_kind kind, const version *v, const char *member) {
@@ -116,10 +124,10 @@ void scheduler_wake(scheduler *s, object_table *objects, const body_store *bodie
     s->batches.counts = (batch_counts){0};
     key_map_clear(&s->filling);
     s->out_of_memory = !list_due(s, contacts);
-    bool scattered = object_table_outgrows_cache(objects) && s->due.count < objects->versions.count / 4;
-    s->bodies = scattered ? bodies : NULL;
+    s->scattered = object_table_outgrows_cache(objects) && s->due.count < objects->versions.count / 4;
+    s->bodies = bodies;
     for (size_t i = 0; !s->out_of_memory && i < s->due.count; i++) {
-        if (scattered && i % PREFETCH_BATCH == 0)
+        if (s->scattered && i % PREFETCH_BATCH == 0)
             look_ahead_to_waking(s, i);
         enqueue_or_schedule(s, s->due.items[i]);
     }
@@ -191,8 +199,11 @@ static inline bool keep_image(scheduler *s, version *v, size_t size) {
     bool brief = s->awaited || v->timer <= s->now + 1;
     if (!image || image->count.refs > 1 || image->capacity < size ||
         (!brief && image->capacity > size + STACK_SLACK)) {
+        /* The heap keeps a freed block for its own size. So if a million first images were too small for
+         * weft_go_to, they would lie idle for ever. */
+        bool may_walk = !image && store_state(s->bodies, v->id);
         blob_release(s->heap, &v->stack);
-        image = v->stack = blob_make(s->heap, size);
+        image = v->stack = blob_make(s->heap, size + (may_walk ? STACK_SLACK : 0));
     }
     fiber_save(&s->stack, blob_bytes(image));
     if (image)
@@ -322,7 +333,7 @@ __attribute__((noinline)) static void look_ahead_to_turns(const scheduler *s) {
 
 weft_object *scheduler_run(scheduler *s) {
     while (s->head < s->fifo.count) {
-        if (!s->bodies)
+        if (!s->scattered)
             prefetch_next_turns(s);
         else if (s->head % PREFETCH_BATCH == 0)
             look_ahead_to_turns(s);

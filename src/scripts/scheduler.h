@@ -45,8 +45,9 @@ typedef struct fiber_task {
     size_t resumed;
 
     /* Within a step. */
-    object_table *objects;    /* NULL outside the running of objects. */
-    const body_store *bodies; /* To prefetch from. NULL unless those that run are few among many. */
+    object_table *objects; /* NULL outside the running of objects. */
+    const body_store *bodies;
+    bool scattered; /* Those that run are few among many, so none is in the cache. */
     weft_tick now;
     weft_event
         timer_event; /* Of this tick. It is made early, since copying a struct that is just written stalls. */
@@ -82,6 +83,8 @@ typedef struct fiber_task {
 } scheduler;
 
 void scheduler_close(scheduler *s);
+/* Between steps: see list_trim. */
+void scheduler_trim(scheduler *s);
 
 /* Puts all that is due in the FIFO. */
 void scheduler_wake(scheduler *s, object_table *objects, const body_store *bodies, blob *contacts);

@@ -89,21 +89,10 @@ weft_event finish_wait_for_event(scheduler *s, unsigned kinds) {
     return take_event_by(s, kinds, s->running->timer, false);
 }
 
-/* In the tick in which a move starts, the contacts are older than the move. */
-static weft_event end_of_move(scheduler *s, weft_tick started) {
+weft_event end_of_move(scheduler *s, weft_tick started) {
     weft_event event;
     while (!take_event(s, s->now > started ? version_awaited(s->running) : MOVE_RESULTS, &event))
         wait_until(s, s->running->activity, WEFT_FOREVER);
     s->running->activity = ACTIVITY_SLEEPING;
     return event;
-}
-
-weft_event wait_for_move(scheduler *s, activity what) {
-    weft_tick started = s->now;
-    wait_until(s, what, WEFT_FOREVER);
-    return end_of_move(s, started);
-}
-
-weft_event finish_wait_for_move(scheduler *s) {
-    return end_of_move(s, s->now - 1);
 }

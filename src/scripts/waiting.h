@@ -21,11 +21,19 @@ static inline void wait_until(scheduler *s, activity what, weft_tick timer) {
 }
 
 weft_event wait_for_event(scheduler *s, unsigned kinds, weft_tick timeout);
-/* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
-weft_event wait_for_move(scheduler *s, activity what);
-/* The rest of those two, for a loaded script that has just woken in one. */
+/* The rest of that, for a loaded script that has just woken in it. */
 weft_event finish_wait_for_event(scheduler *s, unsigned kinds);
-weft_event finish_wait_for_move(scheduler *s);
+/* For a script that has woken during its move. In the tick in which that started, the contacts are older than
+ * the move. */
+weft_event end_of_move(scheduler *s, weft_tick started);
+
+/* what is ACTIVITY_WALKING or ACTIVITY_PUSHING. */
+static inline weft_event wait_for_move(scheduler *s, activity what) {
+    weft_tick started = s->now;
+    wait_until(s, what, WEFT_FOREVER);
+    return end_of_move(s, started);
+}
+
 /* weft_repeat. */
 _Noreturn void start_again(scheduler *s);
 /* Records an error for the script, and suspends it until the next tick. */

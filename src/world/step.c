@@ -4,6 +4,10 @@
 #include "world/events.h"
 #include "world/world.h"
 
+/* A level's first tick handles every body, and later ones few. Seldom, so that a need that comes and goes
+ * costs little. */
+enum { TICKS_BETWEEN_TRIMS = 256 };
+
 static bool run_objects(weft_world *w) {
     layer_state *state = world_state(w);
     scheduler *s = &w->scheduler;
@@ -172,6 +176,10 @@ weft_status world_step(weft_world *w, const char *call, run_comparer *compare) {
         world_meet_host(w) && (w->def.check_replay ? take_tick_twice(w, compare, &verdict) : take_tick(w));
     if (taken)
         checks_audit_writes(w);
+    if (taken && state_now(world_state(w)) % TICKS_BETWEEN_TRIMS == 0) {
+        body_context_trim(&w->bodies);
+        scheduler_trim(&w->scheduler);
+    }
     if (w->profiler.on)
         finish_profile(w);
     w->phase = PHASE_HOST;

@@ -26,6 +26,7 @@ void measure_host(const settings *chosen);
 void measure_shapes(const settings *chosen);
 void measure_scripts(const settings *chosen);
 void measure_batches(const settings *chosen);
+void measure_wander(const settings *chosen);
 void measure_sleepers(const settings *chosen);
 void measure_fibers(const settings *chosen);
 void measure_crowd(const settings *chosen);

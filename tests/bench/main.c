@@ -24,6 +24,7 @@ static const benchmark benchmarks[] = {
     {"shapes", "editing one shape of a large static body, with history", measure_shapes},
     {"scripts", "a tick of 10,000 scripts that each cast a ray", measure_scripts},
     {"batches", "that tick, by batch size", measure_batches},
+    {"wander", "a million scripts that look, walk and rest", measure_wander},
     {"sleepers", "100 running scripts among many that sleep", measure_sleepers},
     {"fibers", "switching between scripts", measure_fibers},
     {"crowd", "circles that bounce about, far apart", measure_crowd},
