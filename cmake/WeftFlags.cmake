@@ -19,6 +19,14 @@ if(CMAKE_C_COMPILER_ID MATCHES "Clang")
     if(WEFT_FAST_MATH_OFF_FIRST)
         list(REVERSE weft_exact_math_flags)
     endif()
+elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 fuses a multiply and an add when it vectorises them, in spite of -ffp-contract=off. Rays take a fifth
+    # longer without its vectoriser, so on x86 it is denied each instruction set that can fuse instead.
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+        list(APPEND weft_exact_math_flags -mno-fma -mno-fma4 -mno-avx512f)
+    else()
+        list(APPEND weft_exact_math_flags -fno-tree-loop-vectorize -fno-tree-slp-vectorize)
+    endif()
 endif()
 
 add_library(weft_warnings INTERFACE)

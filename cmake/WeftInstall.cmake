@@ -12,8 +12,9 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION ${package_folder})
 # Source written against a release compiles against every later one.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/weft-config-version.cmake COMPATIBILITY AnyNewerVersion)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/weft-config.cmake.in weft-config.cmake @ONLY)
 install(FILES
-    ${CMAKE_CURRENT_LIST_DIR}/weft-config.cmake
+    ${PROJECT_BINARY_DIR}/weft-config.cmake
     ${CMAKE_CURRENT_LIST_DIR}/FindChipmunk.cmake
     ${PROJECT_BINARY_DIR}/weft-config-version.cmake
     DESTINATION ${package_folder})

@@ -9,7 +9,9 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder of xxhash.h (Debi
 add_library(weft_interface INTERFACE)
 set_target_properties(weft_interface PROPERTIES EXPORT_NAME headers)
 target_include_directories(weft_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(weft_interface INTERFACE Chipmunk::Chipmunk Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
+# The game's own Chipmunk target is in no export set, so weft-config.cmake names Chipmunk for an installed Weft.
+target_link_libraries(weft_interface INTERFACE $<BUILD_INTERFACE:Chipmunk::Chipmunk>)
+target_link_libraries(weft_interface INTERFACE Threads::Threads $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 
 file(GLOB_RECURSE weft_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c ${PROJECT_SOURCE_DIR}/workers/*.c)
 # NAME_windows.c or NAME_wasm.c is for that system alone, and there takes the place of any NAME.c.
@@ -28,23 +30,30 @@ set_target_properties(weft_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITIO
 target_include_directories(weft_objects PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_include_directories(weft_objects SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(weft_objects PUBLIC weft_interface PRIVATE weft_warnings)
-target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+target_compile_options(weft_objects PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:-fno-semantic-interposition>)
 # Joining the objects, below, needs machine code, whatever the including project asks for.
 set_target_properties(weft_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(weft_objects PRIVATE -fno-lto)
 
-# GCC 12 may fuse a multiply and an add when it vectorises them, in spite of -ffp-contract=off.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/platform/maths.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
-
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    set(avx2_sources ${weft_sources})
-    list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
-    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mbmi")
+set(avx2_sources ${weft_sources})
+list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+    # One command compiles for each of them, whichever processor it runs on.
+    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_FLAGS
+        "-Qunused-arguments -Xarch_x86_64 -mavx2 -Xarch_x86_64 -mfma -Xarch_x86_64 -mbmi")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS
+        "-mavx2;-mbmi;$<$<NOT:$<C_COMPILER_ID:GNU>>:-mfma>")
     # GCC clears a struct of more than 80 bytes with `rep stos`, which takes dozens of cycles to start.
     target_compile_options(weft_objects PRIVATE
         "$<$<COMPILE_LANG_AND_ID:C,GNU>:-mmemset-strategy=libcall:-1:noalign>")
     # A hardware shadow stack would stop the first switch, so the library must not claim to support one.
     target_compile_options(weft_objects PRIVATE -fcf-protection=none)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND NOT APPLE)
+    # Likewise a guarded control stack, which is part of a host's -mbranch-protection=standard. The linker keeps
+    # only the claims that all objects make.
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/src/fiber/assembly.c PROPERTIES
+        COMPILE_OPTIONS -mbranch-protection=pac-ret+bti)
 endif()
 
 # An archive ignores visibility, so its objects are first joined into one whose hidden names are made local.
@@ -67,9 +76,20 @@ target_link_options(weft_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbo
 
 foreach(kind static shared)
     set_target_properties(weft_${kind} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME weft EXPORT_NAME ${kind})
-    target_link_libraries(weft_${kind} PUBLIC weft_interface)
     add_library(weft::${kind} ALIAS weft_${kind})
 endforeach()
+target_link_libraries(weft_static PUBLIC weft_interface)
+
+# A static Chipmunk is left to the game's own link. It may not be position-independent; and Chipmunk tells kinds of
+# shape and joint by an address, so a second copy would not know the game's. A DLL cannot leave a name undefined.
+get_target_property(chipmunk_type Chipmunk::Chipmunk TYPE)
+get_target_property(chipmunk_file Chipmunk::Chipmunk IMPORTED_LOCATION)
+if(NOT WIN32 AND (chipmunk_type STREQUAL "STATIC_LIBRARY" OR chipmunk_file MATCHES "\\.a$"))
+    target_link_libraries(weft_shared INTERFACE weft_interface PRIVATE Threads::Threads m)
+    target_link_options(weft_shared PRIVATE "$<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>")
+else()
+    target_link_libraries(weft_shared PUBLIC weft_interface)
+endif()
 
 if(WIN32)
     include(${CMAKE_CURRENT_LIST_DIR}/mingw.cmake)

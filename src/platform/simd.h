@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Whether the files named *_avx2.c are built with AVX2, FMA and BMI. Otherwise they must be empty. */
+/* Whether the files named *_avx2.c may use AVX2, FMA and BMI. Otherwise they must be empty. */
 #if defined(__x86_64__)
 #define SIMD_BUILDS_AVX2 1
 #else

@@ -11,9 +11,19 @@ KERNEL_STEP void child_keys_none(child_keys *all) {
     *all = _mm_set1_epi16(-1);
 }
 
+/* GCC is not told that there is FMA, or it would fuse doubles too: see WeftFlags.cmake. */
+KERNEL_STEP __m256 multiply_add(__m256 a, __m256 b, __m256 sum) {
+#ifdef __FMA__
+    return _mm256_fmadd_ps(a, b, sum);
+#else
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(b), "xm"(a));
+    return sum;
+#endif
+}
+
 KERNEL_STEP __m256 side_alphas(const slabs *s, const tree_node *node, int i) {
-    return _mm256_fmadd_ps(_mm256_load_ps(slab_side(s, node, i)), _mm256_set1_ps(s->scales[i]),
-                           _mm256_set1_ps(s->offsets[i]));
+    return multiply_add(_mm256_load_ps(slab_side(s, node, i)), _mm256_set1_ps(s->scales[i]),
+                        _mm256_set1_ps(s->offsets[i]));
 }
 
 KERNEL_STEP void child_keys_test(child_keys *all, const slabs *s, const tree_node *node) {

@@ -1,0 +1,19 @@
+# Toolchains from conda-forge. Source sources.sh first, which sets weft_cache.
+# shellcheck disable=SC2154
+
+# conda_prefix NAME PACKAGE...; installs the packages into a folder of the cache, once, and prints that folder.
+conda_prefix() {
+    local prefix=$weft_cache/$1
+    if [[ ! -f $prefix/complete ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "This variant takes ${*:2} from conda-forge, and needs micromamba on PATH to do so." >&2
+            return 1
+        fi
+        echo "Installing ${*:2} in $prefix" >&2
+        rm -rf "$prefix"
+        micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2 ||
+            return
+        touch "$prefix/complete"
+    fi
+    echo "$prefix"
+}
