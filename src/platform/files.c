@@ -79,7 +79,8 @@ static bool go_to(place *p, const char *path, os_failure *why) {
         return cannot(why, "open its folder");
     leave(p);
     p->folder = folder;
-    (void)snprintf(p->name, sizeof p->name, "%s", *name ? name : ".");
+    name = *name ? name : ".";
+    memcpy(p->name, name, strlen(name) + 1);
     return true;
 }
 

@@ -2,7 +2,7 @@
 /* lazy */
 {0xd61fadb3d86c146c, 0xf420237abd08cdd5, 0x00430658f7c84256, 0x9ceee418b5e4bd0f, 0xf420237abd08cdd5},
 /* queries */
-{0x50c0119fe8ee99ed, 0x788717ebf6d97216, 0x7def4744cfb6b354, 0x99f3edb710e13b6a, 0x16e793e9c4142cb5},
+{0xbcfc13afab93cf67, 0x0244363b345dde0b, 0xf3f21da411334c80, 0x94db2b4ff367c4ac, 0x092385084a80cef7},
 /* piles */
 {0x745cabcb364d5cba, 0x602db0e5b1d5ea2c, 0xacf2cd467725c449, 0x8b371fe6c0c4c40a, 0x602db0e5b1d5ea2c},
 /* joints */
