@@ -63,16 +63,27 @@ if(WIN32)
     # Its objects have no visibility at all.
     set(localize --wildcard --keep-global-symbol=weft_*)
 endif()
-add_custom_command(OUTPUT ${joined_object}
-    COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:weft_objects>
-    COMMAND ${CMAKE_OBJCOPY} ${localize} ${joined_object}
+if(APPLE)
+    # Apple's linker makes them local as it joins.
+    list(TRANSFORM CMAKE_OSX_ARCHITECTURES PREPEND "-arch;" OUTPUT_VARIABLE architectures)
+    if(CMAKE_OSX_DEPLOYMENT_TARGET)
+        list(APPEND architectures -mmacosx-version-min=${CMAKE_OSX_DEPLOYMENT_TARGET})
+    endif()
+    set(join COMMAND ${CMAKE_C_COMPILER} ${architectures} -r -nostdlib -o ${joined_object} $<TARGET_OBJECTS:weft_objects>)
+else()
+    set(join COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:weft_objects>
+        COMMAND ${CMAKE_OBJCOPY} ${localize} ${joined_object})
+endif()
+add_custom_command(OUTPUT ${joined_object} ${join}
     DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(weft_static STATIC ${joined_object})
 
 add_library(weft_shared SHARED $<TARGET_OBJECTS:weft_objects>)
 set_target_properties(weft_shared PROPERTIES VERSION ${WEFT_ABI}.${PROJECT_VERSION} SOVERSION ${WEFT_ABI})
-target_link_options(weft_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+if(NOT APPLE)
+    target_link_options(weft_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+endif()
 
 foreach(kind static shared)
     set_target_properties(weft_${kind} PROPERTIES LINKER_LANGUAGE C OUTPUT_NAME weft EXPORT_NAME ${kind})

@@ -23,21 +23,28 @@ typedef struct assembly_frame {
 #define SVE_REGISTERS
 #endif
 
+/* Apple keeps x18 for the system, so no code changes it. */
+#ifdef __APPLE__
+#define PLATFORM_REGISTER
+#else
+#define PLATFORM_REGISTER , "x18"
+#endif
+
 /* x0 is s again on the way back. */
 __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s) {
     register fiber_stack *x0 __asm__("x0") = s;
     __asm__ volatile("adr x30, 1f\n"
-                     "b assembly_resume\n"
-                     "1:\n"
-                     "hint #36" /* bti j */
+                     "b " ASSEMBLY_NAME("assembly_resume") "\n"
+                                                           "1:\n"
+                                                           "hint #36" /* bti j */
                      :
                      : "r"(x0)
                      : "memory", "cc", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
-                       "x12", "x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21", "x22", "x23",
-                       "x24", "x25", "x26", "x27", "x28", "x30", "v0", "v1", "v2", "v3", "v4", "v5", "v6",
-                       "v7", "v8", "v9", "v10", "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19",
+                       "x12", "x13", "x14", "x15", "x16", "x17", "x19", "x20", "x21", "x22", "x23", "x24",
+                       "x25", "x26", "x27", "x28", "x30", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7",
+                       "v8", "v9", "v10", "v11", "v12", "v13", "v14", "v15", "v16", "v17", "v18", "v19",
                        "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30",
-                       "v31" SVE_REGISTERS);
+                       "v31" PLATFORM_REGISTER SVE_REGISTERS);
 }
 
 /* clang-format off */
@@ -86,13 +93,13 @@ __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s)
 
 enum { ASSEMBLY_NOP_SIZE = 4 };
 
-#define ASSEMBLY_ROOT      \
-    ".cfi_undefined x30\n" \
-    "nop\n"                \
-    "mov x0, x21\n"        \
-    "blr x20\n"            \
-    "mov x0, x19\n"        \
-    "bl fiber_exit\n"      \
-    "brk #0\n"
+#define ASSEMBLY_ROOT                      \
+    ".cfi_undefined x30\n"                 \
+    "nop\n"                                \
+    "mov x0, x21\n"                        \
+    "blr x20\n"                            \
+    "mov x0, x19\n"                        \
+    "bl " ASSEMBLY_NAME("fiber_exit") "\n" \
+                                      "brk #0\n"
 
 #endif

@@ -10,10 +10,20 @@
 
 #include "fiber/stack.h"
 
-#if defined(__ELF__) && defined(__x86_64__)
+/* Mach-O has directives of its own, and puts an underscore before each name of C's. */
+#ifdef __APPLE__
+#define ASSEMBLY_NAME(name) "_" name
+#define ASSEMBLY_FUNCTION(name, body)                                                                 \
+    __asm__(".text\n.p2align 4\n.private_extern _" name "\n_" name ":\n.cfi_startproc\n" body ".cfi_" \
+                                                                                              "endproc")
+#else
+#define ASSEMBLY_NAME(name) name
+#endif
+
+#if (defined(__ELF__) || defined(__APPLE__)) && defined(__x86_64__)
 #define FIBER_HAS_ASSEMBLY 1
 #include "fiber/x86_64.h"
-#elif defined(__ELF__) && defined(__aarch64__)
+#elif (defined(__ELF__) || defined(__APPLE__)) && defined(__aarch64__)
 #define FIBER_HAS_ASSEMBLY 1
 #include "fiber/aarch64.h"
 #elif defined(_WIN32) && defined(__x86_64__)

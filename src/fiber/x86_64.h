@@ -18,8 +18,8 @@ typedef struct assembly_frame {
 /* Pushes nothing on the host's stack, so its red zone is safe. rdi is s again on the way back. */
 __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s) {
     __asm__ volatile("lea 1f(%%rip), %%rax\n\t"
-                     "jmp assembly_resume\n"
-                     "1:"
+                     "jmp " ASSEMBLY_NAME("assembly_resume") "\n"
+                                                             "1:"
                      :
                      : "D"(s)
                      : "rcx", X86_64_CLOBBERS);
@@ -65,13 +65,13 @@ __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s)
 
 enum { ASSEMBLY_NOP_SIZE = 1 };
 
-#define ASSEMBLY_ROOT      \
-    ".cfi_undefined rip\n" \
-    "nop\n"                \
-    "mov %r13, %rdi\n"     \
-    "call *%r12\n"         \
-    "mov %rbx, %rdi\n"     \
-    "call fiber_exit\n"    \
-    "ud2\n"
+#define ASSEMBLY_ROOT                        \
+    ".cfi_undefined rip\n"                   \
+    "nop\n"                                  \
+    "mov %r13, %rdi\n"                       \
+    "call *%r12\n"                           \
+    "mov %rbx, %rdi\n"                       \
+    "call " ASSEMBLY_NAME("fiber_exit") "\n" \
+                                        "ud2\n"
 
 #endif

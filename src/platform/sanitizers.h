@@ -8,6 +8,11 @@
 #ifdef _WIN32
 /* A weak reference cannot reach into a DLL, which is where a sanitizer would be. */
 #define SANITIZER_CALL(result, name, parameters, symbol) static result(*const name) parameters = NULL
+#elif defined(__APPLE__)
+/* Its linker refuses a weak reference that no library defines. So sanitizers.c looks each one up. */
+#ifndef SANITIZER_CALL
+#define SANITIZER_CALL(result, name, parameters, symbol) extern result(*name) parameters
+#endif
 #else
 #define SANITIZER_CALL(result, name, parameters, symbol) \
     result name parameters __asm__(symbol) __attribute__((weak))
