@@ -83,7 +83,7 @@ static bool turn_onto(const probe *p, walk *w, const surface *s) {
 walk walk_along(const probe *p, const ground *from, cpFloat distance) {
     walk w = {.end = from->rest, .ground = *from, .grounded = true, .top = probe_height(p, from->rest)};
     cpFloat sign = distance < 0 ? -1 : 1, left = fabs(distance);
-    cpFloat stride = cpfmax(STRIDE * p->meter, left / MOST_STRIDES);
+    cpFloat stride = cpfmax(STRIDE * p->meter, left / (cpFloat)MOST_STRIDES);
     for (int moves = 0; moves < MOST_MOVES && left > 0 && !w.wall.proxy; moves++) {
         cpFloat length = cpfmin(left, stride);
         cpVect heading = cpvmult(cpvrperp(w.ground.normal), sign);

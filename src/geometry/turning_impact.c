@@ -138,7 +138,7 @@ cpFloat turning_find_parting(const turning_pair *p, cpFloat from) {
     if (depth <= 0)
         return from;
     for (int step = 1; time < p->end && depth <= fastest * (p->end - time); step++) {
-        cpFloat last = time, soonest = from + (p->end - from) * step / PARTING_STEPS;
+        cpFloat last = time, soonest = from + (p->end - from) * step / (cpFloat)PARTING_STEPS;
         time = step < PARTING_STEPS ? cpfmin(cpfmax(time + depth / fastest, soonest), p->end) : p->end;
         depth = -turning_distance(p, time).distance;
         if (depth <= 0)

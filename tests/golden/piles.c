@@ -14,7 +14,7 @@ static void add_concave_body(weft_world *w) {
 }
 
 static void add_crate(weft_world *w, cpFloat x, int level) {
-    add_body(w, (weft_body_def){WEFT_RIGID, cpv(x, 0.6 - REACH + level),
+    add_body(w, (weft_body_def){WEFT_RIGID, cpv(x, 0.6 - (cpFloat)REACH + level),
                                 .shape = {WEFT_BOX, {-0.5, -0.5}, {0.5, 0.5}, .friction = 0.6}});
 }
 
