@@ -21,6 +21,13 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     target_compile_options(weft_objects PRIVATE -mcmodel=small)
 endif()
 
+# The objects are not joined here: `ld -r` sorts their unwind tables without the relocations, which breaks them.
+set_property(TARGET weft_static PROPERTY SOURCES $<TARGET_OBJECTS:weft_objects>)
+add_custom_command(TARGET weft_static POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DARCHIVE=$<TARGET_FILE:weft_static>
+        -P ${CMAKE_CURRENT_LIST_DIR}/mingw-hide-names.cmake
+    VERBATIM)
+
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/weft/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
 set(exports "")
@@ -37,6 +44,8 @@ target_sources(weft_shared PRIVATE ${weft_definitions})
 set_target_properties(weft_shared PROPERTIES PREFIX "")
 # The DLL needs only Chipmunk's and the system's.
 target_link_options(weft_shared PRIVATE -static)
+# A variable of another DLL may be loaded out of the code's reach. This makes using one an error of the link.
+target_link_options(weft_shared PRIVATE LINKER:--disable-auto-import)
 
 if(WEFT_INSTALL)
     include(GNUInstallDirs)

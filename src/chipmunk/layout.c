@@ -82,9 +82,8 @@ weft_status chipmunk_layout_check(const cpSpace *space) {
     const char *type = what_differs(space);
     if (!type)
         return WEFT_OK;
-    return error_set(
-        WEFT_ERR_STATE,
-        "this program's Chipmunk (%s) has a different %s from the one that Weft was built for; build "
-        "both from the same Chipmunk headers, with the same CP_ definitions",
-        cpVersionString, type);
+    return error_set(WEFT_ERR_STATE,
+                     "this program's Chipmunk has a different %s from the one that Weft was built for; build "
+                     "both from the same Chipmunk headers, with the same CP_ definitions",
+                     type);
 }
