@@ -1,7 +1,6 @@
 #include "map.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -185,20 +184,45 @@ static bool parse_utf8(grid_map *map, span text, map_error *error) {
     return false;
 }
 
+/* Takes one character from the text. False if the text ends within it, or if it is half of a pair. */
+static bool take_utf16(span *text, bool big_endian, uint32_t *character) {
+    uint32_t units[2];
+    for (int i = 0; i < 2 && length_of(*text) >= 2; i++) {
+        const unsigned char *pair = (const unsigned char *)text->start;
+        text->start += 2;
+        units[i] = (uint32_t)pair[!big_endian] << 8 | pair[big_endian];
+        if (i == 0 && units[0] >> 10 == 0xD800 >> 10)
+            continue;
+        *character = i ? 0x10000 + ((units[0] & 0x3FF) << 10 | (units[1] & 0x3FF)) : units[0];
+        return (units[i] >> 10 == 0xDC00 >> 10) == (i == 1);
+    }
+    return false;
+}
+
+/* Returns the end of what it wrote. */
+static char *put_utf8(char *out, uint32_t character) {
+    static const uint32_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int trailing = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    *out++ = (char)(leads[trailing] | character >> 6 * trailing);
+    while (trailing--)
+        *out++ = (char)(0x80 | (character >> 6 * trailing & 0x3F));
+    return out;
+}
+
+/* Not with iconv, which Windows lacks. */
 static bool parse_utf16(grid_map *map, span text, map_error *error) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return refuse(error, 0, "cannot convert from UTF-16: %s", strerror(errno));
-    size_t left = length_of(text);
-    size_t room = 2 * left;
-    char *converted = malloc(room);
-    char *in = (char *)(uintptr_t)text.start; /* NOLINT(performance-no-int-to-ptr): iconv only reads it. */
+    bool big_endian = starts_with(text, "\xFE");
+    char *converted = malloc(2 * length_of(text));
+    if (!converted)
+        return refuse(error, 0, "cannot convert from UTF-16: out of memory");
     char *out = converted;
-    bool parsed = converted && iconv(converter, &in, &left, &out, &room) != (size_t)-1
-                      ? parse_utf8(map, (span){converted, out}, error)
-                      : refuse(error, 0, "cannot convert from UTF-16: %s", strerror(errno));
+    uint32_t character = 0;
+    bool whole = true;
+    for (text.start += 2; whole && text.start < text.end; out = put_utf8(out, character))
+        whole = take_utf16(&text, big_endian, &character);
+    bool parsed = whole ? parse_utf8(map, (span){converted, out}, error)
+                        : refuse(error, 0, "cannot convert from UTF-16: a character is incomplete");
     free(converted);
-    iconv_close(converter);
     return parsed;
 }
 

@@ -75,6 +75,9 @@ static const struct {
     {HEADER "....\n..#.\n", 6, "column 3 holds '#'"},
     {HEADER ".\x1B..\n....\n", 5, "column 2 holds the byte 0x1B"},
     {"\xFF\xFEt", 0, "UTF-16"},
+    {"\xFE\xFF\xD8\x3D", 0, "UTF-16"},
+    {"\xFE\xFF\xD8\x3D\x20\xAC", 0, "UTF-16"},
+    {"\xFF\xFE\x01\xDC", 0, "UTF-16"},
 };
 
 START_TEST(a_broken_map_is_refused_with_its_line_and_cause) {
@@ -108,8 +111,12 @@ START_TEST(everything_outside_a_map_is_wall) {
 END_TEST
 
 static const char *const unreadable[][2] = {{WEFT_SOURCE_DIR "/no such.map", "No such file"},
+#ifdef _WIN32 /* It opens no folder as a file, and has no endless one. */
+                                            {WEFT_SOURCE_DIR, "Permission denied"}};
+#else
                                             {WEFT_SOURCE_DIR, "Is a directory"},
                                             {"/dev/zero", "larger than 40 MiB"}};
+#endif
 
 START_TEST(an_unreadable_or_endless_file_is_refused) {
     grid_map map;
@@ -153,7 +160,8 @@ Suite *test_suite(void) {
                         sizeof faults / sizeof *faults);
     tcase_add_test(reading, a_zero_byte_is_no_tile);
     tcase_add_test(reading, everything_outside_a_map_is_wall);
-    tcase_add_loop_test(reading, an_unreadable_or_endless_file_is_refused, 0, 3);
+    tcase_add_loop_test(reading, an_unreadable_or_endless_file_is_refused, 0,
+                        sizeof unreadable / sizeof *unreadable);
     tcase_add_test(reading, a_damaged_map_is_read_whole_or_refused);
     suite_add_tcase(suite, reading);
     return suite;
