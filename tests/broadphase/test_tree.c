@@ -24,6 +24,8 @@ static void set_up(void) {
     open_counted_heap(&memory, &book);
     found = (proxy_list){0};
     live.size = 0;
+    for (int i = 0; i < COPIES; i++)
+        copies[i].size = 0;
     now = 0;
     luck = (dice){1};
 }

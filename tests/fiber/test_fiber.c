@@ -1,6 +1,7 @@
 #include "suite.h"
 
 #include "fiber/fiber.h"
+#include "support/aligned.h"
 
 #include <fenv.h>
 #include <pthread.h>
@@ -36,7 +37,7 @@ static void close_stack(void) {
 static fiber keep(fiber_stack *s, size_t size) {
     if (size == 0)
         return (fiber){0};
-    fiber f = {aligned_alloc(FIBER_IMAGE_ALIGNMENT, size), size};
+    fiber f = {allocate_aligned(size, FIBER_IMAGE_ALIGNMENT), size};
     fiber_save(s, f.image);
     return f;
 }
@@ -55,7 +56,7 @@ static fiber branch(fiber_task *t, fiber f, long input) {
 
 static long advance(fiber_task *t, fiber *f, long input) {
     fiber next = branch(t, *f, input);
-    free(f->image);
+    free_aligned(f->image);
     *f = next;
     return t->output;
 }
@@ -252,18 +253,25 @@ static void sleeper(fiber_task *t) {
         fiber_suspend(t->stack);
 }
 
+#ifdef _WIN32
+enum { HOME_SPACE = 32 }; /* What this ABI has each caller set aside for its callee. */
+#else
+enum { HOME_SPACE = 0 };
+#endif
+
 START_TEST(a_plain_sleeper_has_a_small_image) {
     open_stack(FIBER_ASSEMBLY);
     fiber f = start(&task, sleeper);
     ck_assert_uint_eq(f.size % FIBER_IMAGE_ALIGNMENT, 0);
 #if FIBER_HAS_ASSEMBLY
     if (stack.direct)
-        ck_assert_uint_le(f.size, sizeof(assembly_frame) + 64);
+        ck_assert_uint_le(f.size, sizeof(assembly_frame) + 64 + HOME_SPACE);
 #endif
-    free(f.image);
+    free_aligned(f.image);
 }
 END_TEST
 
+#ifndef _WIN32 /* It has no signals. tests/platforms/windows/test_stacks.c overflows a stack there. */
 static void exit_if_in_guard(int signal, siginfo_t *fault, void *context) {
     (void)signal;
     (void)context;
@@ -288,6 +296,7 @@ START_TEST(an_overflow_hits_the_guard) {
     fiber_start(&stack, in_one_leap ? leaper : diver, &task);
 }
 END_TEST
+#endif
 
 START_TEST(a_stack_too_large_to_map_is_refused) {
     ck_assert(!fiber_stack_open(&stack, SIZE_MAX, fiber_best_backend()));
@@ -307,7 +316,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_fiber_runs_fibers_of_another_stack, 0, BACKEND_COUNT * BACKEND_COUNT);
     tcase_add_loop_test(tests, a_rounding_mode_stays_with_its_fiber, 0, BACKEND_COUNT);
     tcase_add_test(tests, a_plain_sleeper_has_a_small_image);
+#ifndef _WIN32
     tcase_add_loop_exit_test(tests, an_overflow_hits_the_guard, SIGSEGV, 0, 2 * BACKEND_COUNT);
+#endif
     tcase_add_test(tests, a_stack_too_large_to_map_is_refused);
     Suite *suite = suite_create("fiber");
     suite_add_tcase(suite, tests);

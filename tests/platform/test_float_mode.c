@@ -28,10 +28,17 @@ enum { BODIES = 300, RAYS = 100, TICKS = 30, MOST_ANSWERS = 40000 };
 static void set_mode(host_mode mode) {
     static const int roundings[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     fesetenv(FE_DFL_ENV);
+#ifdef _WIN32 /* There that resets only the x87. */
+    float_mode_set_default();
+#endif
     if (mode <= TOWARD_ZERO) {
         fesetround(roundings[mode]);
     } else if (mode == TRAPS) {
+#ifdef _WIN32
+        float_mode_set(FLOAT_MODE_DEFAULT & ~((float_mode)0x3D << 32 | 0x3D << 7));
+#else
         feenableexcept(FE_ALL_EXCEPT);
+#endif
     } else if (mode != USUAL) {
 #if defined(__x86_64__)
         float_mode_set(FLOAT_MODE_DEFAULT | (mode == FLUSH_RESULTS ? 0x8000 : 0x40));

@@ -7,6 +7,12 @@
 #include <float.h>
 #include <string.h>
 
+#ifdef _WIN32 /* mingw-w64's own two are the x87's, which knows only 66 bits of pi. */
+#include <quadmath.h>
+#define cosl(angle) ((long double)cosq(angle))
+#define sinl(angle) ((long double)sinq(angle))
+#endif
+
 _Static_assert(LDBL_MANT_DIG >= 64, "the references need more bits than a double has");
 
 enum { SAMPLES = 100000, MOST_QUARTERS = 670000 /* Just past 2^20 radians. */ };

@@ -25,22 +25,42 @@ start_wine() {
     fi
 }
 
+# in_wine PROGRAM [ARGUMENTS]; runs it in the build folder.
+in_wine() {
+    (cd "$build" && timeout 600 wine "./$1" "${@:2}" </dev/null)
+}
+
 # configure_for_windows [CMAKE OPTIONS]. The modes share a folder, so the library is compiled once.
 configure_for_windows() {
     configure_strictly tests-windows --toolchain "$root/cmake/x86_64-w64-mingw32.cmake" \
-        -DCMAKE_PREFIX_PATH="$windows_prefix" -DCMAKE_C_FLAGS_RELWITHDEBINFO="-O2 -DNDEBUG" "$@"
+        -DCMAKE_PREFIX_PATH="$windows_prefix" -DCMAKE_C_FLAGS_RELWITHDEBINFO="-O2 -DNDEBUG" \
+        -UCMAKE_PROJECT_weft_INCLUDE "$@"
 }
 
+# The hashes, in the objects, the static library and the DLL; then snapshots, to and from this system's build.
 check_golden_hashes() {
+    local options=(-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_DEMO=OFF
+        -DCMAKE_PROJECT_weft_INCLUDE="$root/tests/journal/peer.cmake")
+    local programs=(weft_golden weft_golden_static weft_golden_shared) program native seed
     need "${windows_packages[@]}"
     provide chipmunk xxhash
-    configure_for_windows -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_DEMO=OFF
-    compile weft_golden weft_golden_static weft_golden_shared
+    configure_strictly peer-native -DCMAKE_BUILD_TYPE=None "${options[@]}"
+    compile weft_peer
+    native=$build
+    configure_for_windows "${options[@]}"
+    compile "${programs[@]}" weft_peer
     start_wine
-    local program
-    for program in weft_golden weft_golden_static weft_golden_shared; do
+    for program in "${programs[@]}"; do
         echo -n "$program.exe: "
-        timeout 600 wine "$build/tests/golden/$program.exe" </dev/null
+        in_wine "tests/golden/$program.exe"
+    done
+    for seed in 1 2; do
+        echo "Snapshots from Linux to Windows, with seed $seed:"
+        "$native/weft_peer" send "$seed" "$build/match"
+        in_wine weft_peer.exe join match
+        echo "Snapshots from Windows to Linux, with seed $seed:"
+        in_wine weft_peer.exe send "$seed" match
+        "$native/weft_peer" join "$build/match"
     done
 }
 
@@ -51,6 +71,25 @@ run_suites() {
     compile all
     start_wine
     ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error "$@" </dev/null
+}
+
+# Leaves a folder that runs as it is: the demo, Chipmunk's DLL and the fonts. Then runs each scene, with no window.
+check_demo() {
+    local scene
+    need "${windows_packages[@]}" g++-mingw-w64-x86-64-posix pkg-config fonts-dejavu-core
+    provide chipmunk xxhash enet popt sdl sdl_image sdl_ttf
+    configure_for_windows -DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_DEMO=ON -DWEFT_DEMO_FONT:STRING=DejaVuSans.ttf \
+        -DWEFT_DEMO_BOLD_FONT:STRING=DejaVuSans-Bold.ttf
+    compile weft_demo
+    cp "$windows_prefix/bin/chipmunk.dll" /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$build/demo"
+    start_wine
+    build+=/demo
+    for scene in patrol crowd platformer pyramid machines bullets rewind arena; do
+        rm -f "$build/$scene.png"
+        in_wine weft_demo.exe "$scene" --headless --ticks 60 --screenshot "$scene.png"
+        [[ -s $build/$scene.png ]]
+    done
+    echo "The demo and its screenshots are in ${build#"$root"/}."
 }
 
 forget_compilers "The variant windows"

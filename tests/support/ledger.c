@@ -1,5 +1,7 @@
 #include "ledger.h"
 
+#include "aligned.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,8 +26,8 @@ static void *allocate(void *user, size_t size, size_t alignment) {
             abort();
         book->entries = grown;
     }
-    void *memory = NULL;
-    if (refused || posix_memalign(&memory, alignment < sizeof(void *) ? sizeof(void *) : alignment, size)) {
+    void *memory = refused ? NULL : allocate_aligned(size, alignment);
+    if (!memory) {
         book->failures++;
         return NULL;
     }
@@ -47,7 +49,7 @@ static void release(void *user, void *memory, size_t size) {
     }
     book->entries[after - 1] = book->entries[--book->blocks];
     book->bytes -= size;
-    free(memory);
+    free_aligned(memory);
     if (book->blocks == 0) {
         free(book->entries);
         book->entries = NULL;

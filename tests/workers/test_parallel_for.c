@@ -5,7 +5,9 @@
 #include "workers/parallel_for.h"
 
 #include <string.h>
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 #include <time.h>
 #include <unistd.h>
 
@@ -238,6 +240,7 @@ START_TEST(a_loop_may_end_at_the_greatest_index) {
 }
 END_TEST
 
+#ifndef _WIN32 /* It has no fork(). */
 static void count_slowly(void *context, uint32_t first, uint32_t end) {
     nap(100);
     count_visits(context, first, end);
@@ -266,6 +269,7 @@ START_TEST(a_begun_loop_is_finished_on_both_sides_of_a_fork) {
     close_pool();
 }
 END_TEST
+#endif
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("parallel_for");
@@ -278,7 +282,9 @@ Suite *test_suite(void) {
     tcase_add_loop_test(all, begun_loops_get_done_by_the_workers_alone, 1, POOL_KINDS);
     tcase_add_test(all, finishing_a_loop_takes_on_no_other_task);
     tcase_add_test(all, a_loop_may_end_at_the_greatest_index);
+#ifndef _WIN32
     tcase_add_test(all, a_begun_loop_is_finished_on_both_sides_of_a_fork);
+#endif
     suite_add_tcase(suite, all);
     return suite;
 }

@@ -5,6 +5,7 @@
 #include "workers/pool.h"
 #include "workers/queue.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -170,7 +171,9 @@ START_TEST(no_wake_up_is_lost_however_it_meets_a_worker_that_is_parking) {
 END_TEST
 
 static double processor_seconds(void) {
-    return (double)clock() / CLOCKS_PER_SEC;
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static void linger(pool_task *task) {
@@ -194,6 +197,7 @@ START_TEST(neither_idle_workers_nor_a_caller_that_waits_for_a_long_job_use_the_p
 }
 END_TEST
 
+#ifndef _WIN32 /* It has no signals. */
 typedef struct mask_reading {
     pool_task task;
     sigset_t blocked;
@@ -216,6 +220,7 @@ START_TEST(workers_leave_signals_to_the_host_but_for_faults) {
     ck_assert(!sigismember(&host.blocked, SIGINT));
 }
 END_TEST
+#endif
 
 START_TEST(a_pool_without_memory_is_refused_and_leaks_nothing) {
     book = (ledger){.fail_at = (size_t)_i};
@@ -225,6 +230,7 @@ START_TEST(a_pool_without_memory_is_refused_and_leaks_nothing) {
 }
 END_TEST
 
+#ifndef _WIN32 /* A process cannot make it refuse threads. */
 START_TEST(a_pool_without_threads_is_refused_and_leaks_nothing) {
     pthread_attr_t usual;
     pthread_attr_t impossible;
@@ -240,6 +246,7 @@ START_TEST(a_pool_without_threads_is_refused_and_leaks_nothing) {
     ck_assert_str_eq(weft_last_error(), "the system could start only 0 of 3 workers");
 }
 END_TEST
+#endif
 
 Suite *test_suite(void) {
     TCase *tests = tcase_create("pool");
@@ -251,9 +258,13 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_task_does_not_wait_behind_long_jobs, 1, POOL_KINDS);
     tcase_add_loop_test(tests, no_wake_up_is_lost_however_it_meets_a_worker_that_is_parking, 1, POOL_KINDS);
     tcase_add_test(tests, neither_idle_workers_nor_a_caller_that_waits_for_a_long_job_use_the_processor);
+#ifndef _WIN32
     tcase_add_test(tests, workers_leave_signals_to_the_host_but_for_faults);
+#endif
     tcase_add_loop_test(tests, a_pool_without_memory_is_refused_and_leaks_nothing, 1, 3);
+#ifndef _WIN32
     tcase_add_test(tests, a_pool_without_threads_is_refused_and_leaks_nothing);
+#endif
     Suite *suite = suite_create("pool");
     suite_add_tcase(suite, tests);
     return suite;

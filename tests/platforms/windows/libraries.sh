@@ -5,12 +5,12 @@ windows_cache=$weft_cache/windows
 windows_prefix=$windows_cache/prefix
 windows_cc=x86_64-w64-mingw32-gcc-posix
 
-# provide NAME...; runs build_NAME in an empty folder, unless it has succeeded before just as it is written.
+# provide NAME...; runs make_NAME in an empty folder, unless it has succeeded before just as it is written.
 provide() {
     local name recipe scratch=$windows_cache/scratch
     mkdir -p "$windows_prefix"/{bin,include,lib/pkgconfig,recipes}
     for name; do
-        recipe=$(declare -f "build_$name")
+        recipe=$(declare -f "make_$name")
         (
             flock 9
             [[ $(cat "$windows_prefix/recipes/$name" 2>/dev/null) != "$recipe" ]] || exit 0
@@ -18,7 +18,7 @@ provide() {
             rm -rf "$scratch"
             mkdir "$scratch"
             cd "$scratch" || exit
-            "build_$name"
+            "make_$name"
             echo "$recipe" >"$windows_prefix/recipes/$name"
             rm -rf "$scratch"
         ) 9>"$windows_cache/lock" >&2
@@ -34,7 +34,7 @@ build_with_cmake() {
 }
 
 # A DLL, because a game and Weft must share one copy. cpHastySpace.c does not compile here, and is not needed.
-build_chipmunk() {
+make_chipmunk() {
     local source files
     source=$(distribution_source chipmunk)
     mapfile -t files < <(find "$source/src" -name '*.c' ! -name cpHastySpace.c | sort)
@@ -45,11 +45,11 @@ build_chipmunk() {
 }
 
 # Weft uses only the header, which is the same for every system.
-build_xxhash() {
+make_xxhash() {
     cp /usr/include/xxhash.h "$windows_prefix/include"
 }
 
-build_check() {
+make_check() {
     local source
     source=$(distribution_source check)
     build_with_cmake "$source" check -DBUILD_TESTING=OFF
@@ -58,8 +58,73 @@ build_check() {
     describe_library check 0.15 -lcheck
 }
 
-# describe_library NAME VERSION FLAGS; for pkg-config.
+# describe_library NAME VERSION LINK_FLAGS [COMPILE_FLAGS]; for pkg-config.
 describe_library() {
     printf '%s\n' "Name: $1" "Description: $1 for Windows" "Version: $2" "Libs: -L$windows_prefix/lib $3" \
-        "Cflags: -I$windows_prefix/include -I$windows_prefix/include/SDL2" >"$windows_prefix/lib/pkgconfig/$1.pc"
+        "Cflags: -I$windows_prefix/include -I$windows_prefix/include/SDL2 ${4-}" \
+        >"$windows_prefix/lib/pkgconfig/$1.pc"
+}
+
+# The rest are for the demo. Each has only the parts that the demo uses.
+
+make_sdl() {
+    local source part off=()
+    source=$(distribution_source libsdl2)
+    for part in SHARED TEST AUDIO HAPTIC HIDAPI JOYSTICK POWER SENSOR LOCALE MISC OPENGLES VULKAN XINPUT; do
+        off+=("-DSDL_$part=OFF")
+    done
+    build_with_cmake "$source" install "${off[@]}"
+    # The demo has an ordinary main, and a console.
+    describe_library sdl2 "$(sed -n 's/^Version: //p' sdl2.pc)" \
+        "-lSDL2 $(printf -- '-l%s ' gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)" -DSDL_MAIN_HANDLED
+}
+
+# make_archive NAME [FLAGS AND SOURCES]; for a library whose own build asks for more than the demo needs.
+make_archive() {
+    "$windows_cc" -w -I"$windows_prefix/include" -I"$windows_prefix/include/SDL2" -c "${@:2}"
+    rm -f "$windows_prefix/lib/lib$1.a"
+    x86_64-w64-mingw32-ar rcs "$windows_prefix/lib/lib$1.a" ./*.o
+}
+
+make_sdl_image() {
+    local source
+    source=$(distribution_source libsdl2-image)
+    make_archive SDL2_image -DSDL_IMAGE_SAVE_PNG=1 -DSDL_IMAGE_SAVE_JPG=0 "$source"/IMG_png.c
+    cp "$source/SDL_image.h" "$windows_prefix/include/SDL2"
+    describe_library SDL2_image 2 -lSDL2_image
+}
+
+make_sdl_ttf() {
+    local source freetype
+    source=$(distribution_source libsdl2-ttf)
+    freetype=$(distribution_source freetype)
+    printf 'FT_USE_MODULE(%s)\n' "FT_Module_Class, autofit_module_class" "FT_Driver_ClassRec, tt_driver_class" \
+        "FT_Module_Class, psnames_module_class" "FT_Module_Class, sfnt_module_class" \
+        "FT_Renderer_Class, ft_smooth_renderer_class" >modules.h
+    make_archive SDL2_ttf -DFT2_BUILD_LIBRARY -DFT_CONFIG_MODULES_H='<modules.h>' -I. -I"$freetype/include" \
+        "$freetype"/src/base/ft{base,bitmap,debug,glyph,init,mm,stroke,system}.c "$freetype"/src/gzip/ftgzip.c \
+        "$freetype"/src/{autofit/autofit,psnames/psnames,sfnt/sfnt,smooth/smooth,truetype/truetype}.c \
+        "$source/SDL_ttf.c"
+    cp "$source/SDL_ttf.h" "$windows_prefix/include/SDL2"
+    describe_library SDL2_ttf "$(dpkg-parsechangelog -l "$source/debian/changelog" -S Version)" "-lSDL2_ttf -lSDL2"
+}
+
+make_popt() {
+    local source
+    source=$(distribution_source popt)
+    # It includes this only to ask a terminal for its width. Windows has no users that a program could switch to.
+    mkdir sys
+    touch sys/ioctl.h
+    make_archive popt -I. -DPACKAGE='"popt"' -DHAVE_STRERROR '-Dgetuid()=0' '-Dgetgid()=0' '-Dgeteuid()=0' '-Dgetegid()=0' \
+        '-Dsetuid(id)=0' '-Dsetgid(id)=0' "$source"/src/popt{,help,int,parse}.c
+    cp "$source/src/popt.h" "$windows_prefix/include"
+    describe_library popt 1 -lpopt
+}
+
+make_enet() {
+    local source
+    source=$(distribution_source enet)
+    cp -r "$source/include/enet" "$windows_prefix/include"
+    make_archive enet "$source"/*.c
+    describe_library libenet 1.3 "-lenet -lws2_32 -lwinmm"
 }
