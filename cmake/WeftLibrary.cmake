@@ -58,11 +58,6 @@ endif()
 
 # An archive ignores visibility, so its objects are first joined into one whose hidden names are made local.
 set(joined_object ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
-set(localize --localize-hidden)
-if(WIN32)
-    # Its objects have no visibility at all.
-    set(localize --wildcard --keep-global-symbol=weft_*)
-endif()
 if(APPLE)
     # Apple's linker makes them local as it joins.
     list(TRANSFORM CMAKE_OSX_ARCHITECTURES PREPEND "-arch;" OUTPUT_VARIABLE architectures)
@@ -72,7 +67,7 @@ if(APPLE)
     set(join COMMAND ${CMAKE_C_COMPILER} ${architectures} -r -nostdlib -o ${joined_object} $<TARGET_OBJECTS:weft_objects>)
 else()
     set(join COMMAND ${CMAKE_LINKER} -r -o ${joined_object} $<TARGET_OBJECTS:weft_objects>
-        COMMAND ${CMAKE_OBJCOPY} ${localize} ${joined_object})
+        COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined_object})
 endif()
 add_custom_command(OUTPUT ${joined_object} ${join}
     DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>

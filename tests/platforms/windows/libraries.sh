@@ -89,9 +89,11 @@ make_archive() {
 make_sdl_image() {
     local source
     source=$(distribution_source libsdl2-image)
-    make_archive SDL2_image -DSDL_IMAGE_SAVE_PNG=1 -DSDL_IMAGE_SAVE_JPG=0 "$source"/IMG_png.c
+    # Told that libpng may be missing, it writes a PNG by itself.
+    make_archive SDL2_image -DLOAD_PNG_DYNAMIC "$source/IMG_png.c"
     cp "$source/SDL_image.h" "$windows_prefix/include/SDL2"
     describe_library SDL2_image 2 -lSDL2_image
+    echo "Requires: sdl2" >>"$windows_prefix/lib/pkgconfig/SDL2_image.pc"
 }
 
 make_sdl_ttf() {
@@ -106,7 +108,8 @@ make_sdl_ttf() {
         "$freetype"/src/{autofit/autofit,psnames/psnames,sfnt/sfnt,smooth/smooth,truetype/truetype}.c \
         "$source/SDL_ttf.c"
     cp "$source/SDL_ttf.h" "$windows_prefix/include/SDL2"
-    describe_library SDL2_ttf "$(dpkg-parsechangelog -l "$source/debian/changelog" -S Version)" "-lSDL2_ttf -lSDL2"
+    describe_library SDL2_ttf "$(dpkg-parsechangelog -l "$source/debian/changelog" -S Version)" -lSDL2_ttf
+    echo "Requires: sdl2" >>"$windows_prefix/lib/pkgconfig/SDL2_ttf.pc"
 }
 
 make_popt() {
