@@ -40,7 +40,7 @@ WEFT_API weft_status weft_load(weft_world *w, const char *path, const weft_type 
                                size_t type_count);
 
 /**
- * weft_save(), to memory. Equal states give equal bytes.
+ * weft_save(), to memory. The same calls give the same bytes.
  *
  * If `capacity` is too small it writes nothing, and that is no error. `bytes` may be NULL if `capacity` is 0.
  *

@@ -61,14 +61,14 @@ cpFloat turning_measure(const lazy_motion *m, const moving_shape *a, const movin
     return between.distance;
 }
 
-/* Their overlaps in this tick, in turn. Finds the first that lasts until `until`, or beyond it. */
-static bool find_overlap(const turning_pair *p, cpFloat until, bool beyond, time_span *out) {
+/* Their overlaps in this tick, in turn. Finds the first that lasts beyond `until`. */
+static bool find_overlap(const turning_pair *p, cpFloat until, time_span *out) {
     turning_sink sink;
     cpFloat from = p->start;
     while (turning_find_sink(p, from, p->tolerance, &sink)) {
         out->enter = sink.apart >= 0 ? turning_find_touch(p, sink.apart, sink.time) : sink.time;
         out->leave = turning_find_parting(p, sink.time);
-        if (out->leave > until || (out->leave == until && !beyond))
+        if (out->leave > until)
             return true;
         if (out->leave <= from)
             break;
@@ -81,7 +81,7 @@ bool turning_predict_enter(const lazy_motion *m, const moving_shape *a, const mo
                            prediction *out) {
     turning_pair p = pair_in_tick(m, a, b);
     time_span overlap;
-    if (!find_overlap(&p, m->now.offset, true, &overlap))
+    if (!find_overlap(&p, m->now.offset, &overlap))
         return false;
     out->kind = PREDICT_ENTER;
     out->when = in_this_tick(m, cpfmax(overlap.enter, m->now.offset));
@@ -95,7 +95,7 @@ bool turning_predict_leave(const lazy_motion *m, const moving_shape *a, const mo
     turning_pair p = pair_in_tick(m, a, b);
     cpFloat leave = cpfmax(turning_find_parting(&p, p.start), m->now.offset);
     time_span overlap;
-    if (leave <= p.end && find_overlap(&p, m->now.offset, false, &overlap) && overlap.enter <= leave)
+    while (leave <= p.end && find_overlap(&p, leave, &overlap) && overlap.enter <= leave)
         leave = overlap.leave;
     *when = in_this_tick(m, leave);
     return leave <= p.end;
