@@ -122,9 +122,8 @@ START_TEST(a_hidden_file_stays_hidden_and_a_read_only_one_is_refused) {
     weft_world *w = open_in_new_folder();
     assert_ok(weft_save(w, "save"));
     ck_assert(SetFileAttributesW(L"save", FILE_ATTRIBUTE_HIDDEN));
-    DWORD before = GetFileAttributesW(L"save");
     assert_round_trips(w, "save", L"save");
-    ck_assert_uint_eq(GetFileAttributesW(L"save") & FILE_ATTRIBUTE_HIDDEN, before & FILE_ATTRIBUTE_HIDDEN);
+    ck_assert_uint_eq(GetFileAttributesW(L"save") & FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_HIDDEN);
     ck_assert(SetFileAttributesW(L"save", FILE_ATTRIBUTE_READONLY));
     save old = save_of(w);
     fixture_step(w, 1);
