@@ -46,8 +46,9 @@ static void visit(weft_world *w, weft_object *self, actor *me) {
     cpVect *route = weft_array_write(w, self, &me->route, (length + 1) * sizeof place);
     route[length] = place;
     mix_event(&me->digest, weft_go_to(w, place, 25));
-    /* Compilers make these two calls in different orders. */
-    cpFloat distance = cpvdist(weft_position(w, self), weft_position(w, me->post));
+    /* A snapshot's bytes have these calls in the order made, so that order is not left to the compiler. */
+    cpVect there = weft_position(w, me->post);
+    cpFloat distance = cpvdist(weft_position(w, self), there);
     me->tiredness += (float)distance / 3;
     weft_emit(w, (weft_message){.code = 2, .value = distance});
 }
