@@ -18,6 +18,10 @@ list(FILTER suites EXCLUDE REGEX "/demo/[^/]*$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     list(FILTER suites EXCLUDE REGEX "/test_linux_[^/]*$")
 endif()
+if(CMAKE_C_COMPILER MATCHES "musl-gcc$")
+    # Its unwinder is the one built for glibc, and does not link.
+    list(FILTER suites EXCLUDE REGEX "/test_unwinding\\.c$")
+endif()
 if(WIN32)
     # These are about fork(), signals and POSIX's files. platforms/windows has the counterparts of the last two.
     list(FILTER suites EXCLUDE REGEX "/test_(process_fork|unwinding|saving_files)\\.c$")

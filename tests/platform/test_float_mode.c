@@ -34,7 +34,7 @@ static void set_mode(host_mode mode) {
     if (mode <= TOWARD_ZERO) {
         fesetround(roundings[mode]);
     } else if (mode == TRAPS) {
-#ifdef _WIN32
+#if defined(__x86_64__) && !defined(__GLIBC__) /* Only glibc has feenableexcept. */
         float_mode_set(FLOAT_MODE_DEFAULT & ~((float_mode)0x3D << 32 | 0x3D << 7));
 #else
         feenableexcept(FE_ALL_EXCEPT);

@@ -31,7 +31,7 @@ check_processor() {
     configure_bare "macos-$1" -O0 -DCMAKE_SYSTEM_NAME=Darwin "-DCMAKE_SYSTEM_PROCESSOR=$1" \
         "-DCMAKE_C_COMPILER=$prefix/bin/cc" "-DCMAKE_PREFIX_PATH=$prefix" -DWEFT_INSTALL=OFF \
         "-DCMAKE_AR=$(command -v llvm-ar)" "-DCMAKE_RANLIB=$(command -v llvm-ranlib)" \
-        "-DCMAKE_OBJDUMP=$(command -v llvm-objdump)" "-DCMAKE_INSTALL_NAME_TOOL=$(type -P false)"
+        "-DCMAKE_OBJDUMP=$(command -v llvm-objdump)"
     compile weft_golden weft_golden_static weft_golden_shared weft_check_unfused
     [[ $(llvm-nm "$build/tests/golden/weft_golden") == *" _assembly_resume"* ]] || fail "$1 lacks the assembly switch."
     names=$(llvm-nm --extern-only --defined-only --just-symbol-name "$build/libweft.dylib")

@@ -18,8 +18,8 @@ build_check() {
     local source scratch=$musl/check
     source=$(distribution_source check)
     echo "Building Check for musl" >&2
-    cmake -S "$source" -B "$scratch" -G Ninja -Wno-dev --log-level=ERROR "${musl_options[@]}" -DBUILD_TESTING=OFF \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-w >/dev/null
+    cmake -S "$source" -B "$scratch" -G Ninja -Wno-dev --no-warn-unused-cli --log-level=ERROR "${musl_options[@]}" \
+        -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-w >/dev/null
     cmake --build "$scratch" --parallel "$jobs" --target check >/dev/null
     cp "$scratch/src/libcheck.a" "$musl/lib"
     cp "$scratch/src/check.h" "$scratch/check_stdint.h" "$musl/include"
