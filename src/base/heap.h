@@ -65,11 +65,13 @@ void *heap_carve(heap *h, size_t size);
 void *try_alloc_large(heap *h, size_t size);
 void heap_free_large(heap *h, void *memory, size_t size);
 
-/* memory may be any address. */
+/* memory may be any address. To gcc a function that only prefetches has no effect, so it drops the calls of
+ * one. The empty statement is an effect. */
 static inline void prefetch_lines(const void *memory, size_t lines) {
     for (size_t line = 0; line < lines; line++)
         __builtin_prefetch(
             (const void *)((uintptr_t)memory + line * CACHE_LINE)); /* NOLINT(*-no-int-to-ptr) */
+    __asm__ volatile("");
 }
 
 /* How many of so many items that are left go in the next batch. */

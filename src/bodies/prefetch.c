@@ -14,7 +14,7 @@ static void fetch_states(const table *states, const uint64_t *ids, size_t count,
         const page *p = leaves[i] ? (const page *)leaves[i]->slots[table_digit(numbers[i], 0)].item : NULL;
         out[i] = p ? page_record(p, ids[i], sizeof(body_state)) : NULL;
         if (p && lines > 1)
-            __builtin_prefetch(p);
+            prefetch_lines(p, 1);
         if (p)
             prefetch_lines(out[i], lines);
     }

@@ -42,7 +42,7 @@ static const body_state *present_in(const page *p, uint64_t id) {
 
 static inline __attribute__((always_inline)) void prefetch_stamps(const page *p) {
     for (uint64_t id = 0; p && id < PAGE_RECORDS; id++)
-        __builtin_prefetch(&((const body_state *)page_record(p, id, sizeof(body_state)))->stamp);
+        prefetch_lines(&((const body_state *)page_record(p, id, sizeof(body_state)))->stamp, 1);
 }
 
 /* The old tables hold their bodies, so no new body can have the address of one. */

@@ -101,7 +101,7 @@ static inline faced_hull proxy_faced_hull(const proxy *p) {
 /* Up to its first vertex, wherever it lies in a line. */
 static inline void prefetch_proxy(const proxy *p) {
     prefetch_lines(p, 2);
-    __builtin_prefetch(&p->vertices[0].y);
+    prefetch_lines(&p->vertices[0].y, 1);
 }
 
 void proxy_destroy(heap *h, proxy *p);

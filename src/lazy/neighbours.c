@@ -75,7 +75,7 @@ static size_t keep_related(lazy_motion *m, const proxy *p) {
     for (size_t i = 0; i < m->neighbours.count; i++) {
         if (relation_between(p, items[i]) == RELATION_NONE)
             continue;
-        __builtin_prefetch(owner_state(m, items[i]));
+        prefetch_lines(owner_state(m, items[i]), 1);
         items[kept++] = items[i];
     }
     return kept;

@@ -112,7 +112,7 @@ static void look_ahead_to_waking(const scheduler *s, size_t first) {
     for (size_t i = 0; i < count; i++) {
         const version *v = version_find(&s->objects->versions, ids[i]);
         if (v->mailbox)
-            __builtin_prefetch(v->mailbox);
+            prefetch_lines(v->mailbox, 1);
     }
 }
 
