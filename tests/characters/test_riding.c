@@ -276,7 +276,7 @@ START_TEST(it_tips_a_see_saw_by_its_weight) {
     course_enter(&c, cpv(arm, 0.01));
     course_run(&c, TICKS - 1, stays_grounded);
     cpFloat moment = mass * 8 * 8 / 12 + RUNNER_MASS * arm * arm;
-    cpFloat spin = -RUNNER_MASS * COURSE_GRAVITY * arm / moment * TICKS * COURSE_DT;
+    cpFloat spin = -RUNNER_MASS * COURSE_GRAVITY * arm / moment * (cpFloat)TICKS * COURSE_DT;
     assert_near(weft_spin(c.world, platform), spin, 0.04 * fabs(spin));
 }
 END_TEST

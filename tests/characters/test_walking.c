@@ -72,7 +72,7 @@ START_TEST(it_takes_stairs_up_and_down_at_full_speed) {
     course_enter(&c, cpvzero);
     int ticks = (int)(4.5 / speed / COURSE_DT);
     run_level(speed, ticks);
-    assert_near(feet(&c).y, STEPS * riser, c.close);
+    assert_near(feet(&c).y, (cpFloat)STEPS * riser, c.close);
     run_level(-speed, ticks);
     assert_near(feet(&c).y, 0, c.close);
 }
@@ -185,7 +185,7 @@ START_TEST(it_slides_off_a_steep_slope) {
     assert_ok(weft_teleport(c.world, c.runner, cpv(0, above_slope(angle) * c.units), 0));
     assert_ok(weft_set_velocity(c.world, c.runner, cpvzero));
     course_run(&c, TICKS, watch_flight);
-    cpFloat fall = COURSE_GRAVITY * COURSE_DT * COURSE_DT * TICKS * (TICKS + 1) / 2;
+    cpFloat fall = COURSE_GRAVITY * COURSE_DT * COURSE_DT * (cpFloat)TICKS * (TICKS + 1) / 2;
     ck_assert_int_eq(ticks_in_the_air, TICKS);
     assert_vect_near(feet(&c), cpv(-fall / tan(angle), above_slope(angle) - fall), 10 * c.close);
 }
@@ -247,7 +247,7 @@ START_TEST(it_crosses_any_ground_within_its_limits_and_never_leaves_it) {
     c = course_open(_i % COURSE_VARIANTS);
     course_fixed(&c, slab(-12, -99, 1, 0));
     bool was_level = true;
-    for (cpVect at = {1, 0}; at.x < speed * TICKS * COURSE_DT + 2;) {
+    for (cpVect at = {1, 0}; at.x < speed * (cpFloat)TICKS * COURSE_DT + 2;) {
         bool level = dice_one_in(&d, 2);
         if (level && was_level)
             at.y += dice_between(&d, -0.3, 0.3);
@@ -356,7 +356,8 @@ START_TEST(a_drop_that_is_held_falls_freely_through_every_ledge) {
     wishes(&c)->drop = true;
     course_run(&c, TICKS - 1, watch_flight);
     ck_assert_int_eq(bumps, 0);
-    assert_near(feet(&c).y, 6 - COURSE_GRAVITY * COURSE_DT * COURSE_DT * TICKS * (TICKS + 1) / 2, c.close);
+    assert_near(feet(&c).y, 6 - COURSE_GRAVITY * COURSE_DT * COURSE_DT * (cpFloat)TICKS * (TICKS + 1) / 2,
+                c.close);
     course_run(&c, 20, NULL);
     assert_that(seen(&c)->grounded);
 }

@@ -232,7 +232,7 @@ static void follow(size_t scene, cpFloat meter) {
         }
         fixture_step(w, 1);
         for (int i = 0; i < SHORT_STEPS; i++)
-            cpSpaceStep(s.space, weft_dt(w) / SHORT_STEPS);
+            cpSpaceStep(s.space, weft_dt(w) / (cpFloat)SHORT_STEPS);
         worst = cpfmax(worst, difference(w, &s));
     }
     ck_assert_msg(worst <= scenes[scene].tolerance, "%s strays by %g, at %g units a metre",

@@ -99,7 +99,7 @@ START_TEST(a_sweep_stops_between_its_depths_and_misses_no_deeper_overlap) {
         bool met = sweep_find(&p, &start, depths, &hit);
         hits += met;
         for (int i = 0; i <= SAMPLES; i++)
-            assert_that(distance_at(&p, (met ? hit.time : 1) * i / SAMPLES) >= -depths.most - 0.003);
+            assert_that(distance_at(&p, (met ? hit.time : 1) * i / (cpFloat)SAMPLES) >= -depths.most - 0.003);
         assert_that(!met || distance_at(&p, hit.time) <= -depths.least + 2 * BIAS);
         assert_that(sweep_final_separation(&p, start.normal) <= distance_at(&p, 1) + 1e-9);
     }

@@ -350,7 +350,7 @@ START_TEST(a_drum_with_a_paddle_lifts_a_heap_and_runs_over_none_of_it) {
                 assert_that(distance_between(s, heap[i], heap_figure(i), drum, parts[side]) > -3e-6);
     }
     for (int i = 0; i < HEAP; i++)
-        assert_that(cpvlength(stage_position(s, heap[i])) < 4 / cos(CP_PI / SIDES));
+        assert_that(cpvlength(stage_position(s, heap[i])) < 4 / cos(CP_PI / (cpFloat)SIDES));
     stage_close(s);
 }
 END_TEST

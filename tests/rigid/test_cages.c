@@ -62,8 +62,8 @@ static weft_object *add_drum(weft_world *w, weft_body_kind kind, cpFloat radius)
     weft_shape walls[DRUM_SIDES];
     for (int i = 0; i < DRUM_SIDES; i++)
         walls[i] = rough(weft_segment(
-            cpvmult(weft_direction(2 * CP_PI * i / DRUM_SIDES), radius),
-            cpvmult(weft_direction(2 * CP_PI * ((i + 1) % DRUM_SIDES) / DRUM_SIDES), radius), 0));
+            cpvmult(weft_direction(2 * CP_PI * i / (cpFloat)DRUM_SIDES), radius),
+            cpvmult(weft_direction(2 * CP_PI * ((i + 1) % DRUM_SIDES) / (cpFloat)DRUM_SIDES), radius), 0));
     return fixture_body(w, (weft_body_def){kind, .shapes = walls, .shape_count = DRUM_SIDES, .mass = 50});
 }
 

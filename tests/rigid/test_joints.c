@@ -100,7 +100,7 @@ static void move_onto_groove(weft_world *w, const twins *ends) {
  * Returns the greatest force. */
 static cpFloat race_joint(weft_joint_kind kind, int grounded, cpFloat max_force) {
     enum { STEPS_IN_A_TICK = 40 };
-    const cpFloat dt = TICK / STEPS_IN_A_TICK, moment = kind == WEFT_GROOVE_JOINT ? 1e6 : 0;
+    const cpFloat dt = TICK / (cpFloat)STEPS_IN_A_TICK, moment = kind == WEFT_GROOVE_JOINT ? 1e6 : 0;
     const cpFloat spin = kind == WEFT_GROOVE_JOINT && max_force > 0 ? 0 : 2;
     weft_world *w = open_with_gravity((weft_world_def){.dt = dt});
     cpSpace *space = cpSpaceNew();

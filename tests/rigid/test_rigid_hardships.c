@@ -96,7 +96,7 @@ END_TEST
 START_TEST(circles_in_a_room_too_small_for_them_fall_asleep) {
     enum { SIDE = 15 };
     weft_world *w = fixture_open((weft_world_def){0});
-    cpFloat size = 0.8 * SIDE;
+    cpFloat size = 0.8 * (cpFloat)SIDE;
     add_room(w, cpBBNew(-0.5, -0.5, size + 0.5, size + 0.5), weft_segment(cpvzero, cpvzero, 0.5));
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++)

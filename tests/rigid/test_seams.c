@@ -95,8 +95,8 @@ static void check_slide(const slide *s, dice *d) {
             ck_abort_msg("floor %d, slider %d, load %g, drop %g: %g m/s became (%g, %g)", s->floor, s->slider,
                          s->load, s->drop, s->speed, velocity.x, velocity.y);
     }
-    cpVect end = cpvunrotate(cpvsub(weft_position(w, body), cpvmult(carried, TICKS * TICK)), along);
-    assert_near(end.x, start.x + s->speed * TICKS * TICK, tolerance);
+    cpVect end = cpvunrotate(cpvsub(weft_position(w, body), cpvmult(carried, (cpFloat)TICKS * TICK)), along);
+    assert_near(end.x, start.x + s->speed * (cpFloat)TICKS * TICK, tolerance);
     assert_that(end.y > 0);
     fixture_close(w);
     if (space)

@@ -25,7 +25,8 @@ void check_refused_event(refusal expected, weft_event result);
 #define CHECK_FOR(result) _Generic((result), \
     weft_status: check_refused_status,       \
     bool: check_refused_count,               \
-    uint64_t: check_refused_count,           \
+    unsigned long: check_refused_count,      \
+    unsigned long long: check_refused_count, \
     cpFloat: check_refused_number,           \
     cpVect: check_refused_vect,              \
     weft_pose: check_refused_pose,           \
