@@ -56,6 +56,11 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND NOT APPLE)
         COMPILE_OPTIONS -mbranch-protection=pac-ret+bti)
 endif()
 
+if(EMSCRIPTEN)
+    include(WeftWasm)
+    return()
+endif()
+
 # An archive ignores visibility, so its objects are first joined into one whose hidden names are made local.
 set(joined_object ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
 if(APPLE)

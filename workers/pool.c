@@ -246,6 +246,8 @@ weft_status pool_create(heap *h, int workers, pool **out) {
 }
 
 weft_status pool_create_borrowing(heap *h, int workers, weft_executor executor, pool **out) {
+    if (!OS_HAS_THREADS && !executor.submit)
+        workers = 0;
     size_t bytes = sizeof(pool) + (size_t)workers * sizeof(os_thread);
     pool *p = system_alloc(h, bytes, CACHE_LINE);
     if (!p)

@@ -1,4 +1,4 @@
-/* The back end for any processor, on setjmp and longjmp. */
+/* The back end for any processor, on setjmp and longjmp; on WebAssembly, on Asyncify. */
 #ifndef WEFT_FIBER_PORTABLE_H
 #define WEFT_FIBER_PORTABLE_H
 

@@ -116,6 +116,13 @@ static int create_temporary(place *p, mode_t mode) {
     }
 }
 
+#ifdef __EMSCRIPTEN__
+/* Under Asyncify, Emscripten's fsync may unwind the host's own calls, and it throws on node's files. */
+static bool flush(int file) {
+    (void)file;
+    return true;
+}
+#else
 /* On macOS fsync leaves the data in the drive's own cache. Some file systems can do no better. */
 static bool flush(int file) {
 #ifdef F_FULLFSYNC
@@ -124,6 +131,7 @@ static bool flush(int file) {
 #endif
     return fsync(file) == 0;
 }
+#endif
 
 static bool write_through(int file, const unsigned char *bytes, size_t size, os_failure *why) {
     for (size_t done = 0; done < size;) {

@@ -66,6 +66,24 @@ static inline bool float_mode_is_default(float_mode mode) {
 static inline void float_mode_set_default(void) {
     float_mode_set(FLOAT_MODE_DEFAULT);
 }
+#elif defined(__wasm__)
+/* WebAssembly has no mode but the default. */
+typedef uint8_t float_mode;
+
+static inline float_mode float_mode_get(void) {
+    return 0;
+}
+
+static inline void float_mode_set(float_mode mode) {
+    (void)mode;
+}
+
+static inline bool float_mode_is_default(float_mode mode) {
+    (void)mode;
+    return true;
+}
+
+static inline void float_mode_set_default(void) {}
 #else
 #include <fenv.h>
 

@@ -31,6 +31,13 @@ void os_thread_join(os_thread *thread);
 /* Offers this core to another thread. */
 void os_thread_yield(void);
 
+/* Without threads a pool starts no workers, however many it is asked for. */
+#ifdef __wasm__
+enum { OS_HAS_THREADS = false };
+#else
+enum { OS_HAS_THREADS = true };
+#endif
+
 /* Tells the processor that this is one turn of a loop that waits for another thread. */
 static inline void spin_hint(void) {
 #if defined(__x86_64__)
