@@ -12,6 +12,12 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(weft_test_support STATIC main.c ${support_sources})
 target_link_libraries(weft_test_support PUBLIC weft_check)
 
+# There, tests/platforms/wasm links all the suites into one program, with a main of its own.
+if(EMSCRIPTEN)
+    set_source_files_properties(main.c PROPERTIES HEADER_FILE_ONLY ON)
+    return()
+endif()
+
 # The suites lie in folders named as the source's are. The demo builds its own.
 file(GLOB suites CONFIGURE_DEPENDS */test_*.c)
 list(FILTER suites EXCLUDE REGEX "/demo/[^/]*$")
