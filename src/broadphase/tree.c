@@ -201,8 +201,10 @@ static void rebalance(heap *h, tree *t, const tree_path *path) {
 }
 
 void tree_insert(heap *h, tree *t, tree_entry entry) {
-    if (!t->root)
-        *t = (tree){.root = node_new(h), .level = 1};
+    if (!t->root) {
+        *t = (tree){.level = 1};
+        t->root = node_new(h);
+    }
     entry.leaf->count.refs++;
     t->count++;
     insert_item(h, t, entry_item(entry));

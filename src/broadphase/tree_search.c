@@ -131,7 +131,7 @@ void tree_search_many(const tree *t, tree_searches *searches) {
         const proxy *own = searches->entries[asker].leaf;
         for (unsigned slots = slots_overlapping(node, limits[asker]); slots; slots &= slots - 1) {
             tree_child child = node->children[lowest_bit(slots)];
-            unsigned is_node = kind_of(child) == CHILD_NODE;
+            unsigned is_node = kind_of(child) == CHILD_NODE ? 1 : 0;
             prefetch_lines(child.tagged + is_node * offsetof(tree_node, children), 3);
             nodes[end % RING] = as_node(child);
             askers[end % RING] = asker;

@@ -13,9 +13,8 @@
 /* Mach-O has directives of its own, and puts an underscore before each name of C's. */
 #ifdef __APPLE__
 #define ASSEMBLY_NAME(name) "_" name
-#define ASSEMBLY_FUNCTION(name, body)                                                                 \
-    __asm__(".text\n.p2align 4\n.private_extern _" name "\n_" name ":\n.cfi_startproc\n" body ".cfi_" \
-                                                                                              "endproc")
+#define ASSEMBLY_LABEL(name) ".text\n.p2align 4\n.private_extern _" name "\n_" name ":\n"
+#define ASSEMBLY_FUNCTION(name, body) __asm__(ASSEMBLY_LABEL(name) ".cfi_startproc\n" body ".cfi_endproc")
 #else
 #define ASSEMBLY_NAME(name) name
 #endif

@@ -142,7 +142,7 @@ const journal_cell *journal_next(journal_walk *walk) {
         walk->block = walk->block->later;
         walk->at = 0;
     }
-    if (walk->block == j->last && walk->at == j->used)
+    if (!walk->block || (walk->block == j->last && walk->at == j->used))
         return NULL;
     const journal_cell *record = walk->block->cells + walk->at;
     walk->at += 1U + record->head.size;

@@ -4,12 +4,31 @@
 # shellcheck source=lib/bare.sh
 source "$root/tests/platforms/lib/bare.sh"
 
-# check_build FOLDER FLAGS [CMAKE OPTIONS]; runs the program through $emulator, if that is set.
+configure_golden() {
+    configure_bare "golden-$1" "${@:2}" -DCMAKE_PROJECT_weft_INCLUDE="$root/tests/journal/peer.cmake"
+}
+
+# This build and the last one each restore the other's snapshots, of a match with a seed of its own.
+swap_snapshots() {
+    local peer=("${emulator[@]}" "$build/weft_peer")
+    if ((${#last_peer[@]})); then
+        seed=$((seed + 1))
+        echo "Snapshots from the last build, and to it, with seed $seed:"
+        "${last_peer[@]}" send "$seed" "$build/match"
+        "${peer[@]}" join "$build/match"
+        "${peer[@]}" send "$seed" "$build/match"
+        "${last_peer[@]}" join "$build/match"
+    fi
+    last_peer=("${peer[@]}")
+}
+
+# check_build FOLDER FLAGS [CMAKE OPTIONS]; runs the programs through $emulator, if that is set.
 check_build() {
-    configure_bare "golden-$1" "${@:2}"
-    compile weft_golden weft_check_unfused
+    configure_golden "$@"
+    compile weft_golden weft_check_unfused weft_peer
     echo "== $1: $2"
     "${emulator[@]}" "$build/tests/golden/weft_golden"
+    swap_snapshots
 }
 
 check_compiler() {
@@ -31,7 +50,7 @@ check_aarch64() {
 
 pin_hashes() {
     need "${library_packages[@]}"
-    configure_bare golden-gcc-plain -O0 -DCMAKE_C_COMPILER=gcc
+    configure_golden gcc-plain -O0 -DCMAKE_C_COMPILER=gcc
     compile weft_golden
     "$build/tests/golden/weft_golden" --pin "$root/tests/golden/hashes.inc"
     check_build gcc-plain -O0 -DCMAKE_C_COMPILER=gcc
@@ -39,6 +58,8 @@ pin_hashes() {
 
 forget_compilers "The variant golden"
 emulator=()
+last_peer=()
+seed=0
 (($#)) || set -- gcc clang
 for choice; do
     case $choice in

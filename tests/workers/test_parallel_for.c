@@ -6,7 +6,7 @@
 
 #include <string.h>
 #ifndef _WIN32
-#include <sys/wait.h>
+#include "support/child_threads.h"
 #endif
 #include <time.h>
 #include <unistd.h>
@@ -247,6 +247,7 @@ static void count_slowly(void *context, uint32_t first, uint32_t end) {
 }
 
 START_TEST(a_begun_loop_is_finished_on_both_sides_of_a_fork) {
+    bool children_poll = a_child_can_start_threads(); /* Polling starts the workers again. */
     open_pool(2);
     for (int trial = 0; trial < 6; trial++) {
         tally t = {0};
@@ -256,8 +257,7 @@ START_TEST(a_begun_loop_is_finished_on_both_sides_of_a_fork) {
         nap(trial * 100L);
         pid_t child = fork();
         ck_assert_int_ge(child, 0);
-        /* ThreadSanitizer cannot start threads in a child, which polling would do. */
-        while (trial % 2 && !TSAN_SEES_ATOMICS && !parallel_done(&team))
+        while (trial % 2 && (child || children_poll) && !parallel_done(&team))
             nap(50);
         parallel_finish(&team);
         if (child == 0)

@@ -2,6 +2,7 @@
 #include "suite.h"
 
 #include "support/actors.h"
+#include "support/child_threads.h"
 #include "workers/queue.h"
 
 #include <signal.h>
@@ -29,31 +30,6 @@ static pid_t split(void) {
 static bool succeeds(pid_t child) {
     int status = -1;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
-}
-
-static void *pass_through(void *mutex) {
-    pthread_mutex_lock(mutex);
-    pthread_mutex_unlock(mutex);
-    return NULL;
-}
-
-/* ThreadSanitizer and QEMU 7 end a child that starts a thread, if its parent had several. This finds that out
- * without Weft. Only the parent's side is then tested. */
-static bool try_a_thread_in_a_child(void) {
-    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER, open = PTHREAD_MUTEX_INITIALIZER;
-    pthread_t thread;
-    pthread_mutex_lock(&gate);
-    pthread_create(&thread, NULL, pass_through, &gate);
-    pid_t child = fork();
-    if (child == 0) {
-        close(STDOUT_FILENO);
-        close(STDERR_FILENO);
-        alarm(PATIENCE_SECONDS);
-        _exit(pthread_create(&thread, NULL, pass_through, &open) || pthread_join(thread, NULL));
-    }
-    pthread_mutex_unlock(&gate);
-    pthread_join(thread, NULL);
-    return succeeds(child);
 }
 
 /* Ends the child. The test fails unless both sides were right. */
@@ -259,7 +235,7 @@ START_TEST(a_fork_does_not_wait_for_the_jobs_of_another_threads_step) {
 END_TEST
 
 Suite *test_suite(void) {
-    children_have_threads = !tsan_call_depth && try_a_thread_in_a_child();
+    children_have_threads = a_child_can_start_threads();
     if (!children_have_threads)
         puts("A child of fork() can start no thread here, so only parents are tested.");
     TCase *tests = tcase_create("process_fork");
