@@ -115,6 +115,10 @@ static inline f32x4 box_as_limits(f32x4 box) {
     return -f32x4_swap_halves(box);
 }
 
+static inline cpBB box_bounds(f32x4 box) {
+    return (cpBB){(cpFloat)box[0], (cpFloat)box[1], (cpFloat)-box[2], (cpFloat)-box[3]};
+}
+
 static inline unsigned slots_overlapping(const tree_node *node, f32x4 limits) {
     i32x4 met[2];
     for (int half = 0; half < 2; half++) {

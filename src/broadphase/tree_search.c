@@ -46,7 +46,7 @@ tree_entry tree_find(const tree *t, const proxy *leaf, cpVect within, weft_tick 
     tree_item item = slot_item(path.nodes[path.depth], path.slots[path.depth]);
     return (tree_entry){
         .leaf = as_leaf(item.child),
-        .box = {(cpFloat)item.box[0], (cpFloat)item.box[1], (cpFloat)-item.box[2], (cpFloat)-item.box[3]},
+        .box = box_bounds(item.box),
         .expiry = item.expiry == NEVER ? WEFT_FOREVER : now + ticks_after(item.expiry, shortened(now)),
     };
 }

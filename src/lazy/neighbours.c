@@ -1,5 +1,6 @@
 #include "lazy/neighbours.h"
 
+#include "broadphase/slanted.h"
 #include "lazy/cull.h"
 #include "lazy/pairs.h"
 #include "lazy/prediction_window.h"
@@ -68,12 +69,13 @@ __attribute__((noinline)) static bool predict_exactly(lazy_motion *m, neighbour_
     return true;
 }
 
-/* Keeps the neighbours that p can meet, and starts to fetch their states. */
-static size_t keep_related(lazy_motion *m, const proxy *p) {
+/* Keeps the neighbours that p can meet within the box, and starts to fetch their states. */
+static size_t keep_related(lazy_motion *m, const proxy *p, cpBB box) {
     proxy **items = m->neighbours.items;
     size_t kept = 0;
     for (size_t i = 0; i < m->neighbours.count; i++) {
-        if (relation_between(p, items[i]) == RELATION_NONE)
+        if (proxy_clears_box(items[i], box, 4 * m->scale->tolerance) ||
+            relation_between(p, items[i]) == RELATION_NONE)
             continue;
         prefetch_lines(owner_state(m, items[i]), 1);
         items[kept++] = items[i];
@@ -118,7 +120,7 @@ bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) 
     if (!gather_neighbours(m, p, entry.box))
         return false;
     m->predictions++;
-    size_t related = keep_related(m, p);
+    size_t related = keep_related(m, p, entry.box);
     return !related || predict_with_related(m, entry, owner, m->neighbours.items, related, bumps_only);
 }
 

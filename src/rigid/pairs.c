@@ -3,6 +3,7 @@
  * Each awake shape has a fat box, which is its leaf in the awake tree. The pairs whose fat boxes meet are
  * kept from tick to tick, and new ones are looked for only round a shape that has left its box. Outsiders can
  * change in many ways, and few lie near an awake shape, so they are found anew in each tick. */
+#include "broadphase/slanted.h"
 #include "broadphase/tree_walk.h"
 #include "rigid/shape_pair.h"
 
@@ -186,6 +187,7 @@ static void meet_outsider(const rigid *r, uint32_t place, const proxy *other, f3
         return;
     own->near_lazy |= proxy_is_lazy_or_sensor(other);
     if ((other->flags & PROXY_SENSOR) || other->response == RESPONSE_PASS ||
+        proxy_clears_box(other, box_bounds(own->path), r->rules.speculative) ||
         is_parted(r, body_of_shape(r, place), other->id))
         return;
     outsider_path path = proxy_path_of(r, other);
