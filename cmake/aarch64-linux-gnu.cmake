@@ -9,5 +9,4 @@ set(arm64_libraries ${arm64_root}/usr/lib/aarch64-linux-gnu)
 set(CMAKE_FIND_ROOT_PATH ${arm64_root})
 set(ENV{PKG_CONFIG_LIBDIR} ${arm64_libraries}/pkgconfig)
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${arm64_root})
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=${arm64_libraries}
-    -E GCONV_PATH=${arm64_root}/../libc/usr/lib/aarch64-linux-gnu/gconv)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=${arm64_libraries})
