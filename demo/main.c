@@ -55,11 +55,12 @@ static bool run(settings options) {
     return well;
 }
 
-int main(int argc, const char **argv) {
+/* On Windows SDL renames it, and calls it with the arguments in UTF-8. */
+int main(int argc, char **argv) {
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     settings options;
     int status = EXIT_USAGE;
-    if (options_parse(&options, argc, argv))
+    if (options_parse(&options, argc, (const char **)argv))
         status = run(options) ? EXIT_SUCCESS : EXIT_FAILURE;
     options_free();
     return status;

@@ -73,6 +73,16 @@ run_suites() {
     ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error "$@" </dev/null
 }
 
+# No code page but UTF-8 has all the letters of this name.
+check_demo_paths() {
+    local name=é-сейв-保存
+    rm -f "$build/$name".{weft,png}
+    in_wine weft_demo.exe patrol --headless --ticks 5 --save "$name.weft"
+    in_wine weft_demo.exe patrol --headless --ticks 5 --load "$name.weft" --screenshot "$name.png"
+    [[ -s $build/$name.weft && -s $build/$name.png ]]
+    rm "$build/$name".{weft,png}
+}
+
 # Leaves a folder that runs as it is: the demo, Chipmunk's DLL and the fonts. Then runs each scene, with no window.
 check_demo() {
     local scene
@@ -89,6 +99,7 @@ check_demo() {
         in_wine weft_demo.exe "$scene" --headless --ticks 60 --screenshot "$scene.png"
         [[ -s $build/$scene.png ]]
     done
+    check_demo_paths
     echo "The demo and its screenshots are in ${build#"$root"/}."
 }
 

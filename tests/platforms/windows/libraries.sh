@@ -74,9 +74,9 @@ make_sdl() {
         off+=("-DSDL_$part=OFF")
     done
     build_with_cmake "$source" install "${off[@]}"
-    # The demo has an ordinary main, and a console.
+    # SDL2main turns the command line into UTF-8. Without -mwindows the demo keeps its console.
     describe_library sdl2 "$(sed -n 's/^Version: //p' sdl2.pc)" \
-        "-lSDL2 $(printf -- '-l%s ' gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)" -DSDL_MAIN_HANDLED
+        "$(printf -- '-l%s ' mingw32 SDL2main SDL2 gdi32 imm32 ole32 oleaut32 setupapi uuid version winmm)"
 }
 
 # make_archive NAME [FLAGS AND SOURCES]; for a library whose own build asks for more than the demo needs.
