@@ -27,6 +27,12 @@ elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     else()
         list(APPEND weft_exact_math_flags -fno-tree-loop-vectorize -fno-tree-slp-vectorize)
     endif()
+    # A game in floats may ask for this. It is undone only then, since Clang's tools refuse the option.
+    get_directory_property(host_options COMPILE_OPTIONS)
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" host_build_type)
+    if("${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${host_build_type}} ${host_options}" MATCHES "-fsingle-precision-constant")
+        list(APPEND weft_exact_math_flags -fno-single-precision-constant)
+    endif()
 endif()
 
 add_library(weft_warnings INTERFACE)

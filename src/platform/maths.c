@@ -2,10 +2,14 @@
 
 #include "platform/f64x2.h"
 
+_Static_assert(sizeof(0.1) == sizeof(double), "Weft must be compiled without -fsingle-precision-constant");
+_Static_assert(sizeof(double_t) == sizeof(double), "Weft must be compiled without -mfpmath=387");
+
 __extension__ typedef unsigned __int128 uint128;
 
 /* Adding this rounds a number below 2^51 to an integer, which is then in the low bits of the sum. */
 #define ROUNDER 0x1.8p52
+
 /* Processors differ over the NaN that arithmetic makes, so every NaN returned is this one. */
 #define NAN_BITS UINT64_C(0x7FF8000000000000)
 

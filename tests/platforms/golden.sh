@@ -34,6 +34,8 @@ check_build() {
 check_compiler() {
     local native=-march=native
     [[ $(uname -m) != aarch64 ]] || native=-mcpu=native
+    # The build must undo this flag of a game's, which clang lacks.
+    [[ $1 != gcc ]] || native+=" -fsingle-precision-constant"
     need "${library_packages[@]}" "$1"
     check_build "$1-plain" -O0 "-DCMAKE_C_COMPILER=$1"
     check_build "$1-native" "-O3 $native" "-DCMAKE_C_COMPILER=$1"
