@@ -26,6 +26,10 @@ add_test(NAME only_weft_names_leave_the_library
     COMMAND ${CMAKE_COMMAND} -D NM=${CMAKE_NM} -D LIBRARY=$<TARGET_FILE:weft_static>
         -P ${CMAKE_CURRENT_SOURCE_DIR}/names.cmake)
 
+add_executable(weft_speed EXCLUDE_FROM_ALL speed.c)
+target_link_libraries(weft_speed PRIVATE weft::weft weft_warnings)
+target_link_options(weft_speed PRIVATE ${node_program})
+
 if(WEFT_BUILD_TESTS)
     include(suites.cmake)
 endif()
