@@ -53,18 +53,21 @@ void draw_picker(display *d, const session *s, canvas *c) {
     canvas_box(c, cpBBNew(0, PICKER_HEIGHT - 1, d->width, PICKER_HEIGHT), COLOR_RULE);
     draw_mark(c, cpv(PADDING + 10, middle));
     canvas_text(c, cpv(PADDING + 28, middle), (text_style){.ink = COLOR_TEXT, .font = FONT_TITLE}, "Weft");
-    cpFloat gap = d->width < 900 ? 5 : 14;
+    cpFloat gap = d->width < 1040 ? 5 : 14;
     cpFloat x = 96 + gap;
     for (int i = 0; all_scenes[i]; i++) {
         bool current = all_scenes[i] == s->scene;
         const char *name = all_scenes[i]->name;
-        cpFloat end = x + 12 + canvas_text_width(c, FONT_BODY, name) + 2 * gap;
+        /* 0 fits the view, so only nine scenes have keys. A narrow window has no room to show them. */
+        cpFloat key_width = i < 9 && d->width >= 860 ? 12 : 0;
+        cpFloat end = x + key_width + canvas_text_width(c, FONT_BODY, name) + 2 * gap;
         if (current)
             canvas_box(c, cpBBNew(x, PICKER_HEIGHT - 3, end, PICKER_HEIGHT), COLOR_AMBER);
-        canvas_text(c, cpv(x + gap, middle), (text_style){.ink = current ? COLOR_AMBER : COLOR_STEEL},
-                    (char[]){(char)('1' + i), '\0'});
-        canvas_text(c, cpv(x + gap + 12, middle), (text_style){.ink = current ? COLOR_TEXT : COLOR_MUTED},
-                    name);
+        if (key_width > 0)
+            canvas_text(c, cpv(x + gap, middle), (text_style){.ink = current ? COLOR_AMBER : COLOR_STEEL},
+                        (char[]){(char)('1' + i), '\0'});
+        canvas_text(c, cpv(x + gap + key_width, middle),
+                    (text_style){.ink = current ? COLOR_TEXT : COLOR_MUTED}, name);
         add_button(d, cpBBNew(x, 0, end, PICKER_HEIGHT), SDLK_1 + i);
         x = end;
     }

@@ -2,5 +2,6 @@
 
 const scene *const all_scenes[] = {
     &patrol_scene,  &rewind_scene,   &crowd_scene, &bullets_scene, &platformer_scene,
-    &pyramid_scene, &machines_scene, &arena_scene, NULL,
+    &pyramid_scene, &machines_scene, &arena_scene, &million_scene, &horde_scene,
+    NULL,
 };

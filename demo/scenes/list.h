@@ -12,5 +12,7 @@ extern const scene platformer_scene;
 extern const scene pyramid_scene;
 extern const scene machines_scene;
 extern const scene arena_scene;
+extern const scene million_scene;
+extern const scene horde_scene;
 
 #endif

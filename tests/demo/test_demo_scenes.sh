@@ -46,6 +46,18 @@ run rewind --ticks 330
 runs_alike crowd --movers 2000 --ticks 200
 expect 'contacts in all' -gt 20
 
+# Most scripts are asleep in any tick. 30,000 are too many to draw, so the picture is of a sample.
+runs_alike million --wanderers 2000 --ticks 400
+expect 'rays in all' -gt 2000
+expect 'resumed this tick' -lt 200
+expect 'contacts in all' -gt 100
+runs_alike million --wanderers 30000 --ticks 2
+
+runs_alike horde --chasers 200 --ticks 330
+(($(figure 'deepest in a wall' | tr -d ' m') < 100)) || fail "a chaser is in a wall"
+runs_alike horde --chasers 60 --lazy --ticks 100
+expect 'deepest in a wall' = '0 mm'
+
 runs_alike bullets
 expect 'hits on walls' -gt 100
 expect 'hits on bullets' -gt 5

@@ -40,11 +40,13 @@ extern const gauged_scene tower_scene, storeys_scene, arch_scene, dominoes_scene
 extern const gauged_scene rigid_horde_scene, lazy_horde_scene, steer_scene;
 /* The places of two of a horde's gauges. */
 enum { HORDE_DEPTH_IN_WALL, HORDE_OVERLAP };
+/* Sends a whole horde to one place. Returns false, and changes nothing, for a wall or for lack of memory. */
+bool horde_set_target(blueprint *plan, cpVect target);
 
 /* Free it with blueprint_free(). */
-static inline blueprint scene_blueprint(const gauged_scene *scene, size_t size) {
+static inline blueprint scene_blueprint(const gauged_scene *gauged, size_t size) {
     blueprint plan = {.size = size, .gravity = 10, .friction = 0.6};
-    scene->draw(&plan);
+    gauged->draw(&plan);
     return plan;
 }
 

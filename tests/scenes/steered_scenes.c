@@ -3,6 +3,7 @@
 #include "gauged_scenes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define RADIUS 0.3
 #define SPEED 3.0
@@ -50,14 +51,10 @@ static void dig_rooms(tile *tiles, size_t side, size_t rooms) {
     }
 }
 
-/* A breadth-first search from the rooms in the middle of the maze's four quarters. */
-static void count_steps(tile *tiles, size_t side, size_t rooms, size_t *queue) {
-    size_t count = 0;
-    for (size_t i = 0; i < 4; i++) {
-        size_t target = middle_of_room(side, rooms * (1 + i % 2 * 2) / 4, rooms * (1 + i / 2 * 2) / 4);
-        tiles[target].steps = 1;
-        queue[count++] = target;
-    }
+/* A breadth-first search from the targets, which are the first `count` tiles of the queue. */
+static void count_steps(tile *tiles, size_t side, size_t *queue, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        tiles[queue[i]].steps = 1;
     for (size_t next = 0; next < count; next++) {
         const size_t at = queue[next], neighbours[] = {at - 1, at + 1, at - side, at + side};
         for (size_t i = 0; i < 4; i++) {
@@ -101,25 +98,54 @@ static void follow_flow(const blueprint *plan, weft_tick now, const weft_pose *p
     }
 }
 
-/* The walls are one body, whose shapes are in the order of their tiles. */
+/* The caller frees it. NULL if memory runs out. */
+static tile *dig_maze(const blueprint *plan) {
+    const size_t side = tiles_along_side(plan);
+    tile *tiles = calloc(side * side, sizeof *tiles);
+    if (tiles)
+        dig_rooms(tiles, side, rooms_along_side(plan));
+    return tiles;
+}
+
+/* Fills the steering table. The targets are open tiles. Returns false if memory runs out. */
+static bool lead_to(blueprint *plan, tile *tiles, const size_t *targets, size_t count) {
+    const size_t side = tiles_along_side(plan);
+    size_t *queue = calloc(side * side + count, sizeof *queue);
+    if (!queue)
+        return false;
+    memcpy(queue, targets, count * sizeof *targets);
+    count_steps(tiles, side, queue, count);
+    for (size_t at = 1; at < side * side; at++)
+        plan->steering_table[at] = waypoint_from(tiles, side, at);
+    free(queue);
+    return true;
+}
+
+bool horde_set_target(blueprint *plan, cpVect target) {
+    size_t at = tile_at(tiles_along_side(plan), target);
+    tile *tiles = dig_maze(plan);
+    bool led = tiles && tiles[at].is_open && lead_to(plan, tiles, &at, 1);
+    free(tiles);
+    return led;
+}
+
+/* The walls are one body, whose shapes are in the order of their tiles. The targets are the rooms in the
+ * middle of the maze's four quarters. */
 static void add_maze(blueprint *plan) {
     const size_t rooms = rooms_along_side(plan), side = tiles_along_side(plan);
-    tile *tiles = calloc(side * side, sizeof *tiles);
-    size_t *queue = calloc(side * side, sizeof *queue);
+    size_t targets[4];
+    for (size_t i = 0; i < 4; i++)
+        targets[i] = middle_of_room(side, rooms * (1 + i % 2 * 2) / 4, rooms * (1 + i / 2 * 2) / 4);
+    tile *tiles = dig_maze(plan);
     plan->steering_table = calloc(side * side, sizeof *plan->steering_table);
-    plan->failed = !tiles || !queue || !plan->steering_table;
+    plan->failed = !tiles || !plan->steering_table || !lead_to(plan, tiles, targets, 4);
     if (!plan->failed) {
-        dig_rooms(tiles, side, rooms);
-        count_steps(tiles, side, rooms, queue);
         blueprint_add_body(plan, (blueprint_body){BLUEPRINT_STATIC}, blueprint_box(cpv(0.5, 0.5), 1, 1));
-        for (size_t at = 1; at < side * side; at++) {
-            plan->steering_table[at] = waypoint_from(tiles, side, at);
+        for (size_t at = 1; at < side * side; at++)
             if (!tiles[at].is_open)
                 blueprint_add_shape(plan, blueprint_box(center_of_tile(side, at), 1, 1));
-        }
     }
     free(tiles);
-    free(queue);
 }
 
 static void draw_horde(blueprint *plan, blueprint_body like) {
