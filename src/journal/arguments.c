@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "journal/replay.h"
 #include "journal/schemas.h"
+#include "objects/member_values.h"
 
 enum { STORED_REFERENCE = 2, FOREIGN_REFERENCE };
 
@@ -116,7 +117,7 @@ static uint64_t digest_element(weft_world *w, const weft_member *member, const u
         return digest_object(w, reference_at(at));
     for (size_t i = 0; i < member->size; i++)
         if (at[i])
-            return hash_bytes(at, member->size, 0);
+            return member_values_hash(member, at, member->size, 0);
     return 0;
 }
 

@@ -1,6 +1,7 @@
 /* The host's side of a replay. */
 #include "journal/replay.h"
 
+#include "objects/member_values.h"
 #include "platform/float_mode.h"
 
 #include <inttypes.h>
@@ -61,7 +62,8 @@ static blob *run_to_end(replay *r, scheduler *s) {
 
 static bool members_are_equal(const weft_member *member, const unsigned char *a, const unsigned char *b) {
     if (!member_is_array(member))
-        return memcmp(a + member->offset, b + member->offset, member->size * member->count) == 0;
+        return member_values_equal(member, a + member->offset, b + member->offset,
+                                   member->size * member->count);
     for (size_t i = 0, at = member->offset; i < member->count; i++, at += member->size)
         if (!blobs_are_equal(array_at(a, at), array_at(b, at)))
             return false;

@@ -1,4 +1,5 @@
 /* Comparing what users' types declare. */
+#include "objects/member_values.h"
 #include "objects/types.h"
 #include "saving/differences.h"
 #include "saving/hashing.h"
@@ -102,7 +103,7 @@ static void compare_element(comparer *c, const weft_member *m, size_t element, c
         uint64_t x = word_at(&c->a, a, 0), y = word_at(&c->b, b, 0);
         if (x != y)
             report_references(c, x, y, name_of(m, element));
-    } else if (memcmp(a, b, m->size) != 0) {
+    } else if (!member_values_equal(m, a, b, m->size)) {
         report_difference(c, phrase_of_plain(m, a).text, phrase_of_plain(m, b).text, "%s",
                           name_of(m, element).text);
     }

@@ -1,6 +1,7 @@
 #include "saving/hashing.h"
 
 #include "characters/character.h"
+#include "objects/member_values.h"
 #include "objects/types.h"
 #include "saving/journal_hash.h"
 #include "saving/prefetch.h"
@@ -26,7 +27,12 @@ static void add_member(state_hasher *h, const version *v, const weft_member *mem
         return;
     }
     if (!member_is_array(member)) {
-        hasher_add(&h->hasher, v->data + member->offset, member->size * member->count);
+        const unsigned char *at = v->data + member->offset;
+        size_t size = member->size * member->count;
+        if (member_values_have_nan(member, at, size))
+            add_word(h, member_values_hash(member, at, size, 0));
+        else
+            hasher_add(&h->hasher, at, size);
         return;
     }
     for (size_t i = 0; i < member->count; i++) {

@@ -1,6 +1,7 @@
 #include "saving/journal_hash.h"
 
 #include "journal/calls.h"
+#include "objects/member_values.h"
 
 /* A longer array counts by its size. A script may read it in every tick, and its owner's hash has its
  * contents. */
@@ -16,7 +17,7 @@ static uint64_t with_type(uint64_t hash, const weft_type *type) {
 
 static uint64_t with_member(uint64_t hash, const weft_member *member, const unsigned char *at) {
     if (member->kind < WEFT_MEMBER_REF)
-        return hash_bytes(at, member->size * member->count, hash);
+        return member_values_hash(member, at, member->size * member->count, hash);
     for (size_t i = 0; i < member->count; i++, at += member->size) {
         blob *array = member_is_array(member) ? array_at(at, 0) : NULL;
         if (member->kind == WEFT_MEMBER_ARRAY && blob_size(array) <= LONGEST_HASHED_ARRAY)

@@ -43,6 +43,61 @@ START_TEST(the_sign_of_a_refused_nan_changes_nothing) {
 }
 END_TEST
 
+typedef struct sample {
+    float shares[3];
+    cpFloat ratio;
+    cpVect heading;
+} sample;
+
+static const weft_member sample_members[] = {WEFT_FIXED_ARRAY(sample, shares, WEFT_MEMBER_FLOAT),
+                                             WEFT_MEMBER(sample, ratio, WEFT_MEMBER_FLOAT),
+                                             WEFT_MEMBER(sample, heading, WEFT_MEMBER_VECT)};
+static const weft_type record_type = {"record", sizeof(sample), .members = sample_members,
+                                      .member_count = COUNT_OF(sample_members)};
+
+static sample bad_sample(void) {
+    return (sample){{1, (float)not_a_number, 3}, not_a_number, {2, not_a_number}};
+}
+
+static void take_sample(weft_world *w, SPARE weft_object *self, void *data) {
+    *(sample *)data = bad_sample();
+    weft_read(w, weft_spawn(w, &record_type, data));
+    weft_sleep(w, 9);
+}
+
+static const weft_type gauge = {"gauge",
+                                sizeof(sample),
+                                take_sample,
+                                .members = sample_members,
+                                .member_count = COUNT_OF(sample_members),
+                                .resumable = true};
+
+START_TEST(the_sign_of_a_nan_in_a_member_changes_nothing) {
+    weft_world *worlds[2];
+    for (int i = 0; i < 2; i++) {
+        not_a_number = copysign(NAN, i - 0.5);
+        worlds[i] = fixture_open((weft_world_def){0});
+        weft_spawn(worlds[i], &gauge, NULL);
+        fixture_step(worlds[i], 1);
+    }
+    assert_that(weft_hash(worlds[0]) == weft_hash(worlds[1]));
+    ck_assert_uint_eq(weft_compare(worlds[0], worlds[1], NULL, NULL), 0);
+    fixture_close(join(worlds[0], (weft_world_def){0}, TYPES(&gauge, &record_type)));
+
+    const sample others[] = {{{1, NAN, 4}, NAN, {2, NAN}},
+                             {{1, INFINITY, 3}, NAN, {2, NAN}},
+                             {{1, NAN, 3}, -INFINITY, {2, NAN}},
+                             {{1, NAN, 3}, NAN, {NAN, 2}}};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        *(sample *)weft_write(worlds[1], weft_find(worlds[1], 2)) = others[i];
+        assert_that(weft_hash(worlds[0]) != weft_hash(worlds[1]));
+        ck_assert_uint_eq(weft_compare(worlds[0], worlds[1], NULL, NULL), 1);
+    }
+    fixture_close(worlds[0]);
+    fixture_close(worlds[1]);
+}
+END_TEST
+
 RESUMABLE(range_finder) {
     for (;; weft_yield(w))
         me->place.x += weft_raycast(w, (weft_ray){.to = {10, 0}}).distance;
@@ -180,6 +235,7 @@ END_TEST
 
 Suite *test_suite(void) {
     return SUITE_OF("peers agree", the_sign_of_a_refused_nan_changes_nothing,
+                    the_sign_of_a_nan_in_a_member_changes_nothing,
                     a_rollback_past_the_removal_of_a_hosts_shape_keeps_the_hash,
                     a_journal_keeps_an_array_as_it_was_read_before_a_waiting_call_filled_it,
                     random_scripts_keep_in_step_and_every_call_is_replayed);
