@@ -70,7 +70,7 @@ static void follow_horde(stage *s) {
     profile_bar_add(&s->state->stages, s);
 }
 
-/* The poses are those from before the last step, so each chaser is drawn by how far that step took it. */
+/* The run's poses are from before the last step, so they tell how far that step took each chaser. */
 static void draw_horde(stage *s, canvas *c) {
     const scene_state *state = s->state;
     const blueprint *plan = &state->plan;

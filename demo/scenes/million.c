@@ -34,8 +34,8 @@ static bool open_million(stage *s) {
     for (int i = 0; i < wanderer_count; i++)
         last = state->wanderers[i] = weft_next(s->world, &wanderer_type, last);
     state->side = (int)ceil(sqrt(wanderer_count));
-    cpFloat far = WANDER_SPACING * (state->side + 1);
-    s->view = cpBBNew(-2 * WANDER_SPACING, -2 * WANDER_SPACING, far, far);
+    cpFloat end = WANDER_SPACING * (state->side + 1);
+    s->view = cpBBNew(-2 * WANDER_SPACING, -2 * WANDER_SPACING, end, end);
     return true;
 }
 

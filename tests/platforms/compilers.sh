@@ -19,8 +19,8 @@ check_compiler() {
 # The switch returns where no call was made, which a guarded control stack would stop.
 check_control_stack_marking() {
     unset CC CXX
-    local libraries=$root/build/arm64/root/usr
-    unpack_arm64_libraries "$root/build/arm64"
+    local libraries=$arm64_cache/root/usr
+    unpack_arm64_libraries
     configure_bare compilers-aarch64 "-O0 -mbranch-protection=standard" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_SYSTEM_PROCESSOR=aarch64 "-DCMAKE_C_COMPILER=$clang/bin/clang" \
         "-DCMAKE_C_FLAGS=--no-default-config --target=aarch64-linux-gnu --sysroot=/" \

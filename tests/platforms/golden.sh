@@ -44,9 +44,9 @@ check_compiler() {
 # Armv8.3 adds a fused multiply of complex numbers, for a vectoriser to find.
 check_aarch64() {
     need "${library_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    unpack_arm64_libraries "$root/build/arm64"
+    unpack_arm64_libraries
     local emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu
-        -E "LD_LIBRARY_PATH=$root/build/arm64/root/usr/lib/aarch64-linux-gnu")
+        -E "LD_LIBRARY_PATH=$arm64_cache/root/usr/lib/aarch64-linux-gnu")
     check_build aarch64 "-O2 -march=armv8.3-a" --toolchain "$root/cmake/aarch64-linux-gnu.cmake"
 }
 

@@ -94,7 +94,7 @@ check_demo() {
     cp "$windows_prefix/bin/chipmunk.dll" /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$build/demo"
     start_wine
     build+=/demo
-    for scene in patrol crowd platformer pyramid machines bullets rewind arena; do
+    for scene in patrol crowd platformer pyramid machines bullets rewind arena million horde; do
         rm -f "$build/$scene.png"
         in_wine weft_demo.exe "$scene" --headless --ticks 60 --screenshot "$scene.png"
         [[ -s $build/$scene.png ]]
