@@ -38,8 +38,10 @@ static bool prepare_notice(weft_world *w, uint64_t id, bool was_moving, bool new
     object_table *objects = &world_state(w)->objects;
     const version *running = w->scheduler.running;
     const version *v = running && running->id == id ? running : version_find(&objects->versions, id);
-    out->interrupts = v && id != (running ? running->id : 0) && v->activity != ACTIVITY_NONE &&
-                      (was_moving || v->activity >= ACTIVITY_WALKING);
+    if (!v)
+        return heap_ready(&w->heap);
+    out->interrupts =
+        v != running && v->activity != ACTIVITY_NONE && (was_moving || v->activity >= ACTIVITY_WALKING);
     if ((out->interrupts || (new_move && mailbox_count_of(v, MOVE_RESULTS))) &&
         !(out->to = scheduler_prepare_mail(&w->scheduler, objects, id)))
         return false;
