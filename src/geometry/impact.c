@@ -328,11 +328,20 @@ static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, 
     return true;
 }
 
-bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance,
-                impact *out) {
+static inline bool sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance,
+                         impact *out) {
     cpFloat reach = a.radius + b.radius + 2 * tolerance;
     return !surely_misses(a, shift, velocity, b, reach, (time_span){0, cpfmax(limit, 0)}) &&
            sweep_closely(a, shift, velocity, limit, b, tolerance, out);
+}
+
+/* Two circles get a copy of the same code, from which the compiler drops all that is about faces. */
+__attribute__((flatten)) bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b,
+                                         cpFloat tolerance, impact *out) {
+    if (a.count == 1 && b.count == 1)
+        return sweep((hull){a.vertices, 1, a.radius}, shift, velocity, limit, (hull){b.vertices, 1, b.radius},
+                     tolerance, out);
+    return sweep(a, shift, velocity, limit, b, tolerance, out);
 }
 
 bool hull_span(hull a, cpVect shift, cpVect velocity, hull b, cpFloat tolerance, cpFloat margin,

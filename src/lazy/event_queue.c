@@ -26,7 +26,10 @@ int prediction_compare(const prediction *x, const prediction *y) {
 }
 
 static bool is_later(const void *a, const void *b) {
-    return prediction_compare(a, b) > 0;
+    const prediction *x = a, *y = b;
+    if (x->when.tick == y->when.tick && x->when.offset != y->when.offset)
+        return x->when.offset > y->when.offset;
+    return prediction_compare(x, y) > 0;
 }
 
 /* Puts the earliest prediction at the root. */

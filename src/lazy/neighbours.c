@@ -45,6 +45,7 @@ static bool clear_alone(lazy_motion *m, const body_state *s, uint64_t id) {
 typedef struct neighbour_search {
     moving_shape own;
     weft_tick end;
+    cpFloat seconds_to_bump; /* No later bump matters. */
     bool bumps_only, found_first;
     prediction first;
 } neighbour_search;
@@ -63,8 +64,10 @@ __attribute__((noinline)) static bool predict_exactly(lazy_motion *m, neighbour_
         return true;
     if (p.kind != PREDICT_BUMP || !proxy_gives_way(search->own.proxy))
         return schedule_prediction(m, &p);
-    if (!search->found_first || prediction_compare(&p, &search->first) < 0)
+    if (!search->found_first || prediction_compare(&p, &search->first) < 0) {
         search->first = p;
+        search->seconds_to_bump = seconds_between(m->now, p.when, m->scale->dt);
+    }
     search->found_first = true;
     return true;
 }
@@ -94,12 +97,16 @@ static bool predict_with_related(lazy_motion *m, tree_entry entry, const body_st
     search.found_first = false;
     rounded_box own = rounded_box_of(m->scale, p, search.own.trajectory, m->now);
     cpFloat seconds = seconds_between(m->now, (instant){search.end, 0}, m->scale->dt);
+    search.seconds_to_bump = seconds;
     for (size_t i = 0; i < related; i++) {
         const proxy *other = others[i];
         const body_state *s = owner_state(m, other);
         const trajectory *t = proxy_trajectory_in(s, other);
         rounded_box theirs = rounded_box_of(m->scale, other, t, m->now);
-        if ((!rounded_boxes_stay_apart(&own, &theirs, seconds) && !predict_exactly(m, &search, other, t)) ||
+        cpFloat horizon = search.found_first && relation_between(p, other) == RELATION_SOLID
+                              ? search.seconds_to_bump
+                              : seconds;
+        if ((!rounded_boxes_stay_apart(&own, &theirs, horizon) && !predict_exactly(m, &search, other, t)) ||
             !clear_alone(m, s, other->id))
             return false;
     }
