@@ -147,7 +147,7 @@ static void work(void *argument) {
     uint64_t known_tail = 0;
     pool_task *t;
     float_mode_reset();
-    forking_exempt_thread();
+    forking_set_exempt(true);
     while ((t = search(p, &known_tail))) {
         do {
             recruit(p, 0);

@@ -64,6 +64,8 @@ void forking_forget(fork_listener *listener) {
     pthread_mutex_unlock(&lock);
 }
 
-void forking_exempt_thread(void) {
-    exempt = true;
+bool forking_set_exempt(bool is_exempt) {
+    bool was_exempt = exempt;
+    exempt = is_exempt;
+    return was_exempt;
 }

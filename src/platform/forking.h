@@ -19,8 +19,11 @@ bool forking_listen(fork_listener *listener);
 /* Does nothing to one that is not listening. */
 void forking_forget(fork_listener *listener);
 
-/* Nobody hears of this thread's forks. It is for a worker: a listener may be waiting for it, so it must never
- * wait for a listener. */
-void forking_exempt_thread(void);
+/* Nobody hears of an exempt thread's forks. Returns whether this thread was exempt before.
+ *
+ * A worker is exempt: a listener may be waiting for it, so it must never wait for a listener. So is any
+ * thread while it runs a job. musl lets one thread fork at a time, so a listener that waited there for
+ * another job that forks would wait for ever. */
+bool forking_set_exempt(bool is_exempt);
 
 #endif

@@ -10,4 +10,7 @@ void forking_forget(fork_listener *listener) {
     (void)listener;
 }
 
-void forking_exempt_thread(void) {}
+bool forking_set_exempt(bool is_exempt) {
+    (void)is_exempt;
+    return true;
+}

@@ -1,6 +1,7 @@
 #include "scripts/batches.h"
 
 #include "platform/float_mode.h"
+#include "platform/forking.h"
 
 #include <string.h>
 
@@ -13,6 +14,12 @@ static size_t batch_bytes(uint32_t size) {
     return round_up_to_lines(hits_offset(size) + size * sizeof(weft_hit));
 }
 
+static void run_job(batch_job *e) {
+    bool was_exempt = forking_set_exempt(true);
+    float_mode_run_job(e->job, e->payload);
+    forking_set_exempt(was_exempt);
+}
+
 /* On a worker, or on the logic thread when it helps. */
 static void run_batch(pool_task *task) {
     batch *b = (batch *)task;
@@ -20,7 +27,7 @@ static void run_batch(pool_task *task) {
         trace_rays(b->tracer, b->rays, b->callers, b->hits, b->ray_count);
     for (batch_job *e = b->batch_jobs; e; e = e->next) {
         if (e->job)
-            float_mode_run_job(e->job, e->payload);
+            run_job(e);
         else
             e->found = trace_shape_query(b->tracer, &e->query, (weft_hit *)e->payload, e->capacity);
     }

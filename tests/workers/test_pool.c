@@ -230,7 +230,7 @@ START_TEST(a_pool_without_memory_is_refused_and_leaks_nothing) {
 }
 END_TEST
 
-#ifndef _WIN32 /* A process cannot make it refuse threads. */
+#ifdef __GLIBC__ /* musl and Windows cannot be made to refuse threads in this way. */
 START_TEST(a_pool_without_threads_is_refused_and_leaks_nothing) {
     pthread_attr_t usual;
     pthread_attr_t impossible;
@@ -262,7 +262,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, workers_leave_signals_to_the_host_but_for_faults);
 #endif
     tcase_add_loop_test(tests, a_pool_without_memory_is_refused_and_leaks_nothing, 1, 3);
-#ifndef _WIN32
+#ifdef __GLIBC__
     tcase_add_test(tests, a_pool_without_threads_is_refused_and_leaks_nothing);
 #endif
     Suite *suite = suite_create("pool");
