@@ -66,7 +66,7 @@ static void look_ahead(const body_context *c, const body_store *s, size_t first)
     box_batch boxes;
     bodies.count = boxes.count = 0;
     for (size_t i = first; i < first + batch_of(c->changes.bodies.count - first); i++) {
-        body_change change = c->changes.bodies.items[i];
+        body_change change = change_in_turn(&c->changes, i);
         if (!change.old || !change.fresh || has_fat_box(change.fresh))
             continue;
         bodies.states[bodies.count++] = change.fresh;

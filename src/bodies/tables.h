@@ -80,7 +80,7 @@ static inline bool change_moves(body_change c) {
 
 /* One of c->bodies, for a loop over them all. It starts to fetch the states of a later one. */
 static inline body_change change_in_turn(const comparison *c, size_t index) {
-    enum { AHEAD = 12 };
+    enum { AHEAD = 16 };
     if (index + AHEAD < c->bodies.count) {
         prefetch_lines(c->bodies.items[index + AHEAD].old, 2);
         prefetch_lines(c->bodies.items[index + AHEAD].fresh, sizeof(body_state) / CACHE_LINE);

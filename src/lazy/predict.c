@@ -229,7 +229,7 @@ static bool predict_for_some_changes(lazy_motion *m, size_t first, size_t end, b
     if (!take_surveys(m))
         return false;
     for (size_t i = first, next = 0; i < end; i++) {
-        body_change change = changes->bodies.items[i];
+        body_change change = change_in_turn(changes, i);
         const survey *surveyed = NULL;
         if (next < m->surveys.count && m->surveys.items[next].id == change.id) {
             if (next % PREFETCH_BATCH == 0 && store_outgrows_cache(m->store))

@@ -34,11 +34,13 @@ static inline void window_open(lazy_motion *m, weft_tick lasted, unsigned allowa
 
 /* If the window dropped a prediction, queues a PREDICT_FURTHER with this subject and stamp. */
 static inline bool window_close(lazy_motion *m, pair subject, uint64_t stamp) {
-    prediction_window closed = m->window;
+    /* Member by member, since copying a struct that has just been written stalls. */
+    weft_tick last = m->window.end;
+    bool cut_short = m->window.cut_short;
     m->window = (prediction_window){.end = WEFT_FOREVER};
-    if (!closed.cut_short)
+    if (!cut_short)
         return true;
-    prediction end = {.when = {closed.end, 0}, .pair = subject, .stamp = stamp, .kind = PREDICT_FURTHER};
+    prediction end = {.when = {last, 0}, .pair = subject, .stamp = stamp, .kind = PREDICT_FURTHER};
     return schedule_prediction(m, &end);
 }
 

@@ -168,7 +168,7 @@ weft_status world_velocity_check(const weft_world *w, const body_state *s, cpVec
     return s->body->kind == WEFT_RIGID ? rigid_motion_check(w, velocity, 0, false) : WEFT_OK;
 }
 
-static trajectory going_on_at(const weft_world *w, const body_state *s, cpVect velocity) {
+static inline trajectory going_on_at(const weft_world *w, const body_state *s, cpVect velocity) {
     return trajectory_redirected(&s->trajectory, velocity, store_now(world_bodies(w)), w->def.dt);
 }
 
@@ -197,10 +197,24 @@ static bool steer_quietly(weft_world *w, const body_state *s, cpVect velocity) {
     return true;
 }
 
+/* Any pointer will do. */
+static void prefetch_state_of(const weft_world *w, const weft_object *object) {
+    if (!object || !chunks_own(&w->chunks, object))
+        return;
+    uint64_t id = handle_slot_of(object)->id;
+    const page *p = page_at(&world_bodies(w)->current.states, id / PAGE_RECORDS);
+    if (p)
+        prefetch_lines(page_record(p, id, sizeof(body_state)), sizeof(body_state) / CACHE_LINE);
+}
+
 static weft_status steer_many(weft_world *w, weft_object *const *objects, const cpVect *velocities,
                               size_t count) {
+    enum { AHEAD = 12 };
+    size_t prefetched = count > CACHED_OBJECTS ? count - AHEAD : 0;
     w->ids.count = 0;
     for (size_t i = 0; i < count; i++) {
+        if (i < prefetched)
+            prefetch_state_of(w, objects[i + AHEAD]);
         const body_state *s = world_find_body(w, objects[i]);
         if (!s && world_check_is_dead(w, objects, i))
             return weft_last_status();
