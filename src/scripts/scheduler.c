@@ -6,11 +6,12 @@
 #include "scripts/waiting.h"
 
 enum {
-    VERSION_LOOKAHEAD = 8,
-    STACK_LOOKAHEAD = 4,
+    VERSION_LOOKAHEAD = 16,
+    STACK_LOOKAHEAD = 8,
     STACK_PREFETCH_LINES = 7,
     JOURNAL_PREFETCH_LINES = 2,
-    STACK_SLACK = 48, /* The most that the image of a script that goes to sleep may waste. */
+    JOURNALED_STACK_LINES = 2, /* So many more, for the frames that keep a journal. */
+    STACK_SLACK = 48,          /* The most that the image of a script that goes to sleep may waste. */
 };
 
 void scheduler_close(scheduler *s) {
@@ -298,12 +299,16 @@ static inline void end_turn(scheduler *s, version *v) {
 static inline void prefetch_next_turns(const scheduler *s) {
     if (s->head + VERSION_LOOKAHEAD >= s->fifo.count)
         return;
-    prefetch_lines(s->fifo.items[s->head + VERSION_LOOKAHEAD].version, 2);
+    prefetch_lines(s->fifo.items[s->head + VERSION_LOOKAHEAD].version, 3);
     const version *soon = s->fifo.items[s->head + STACK_LOOKAHEAD].version;
     if (soon->stack)
         prefetch_lines(soon->stack, STACK_PREFETCH_LINES);
-    if (version_has_journal(soon))
-        prefetch_lines(journal_end(version_journal(soon)), JOURNAL_PREFETCH_LINES);
+    if (!version_has_journal(soon))
+        return;
+    prefetch_lines(journal_end(version_journal(soon)), JOURNAL_PREFETCH_LINES);
+    if (soon->stack)
+        prefetch_lines((const unsigned char *)soon->stack + STACK_PREFETCH_LINES * (size_t)CACHE_LINE,
+                       JOURNALED_STACK_LINES);
 }
 
 /* A turn is likely to take mail, to read or move its own body, and to set its timer. */
