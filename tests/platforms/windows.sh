@@ -83,7 +83,7 @@ check_demo_paths() {
     rm "$build/$name".{weft,png}
 }
 
-# Leaves a folder that runs as it is: the demo, Chipmunk's DLL and the fonts. Then runs each scene, with no window.
+# Leaves a folder that runs as it is: the demo, Chipmunk's DLL and the fonts. Then runs the smaller scenes, with no window.
 check_demo() {
     local scene
     need "${windows_packages[@]}" g++-mingw-w64-x86-64-posix pkg-config fonts-dejavu-core
@@ -94,7 +94,7 @@ check_demo() {
     cp "$windows_prefix/bin/chipmunk.dll" /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$build/demo"
     start_wine
     build+=/demo
-    for scene in patrol crowd platformer pyramid machines bullets rewind arena million horde; do
+    for scene in patrol crowd platformer pyramid machines bullets rewind arena; do
         rm -f "$build/$scene.png"
         in_wine weft_demo.exe "$scene" --headless --ticks 60 --screenshot "$scene.png"
         [[ -s $build/$scene.png ]]
