@@ -1,6 +1,7 @@
 #include "list.h"
 #include "profile_bar.h"
 #include "props.h"
+#include "scenes/bench_random.h"
 #include "scenes/wander.h"
 #include "sparks.h"
 
@@ -86,9 +87,9 @@ static void draw_sample_of(stage *s, canvas *c, cpBB view, int stride) {
     const scene_state *state = s->state;
     for (int y = grid_line(state, view.b) / stride * stride; y <= grid_line(state, view.t); y += stride) {
         for (int x = grid_line(state, view.l) / stride * stride; x <= grid_line(state, view.r); x += stride) {
-            uint64_t luck = (uint64_t)(y * state->side + x) * 0x9E3779B97F4A7C15U;
-            luck = (luck ^ luck >> 31) * 0x9E3779B97F4A7C15U;
-            int column = x + (int)(luck >> 48) % stride, row = y + (int)(luck >> 32 & 0xFFFF) % stride;
+            bench_random luck = {(uint64_t)(y * state->side + x)};
+            int column = x + (int)bench_random_below(&luck, (size_t)stride);
+            int row = y + (int)bench_random_below(&luck, (size_t)stride);
             if (column < state->side && row * state->side + column < wanderer_count)
                 draw_wanderer(s, c, state->wanderers[row * state->side + column], false);
         }
