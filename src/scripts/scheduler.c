@@ -301,14 +301,11 @@ static inline void prefetch_next_turns(const scheduler *s) {
         return;
     prefetch_lines(s->fifo.items[s->head + VERSION_LOOKAHEAD].version, 3);
     const version *soon = s->fifo.items[s->head + STACK_LOOKAHEAD].version;
+    bool has_journal = version_has_journal(soon);
     if (soon->stack)
-        prefetch_lines(soon->stack, STACK_PREFETCH_LINES);
-    if (!version_has_journal(soon))
-        return;
-    prefetch_lines(journal_end(version_journal(soon)), JOURNAL_PREFETCH_LINES);
-    if (soon->stack)
-        prefetch_lines((const unsigned char *)soon->stack + STACK_PREFETCH_LINES * (size_t)CACHE_LINE,
-                       JOURNALED_STACK_LINES);
+        prefetch_lines(soon->stack, STACK_PREFETCH_LINES + (has_journal ? JOURNALED_STACK_LINES : 0));
+    if (has_journal)
+        prefetch_lines(journal_end(version_journal(soon)), JOURNAL_PREFETCH_LINES);
 }
 
 /* A turn is likely to take mail, to read or move its own body, and to set its timer. */
