@@ -35,4 +35,11 @@ typedef struct box_batch {
  * states. */
 void prefetch_neighbours(const body_store *s, const box_batch *batch);
 
+/* One body's state, for a loop that looks a few ids ahead. Any id will do. */
+static inline void prefetch_state(const body_store *s, uint64_t id) {
+    const page *p = page_at(&s->current.states, id / PAGE_RECORDS);
+    if (p)
+        prefetch_lines(page_record(p, id, sizeof(body_state)), sizeof(body_state) / CACHE_LINE);
+}
+
 #endif

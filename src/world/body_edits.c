@@ -1,5 +1,6 @@
 #include "world/body_edits.h"
 
+#include "bodies/prefetch.h"
 #include "rigid/edits.h"
 #include "world/deaths.h"
 #include "world/rigid_bodies.h"
@@ -199,12 +200,8 @@ static bool steer_quietly(weft_world *w, const body_state *s, cpVect velocity) {
 
 /* Any pointer will do. */
 static void prefetch_state_of(const weft_world *w, const weft_object *object) {
-    if (!object || !chunks_own(&w->chunks, object))
-        return;
-    uint64_t id = handle_slot_of(object)->id;
-    const page *p = page_at(&world_bodies(w)->current.states, id / PAGE_RECORDS);
-    if (p)
-        prefetch_lines(page_record(p, id, sizeof(body_state)), sizeof(body_state) / CACHE_LINE);
+    if (object && chunks_own(&w->chunks, object))
+        prefetch_state(world_bodies(w), handle_slot_of(object)->id);
 }
 
 static weft_status steer_many(weft_world *w, weft_object *const *objects, const cpVect *velocities,
