@@ -31,7 +31,8 @@ typedef struct atlas {
 /* On failure the cause is in SDL_GetError(). */
 bool atlas_create(atlas *a, SDL_Renderer *renderer, cpFloat density);
 void atlas_destroy(atlas *a);
-/* The glyph of the first character of `*text`, which moves past it. One that it lacks is a question mark. */
+/* The glyph of the first character of `*text`, which then moves past that character. A character that the
+ * atlas lacks becomes a question mark. */
 const glyph *atlas_next_glyph(const atlas *a, font face, const char **text);
 
 #endif

@@ -1,5 +1,5 @@
-/* Edges are smoothed by a fringe, one pixel wide, that fades to nothing. It needs no multisampling, so it
- * looks the same on every renderer. Inside this file positions are pixels unless they say otherwise. */
+/* Edges are smoothed by a fringe, one pixel wide, that fades to nothing. That needs no multisampling, so
+ * edges look the same on every renderer. Inside this file positions are pixels unless they say otherwise. */
 #include "canvas.h"
 
 #include "atlas.h"
@@ -193,7 +193,7 @@ void canvas_box(canvas *c, cpBB box, color fill) {
     SDL_FRect area = {(float)pixels.l, (float)pixels.b, (float)(pixels.r - pixels.l),
                       (float)(pixels.t - pixels.b)};
     if (c->target.software && SDL_max(area.w, area.h) > MESH_LONGEST_EDGE) {
-        /* Far quicker than its pieces would be. */
+        /* One rectangle is far quicker than the pieces that mesh.c would cut the box into. */
         canvas_flush(c);
         SDL_SetRenderDrawColor(c->target.renderer, (Uint8)(fill >> 24), (Uint8)(fill >> 16),
                                (Uint8)(fill >> 8), (Uint8)fill);
@@ -252,7 +252,7 @@ void canvas_triangle(canvas *c, const cpVect corners[3], const color colors[3]) 
     add_triangle(c, first, first + 1, first + 2);
 }
 
-/* Four vertices across a stroke. One thinner than a pixel is drawn a pixel wide, and fainter. */
+/* Four vertices across a stroke. A stroke thinner than a pixel is drawn a pixel wide, and fainter. */
 static void add_crossing(canvas *c, cpVect at, cpVect across, cpFloat width, color ink) {
     cpFloat core = cpfmax(width - 1, 0) / 2;
     add_vertex(c, cpvsub(at, cpvmult(across, core + 1)), color_fade(ink, 0));

@@ -1,8 +1,8 @@
 /* Drawing: anti-aliased shapes and text, gathered into a few calls of SDL_RenderGeometry.
  *
- * A scene draws in the world's units, y up. After canvas_overlay() it draws in points of its pane, from
- * the top left corner, y down. A point is a pixel of an ordinary screen. Later shapes cover earlier ones,
- * and what lies outside the pane costs next to nothing. */
+ * A scene draws in the world's units, y up. After canvas_overlay() the scene draws in points of its pane,
+ * from the top left corner, y down. A point is a pixel of an ordinary screen. Later shapes cover earlier
+ * ones, and what lies outside the pane costs next to nothing. */
 #ifndef DEMO_CANVAS_H
 #define DEMO_CANVAS_H
 
@@ -28,11 +28,12 @@ typedef struct text_style {
 void canvas_disc(canvas *c, cpVect center, cpFloat radius, color fill);
 /* A light that fades from its centre to nothing at `radius`. */
 void canvas_glow(canvas *c, cpVect center, cpFloat radius, color light);
-/* Its edges lie on whole pixels, so that tiles meet without seams. At least a point each way. */
+/* The box's edges lie on whole pixels, so that tiles meet without seams. A box is at least a point each
+ * way. */
 void canvas_box(canvas *c, cpBB box, color fill);
 /* Convex, in either winding, with `radius` added all round, or taken off. Two corners make a capsule. */
 void canvas_polygon(canvas *c, const cpVect *corners, int count, cpFloat radius, color fill);
-/* Its colour runs from corner to corner. Not anti-aliased, so that neighbours join. */
+/* The colour blends from corner to corner. Not anti-aliased, so that neighbours join. */
 void canvas_triangle(canvas *c, const cpVect corners[3], const color colors[3]);
 
 /* A `width` is in points, at any zoom. */
@@ -40,15 +41,15 @@ void canvas_line(canvas *c, cpVect from, cpVect to, cpFloat width, color ink);
 void canvas_streak(canvas *c, cpVect from, cpVect to, cpFloat width, color from_ink, color to_ink);
 void canvas_ring(canvas *c, cpVect center, cpFloat radius, cpFloat width, color ink);
 
-/* One line of UTF-8, whose middle is level with `at`. Its size does not change with the zoom. */
+/* One line of UTF-8, whose middle is level with `at`. The text's size does not change with the zoom. */
 void canvas_text(canvas *c, cpVect at, text_style style, const char *text);
 cpFloat canvas_text_width(const canvas *c, font face, const char *text); /* In points. */
 
 void canvas_overlay(canvas *c);
 cpBB canvas_visible(const canvas *c);  /* The pane, in the units now in use. */
-cpFloat canvas_point(const canvas *c); /* One point, likewise. */
+cpFloat canvas_point(const canvas *c); /* The length of one point, in the units now in use. */
 
-/* The rest is the frame's. */
+/* Only the frame uses the rest. */
 
 /* Where on the screen a part of the world is shown. */
 typedef struct viewport {

@@ -21,15 +21,15 @@ typedef struct display {
     int width, height;  /* In points. */
     bool bare;          /* The picker and the panel are hidden. */
     cpVect pan;         /* From the centre of the scene's own view. */
-    cpFloat zoom;       /* 1 fits that view. */
-    const char *banner; /* Above the scene: "paused". */
+    cpFloat zoom;       /* At 1, the scene's own view just fits. */
+    const char *banner; /* A text above the scene, such as "paused". */
     char notice[sizeof(((stage *)0)->notice)];
     button buttons[MAX_BUTTONS]; /* As last drawn. */
     int button_count;
 } display;
 
 void display_draw(display *d, session *s, canvas *c);
-/* Draws it again without a window, supersampled. Says what happened. */
+/* Draws the picture again without a window, supersampled, and tells the user the outcome. */
 bool display_write_png(const display *d, session *s, const char *path);
 
 /* Whether this point of the window shows the scene. */

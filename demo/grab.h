@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-/* The grip is an object, so a rewind or a load brings it back or takes it away with its joint. */
+/* The grip is an object, so a rewind or a load restores or removes the grip along with its joint. */
 extern const weft_type grab_type;
 
 /* Takes, drags and lets go of a rigid body. Returns whether one is held. */

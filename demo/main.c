@@ -55,7 +55,7 @@ static bool run(settings options) {
     return well;
 }
 
-/* On Windows SDL renames it, and calls it with the arguments in UTF-8. */
+/* On Windows SDL renames main, and calls it with the arguments in UTF-8. */
 int main(int argc, char **argv) {
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     settings options;

@@ -1,4 +1,4 @@
-/* Hands triangles to SDL. Its software renderer interpolates in 32 bits, and reads outside the texture when
+/* Hands triangles to SDL. SDL's software renderer interpolates in 32 bits, and reads outside the texture when
  * a large triangle overflows them, so for that renderer large triangles are cut up first. */
 #ifndef DEMO_MESH_H
 #define DEMO_MESH_H
@@ -6,7 +6,7 @@
 #include <SDL.h>
 #include <stdbool.h>
 
-/* In pixels. No longer edge reaches the software renderer. */
+/* In pixels. The software renderer gets no edge that is longer. */
 #define MESH_LONGEST_EDGE 256
 
 typedef struct mesh_target {

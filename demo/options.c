@@ -17,7 +17,7 @@
 
 typedef struct known_option {
     const option *option;
-    const scene *owner; /* NULL for the frame's. */
+    const scene *owner; /* NULL for an option of the frame. */
     bool given;
 } known_option;
 

@@ -34,7 +34,7 @@ static inline color color_mix(color from, color to, double share) {
     return mixed;
 }
 
-/* Multiplies its opacity. */
+/* Multiplies the colour's opacity. */
 static inline color color_fade(color solid, double opacity) {
     return color_mix(solid & 0xFFFFFF00U, solid, opacity);
 }

@@ -12,7 +12,7 @@ typedef struct profile_bar {
     int ticks;
 } profile_bar;
 
-/* After each step of a world that was made with `profile`. */
+/* Call this after each step of a world that was made with `profile`. */
 void profile_bar_add(profile_bar *bar, const stage *s);
 /* Leaves the canvas as canvas_overlay() does. */
 void profile_bar_draw(const profile_bar *bar, canvas *c);

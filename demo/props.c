@@ -91,7 +91,7 @@ void draw_shape(canvas *c, const weft_shape *shape, weft_pose pose, color paint)
         canvas_polygon(c, corners, count, cpfmax(shape->radius, 0.8 * canvas_point(c)), paint);
     else if (shape->kind == WEFT_BOX && pose.angle == 0 && shape->radius == 0)
         canvas_box(c, cpBBExpand(cpBBNewForCircle(corners[0], 0), corners[2]), paint);
-    else /* Grown by its soft edge, which would show as a seam beside a tile. */
+    else /* The shape is grown by its soft edge, which would show as a seam beside a tile. */
         canvas_polygon(c, corners, count, cpfmax(shape->radius, canvas_point(c)), paint);
 }
 

@@ -11,7 +11,7 @@
 
 /* An object that is only a body and a colour. */
 extern const weft_type prop_type;
-/* A lift or a door: it pushes its way to and fro, and rests at each end. */
+/* A lift or a door, which pushes its way to and fro, and rests at each end. */
 extern const weft_type shuttle_type;
 
 /* Each of these fails the stage, and returns NULL, if the world refuses. */
@@ -25,7 +25,7 @@ size_t count_objects(weft_world *w, const weft_type *type);
 void make_room(weft_world *w, const weft_type *type, size_t most);
 
 void draw_shape(canvas *c, const weft_shape *shape, weft_pose pose, color paint);
-/* Where it is between ticks. A sensor is faint; a rigid body has a rim, and a wheel a spoke. */
+/* Draws a body at its blended pose. A sensor is faint; a rigid body has a rim, and a wheel a spoke. */
 void draw_body(const stage *s, canvas *c, weft_object *object, color paint);
 /* Every prop and shuttle. */
 void draw_props(const stage *s, canvas *c);

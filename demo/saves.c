@@ -18,8 +18,8 @@ static const weft_member label_members[] = {WEFT_MEMBER(label, scene, WEFT_MEMBE
 static const weft_type label_type = {.name = "demo label", WITH_MEMBERS(label, label_members)};
 
 static bool expecting_errors;
-/* The first script that strayed in a load. It is told only if the save proves to be of this scene and level.
- */
+/* The error of the first script that strayed in a load. It is shown only if the save proves to be of this
+ * scene and level. */
 static char first_stray[512];
 
 static label label_of(const session *s) {
@@ -56,7 +56,8 @@ bool session_save(session *s, const char *path) {
     return true;
 }
 
-/* Those of every scene, so that another scene's save gets as far as its label. */
+/* Lists the types of every scene, so that another scene's save loads far enough for its label to be
+ * checked. */
 static size_t list_types(const weft_type **types) {
     size_t count = 0;
     types[count++] = &label_type;

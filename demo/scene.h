@@ -22,11 +22,13 @@ typedef struct readout readout;
 /* What a scene and the frame share. The scene sets the first group, in `open` or at any time after. */
 typedef struct stage {
     scene_state *state;
-    weft_world *world; /* What the frame steps, measures and hashes. The frame destroys it, before `close`. */
-    cpBB view;         /* What the camera shows until the user pans or zooms. Move it to follow someone. */
-    uint64_t level;    /* A digest of the options that shaped it. A save of another level is refused. */
-    bool real_time;    /* Others keep time with it: 60 ticks a second even headless, and no default end. */
-    bool finished;     /* Ends the program, with its summary. */
+    /* The world that the frame steps, measures and hashes. The frame destroys it before `close`. */
+    weft_world *world;
+    cpBB view;      /* What the camera shows until the user pans or zooms. Move it to follow someone. */
+    uint64_t level; /* A digest of the options that shaped the world. A save of another level is refused. */
+    /* Other processes keep time with the scene: 60 ticks a second even headless, and no default end. */
+    bool real_time;
+    bool finished; /* Ends the program, with its summary. */
 
     weft_world_def def; /* Start from this: it holds the user's workers, batch size and seed. */
     bool headless;
@@ -46,7 +48,8 @@ typedef struct controls {
     int press_count;
 } controls;
 
-/* An option of the command line. Set one of the four destinations; it keeps its value if not given. */
+/* An option of the command line. Set one of the four destinations; that keeps its value if the option is not
+ * given. */
 typedef struct option {
     const char *name;     /* Without the dashes. NULL ends a list. */
     const char *argument; /* For --help: "FILE". */
@@ -55,7 +58,7 @@ typedef struct option {
     const char **text;
     uint64_t *bits;
     int *number;
-    int least, most; /* Of `number`. */
+    int least, most; /* The range of `number`. */
 } option;
 
 typedef struct key_help {
@@ -71,8 +74,8 @@ typedef struct scene {
     size_t state_size; /* If set, the frame gives `open` a zeroed `state`, and frees it after `close`. */
     int panes;         /* Views side by side, under one camera. Default 1. */
     bool rewinds;      /* The frame's rewind key runs the world back through its `history`. */
-    /* Every type that it spawns, ending in NULL. With these the frame can save and load the scene, which
-     * must find again, in `loaded`, any reference that it keeps. */
+    /* Every type that the scene spawns, ending in NULL. With these the frame can save and load the scene,
+     * which must find again, in `loaded`, any reference that it keeps. */
     const weft_type *const *types;
 
     bool (*open)(stage *s);
@@ -86,7 +89,7 @@ typedef struct scene {
     void (*report)(stage *s, readout *out); /* Rows for the panel and for the summary on stdout. */
 } scene;
 
-/* All of them, in the picker's order, ending in NULL. */
+/* All the scenes, in the picker's order, ending in NULL. */
 extern const scene *const all_scenes[];
 
 /* Says something for a few seconds on the screen, and on stdout. */
@@ -98,7 +101,7 @@ PRINTF_LIKE(2) bool stage_fail(stage *s, const char *format, ...);
 bool stage_create_world(stage *s);
 
 PRINTF_LIKE(3) void readout_add(readout *out, const char *label, const char *format, ...);
-void readout_count(readout *out, const char *label, uint64_t count); /* With its thousands apart. */
+void readout_count(readout *out, const char *label, uint64_t count); /* With commas between the thousands. */
 
 bool key_pressed(const controls *user, SDL_Keycode key); /* Since the last call of `input`. */
 bool key_held(const controls *user, SDL_Keycode key);    /* Now, or for a moment since then. */

@@ -21,8 +21,9 @@ typedef struct session {
     const scene *scene;
     settings *settings;
     stage stage;
-    int64_t ticks;                    /* Taken here, whatever a rewind or a load did to the world's clock. */
-    double seconds;                   /* That they took. */
+    /* The ticks taken in this session, whatever a rewind or a load did to the world's clock. */
+    int64_t ticks;
+    double seconds;                   /* The time that those ticks took. */
     double tick_seconds[GRAPH_TICKS]; /* The latest, by `ticks` modulo the length. */
     uint64_t queries, batches, worker_batches;
     size_t restarted; /* Scripts that the last load could not continue. */
@@ -38,15 +39,15 @@ void session_step(session *s);
 void session_rewind(session *s, int ticks);
 /* Gives the world the settings' workers and batch size. */
 bool session_retune(session *s);
-/* Marks the world as this scene's and level's, if it can be saved. */
+/* Marks the world as this scene's and level's, if the scene can be saved. */
 bool session_label(session *s);
-/* A world's `on_error`. It leaves a failed save or load to the two calls below. */
+/* A world's `on_error`. The errors of a save or a load are left to the two calls below. */
 void session_hear_error(void *user, weft_status status, const char *message);
 /* These two give a notice, or fill `problem` and change nothing. */
 bool session_save(session *s, const char *path);
 bool session_load(session *s, const char *path);
 
-/* Whether it has finished, failed or taken the ticks that were asked for. */
+/* Whether the session has finished, failed or taken the ticks that were asked for. */
 bool session_over(const session *s);
 void session_print_summary(session *s);
 

@@ -16,7 +16,7 @@ void sparks_draw(sparks *all, const stage *s, canvas *c) {
     weft_tick now = weft_now(s->world);
     for (size_t i = 0; i < SDL_min(all->added, MAX_SPARKS); i++) {
         spark *one = &all->ring[i];
-        if (one->born > now) /* A rewind or a load undid it. */
+        if (one->born > now) /* A rewind or a load undid this spark. */
             *one = (spark){0};
         if (now - one->born >= one->life)
             continue;

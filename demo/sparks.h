@@ -15,7 +15,7 @@ typedef struct spark {
     weft_tick born;
 } spark;
 
-/* When it is full, the oldest makes way. */
+/* When the ring is full, a new spark replaces the oldest. */
 typedef struct sparks {
     spark ring[MAX_SPARKS];
     size_t added;

@@ -52,7 +52,8 @@ static void fit_view(display *d) {
     d->zoom = 1;
 }
 
-/* The old scene closes first, since the new one may need its port. If that cannot open, the old restarts. */
+/* The old scene closes first, since the new one may need its port. If the new scene cannot open, the old one
+ * restarts. */
 static void pick(window *w, const scene *next) {
     const scene *previous = w->session->scene;
     settings *options = w->session->settings;

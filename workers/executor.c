@@ -6,7 +6,7 @@
 
 enum { CLOSE_POLL_NANOSECONDS = 20 * 1000 };
 
-#define LINK_CLOSED (1U << 31) /* In `inside`. */
+#define LINK_CLOSED (1U << 31) /* A bit of `inside`. */
 
 struct executor_link {
     weft_executor executor;
@@ -17,13 +17,13 @@ struct executor_link {
     bool ran_inline;
 
     _Atomic(const char *) submitter; /* The thread_mark of the thread that is in `submit`, or NULL. */
-    atomic_int references;           /* The pool's, and one for each visit that has not returned. */
-    atomic_int visits;               /* Those that have yet to find the queue empty. */
-    atomic_int unstarted;            /* Those of them that the host has not begun. */
+    atomic_int references;           /* One for the pool, and one for each visit that has not returned. */
+    atomic_int visits;               /* Visits that have not yet found the queue empty. */
+    atomic_int unstarted;            /* Visits that the host has not begun. */
     atomic_uint inside;              /* Visits that may touch the queue and its owner. */
 };
 
-/* Its address tells threads apart. */
+/* The address of this variable identifies the thread. */
 static _Thread_local char thread_mark;
 
 static void release(executor_link *link) {
@@ -56,7 +56,8 @@ static bool claim_visit(executor_link *link) {
     return false;
 }
 
-/* A task that is pushed just as this visit ends may be refused a visit of its own. Hence the last look. */
+/* A task that is pushed just as this visit ends may be refused a visit of its own. So the queue is checked
+ * once more at the end. */
 static void drain(executor_link *link) {
     DEFAULT_FLOAT_MODE;
     uint64_t known_tail = 0;

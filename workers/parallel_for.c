@@ -31,7 +31,7 @@ static bool is_empty(uint64_t untaken) {
     return (uint32_t)untaken == (uint32_t)(untaken >> 32);
 }
 
-/* Does pieces of one share until none is left to take. Returns whether it did any. */
+/* Runs pieces of one share until none is left to take. Returns whether any piece was run. */
 static bool drain(parallel_share *share, bool from_back) {
     uint32_t done = 0;
     uint64_t untaken = atomic_load_explicit(&share->untaken, memory_order_relaxed);
@@ -94,7 +94,8 @@ static void open_team(parallel_team *team, pool *workers, uint32_t size, bool st
         team->shares[i] = (parallel_share){.helper.run = help, .team = team};
 }
 
-/* Deals the pieces evenly among the shares from `first` up to `end`, and calls the helpers that are away. */
+/* Deals the pieces evenly among the shares from `first` up to `end`, and submits the helpers that are not
+ * running. */
 static void deal(parallel_team *team, const parallel_loop *loop, uint32_t first, uint32_t end) {
     uint32_t left = piece_count(loop);
     for (uint32_t i = end; i-- > first;) {

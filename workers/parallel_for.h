@@ -1,9 +1,9 @@
 /* The one way to split a loop between the logic thread and the workers.
  *
- * A loop is cut into pieces, and each thread gets a run of them. It takes from the front of its own run, and
- * then from the back of the others'. So from one loop to the next an item mostly stays with the core that has
- * it in its cache, and the logic thread does the share of a helper that comes late or never. It waits only
- * for pieces that a helper has begun.
+ * A loop is cut into pieces, and each thread gets a run of them. A thread takes from the front of its own
+ * run, and then from the back of the others'. So from one loop to the next an item mostly stays with the core
+ * that has it in its cache, and the logic thread does the share of a helper that comes late or never. The
+ * logic thread waits only for pieces that a helper has begun.
  *
  * Nothing here allocates or fails. Only the logic thread may call these functions. */
 #ifndef WEFT_WORKERS_PARALLEL_FOR_H
@@ -37,7 +37,7 @@ typedef struct parallel_share {
     bool submitted;
 } parallel_share;
 
-/* Its members are private. It must stay in place from parallel_open or parallel_begin until it is closed or
+/* The members are private. A team must not move from parallel_open or parallel_begin until it is closed or
  * finished. */
 typedef struct parallel_team {
     pool *workers;
@@ -46,20 +46,20 @@ typedef struct parallel_team {
     parallel_share shares[PARALLEL_MAX_THREADS];
 } parallel_team;
 
-/* One loop, which is done when this returns. Here and below, `workers` may be NULL. */
+/* Runs one loop to its end. Here and below, `workers` may be NULL. */
 void parallel_for(pool *workers, parallel_loop loop);
 
 /* Many short loops, each done before the next starts. Between them the helpers spin, so that a loop of a few
  * microseconds is worth sharing. Opening wakes nobody: the first loop of two pieces or more does. A helper
- * that is idle for long goes back to the pool, and the next loop calls it again. */
+ * that is idle for long goes back to the pool, and the next loop submits that helper again. */
 void parallel_open(parallel_team *team, pool *workers);
 void parallel_run(parallel_team *team, parallel_loop loop);
 void parallel_close(parallel_team *team);
 
-/* One loop that the workers do while the logic thread does something else. Without workers it runs only in
- * parallel_finish. It survives a fork(), because the pool lets its helpers finish first. */
+/* One loop that the workers do while the logic thread does something else. Without workers the loop runs only
+ * in parallel_finish. The loop survives a fork(), because the pool lets its helpers finish first. */
 void parallel_begin(parallel_team *team, pool *workers, parallel_loop loop);
-/* Whether every piece is done. It never waits for a worker. parallel_finish must still be called. */
+/* Whether every piece is done. This never waits for a worker. parallel_finish must still be called. */
 bool parallel_done(parallel_team *team);
 /* Does the pieces that are left, and waits for the rest. A second call does nothing. */
 void parallel_finish(parallel_team *team);

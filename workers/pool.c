@@ -5,7 +5,8 @@
  * workers follow.
  *
  * Before a fork() every worker finishes its task and parks, so the child inherits no task half done and no
- * lock held. The child starts threads of its own when it first wakes one: most children only call exec. */
+ * lock held. The child starts threads of its own only when it first needs a worker, because most children
+ * only call exec. */
 #include "workers/pool.h"
 
 #include "base/error.h"
@@ -18,7 +19,7 @@
 #include "workers/queue.h"
 
 enum {
-    SPIN_NANOSECONDS = 50 * 1000, /* About what it takes to wake a parked thread. */
+    SPIN_NANOSECONDS = 50 * 1000, /* About the time needed to wake a parked thread. */
     SPINS_PER_CLOCK_READING = 32,
     FORK_POLL_NANOSECONDS = 20 * 1000,
 };
@@ -41,12 +42,12 @@ struct pool {
     _Atomic uint64_t urgent_until;             /* The position of the tail at the last pool_wake. */
     os_semaphore wake_ups;
     os_semaphore awaited_done;
-    _Alignas(CACHE_LINE) uint64_t known_tail; /* The logic thread's. */
-    _Atomic(const char *) job_owner;          /* Its thread_mark while jobs may be out, or else NULL. */
+    _Alignas(CACHE_LINE) uint64_t known_tail; /* The logic thread's own copy, for queue_take. */
+    _Atomic(const char *) job_owner; /* The logic thread's thread_mark while jobs may run, or else NULL. */
     os_thread threads[];
 };
 
-/* Its address tells threads apart. */
+/* The address of this variable identifies the thread. */
 static _Thread_local char thread_mark;
 
 typedef struct spinner {
@@ -54,7 +55,7 @@ typedef struct spinner {
     nanoseconds deadline;
 } spinner;
 
-/* Pauses for a moment. False once it is time to sleep instead. */
+/* Pauses for a moment. False once the spinner's time is up, and the caller should sleep. */
 static bool spin(spinner *s) {
     spin_hint();
     if (++s->turns % SPINS_PER_CLOCK_READING != 0)
@@ -191,13 +192,13 @@ static int start_threads(pool *p, void (*routine)(void *)) {
     return started;
 }
 
-/* Only a child's logic thread can find none. */
+/* Starts the threads if there are none, which only the logic thread of a fork()'s child can find. */
 static bool has_threads(pool *p) {
     return atomic_load(&p->started) > 0 || start_threads(p, work_once_woken) > 0;
 }
 
-/* Jobs of another thread's step may be waiting for this one, and a child could not finish that step anyway.
- */
+/* Jobs of another thread's step may be waiting for this thread, and a child could not finish that step
+ * anyway. */
 static bool has_jobs_of_another_thread(pool *p) {
     const char *owner = atomic_load(&p->job_owner);
     return owner && owner != &thread_mark;
@@ -278,7 +279,8 @@ int pool_worker_count(const pool *p) {
     return p->worker_count;
 }
 
-/* No fence follows the push, so it may miss a worker that is just parking. The next call makes up for it. */
+/* No fence follows the push, so this may miss a worker that is just parking. The next call wakes that
+ * worker. */
 void pool_submit(pool *p, pool_task *t) {
     atomic_store_explicit(&t->state, POOL_TASK_OPEN, memory_order_relaxed);
     t->on_worker = false;
@@ -306,12 +308,12 @@ static void run_all_here(pool *p) {
 void pool_wake(pool *p) {
     if (!p->queue)
         return;
-    /* Storing the tail again orders the pushes before the look at who is parked. */
+    /* Storing the tail again orders the pushes before the read of `parked`. */
     uint64_t tail = p->queue->pushed;
     atomic_store(&p->queue->tail, tail);
     atomic_store(&p->urgent_until, tail);
     recruit(p, 0);
-    /* A child that the system gives no thread would otherwise poll for ever. */
+    /* If the system gives a fork()'s child no thread, the caller would otherwise poll for ever. */
     if (!p->borrowed && !atomic_load(&p->started))
         run_all_here(p);
 }

@@ -17,11 +17,12 @@
 
 typedef enum pool_task_state {
     POOL_TASK_OPEN,
-    POOL_TASK_AWAITED, /* The logic thread sleeps until it is done. */
+    POOL_TASK_AWAITED, /* The logic thread sleeps until the task is done. */
     POOL_TASK_DONE,
 } pool_task_state;
 
-/* Embed it first in the struct that holds the work, and set `run`. The other members belong to the pool. */
+/* Make this the first member of the struct that holds the work, and set `run`. The other members belong to
+ * the pool. */
 typedef struct pool_task {
     void (*run)(struct pool_task *task);
     struct pool_task *next;
@@ -35,8 +36,8 @@ typedef struct pool pool;
 /* With 0 workers there are no threads, and a task runs only in pool_finish. Fails with WEFT_ERR_MEMORY, or
  * WEFT_ERR_LIMIT if a thread cannot be created, and sets the last error. */
 weft_status pool_create(heap *h, int workers, pool **out);
-/* The same, but the workers are the host's (executor.h). Nothing is done for a fork(): the host's threads are
- * its own to pause. */
+/* The same, but the workers are the host's (executor.h). Nothing is done for a fork(): the host must pause
+ * its own threads. */
 weft_status pool_create_borrowing(heap *h, int workers, weft_executor executor, pool **out);
 /* Waits for the tasks that workers are running, and forgets those still queued. p may be NULL. */
 void pool_destroy(pool *p);
@@ -45,8 +46,8 @@ int pool_worker_count(const pool *p);
 /* Never fails or allocates. Any number of tasks may be outstanding; each must stay in place until it is done.
  * A lone task wakes nobody, and no more workers are woken than there are spare cores. */
 void pool_submit(pool *p, pool_task *t);
-/* Makes sure that the workers take up all that is queued now, as many at once as there are workers. It is for
- * tasks that may be long, and for a caller that will poll pool_done. */
+/* Makes sure that the workers take up all that is queued now, as many at once as there are workers. Use this
+ * for tasks that may be long, and for a caller that will poll pool_done. */
 void pool_wake(pool *p);
 /* pool_wake, for a caller that is polling. If the host runs its tasks inline, this runs all that is queued.
  */
@@ -60,7 +61,7 @@ void pool_finish(pool *p, pool_task *t);
  * far longer. If the queue has overflowed, this acts as pool_finish. */
 void pool_finish_only(pool *p, pool_task *t);
 
-/* Once this is true, the task's results are visible and the pool no longer touches it. */
+/* Once this is true, the task's results are visible and the pool no longer touches the task. */
 static inline bool pool_done(const pool_task *t) {
     if (atomic_load_explicit(&t->state, memory_order_acquire) != POOL_TASK_DONE)
         return false;

@@ -53,7 +53,7 @@ void queue_push(task_queue *q, pool_task *t) {
     atomic_store_explicit(&q->tail, ++q->pushed, memory_order_release);
 }
 
-/* Moves head on from an empty slot, unless another has. Returns where head is now. */
+/* Moves head past an empty slot, unless another thread has done so. Returns where head is now. */
 static uint64_t pass(task_queue *q, uint64_t head) {
     return atomic_compare_exchange_strong(&q->head, &head, head + 1) ? head + 1 : head;
 }

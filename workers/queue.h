@@ -10,13 +10,15 @@
 
 enum { QUEUE_SLOTS = 8192 };
 
-/* Positions count up for ever. Each group of members has a line to itself, since another thread writes it. */
+/* Positions count up for ever. Each group of members has its own cache line, since different threads write
+ * the groups. */
 typedef struct task_queue {
     _Alignas(CACHE_LINE) uint64_t pushed; /* The producer's own copy of tail, */
     uint64_t room_until;                  /* and how far it may go without reading head. */
     _Alignas(CACHE_LINE) _Atomic uint64_t tail;
-    _Alignas(CACHE_LINE) _Atomic uint64_t head; /* All before it are taken. Some after it may be. */
-    _Alignas(CACHE_LINE) atomic_bool spilled;   /* The list is not empty. */
+    /* Every task before this is taken. Some after it may be too. */
+    _Alignas(CACHE_LINE) _Atomic uint64_t head;
+    _Alignas(CACHE_LINE) atomic_bool spilled; /* The spill list is not empty. */
     os_mutex spill_lock;
     pool_task *spill_first, *spill_last;
     _Alignas(CACHE_LINE) _Atomic(pool_task *) slots[QUEUE_SLOTS];
@@ -25,12 +27,13 @@ typedef struct task_queue {
 void queue_open(task_queue *q);
 void queue_close(task_queue *q);
 
-/* The producer's. */
+/* Only the producer may call these two. */
 void queue_push(task_queue *q, pool_task *t);
-/* Takes t out of turn. False if it is taken already, or is not in the ring. */
+/* Takes t out of turn. False if t is taken already, or is not in the ring. */
 bool queue_take_back(task_queue *q, pool_task *t);
 
-/* The oldest task, or NULL. known_tail is the taker's own, starts at 0, and saves it reading tail. */
+/* The oldest task, or NULL. `known_tail` is the taker's own copy of `tail`, which starts at 0 and saves reads
+ * of the shared one. */
 pool_task *queue_take(task_queue *q, uint64_t *known_tail);
 /* Whether more than `count` tasks may be waiting. Sequentially consistent. */
 bool queue_exceeds(task_queue *q, uint64_t count);

@@ -1,6 +1,6 @@
 #include "bot.h"
 
-/* It takes only shots that lag would spoil: at a target that crosses its line of sight this fast, */
+/* The bot takes only shots that lag would spoil: at a target that crosses its line of sight this fast, */
 #define LEAST_CROSSING_SPEED 6.0
 /* with this much room on both sides of the line. */
 #define CLEARANCE 0.4

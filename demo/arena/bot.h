@@ -1,4 +1,4 @@
-/* A player that sees what a human would: it wanders, and fires straight at where it sees a target. */
+/* A player that sees what a human would. The bot wanders, and fires straight at where it sees a target. */
 #ifndef ARENA_BOT_H
 #define ARENA_BOT_H
 
@@ -11,7 +11,7 @@ typedef struct bot {
     int ticks_to_turn, ticks_to_reload;
 } bot;
 
-/* Its next input. compensate is left false. */
+/* The bot's next input. `compensate` is left false. */
 input bot_play(bot *b, client *c);
 
 #endif

@@ -236,7 +236,8 @@ bool client_tamper(client *c) {
     return f != NULL;
 }
 
-/* After a game's end it waits to be heard, since the server is waiting too. */
+/* After a game's end the client waits for its disconnection to be confirmed, since the server is waiting
+ * too. */
 static void say_goodbye(client *c) {
     enet_peer_disconnect(c->peer, FAREWELL_LOST);
     uint32_t start = enet_time_get();

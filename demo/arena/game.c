@@ -4,7 +4,7 @@
 #define DRONE_SPEED 8.0
 #define FLEEING_SPEED 11.0
 #define RANGE 60.0
-#define AIM_REACH 1.5 /* A miss this near a target was meant for it. */
+#define AIM_REACH 1.5 /* A miss this near a target was aimed at that target. */
 
 enum { DRONES = 5, HIT = 1 };
 /* A drone turns once round in LOOK_TICKS, and sees the fighters where they were REACTION_TICKS ago. */
@@ -152,7 +152,7 @@ verdict game_judge(weft_world *w, weft_object *shooter, const input *in, int tic
                  .ticks_late = (uint8_t)ticks_late,
                  .hit = game_is_target(w, struck.object)};
 
-    /* Only to draw and count it: where the target stood in the world that the shooter saw. */
+    /* Only for drawing and counting the shot: where the target stood in the world that the shooter saw. */
     then.filter.ignores = WALLS;
     uint64_t meant = weft_nearest(w, aim, AIM_REACH, then).id, target = v.hit ? struck.id : meant;
     v.stray = meant && target != meant;

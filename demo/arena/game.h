@@ -20,7 +20,7 @@ typedef enum drone_mode { DRONE_PATROLLING, DRONE_LOOKING, DRONE_WAITING, DRONE_
 
 typedef struct drone {
     drone_mode mode;
-    cpFloat heading; /* Of its last look. */
+    cpFloat heading; /* The direction of the drone's last look. */
     uint32_t sightings;
 } drone;
 
@@ -39,10 +39,11 @@ bool game_build(weft_world *w);
 weft_status game_restore(weft_world *w, const unsigned char *bytes, size_t size);
 /* NULL for an empty seat. */
 weft_object *game_fighter(weft_world *w, int seat);
-/* Whether it is a fighter or a drone. */
+/* Whether the object is a fighter or a drone. */
 bool game_is_target(weft_world *w, weft_object *object);
 
-/* The server's alone: a client takes the verdict from the frame. ticks_late is at most ARENA_MAX_LAG. */
+/* Only the server calls this: a client takes the verdict from the frame. ticks_late is at most
+ * ARENA_MAX_LAG. */
 verdict game_judge(weft_world *w, weft_object *shooter, const input *in, int ticks_late);
 /* Applies a frame and steps. */
 weft_status game_step(weft_world *w, const frame *f);

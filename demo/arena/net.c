@@ -9,7 +9,7 @@ enum { MAX_HOST_NAME = 255 };
 ENetHost *net_open(const ENetAddress *address, size_t peers) {
     ENetHost *host = enet_host_create(address, peers, CHANNEL_COUNT, 0, 0);
     if (host) {
-        /* ENet would otherwise set aside 32 MiB on a peer's word. */
+        /* ENet would otherwise set aside 32 MiB at a peer's request. */
         host->maximumPacketSize = MAX_PACKET;
         host->maximumWaitingData = (size_t)16 * MAX_PACKET;
     }
@@ -17,7 +17,7 @@ ENetHost *net_open(const ENetAddress *address, size_t peers) {
 }
 
 /* The throttle would drop the stream's packets whenever the round trip varies. The handshake compares both
- * sides' throttles, so it is turned off only after that. */
+ * sides' throttles, so the throttle is turned off only after the handshake. */
 void net_configure(ENetPeer *peer) {
     enet_peer_timeout(peer, 0, NET_TIMEOUT_MILLISECONDS / 2, NET_TIMEOUT_MILLISECONDS);
     if (peer->state == ENET_PEER_STATE_CONNECTED)

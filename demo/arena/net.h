@@ -17,12 +17,12 @@ typedef enum farewell {
     FAREWELL_NO_SNAPSHOT
 } farewell;
 
-/* address NULL: a client's. */
+/* With `address` NULL, the host is a client's. */
 ENetHost *net_open(const ENetAddress *address, size_t peers);
 void net_configure(ENetPeer *peer);
 /* Sends unreliably. */
 void net_stream(ENetPeer *peer, const unsigned char *bytes, size_t size);
-/* Sends reliably, on the snapshots' channel. False if it cannot, as for a size over MAX_PACKET. */
+/* Sends reliably, on the snapshots' channel. False on failure, as for a size over MAX_PACKET. */
 bool net_deliver(ENetPeer *peer, const unsigned char *bytes, size_t size);
 
 /* Reads HOST, HOST:PORT or :PORT; the defaults are loopback and ARENA_PORT. Returns NULL, or what is wrong.

@@ -5,7 +5,7 @@
  * other side has not confirmed, so a lost packet costs one tick and no round trip.
  *
  * Snapshots go reliably, on a channel of their own, each after a byte with the client's seat. A client gets
- * one when it joins, and one more each time that it asks there, with a tick, after a desync. */
+ * one when it joins, and one more after each desync, for which it sends the tick on that channel. */
 #ifndef ARENA_PROTOCOL_H
 #define ARENA_PROTOCOL_H
 
@@ -15,15 +15,15 @@ enum {
     ARENA_PORT = 7460,
     ARENA_SEATS = 8,
     ARENA_MAX_LAG = 30, /* Ticks: 500 ms. */
-    MAX_INPUTS = 128,   /* In a packet, and not yet confirmed. */
+    MAX_INPUTS = 128,   /* The most inputs in a packet, and the most that are not yet confirmed. */
     MAX_FRAMES = 192,   /* In a packet. */
     MAX_PACKET = 64 * 1024,
-    MAX_DESYNCS = 3, /* A client gets the server's state so many times, and leaves after the last. */
+    MAX_DESYNCS = 3, /* A client gets the server's state this many times, and leaves after the last. */
 };
 
 typedef enum arena_channel { CHANNEL_STREAM, CHANNEL_SNAPSHOTS, CHANNEL_COUNT } arena_channel;
 
-/* A point, in whole millimetres, so that it reads back to the bit. */
+/* A point, in whole millimetres, so that every peer reads the same bits. */
 typedef struct spot {
     int32_t x, y;
 } spot;
@@ -32,7 +32,7 @@ typedef struct stick {
     int8_t x, y; /* From -1 to 1. */
 } stick;
 
-/* One tick of one player's. */
+/* One player's input for one tick. */
 typedef struct input {
     stick stick;
     bool fire, compensate;
@@ -46,21 +46,21 @@ typedef struct verdict {
     bool compensated;
     uint8_t ticks_late; /* From what the shooter saw to when the shot arrived. */
     bool hit;
-    bool stray;      /* It hit something other than what it was aimed at. This is not sent. */
+    bool stray;      /* The shot hit something other than the target aimed at. This is not sent. */
     uint32_t target; /* The id of what was aimed at, or 0. */
-    spot seen_at;    /* Where the shooter saw it. */
+    spot seen_at;    /* Where the shooter saw the target. */
 } verdict;
 
 typedef struct seat_turn {
     bool taken, fired;
     stick stick;
-    uint32_t inputs_used; /* Of this player's, with this tick's. */
+    uint32_t inputs_used; /* How many of this player's inputs are used, this tick's included. */
     verdict shot;
 } seat_turn;
 
 typedef struct frame {
     seat_turn seats[ARENA_SEATS];
-    uint64_t hash; /* Of the server's world after it. */
+    uint64_t hash; /* The hash of the server's world after this frame. */
 } frame;
 
 typedef struct inputs_packet {

@@ -13,7 +13,7 @@ typedef struct datagram {
     unsigned char bytes[ENET_PROTOCOL_MAXIMUM_MTU];
 } datagram;
 
-/* One direction: what its socket receives goes out through the other's. */
+/* One direction: what this lane's socket receives goes out through the other lane's socket. */
 typedef struct lane {
     ENetSocket socket;
     ENetAddress peer; /* Who is at this socket's far end. */

@@ -16,7 +16,7 @@ typedef struct relay relay;
 
 /* entrance gets the loopback address to connect to in place of server. NULL on failure. */
 relay *relay_open(ENetAddress server, weather conditions, ENetAddress *entrance);
-/* These two take NULL. */
+/* These two accept NULL. */
 void relay_pump(relay *r);
 void relay_close(relay *r);
 

@@ -30,7 +30,7 @@ static void turn_away(ENetPeer *peer, farewell why) {
     enet_peer_disconnect(peer, why);
 }
 
-/* If the world refuses, its `on_error` hears why. */
+/* If the world refuses the snapshot, its `on_error` gets the cause. */
 static bool send_snapshot(server *s, ENetPeer *peer, int seat, weft_layer *layer) {
     size_t size = weft_snapshot(s->world, layer, NULL, 0);
     unsigned char *bytes = size ? malloc(size + 1) : NULL;
@@ -61,7 +61,7 @@ static void welcome(server *s, ENetPeer *peer) {
     s->joins++;
 }
 
-/* A snapshot is dear, so a guest gets only a few. */
+/* A snapshot is costly, so a guest gets only a few. */
 static void hear_request(server *s, guest *g, const ENetPacket *packet) {
     uint32_t tick = 0;
     if (!wire_request(&(wire){.in = packet->data, .size = packet->dataLength}, &tick) || tick <= g->joined ||
@@ -94,7 +94,7 @@ static void hear_inputs(server *s, guest *g, const ENetPacket *packet) {
     }
 }
 
-/* It hears a bounded number of events, so that a flood cannot hold up the tick. */
+/* Handles a bounded number of events, so that a flood cannot hold up the tick. */
 static void serve(server *s, uint32_t milliseconds) {
     ENetEvent event;
     for (int heard = 0;
@@ -133,7 +133,7 @@ static void judge(server *s, int seat, const input *in, seat_turn *turn) {
     s->shots[in->compensate].hit += turn->shot.hit && !turn->shot.stray;
 }
 
-/* A player whose input is late goes on as it was going. */
+/* A player whose input is late keeps the last stick. */
 static seat_turn take_inputs(server *s, int seat) {
     guest *g = &s->guests[seat];
     seat_turn turn = {.taken = g->peer != NULL};
@@ -168,7 +168,7 @@ static void tell(server *s, const guest *g) {
         net_stream(g->peer, bytes, out.used);
 }
 
-/* Returns how many there are. */
+/* Returns how many guests there are. */
 static int tell_everyone(server *s) {
     int told = 0;
     for (const guest *g = s->guests; g < s->guests + ARENA_SEATS; g++) {

@@ -1,4 +1,4 @@
-/* The arena's server. It trusts nothing that a client says but its inputs, and waits for nobody. */
+/* The arena's server, which trusts nothing from a client but its inputs, and waits for nobody. */
 #ifndef ARENA_SERVER_H
 #define ARENA_SERVER_H
 
@@ -11,8 +11,8 @@ enum { FRAMES_KEPT = 600 };
 
 typedef struct guest {
     ENetPeer *peer;  /* NULL: the seat is free. */
-    bool leaving;    /* Its fighter has yet to go, so the seat cannot be given away. */
-    uint32_t joined; /* The tick of its first snapshot. */
+    bool leaving;    /* The guest's fighter is not removed yet, so the seat cannot be given away. */
+    uint32_t joined; /* The tick of the guest's first snapshot. */
     uint32_t frame_wanted;
     uint32_t inputs_heard, inputs_used;
     input inputs[MAX_INPUTS]; /* A ring, by number. */
@@ -26,7 +26,7 @@ typedef struct shot_count {
 } shot_count;
 
 typedef struct server {
-    weft_world *world; /* Not its own. It is made from game_world_def(). */
+    weft_world *world; /* The caller owns the world, which is made from game_world_def(). */
     ENetHost *host;
     guest guests[ARENA_SEATS];
     frame frames[FRAMES_KEPT]; /* A ring, by tick. */
@@ -39,13 +39,13 @@ typedef struct server {
     frames_packet outgoing;
 } server;
 
-/* Builds the game in world. NULL if it cannot listen there. Port 0 is any that is free. */
+/* Builds the game in `world`. NULL if the server cannot listen at `address`. Port 0 is any that is free. */
 server *server_open(weft_world *world, ENetAddress address);
-/* Hears what has arrived. */
+/* Handles the packets that have arrived. */
 void server_listen(server *s);
 /* Makes a frame of the inputs heard so far, steps, and tells everyone. */
 weft_status server_tick(server *s);
-/* Gives the clients up to patience milliseconds to hear the last frame. It does not use the world. */
+/* Gives the clients up to patience milliseconds to hear the last frame. Does not touch the world. */
 void server_close(server *s, uint32_t patience);
 
 #endif

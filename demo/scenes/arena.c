@@ -12,7 +12,8 @@ enum {
     MAX_BOTS = ARENA_SEATS - 1,
     NOT_GIVEN = -1,
     DEFAULT_BOTS = 3,
-    DEFAULT_LOCAL_LAG = 200, /* With everyone in one process there would be nothing to see without it. */
+    /* With everyone in one process, there would be nothing to see without added lag. */
+    DEFAULT_LOCAL_LAG = 200,
     SHOT_LIFE = 75,
     PATIENCE_MILLISECONDS = 5000,
 };
@@ -27,14 +28,14 @@ typedef struct bot_player {
     weft_world *world;
     client *client;
     bot bot;
-    bool gone; /* Its problem has been told. */
+    bool gone; /* The bot's problem has been reported. */
 } bot_player;
 
 struct scene_state {
     bool enet_started;
     server *server;
-    weft_world *server_world; /* Unless it is the stage's. */
-    shot_log judged;          /* With no player. */
+    weft_world *server_world; /* NULL if the server uses the stage's world. */
+    shot_log judged;          /* The shots to draw when there is no player. */
     client *player;
     bot autopilot;
     input next;
@@ -239,7 +240,7 @@ static void draw_shot(const stage *s, canvas *c, const heard_shot *shot, bool la
     canvas_text(c, cpvsub(shot->target_at, lift), (text_style){ink, FONT_SMALL, ALIGN_CENTER}, text);
 }
 
-/* Only the player's latest has its rings, or they would cover each other. */
+/* Only the player's latest shot has rings, or they would cover each other. */
 static void draw_shots(const stage *s, canvas *c) {
     const client *player = s->state->player;
     const shot_log *log = player ? &player->shots : &s->state->judged;

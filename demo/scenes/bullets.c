@@ -20,7 +20,7 @@ typedef struct bullet {
     int ricochets;
 } bullet;
 
-/* It sweeps from side to side, as its mirror image does, so that the two guns' bullets meet. */
+/* A gun sweeps from side to side, as its mirror image does, so that the two guns' bullets meet. */
 typedef struct gun {
     cpFloat bearing, sweep, speed, aim;
     int reload;

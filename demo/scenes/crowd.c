@@ -9,19 +9,19 @@
 #define MAX_SCATTERED 512
 #define SCATTER_SPEED 12.0
 
-/* A mover's straight line. It changes only at a contact, so drawing is as lazy as the world is: it keeps a
- * copy of each, and asks the world for none of them between contacts. */
+/* A mover's straight line, which changes only at a contact. So drawing is as lazy as the world: the scene
+ * keeps a copy of each line, and asks the world for none between contacts. */
 typedef struct course {
-    cpVect start; /* At tick 0, had it always gone this way. */
+    cpVect start; /* The position at tick 0, had the mover always gone this way. */
     cpVect velocity;
 } course;
 
 struct scene_state {
-    course *courses; /* By id, less the first mover's. */
+    course *courses; /* By id minus the first mover's id. */
     size_t count;
     uint64_t first_id;
     sparks flashes;
-    cpFloat reach; /* Of a click. */
+    cpFloat reach; /* How far a click scatters the movers. */
     size_t contacts;
     uint64_t all_contacts;
 };

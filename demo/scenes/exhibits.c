@@ -12,7 +12,7 @@
 typedef struct kicker {
     weft_object *part;
     cpVect impulse, lever; /* From the part's position to where it is struck. */
-    bool started; /* Its first kick comes at a random time, so that the exhibits do not all jump at once. */
+    bool started; /* The first kick comes at a random time, so that the exhibits do not all jump at once. */
 } kicker;
 
 static void kicker_script(weft_world *w, weft_object *self, void *data) {
@@ -37,7 +37,7 @@ static void keep_kicking(stage *s, weft_object *part, cpVect impulse, cpVect lev
     weft_spawn(s->world, &kicker_type, &(kicker){part, impulse, lever, false});
 }
 
-/* It turns a joint's motor round, again and again. */
+/* Reverses a joint's motor, again and again. */
 typedef struct reverser {
     weft_object *joint;
 } reverser;

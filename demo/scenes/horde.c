@@ -9,7 +9,7 @@ struct scene_state {
     blueprint plan;
     simulation *run;
     profile_bar stages;
-    bool has_target; /* Until then they make for the middles of the maze's four quarters. */
+    bool has_target; /* Without a target, the chasers head for the middles of the maze's four quarters. */
     cpVect target;
 };
 

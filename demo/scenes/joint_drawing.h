@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-/* Every joint that has a place, where it is between ticks. */
+/* Draws every joint that has a place, at its bodies' blended poses. */
 void draw_joints(const stage *s, canvas *c);
 
 #endif

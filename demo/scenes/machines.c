@@ -18,7 +18,7 @@
 #define WHEEL_TORQUE 40.0
 #define MAX_ANVILS 20
 
-/* It watches one joint of the bridge, and breaks it under too much load. */
+/* Watches one joint of the bridge, and breaks that joint under too much load. */
 typedef struct rivet {
     weft_object *joint;
 } rivet;

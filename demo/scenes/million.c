@@ -12,7 +12,7 @@ enum { MAX_WANDERERS = 1000000, MAX_DRAWN = 24000 };
 
 struct scene_state {
     weft_object **wanderers; /* In the order of the grid that they start on. */
-    int side;                /* Of that grid. */
+    int side;                /* The side of that grid. */
     profile_bar stages;
     sparks flashes;
     uint64_t all_contacts;
@@ -81,8 +81,8 @@ static int grid_line(const scene_state *state, cpFloat coordinate) {
     return (int)cpfclamp(coordinate / WANDER_SPACING, 0, state->side);
 }
 
-/* One from each square of the grid that is `stride` wide, by where it started. Which one is scrambled, or the
- * sample would look like a grid itself. */
+/* Draws one wanderer from each square of the starting grid that is `stride` wide. The choice is scrambled, or
+ * the sample would look like a grid itself. */
 static void draw_sample_of(stage *s, canvas *c, cpBB view, int stride) {
     const scene_state *state = s->state;
     for (int y = grid_line(state, view.b) / stride * stride; y <= grid_line(state, view.t); y += stride) {

@@ -40,7 +40,7 @@ static void blast(weft_world *w, cpVect at) {
     weft_emit(w, (weft_message){.code = EFFECT_BLAST, .vector = at});
 }
 
-/* A touch lights its fuse. Another bomb's blast sets it off at once, whether it is lit or not. */
+/* A touch lights a bomb's fuse. Another bomb's blast sets the bomb off at once, lit or not. */
 static void bomb_script(weft_world *w, weft_object *self, void *data) {
     bomb *b = data;
     const unsigned told = WEFT_EVENT_BIT(WEFT_MESSAGE);
@@ -87,7 +87,7 @@ static const cpVect stairs[] = {
     {8, 3.6}, {8, 3.3}, {7.5, 3.3}, {7.5, 3}, {1, 3}};
 static const cpVect meadow[] = {
     {10.5, 0}, {39, 0}, {39, 3}, {30, 3}, {30, 2.5}, {23.5, 2.5}, {23.5, 3}, {14.5, 3}, {12, 4.5}, {10.5, 4.5}};
-/* Its left side is too steep to walk on. */
+/* The hill's left side is too steep to walk on. */
 static const cpVect hill[] = {{22, 19.5}, {39, 19.5}, {39, 20.5}, {37, 20.5}, {33, 22.5}, {31.5, 22.5},
                               {30.5, 20.5}, {27, 20.5}, {22, 20.5}};
 static const cpVect coins[LEVEL_COINS] = {
@@ -119,7 +119,7 @@ static void add_ground_floor(stage *s) {
     spawn_shuttle(s, block(cpBBNew(-1, 0, 1, 2.5), MATERIAL_METAL), cpv(CRUSHER_X, 7.4), cpv(CRUSHER_X, 3),
                   8);
 
-    /* Solid only from above, so that it crushes nobody who waits in the shaft. */
+    /* The lift is solid only from above, so that it crushes nobody who waits in the shaft. */
     weft_shape lift = block(cpBBNew(-1.9, -0.4, 1.9, 0), MATERIAL_METAL);
     lift.one_way = cpv(0, 1);
     spawn_shuttle(s, lift, cpv(37, 3), cpv(37, 11), 8);

@@ -30,7 +30,7 @@ typedef struct bomb {
 
 extern const weft_type coin_type, bomb_type, pane_type;
 
-/* False if it has failed the stage. */
+/* False if the stage has failed. */
 bool build_level(stage *s);
 
 #endif

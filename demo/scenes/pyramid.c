@@ -11,7 +11,7 @@
 
 struct scene_state {
     cpVect cannon, aim;
-    uint64_t first_box; /* Its id. The others follow it. */
+    uint64_t first_box; /* The id of the first box. The other boxes follow. */
 };
 
 static const weft_type ball_type = {.name = "ball"};

@@ -87,7 +87,7 @@ static void scrub(stage *s, int ticks_back) {
     weft_enter(s->world, base);
 }
 
-/* Makes a layer the one true world. */
+/* Makes a layer the base. */
 static void keep(stage *s, weft_layer **layer) {
     if (*layer)
         weft_promote(s->world, *layer);

@@ -6,7 +6,7 @@
 enum { GUARD_COUNT = 12, KEPT_TICKS = 600 };
 
 typedef struct guard {
-    cpVect gaze; /* To the end of what it can see. */
+    cpVect gaze; /* From the guard to the end of what it can see. */
     bool sees_another;
 } guard;
 
@@ -17,7 +17,8 @@ static const cpBB walls[] = {{0, 0, 32, 1},   {0, 17, 32, 18}, {0, 0, 1, 18},
 
 static weft_world *world;
 static weft_object *guards[GUARD_COUNT];
-static weft_layer *past[KEPT_TICKS]; /* A fork of each recent tick, by tick. It costs only what changed. */
+/* A fork of each recent tick, by tick. A fork costs only what changed. */
+static weft_layer *past[KEPT_TICKS];
 
 static void patrol(weft_world *w, weft_object *self, void *data) {
     guard *g = data;

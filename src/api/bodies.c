@@ -333,7 +333,7 @@ size_t weft_touching(weft_world *w, weft_object *object, weft_event *contacts, s
     if (!world_update_for_query(w, __func__, NULL))
         return 0;
     const layer_state *state = world_state(w);
-    const body_state *s = world_find_body(w, object); /* The update may have moved it. */
+    const body_state *s = world_find_body(w, object); /* The update may have moved the body's state. */
     if (!lazy_touching(&w->lazy, &state->bodies, s) ||
         !rigid_touching(&w->rigid, &state->rigid, &state->lazy, &state->bodies, s)) {
         world_out_of_memory(w, __func__);

@@ -51,8 +51,8 @@ static weft_status check_ends(const rigid_joint *j, end a, end b) {
     return WEFT_OK;
 }
 
-/* Any vector but zero is a direction. It is scaled first, so that its square neither overflows nor vanishes.
- */
+/* Any vector but zero is a direction. The vector is scaled first, so that its square neither overflows nor
+ * vanishes. */
 static cpVect as_axis(end e, cpVect direction) {
     cpFloat size = cpfmax(fabs(direction.x), fabs(direction.y));
     if (size == 0)
@@ -61,8 +61,8 @@ static cpVect as_axis(end e, cpVect direction) {
                        maths_direction(e.pose.angle));
 }
 
-/* Fills in what a joint takes from where its bodies are. A pivot comes as anchor_a, and an axis as the
- * world's. */
+/* Fills in what a joint takes from where its bodies are. A pivot's point comes in anchor_a, and both that and
+ * an axis come in the world's coordinates. */
 static weft_status fit_to_ends(rigid_joint *j, end a, end b) {
     j->a = a.id;
     j->b = b.id;
@@ -285,7 +285,8 @@ cpFloat weft_joint_force(weft_world *w, weft_object *joint) {
                        w->def.units_per_meter);
 }
 
-/* Setting what it has does nothing, so a script may do so in every tick and still let its bodies sleep. */
+/* Setting the values that a joint has already does nothing, so a script may set them in every tick and still
+ * let the bodies sleep. */
 static weft_status change(weft_world *w, const char *call, const found_joint *edited) {
     rigid_state *s = &world_state(w)->rigid;
     if (joint_validate(&edited->record))

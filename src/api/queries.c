@@ -8,7 +8,7 @@
 
 static const weft_hit miss = {.alpha = 1};
 
-/* Not inlined, so that its locals stay out of a waiting script's image. NULL if it was refused. */
+/* Not inlined, so that its locals stay out of a waiting script's image. NULL if the ray was refused. */
 __attribute__((noinline)) static const weft_hit *enqueue_ray(weft_world *w, const char *call,
                                                              const weft_ray *ray, bool any) {
     DEFAULT_FLOAT_MODE;

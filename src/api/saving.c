@@ -83,8 +83,8 @@ size_t weft_snapshot(weft_world *w, weft_layer *handle, void *bytes, size_t capa
     return updated ? write_to_memory(w, __func__, l, true, bytes, capacity) : 0;
 }
 
-/* A replay looks for the host's shapes, so the world first takes them in. One that cannot be used is reported
- * and left out, as in a step. */
+/* A replay looks for the host's shapes, so the world first copies them. A shape that cannot be used is
+ * reported and left out, as in a step. */
 static bool prepare_to_load(weft_world *w, const char *call) {
     return world_between_steps(w, call) &&
            world_adopt_host(w, call, host_space_update(&w->host)) != WEFT_ERR_MEMORY;
@@ -97,7 +97,7 @@ static weft_status read_save(weft_world *w, const unsigned char *save, size_t si
     return status ? status : load_contents(w, contents, request, out);
 }
 
-/* Takes over what was loaded. */
+/* Takes ownership of what was loaded. */
 static weft_status replace_base(weft_world *w, const char *call, loaded_layer *loaded) {
     loaded->layer.handle = w->base->handle;
     layer_release(&w->heap, w->base);

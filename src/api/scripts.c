@@ -46,7 +46,7 @@ __attribute__((noinline)) static void journaled_sleep(weft_world *w, weft_tick t
     journal_leave(w, CALL_weft_sleep);
 }
 
-/* kinds has all that the call can give. */
+/* `kinds` has every kind of event that the call can give. */
 __attribute__((noinline)) static weft_event leave_with_event(weft_world *w, call_kind call, weft_event *event,
                                                              unsigned kinds) {
     if (!journal_outcome(w)) {

@@ -7,7 +7,8 @@
 #include <weft/shapes.h>
 
 weft_filter weft_filter_from(cpShapeFilter filter) {
-    /* No categories would mean the default here, so "meets nothing" is said the other way. */
+    /* Here a filter with no categories would get the default ones, so "meets nothing" becomes "ignores
+     * all". */
     cpBitmask ignores = filter.categories ? ~filter.mask : CP_ALL_CATEGORIES;
     return (weft_filter){filter.group, filter.categories, ignores};
 }

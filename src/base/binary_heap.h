@@ -1,6 +1,6 @@
 /* The one binary heap, for priority queues and sorting. Its root, item 0, is an item that comes before no
- * other. These functions are always inlined, so a constant order costs no more than a loop written by hand.
- */
+ * other. These functions are always inlined, so a constant order costs no more than a loop written for that
+ * order. */
 #ifndef WEFT_BASE_BINARY_HEAP_H
 #define WEFT_BASE_BINARY_HEAP_H
 
@@ -62,7 +62,7 @@ BINARY_HEAP_INLINE void binary_heap_sort(item_order order, void *items, size_t c
     }
 }
 
-/* Sorts a typed array. It is not stable. Unlike qsort it allocates nothing, so workers may call it. */
+/* Sorts a typed array. The sort is not stable. Unlike qsort it allocates nothing, so workers may call it. */
 /* NOLINTBEGIN(bugprone-sizeof-expression): arrays of pointers are meant. */
 #define sort_items(items, count, before) \
     binary_heap_sort((item_order){sizeof *(items), before}, items, count, &(__typeof__(*(items))){0})

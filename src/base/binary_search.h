@@ -1,4 +1,4 @@
-/* The one binary search. It is always inlined, so a constant `compare` is inlined too. */
+/* The one binary search. These functions are always inlined, so a constant `compare` is inlined too. */
 #ifndef WEFT_BASE_BINARY_SEARCH_H
 #define WEFT_BASE_BINARY_SEARCH_H
 

@@ -7,13 +7,13 @@
 
 /* A hasher that is all zero is ready for use. */
 typedef struct hasher {
-    uint64_t digest; /* Of all that came before the buffer. */
+    uint64_t digest; /* The hash of all bytes that came before those in the buffer. */
     size_t used;
     unsigned char buffer[1024];
 } hasher;
 
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed);
-/* Also returns the hash so far. */
+/* Hashes the buffer into the digest, and returns the digest. */
 uint64_t hasher_flush(hasher *h);
 
 static inline void hasher_add(hasher *h, const void *bytes, size_t size) {

@@ -5,7 +5,7 @@
 enum {
     SLAB_MIN = 256 * 1024,
     RUNS_IN_HEAP = 256,               /* A run is at most 1/256 of all slabs, so unused ends add little. */
-    IDLE_LARGE_MIN = 4 * 1024 * 1024, /* Idle large blocks may add this, or as much as is in use. */
+    IDLE_LARGE_MIN = 4 * 1024 * 1024, /* Idle large blocks may total this many bytes more than are in use. */
 };
 
 struct heap_slab {
@@ -88,7 +88,8 @@ static heap_run cut_run(heap *h, size_t size) {
         h->spare = NULL;
         h->reserve_full = false;
     }
-    /* A unit of work that has begun on the reserve takes no more of it than it needs. */
+    /* Once the spare slab is in use, a run is a single block, so that the reserve lasts for the unit of
+     * work. */
     size_t left = (size_t)(h->high - h->low), wanted = h->spare ? h->slab_bytes / RUNS_IN_HEAP : 0;
     wanted = wanted < left ? wanted : left;
     size_t bytes = wanted > size ? wanted - wanted % size : size;
@@ -100,7 +101,7 @@ static heap_run cut_run(heap *h, size_t size) {
     return (heap_run){h->low - bytes, h->low};
 }
 
-/* Blocks of one size come from one run, so that a walk over like things touches few pages. */
+/* Blocks of one size come from one run, so that a walk over objects of one type touches few pages. */
 void *heap_carve(heap *h, size_t size) {
     heap_run *run = &h->runs[size / HEAP_GRAIN];
     if (run->next == run->end)

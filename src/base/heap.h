@@ -13,8 +13,8 @@
 
 enum {
     CACHE_LINE = 64,
-    PREFETCH_BATCH = 32,    /* So many objects' cache misses are made to overlap. */
-    CACHED_OBJECTS = 16384, /* A world of no more than these needs no such help. */
+    PREFETCH_BATCH = 32,    /* The number of objects whose cache misses are made to overlap. */
+    CACHED_OBJECTS = 16384, /* A world with at most this many objects needs no prefetching. */
     HEAP_GRAIN = 16,
     HEAP_SMALL_MAX = 2048,
     HEAP_RESERVE = 252 * 1024,
@@ -65,8 +65,8 @@ void *heap_carve(heap *h, size_t size);
 void *try_alloc_large(heap *h, size_t size);
 void heap_free_large(heap *h, void *memory, size_t size);
 
-/* memory may be any address. To gcc a function that only prefetches has no effect, so it drops the calls of
- * one. The empty statement is an effect. */
+/* `memory` may be any address. gcc drops calls of a function that only prefetches, because it sees no side
+ * effect. The empty asm statement counts as one. */
 static inline void prefetch_lines(const void *memory, size_t lines) {
     for (size_t line = 0; line < lines; line++)
         __builtin_prefetch(
@@ -74,7 +74,7 @@ static inline void prefetch_lines(const void *memory, size_t lines) {
     __asm__ volatile("");
 }
 
-/* How many of so many items that are left go in the next batch. */
+/* The size of the next prefetch batch, when `left` items remain. */
 static inline size_t batch_of(size_t left) {
     return left < PREFETCH_BATCH ? left : PREFETCH_BATCH;
 }
@@ -91,7 +91,8 @@ static inline size_t round_up_to_lines(size_t size) {
     return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
-/* Cannot fail; size is from 1 to HEAP_SMALL_MAX. A multiple of CACHE_LINE is aligned to one. */
+/* Cannot fail; size is from 1 to HEAP_SMALL_MAX. If size is a multiple of CACHE_LINE, the block is aligned to
+ * a cache line. */
 static inline void *alloc_reserved(heap *h, size_t size) {
     size = heap_rounded(size);
     heap_block *block = h->small[size / HEAP_GRAIN];

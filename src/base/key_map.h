@@ -11,7 +11,7 @@ typedef struct key_map_entry {
 /* Zero is the empty map. */
 typedef struct key_map {
     key_map_entry *entries;
-    size_t count, capacity; /* A power of two, and at most half full. */
+    size_t count, capacity; /* The capacity is a power of two, and at least twice the count. */
 } key_map;
 
 static inline size_t key_map_home(const key_map *m, uint64_t key) {
@@ -34,7 +34,7 @@ static inline uint64_t key_map_get(const key_map *m, uint64_t key) {
 /* False when memory runs out. */
 bool key_map_put(heap *h, key_map *m, uint64_t key, uint64_t value);
 void key_map_remove(key_map *m, uint64_t key);
-/* It keeps its capacity. */
+/* Removes every entry. The map keeps its capacity. */
 void key_map_clear(key_map *m);
 void key_map_free(heap *h, key_map *m);
 

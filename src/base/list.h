@@ -29,7 +29,7 @@
     } while (0)
 
 #define list_free(h, list) system_free(h, (list)->items, (list)->capacity * sizeof *(list)->items)
-/* For scratch whose items are of no more use. It frees a list that one great tick has left far too large. */
+/* Frees a scratch list that one busy tick has left far too large. The caller must be done with its items. */
 #define list_trim(h, list)                                                                        \
     (list_is_oversized((list)->count, (list)->capacity, sizeof *(list)->items)                    \
          ? (void)(list_free(h, list), (list)->items = NULL, (list)->count = (list)->capacity = 0) \
@@ -44,7 +44,7 @@ static inline bool list_is_oversized(size_t count, size_t capacity, size_t item_
     return capacity * item_size > SMALL_SCRATCH && count < capacity / MOST_SLACK;
 }
 
-/* Returns items itself if it cannot grow. */
+/* Returns the grown array, or `items` unchanged when memory runs out. */
 void *list_grown(heap *h, void *items, size_t *capacity, size_t wanted, size_t item_size);
 
 void key_list_sort(key_list *keys);

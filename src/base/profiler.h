@@ -1,4 +1,4 @@
-/* Measures the real time of each stage of a step, for weft_get_profile. No state depends on it. */
+/* Measures the real time of each stage of a step, for weft_get_profile. No state depends on these times. */
 #ifndef WEFT_BASE_PROFILER_H
 #define WEFT_BASE_PROFILER_H
 

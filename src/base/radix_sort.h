@@ -10,8 +10,8 @@ typedef struct radix_scratch {
     LIST(uint32_t) counts;
 } radix_scratch;
 
-/* Stable, by the bits that `mask` has. There are fewer than 2^32 keys. False when memory runs out. The list
- * and the scratch may trade their arrays. */
+/* A stable sort by the bits that are set in `mask`. There must be fewer than 2^32 keys. False when memory
+ * runs out. The list and the scratch may swap their arrays. */
 bool radix_sort(heap *h, radix_scratch *scratch, key_list *keys, uint64_t mask);
 void radix_scratch_free(heap *h, radix_scratch *scratch);
 

@@ -1,5 +1,6 @@
-/* What a layer keeps of a character. The record is made by the first call, and goes in the first step that
- * no call came before. So a world without characters has an empty table, and its step skips them. */
+/* What a layer keeps of a character. The first call of weft_move_character makes the record. A step removes
+ * the record if no call came since the step before. So a world without characters has an empty table, and its
+ * step skips them. */
 #ifndef WEFT_CHARACTERS_CHARACTER_H
 #define WEFT_CHARACTERS_CHARACTER_H
 
@@ -7,19 +8,19 @@
 
 #include <weft/characters.h>
 
-/* How its last tick began. */
+/* How the character's last tick began. */
 typedef enum character_stance { STANCE_NEW, STANCE_WALKED, STANCE_FLEW } character_stance;
 
 typedef struct character {
     weft_character_def wish; /* With its defaults filled in, and `up` of length 1. */
     bool wished;             /* A call has come since the last step. */
     character_stance stance;
-    uint64_t ground; /* The id of what the last step left it on, or 0. */
+    uint64_t ground; /* The id of the ground that the last step left the character on, or 0. */
 
     /* See forces.h. */
-    uint64_t loaded; /* The id of the rigid body that it weighed on, or 0. */
+    uint64_t loaded; /* The id of the rigid body that bore the character's weight, or 0. */
     cpFloat load, load_speed;
-    uint64_t pushed; /* The id of the rigid body that it pushed, or 0. */
+    uint64_t pushed; /* The id of the rigid body that the character pushed, or 0. */
     cpFloat resistance;
 } character;
 
@@ -66,7 +67,7 @@ typedef enum character_flaw {
     FLAW_THIN
 } character_flaw;
 
-/* With FLAW_NONE, `solid` gets its one shape that is no sensor. */
+/* With FLAW_NONE, `solid` gets the body's only shape that is not a sensor. */
 character_flaw character_body_flaw(const body *b, const proxy **solid);
 
 /* These two refuse through error_set. */

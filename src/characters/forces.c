@@ -7,8 +7,8 @@ typedef struct lever {
     uint64_t id;
     cpVect direction;
     cpFloat arm;   /* The torque of a force of 1. */
-    cpFloat mass;  /* That the point seems to have, if nothing holds the body. */
-    cpFloat speed; /* Of the point, along the direction. */
+    cpFloat mass;  /* The effective mass at the point, if nothing holds the body. */
+    cpFloat speed; /* The speed of the point, along the direction. */
 } lever;
 
 static cpVect origin_of(const force_context *c, const body_state *s) {
@@ -78,7 +78,8 @@ static bool follow_weight(const force_context *c, const move *m, character *reco
     cpFloat mass = mass_of(c, m), gravity = cpvlength(c->gravity);
     cpFloat falling = record->load_speed + (gravity - record->load / mass) * c->dt;
     cpFloat impulse = (falling - l.speed) / (1 / mass + 1 / l.mass), least = -record->load * c->dt;
-    /* It cannot pull the ground back, so it keeps up with ground that falls faster than it would. */
+    /* The character cannot pull the ground back, so it only keeps up with ground that falls faster than it
+     * would. */
     record->load_speed = cpfclamp(impulse < least ? l.speed : falling - impulse / mass, -MAX_LOAD, MAX_LOAD);
     impulse = cpfmax(impulse, least);
     record->load = cpfclamp(record->load + impulse / c->dt, 0, mass * gravity);
@@ -99,7 +100,7 @@ static bool apply_push(const force_context *c, const move *m, character *record,
     return add_force(c, &l, out->push_force);
 }
 
-/* What had resisted may have given way. The body must not be shot ahead then. */
+/* Whatever resisted the push may have given way. The push must not then throw the body ahead. */
 static bool follow_push(const force_context *c, const move *m, character *record, const applied_grips *a) {
     lever l = lever_of(c, &a->push);
     cpFloat taken = (l.mass + m->mass_beyond) * (l.speed - a->speed_before) / c->dt;

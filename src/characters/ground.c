@@ -4,7 +4,8 @@
 #define TOUCH_TOLERANCES 4.0
 /* Two unit vectors whose dot product is above this are the same but for rounding. */
 #define SAME_DIRECTION (1 - 1e-12)
-/* It slides down a surface whose normal leans up by less than this, to the ground at its foot. */
+/* A character slides down a surface whose normal leans up by less than this, to the ground at that surface's
+ * foot. */
 #define NEARLY_UPRIGHT 0.3
 /* In metres a second. */
 #define PASSING_SPEED 0.1
@@ -13,8 +14,8 @@ static cpVect face_normal(cpVect from, cpVect to) {
     return cpvnormalize(cpvrperp(cpvsub(to, from)));
 }
 
-/* Where it touches a corner, it walks along the flatter face. It takes the contact's normal only where that
- * is flatter still and is no seam's: on a crest, and under a flat sole. */
+/* At a corner, the character walks along the flatter face. The contact's normal is used only where it is
+ * flatter still and does not come from a seam: on a crest, and under a flat sole. */
 static cpVect walking_normal(const probe *p, const surface *s) {
     hull_room room;
     hull h = moving_shape_in(&p->view->states, s->proxy, &room).hull;
@@ -35,7 +36,7 @@ static cpVect outward_of(const probe *p, const surface *s) {
     return probe_sideways(p, s->normal) < 0 ? cpvneg(p->right) : p->right;
 }
 
-/* The normal of the steepest slope that it can walk, on the side that a surface faces. */
+/* The normal of the steepest slope that the character can walk, on the side that a surface faces. */
 static cpVect steepest_normal(const probe *p, const surface *s) {
     return cpvadd(cpvmult(p->up, p->steepest.x), cpvmult(outward_of(p, s), p->steepest.y));
 }
@@ -82,7 +83,8 @@ ground ground_on(const probe *p, cpVect at, const surface *s) {
     return (ground){s->proxy, at, s->point, is_walkable(p, normal) ? normal : p->up, s->normal};
 }
 
-/* Of the first ground that a cast meets and any that is level with it, that nearest under its middle. */
+/* Considers the first ground that a cast meets, and any that is level with it. Returns the one that is most
+ * nearly under the character's middle. */
 static ground best_ground(const probe *p, cpVect at, const surfaces *met) {
     cpFloat middle = (hull_extent(p->shape, p->right) - hull_extent(p->shape, cpvneg(p->right))) / 2;
     cpFloat least = INFINITY, deepest = 0, farthest = met->items[0].distance + p->slack;
@@ -106,7 +108,7 @@ static ground best_ground(const probe *p, cpVect at, const surfaces *met) {
     return best;
 }
 
-/* At the foot of a steep surface there may be a floor, or another surface that wedges it. */
+/* At the foot of a steep surface there may be a floor, or another surface that wedges the character. */
 static ground ground_at_foot(const probe *p, cpVect at, const surface *steep, cpFloat reach) {
     cpVect outward = outward_of(p, steep), downhill = cpvperp(steep->normal);
     if (probe_height(p, downhill) > 0)

@@ -3,19 +3,19 @@
 #include "characters/walk.h"
 #include "platform/maths.h"
 
-/* In metres a second. A rigid body that comes on more slowly has come to rest. */
+/* In metres a second. A rigid body that approaches more slowly counts as at rest. */
 #define KNOCK_SPEED 0.03
 /* The tangent of the most that a face may lean and still be pushed flat. */
 #define FACE_TILT 0.1
 
-/* More bodies in a row are still pushed, but take longer to reach its speed. */
+/* More bodies in a row are still pushed, but take longer to reach the character's speed. */
 enum { LONGEST_ROW = 8 };
 
 typedef struct planner {
     const probe *probe;
     const body_tables *bodies;
     instant now;
-    cpVect velocity; /* The body's. */
+    cpVect velocity; /* The velocity of the character's body. */
     move move;
 } planner;
 
@@ -28,7 +28,7 @@ static bool is_rigid_wall(const probe *p, const surface *s) {
            probe_height(p, s->normal) >= -OVERHEAD;
 }
 
-/* Of the rigid bodies that stand in a row beyond a pushed shape. */
+/* The total mass of the rigid bodies that stand in a row beyond a pushed shape. */
 static cpFloat mass_beyond(const planner *k, const proxy *pushed, cpVect direction) {
     probe next = *k->probe;
     hull_room room;
@@ -47,8 +47,8 @@ static cpFloat mass_beyond(const planner *k, const proxy *pushed, cpVect directi
     return mass;
 }
 
-/* It pushes a face that is nearly upright as near to the height of the body's centre of mass as it can reach.
- * At the point of contact, which flips from corner to corner, it would rock a light body. */
+/* The character pushes a nearly upright face as near to the height of the body's centre of mass as it can
+ * reach. A push at the point of contact, which flips from corner to corner, would rock a light body. */
 static cpVect push_point(const planner *k, const surface *wall, cpVect direction) {
     const probe *p = k->probe;
     hull_room room;
@@ -73,7 +73,7 @@ static cpVect push_point(const planner *k, const surface *wall, cpVect direction
     return cpvadd(wall->point, cpvmult(p->up, height - probe_height(p, wall->point)));
 }
 
-/* The speeds are to the right. */
+/* Positive speeds are to the right. */
 static void push(planner *k, const surface *wall, cpFloat speed, cpFloat wished_speed) {
     cpFloat side = probe_sideways(k->probe, wall->normal) > 0 ? -1 : 1;
     cpVect direction = cpvmult(k->probe->right, side);
@@ -83,9 +83,9 @@ static void push(planner *k, const surface *wall, cpFloat speed, cpFloat wished_
     k->move.wished_speed = side * wished_speed;
 }
 
-/* A rigid character that a body has knocked back goes on before it, and resists with its push_force alone. If
- * it took up its wish again, the contact would take its whole momentum from that body in every tick. Takes
- * and returns its sideways speed in the world. */
+/* A rigid character that a body has knocked back keeps moving ahead of that body, and resists with its
+ * push_force alone. If the character took up its wish again, the contact would take the character's whole
+ * momentum from the body in every tick. Takes and returns the character's sideways speed in the world. */
 static cpFloat yield_to_knock(planner *k, cpFloat wished) {
     const probe *p = k->probe;
     cpFloat own = probe_sideways(p, k->velocity), side = own < 0 ? -1 : 1;
@@ -103,13 +103,14 @@ static cpFloat yield_to_knock(planner *k, cpFloat wished) {
     return side * kept;
 }
 
-/* Whether it can be known before the tick where the ground's surface will be. */
+/* Whether the motion of the ground's surface is known before the tick. */
 static bool is_predictable(const body_state *s) {
     return !s || s->body->kind == WEFT_STATIC ||
            (!s->is_rigid && s->body->settings.on_bump == WEFT_PUSH && state_spin(s) == 0);
 }
 
-/* Returns how far the ground carries it. A round shape is carried by its centre, so that it does not roll. */
+/* Returns how far the ground carries the character. A round shape is carried by its centre, so that it does
+ * not roll. */
 static cpVect hold_on(planner *k, const ground *g, const body_state *s) {
     const probe *p = k->probe;
     if (!s || s->body->kind == WEFT_STATIC)
@@ -125,8 +126,8 @@ static cpVect hold_on(planner *k, const ground *g, const body_state *s) {
     return travel;
 }
 
-/* How far above its path it must keep, for ground that may turn or speed up, and for the solver's contacts.
- */
+/* How far above its path the character must stay, for ground that may turn or speed up, and for the solver's
+ * contacts. */
 static cpFloat hover_over(const planner *k, const walk *path, const body_state *s) {
     const probe *p = k->probe;
     bool uneven = path->bent || (k->move.covered != 0 && fabs(probe_height(p, k->move.tangent)) > UPRIGHT);
@@ -134,12 +135,12 @@ static cpFloat hover_over(const planner *k, const walk *path, const body_state *
         return p->is_rigid && uneven ? CHARACTER_HOVER * p->meter : 0;
     cpFloat turn = cpfmin(fabs(state_spin(s)) * p->dt, 1), arm = cpvlength(k->move.anchor.local);
     cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
-    /* A rigid body's line has the angle of its end from its start. */
+    /* A rigid body's trajectory has its final angle for the whole tick. */
     cpFloat swing = s->is_rigid ? arm : arm * turn;
     return CHARACTER_HOVER * p->meter + turn * (width + fabs(k->move.covered) + swing);
 }
 
-/* Its weight acts under its middle, or as near to that as the ground reaches. */
+/* The character's weight acts under its middle, or as near to that as the ground reaches. */
 static grip weight_on(const probe *p, const ground *g) {
     hull_room room;
     moving_shape other = moving_shape_in(&p->view->states, g->proxy, &room);
@@ -153,8 +154,9 @@ static grip weight_on(const probe *p, const ground *g) {
     return (grip){g->proxy->id, cpvadd(g->point, cpvmult(tangent, along))};
 }
 
-/* A walk ends at the touch. If the line goes on, the wall stops it and gives a BUMP at the true speed, and a
- * wall that moves away does not hold it up. It could climb one that leans back, though. */
+/* Whether the character's line should go on into the wall where the walk ended. The wall then stops the
+ * character and gives a BUMP at the true speed, and a wall that moves away does not delay it. A wall that
+ * leans back is excluded, since the character could climb that. */
 static bool runs_into_wall(const planner *k, const walk *path) {
     const probe *p = k->probe;
     const surface *wall = &path->wall;
@@ -200,15 +202,15 @@ static void plan_walk(planner *k, const ground *g, cpFloat wished) {
     m->raised = path.bent ? cpfmax(risen - end, 0) : hover > 0 ? risen - probe_height(p, g->rest) : 0;
     cpVect travel = cpvadd(cpvsub(path.end, m->position), cpvmult(p->up, m->raised));
     m->velocity = cpvmult(cpvadd(travel, ride), 1 / p->dt);
-    /* Rounding must not give it a new trajectory in every tick. */
+    /* Rounding must not give the character a new trajectory in every tick. */
     cpVect steady = cpvadd(m->carried, cpvmult(m->tangent, m->covered / p->dt));
     if (cpvdist(m->velocity, steady) * p->dt < p->tolerance / 16)
         m->velocity = steady;
 }
 
-/* A slope that is too steep, or a rigid body, changes only the sideways part of its flight. So it cannot
- * climb the one, or shove the other. Its line ends on the surface. A rigid character does not press on a
- * plain wall either, whose friction would hold it up. */
+/* A slope that is too steep, or a rigid body, changes only the sideways part of the character's flight. So
+ * the character cannot climb the slope or shove the body, and its line ends on the surface. A rigid character
+ * does not press on a plain wall either, since friction would hold it up. */
 static void stop_sideways(planner *k, const surface *wall) {
     const probe *p = k->probe;
     move *m = &k->move;
@@ -227,8 +229,9 @@ static void stop_sideways(planner *k, const surface *wall) {
         push(k, wall, wished * (1 - wall->distance), wished);
 }
 
-/* A slanting ceiling may lead a rigid character down to a floor. If it kept pressing into that wedge, the
- * solver would hold it there, off the floor. `relative` is its travel, as the ceiling sees it. */
+/* A slanting ceiling may lead a rigid character down to a floor. If the character kept pressing into that
+ * wedge, the solver would hold it there, off the floor. `relative` is the character's travel relative to the
+ * ceiling. */
 static void stop_in_wedge(planner *k, const surface *ceiling, cpVect relative) {
     const probe *p = k->probe;
     move *m = &k->move;
@@ -276,8 +279,9 @@ static bool is_within_one_way(const probe *p, cpVect at, const moving_shape *oth
     return probe_is_within_one_way(p, at, other);
 }
 
-/* The solver would take a shallow passage that goes on downward for a landing, and lazy motion would stop at
- * a seam in the ledge. Another ledge must still stop it, also if a wall takes away its sideways speed. */
+/* Whether the character is inside a one-way shape, and may pass all such shapes in this tick. Otherwise the
+ * solver would take a shallow downward passage for a landing, and lazy motion would stop at a seam in the
+ * ledge. Another ledge must still stop the character, even if a wall takes away its sideways speed. */
 static bool is_in_free_passage(const planner *k) {
     const probe *p = k->probe;
     cpVect at = k->move.position, travel = cpvmult(k->move.velocity, p->dt);
@@ -285,7 +289,8 @@ static bool is_in_free_passage(const planner *k) {
            !probe_lands_on_one_way(p, at, cpvmult(p->up, probe_height(p, travel)));
 }
 
-/* It leaves a one-way shape by sinking into it too deep to stand. So one tick's wish is enough. */
+/* A character leaves a one-way shape by sinking in too deep to stand. So one tick's wish to drop is
+ * enough. */
 static cpVect start_to_drop(planner *k, const probe *solid) {
     ground g = ground_underfoot(solid, k->move.origin);
     if (!g.proxy)
@@ -296,13 +301,13 @@ static cpVect start_to_drop(planner *k, const probe *solid) {
     return ground_velocity(solid, k->bodies, &g);
 }
 
-/* A caller learns of a landing only from the next call. Until then it may be handing back the velocity that a
- * lift gave the body, so an upward part is no jump. */
+/* A caller learns of a landing only from the next call. Until then the caller may be passing back the
+ * velocity that a lift gave the body, so an upward part is no jump. */
 static bool takes_off(const planner *k, const character *record, const ground *g, cpVect *velocity) {
     const probe *p = k->probe;
     cpVect below = ground_velocity(p, k->bodies, g);
     cpFloat upward = probe_height(p, *velocity);
-    /* With a slanting `up`, a sideways wish has an upward part of rounding. */
+    /* With a slanting `up`, rounding gives a sideways wish a tiny upward part. */
     if (upward <= 1e-9 * fabs(probe_sideways(p, *velocity)))
         return false;
     if (record->stance == STANCE_FLEW)
@@ -311,7 +316,8 @@ static bool takes_off(const planner *k, const character *record, const ground *g
     return true;
 }
 
-/* If a rigid character's line ended at a rigid body, the solver would pass on its momentum. */
+/* If a rigid character's line ended at a rigid body, the solver would pass the character's momentum to that
+ * body. */
 static void stop_short(planner *k) {
     const probe *p = k->probe;
     move *m = &k->move;

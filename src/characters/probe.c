@@ -42,8 +42,8 @@ static bool meets(const probe *p, const proxy *other) {
            !(p->broken && persistent_pairs_is_broken(p->broken, p->solid, other));
 }
 
-/* The shapes that it may meet within a box. The trees' boxes are caches, so each shape must also meet the box
- * by its own bounds. */
+/* The shapes that the character may meet within a box. The trees' boxes are caches, so each shape must also
+ * meet the box by its own bounds. */
 typedef struct neighbours {
     const probe *probe;
     cpBB box;
@@ -140,8 +140,8 @@ static bool continues_ledge(const probe *p, cpVect at, const moving_shape *other
            hull_distance((hull){&cpvzero, 1, 0}, point, other->hull).distance <= p->slack;
 }
 
-/* A one-way ledge may be made of many shapes. While it passes through one, the corner of the next is a seam.
- */
+/* A one-way ledge may be made of many shapes. While the character passes through one, the corner of the next
+ * is a seam. */
 static bool is_seam_in_passage(const probe *p, cpVect at, const surface *s, hull outline) {
     return (s->proxy->flags & PROXY_ONE_WAY) && !is_face_normal(outline, s->normal) &&
            probe_any(p, at, 0, continues_ledge, s);
@@ -154,8 +154,8 @@ typedef struct cast {
     bool others_move, only_one_way;
 } cast;
 
-/* How far a lift that is not yet in its path may come toward it in one tick, in metres. Past that, lazy
- * motion and the solver still stop it. */
+/* How far a lift that is not yet in the character's path may approach in one tick, in metres. Beyond that,
+ * lazy motion and the solver still stop the character. */
 #define FLIGHT_MARGIN 0.5
 
 static surfaces sweep(const probe *p, cast c) {

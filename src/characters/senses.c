@@ -2,7 +2,7 @@
 
 #include "characters/walk.h"
 
-/* In metres. A heavy load sinks less into a rigid character. */
+/* In metres. A heavy load sinks less than this into a rigid character. */
 #define CRUSH_DEPTH 0.01
 /* The cosine beyond which two surfaces face each other. */
 #define OPPOSED 0.9
@@ -25,7 +25,7 @@ static bool meets_ceiling(const probe *p, cpVect at) {
     return false;
 }
 
-/* It overlaps the shape, and another is in its shortest way out. */
+/* Whether the character overlaps the shape, and another shape blocks its shortest way out. */
 static bool crushes(const probe *p, cpVect at, const moving_shape *other, const void *unused) {
     (void)unused;
     separation between = probe_distance(p, at, other);

@@ -9,9 +9,10 @@ typedef struct senses {
     bool at_wall, at_ceiling, crushed;
 } senses;
 
-/* The casts. For any thread. */
+/* Makes the casts. Any thread may call this. */
 senses senses_at(const probe *p, cpVect at);
-/* The rest. `bodies` are those that the probe's view shows, and `record` may be NULL. */
+/* Turns the casts' results into the report. `bodies` are those that the probe's view shows, and `record` may
+ * be NULL. */
 weft_character_state senses_report(const probe *p, const senses *found, const body_tables *bodies,
                                    const character *record, cpVect velocity);
 

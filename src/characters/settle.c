@@ -2,7 +2,7 @@
 #include "characters/move.h"
 #include "characters/walk.h"
 
-/* In metres a second. A smaller change of its speed is the solver's rounding, and no bump. */
+/* In metres a second. A smaller change of the character's speed is the solver's rounding, and not a bump. */
 #define LEAST_DISTURBANCE 1e-4
 
 /* How far the ground is from where it was expected. */
@@ -14,7 +14,7 @@ static cpVect anchor_error(const probe *p, const body_tables *bodies, const anch
     return cpvsub(cpvadd(origin, cpvrotate(a->local, s->trajectory.rotation)), a->expected);
 }
 
-/* Walks on from where it has come down. Returns how far. */
+/* The character walks on from where it has come down. Returns the distance walked. */
 static cpFloat catch_up(const probe *p, move *m, ground *g, cpFloat distance) {
     m->position = g->rest;
     if (fabs(distance) <= p->tolerance)
@@ -29,9 +29,8 @@ static cpFloat along_ground(const probe *p, const ground *g, cpFloat sideways) {
     return sideways / probe_height(p, g->normal);
 }
 
-/* It walks what its line has fallen short by. Whatever really stopped it, or pushed it, is in the way of
- * that.
- */
+/* The character walks the distance by which its line fell short. Anything that really stopped or pushed the
+ * character blocks that walk too. */
 static ground end_walk(const probe *p, const body_tables *bodies, move *m, cpVect velocity) {
     cpVect error = anchor_error(p, bodies, &m->anchor);
     cpFloat reach = m->raised + p->slop + (m->ends_grounded ? p->step_height + cpvlength(error) : 0);
@@ -72,8 +71,8 @@ static cpVect cast_toward(const probe *p, cpVect from, cpVect to) {
     return first.proxy ? cpvlerp(from, to, first.distance / length) : to;
 }
 
-/* The solver makes contacts for the free path, so one shape may turn a rigid character into another. It would
- * seem crushed there. Returns where the second shape should have stopped it. */
+/* The solver makes contacts only for the free path, so one shape may deflect a rigid character into a second.
+ * The character would seem crushed there. Returns where the second shape should have stopped it. */
 static cpVect end_of_deflection(const probe *p, const move *m) {
     if (!p->is_rigid || !probe_any(p, m->from, 0, is_sunk_in_fixed, NULL) ||
         probe_any(p, m->origin, 0, is_sunk_in, NULL))
@@ -82,8 +81,8 @@ static cpVect end_of_deflection(const probe *p, const move *m) {
     return cast_toward(p, turn, m->from);
 }
 
-/* On a slope, the rest of its fall has slid it downhill. It takes that back. Nor may a slope or a corner turn
- * its run into a higher jump. */
+/* On a slope, the rest of the character's fall has slid it downhill, which this undoes. Nor may a slope or a
+ * corner turn the character's run into a higher jump. */
 static ground end_flight(const probe *p, const body_tables *bodies, move *m, cpVect velocity) {
     cpFloat wished = probe_sideways(p, m->velocity);
     bool slid = m->slide > p->tolerance && cpvdist(velocity, m->velocity) > LEAST_DISTURBANCE * p->meter;

@@ -1,11 +1,12 @@
 #include "characters/walk.h"
 
-/* In metres. It looks for the ground again after each stride, so one must be shorter than a stair's tread. */
+/* In metres. A walk looks for the ground after each stride, so a stride must be shorter than a stair's
+ * tread. */
 #define STRIDE 0.125
 /* A stride looks no farther down than ground of this gradient could fall away. */
 #define MOST_GRADIENT 100.0
 
-/* A fast walk takes longer strides. Each surface that it meets costs another move. */
+/* A fast walk takes longer strides. Each surface that the walk meets costs another move. */
 enum { MOST_STRIDES = 16, MOST_MOVES = 4 * MOST_STRIDES, MOST_STACKED_SHAPES = 8 };
 
 static void go(const probe *p, walk *w, cpVect to) {
@@ -32,7 +33,8 @@ static void follow_ground(const probe *p, walk *w, cpFloat stride) {
     go(p, w, next.rest);
 }
 
-/* How far it must rise from `at` to pass over a surface for a length. Negative if that is no step. */
+/* How far the character must rise from `at` to pass over a surface for a length. Negative if the surface is
+ * too high to be a step. */
 static cpFloat rise_over(const probe *p, const ground *g, cpVect at, const surface *s, cpFloat length) {
     cpVect rim = rim_of(p, s), to_rim = cpvsub(rim, g->point);
     cpFloat floor = cpfmax(gradient_of(p, g->normal) * probe_sideways(p, to_rim), 0);
@@ -44,7 +46,7 @@ static cpFloat rise_over(const probe *p, const ground *g, cpVect at, const surfa
     return cpfmax(rise, 0) + p->slack;
 }
 
-/* Up, forward and down. Returns how far forward, or 0 with nothing changed. */
+/* Moves the character up, forward and down. Returns the distance forward, or 0 with nothing changed. */
 static cpFloat step_over(const probe *p, walk *w, surface s, cpVect forward, cpFloat length) {
     cpVect at = w->end;
     for (int shapes = 0; shapes < MOST_STACKED_SHAPES; shapes++) {
@@ -70,7 +72,8 @@ static cpFloat step_over(const probe *p, walk *w, surface s, cpVect forward, cpF
     return 0;
 }
 
-/* Takes a face that is no wall for its ground. A corner is stepped over, so that it loses no speed there. */
+/* Makes a walkable face the character's ground. A corner is stepped over instead, so that no speed is lost
+ * there. */
 static bool turn_onto(const probe *p, walk *w, const surface *s) {
     ground next = is_walkable(p, s->normal) ? ground_on(p, w->end, s) : (ground){0};
     if (!next.proxy || !cpveql(next.normal, s->normal))

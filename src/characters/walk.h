@@ -6,15 +6,15 @@
 
 typedef struct walk {
     cpVect end;
-    ground ground; /* The last that it stood on. */
-    bool grounded; /* It still does. */
-    bool bent;     /* Its path is no straight line. */
-    cpFloat top;   /* The greatest height of its position on the way. */
-    cpFloat left;  /* Of the distance, with the same sign. */
-    surface wall;  /* What stopped it, if anything did. */
+    ground ground; /* The last ground that the character stood on. */
+    bool grounded; /* The character still stands on that ground. */
+    bool bent;     /* The path is not a straight line. */
+    cpFloat top;   /* The greatest height of the character's position on the way. */
+    cpFloat left;  /* The distance that was not walked, with the same sign. */
+    surface wall;  /* What stopped the walk, if anything did. */
 } walk;
 
-/* A distance to the right is positive. It is measured along slopes, and level over steps. */
+/* A distance to the right is positive. The distance is measured along slopes, and level over steps. */
 walk walk_along(const probe *p, const ground *from, cpFloat distance);
 
 #endif

@@ -8,7 +8,8 @@
 
 /* Metres. A body with this radius of gyration keeps its spin, as one with an infinite moment does. */
 #define FLYWHEEL_GYRATION 1e6
-/* The cosine at which a face is too steep to be a conveyor's top, or too far across its surface velocity. */
+/* A face is no conveyor if this exceeds the cosine between its normal and the wanted direction, or the cosine
+ * between the face and its surface velocity. */
 #define LEAST_ALIGNMENT 0.1
 
 enum { FAN_STEP = WEFT_MAX_VERTICES - 2 };
@@ -25,7 +26,8 @@ static cpVect corner_of(const cpShape *shape, int index) {
     return cpvsub(cpPolyShapeGetVert(shape, index), imported_origin(shape->body));
 }
 
-/* Its first corner, and up to FAN_STEP + 1 from `from` on. There is room for them. */
+/* Reads one piece of a polygon: corner 0, and up to FAN_STEP + 1 corners from `from` on. r->vertices has room
+ * for them. */
 static void read_fan(space_reader *r, const cpShape *shape, int from, weft_shape *out) {
     cpVect *vertices = r->vertices.items + r->vertices.count, flattened[WEFT_MAX_VERTICES];
     uint32_t count = 0;
@@ -61,8 +63,8 @@ static cpVect face_toward(const cpShape *shape, cpVect direction) {
     return best;
 }
 
-/* A surface velocity is one vector of the world, and a surface speed goes round the shape. So they agree on
- * one face: the top of a conveyor, or the underside of a dynamic body, which walks on it. */
+/* A surface velocity is one vector of the world, and a surface speed goes round the shape. So the two can
+ * agree on one face only: the top of a conveyor, or the underside of a dynamic body that walks. */
 static cpFloat read_surface_speed(space_reader *r, const cpShape *shape, size_t index) {
     if (cpveql(shape->surfaceV, cpvzero))
         return 0;
@@ -164,7 +166,8 @@ static void read_mass(space_reader *r, const cpBody *source, weft_body_def *def)
     def->linear_damping = def->angular_damping = r->damping_rate;
 }
 
-/* A library and a program may see one function at two addresses, so a new body tells the default. */
+/* A library and a program may see one function at two addresses, so the default functions are read from a new
+ * body. */
 static void note_functions(space_reader *r, const cpBody *source) {
     cpBody plain = {0}; /* cpBodyInit checks members before it has set them. */
     cpBodyInit(&plain, 1, 1);
@@ -184,7 +187,8 @@ weft_body_def space_reader_read_body(space_reader *r, cpBody *source) {
         if (moves)
             space_reader_lose(r, "it is static, so its velocity is not copied; use surface_speed");
     } else {
-        /* A step goes on from the centre. The transform is stale after cpBodySetCenterOfGravity. */
+        /* Chipmunk's step continues from the centre of gravity, `p`. The transform is stale after
+         * cpBodySetCenterOfGravity. */
         def.position = cpvsub(
             source->p, cpTransformVect(source->transform, cpvsub(source->cog, imported_origin(source))));
         def.velocity = source->v;

@@ -35,8 +35,9 @@ static void run_out(host_space *hs) {
 }
 
 /* Whether cpSpaceStep is calling position functions, so that some bodies have moved and others have not. The
- * lock does not tell, since iterators and queries take it too. A step raises the space's stamp before it
- * moves the bodies, and straight afterwards copies it to the first member of the newest contact buffer. */
+ * space's lock does not show that, since iterators and queries take the lock too. A step raises the space's
+ * stamp before it moves the bodies, and straight afterwards copies the stamp to the first member of the
+ * newest contact buffer. */
 static bool is_integrating(const cpSpace *space) {
     const cpTimestamp *moved = (const cpTimestamp *)space->contactBuffersHead;
     return space->locked && space->stamp != (moved ? *moved : 0);
@@ -46,8 +47,9 @@ static cpTimestamp steps_taken(const cpSpace *space) {
     return space->stamp - is_integrating(space);
 }
 
-/* From the body's transform, since the shape's cached vertices are stale after cpBodySetPosition. While
- * bodies are being moved, the cached ones are the only whole picture, and what Chipmunk's own queries see. */
+/* Reads the outline through the body's transform, since the shape's cached vertices are stale after
+ * cpBodySetPosition. While a step is moving the bodies, the cached vertices are read instead: only they are
+ * consistent, and Chipmunk's own queries see them. */
 static bool read_outline(host_space *hs, const cpShape *shape, hull *out) {
     const cpCircleShape *circle = (const cpCircleShape *)shape;
     const cpSegmentShape *segment = (const cpSegmentShape *)shape;
@@ -145,7 +147,7 @@ static void take_in(host_space *hs, cpShape *shape) {
         .source.host_shape = shape,
         .id = WEFT_HOST_ID + shape->hashid,
         .owner.host_body = shape->body,
-        /* One that cannot be used stays, to keep the counts right, as a point that meets nothing. */
+        /* A shape that cannot be used stays, to keep the counts right, as a point that meets nothing. */
         .filter = sound ? (weft_filter){shape->filter.group, shape->filter.categories, ~shape->filter.mask}
                         : (weft_filter){0},
         .flags = (PROXY_HOST | (shape->sensor ? PROXY_SENSOR : 0U) | (fixed ? PROXY_NEVER_MOVES : 0U)),
@@ -164,7 +166,7 @@ static void take_in(host_space *hs, cpShape *shape) {
     store(hs, &header, outline.vertices);
 }
 
-/* Returns how many shapes it has. */
+/* Returns how many shapes the body has. */
 static size_t take_in_body(host_space *hs, const cpBody *body) {
     size_t count = 0;
     for (cpShape *shape = body->shapeList; shape; shape = shape->next, count++)
@@ -184,7 +186,7 @@ static void visit_awake(void *item, void *context) {
         run_out(hs);
 }
 
-/* The indexes compare addresses only, so the shape is not touched unless it is there. */
+/* The indexes compare addresses only, so a shape that may have been freed is read only if an index has it. */
 static bool still_in_space(const host_space *hs, uint64_t hashid) {
     cpShape *shape = copy_of(hs, hashid)->source.host_shape;
     return (cpSpatialIndexContains(hs->space->dynamicShapes, shape, hashid) ||
@@ -225,7 +227,7 @@ static void look_at_awake(host_space *hs) {
     }
 }
 
-/* A body that is woken while the space is locked stays in the static index until the lock is let go. */
+/* A body that is woken while the space is locked stays in the static index until the lock is released. */
 static void each_sleeper(host_space *hs, void (*visit)(host_space *hs, const cpBody *body)) {
     const cpArray *groups = hs->space->sleepingComponents, *roused = hs->space->rousedBodies;
     for (int i = 0; i < groups->num; i++) {
@@ -238,7 +240,8 @@ static void each_sleeper(host_space *hs, void (*visit)(host_space *hs, const cpB
         visit(hs, roused->arr[i]);
 }
 
-/* Its low bits are zero. Each look takes one for every sleeping body, for which hash_bytes is too slow. */
+/* The low SHAPE_COUNT_BITS bits are zero. Each look needs a digest for every sleeping body, and hash_bytes is
+ * too slow for that. */
 static uint64_t pose_digest(const cpTransform *t) {
     uint64_t words[4], digest = 0;
     memcpy(words, (cpFloat[]){t->a, t->b, t->tx, t->ty}, sizeof words);
@@ -249,8 +252,9 @@ static uint64_t pose_digest(const cpTransform *t) {
     return digest << SHAPE_COUNT_BITS;
 }
 
-/* It may have woken, moved and gone to sleep again since the last look, of which Chipmunk keeps no record.
- * The first of a group cannot stand for the rest, since it may have stayed where it was. */
+/* The body may have woken, moved and gone to sleep again since the last look, and Chipmunk keeps no record of
+ * that. The first body of a group cannot stand for the rest, since it may have stayed in place while others
+ * moved. */
 static void look_at_sleeper(host_space *hs, const cpBody *body) {
     uint64_t pose = pose_digest(&body->transform), known = key_map_get(&hs->sleepers, (uintptr_t)body);
     if (known && known >> SHAPE_COUNT_BITS == pose >> SHAPE_COUNT_BITS) {
@@ -272,8 +276,9 @@ static void look_for_new_shapes(host_space *hs, const cpBody *body) {
         take_in(hs, shape);
 }
 
-/* Whether the hashids that were never seen went to shapes that have come and gone. The host's word alone does
- * not prove it, since a removed shape has lost its hashid, and may be named twice or late. */
+/* Whether the hashids that were never seen belonged to shapes that were added and then removed. The host's
+ * reports of removals alone do not prove that, since a removed shape has lost its hashid, and may be named
+ * twice or late. */
 static bool removals_explain_counts(host_space *hs) {
     const cpSpace *space = hs->space;
     if (hs->incomplete || hs->rogue_bodies ||
@@ -293,7 +298,8 @@ static bool has_unseen_static_body(const host_space *hs) {
     return hs->shapes.count - hs->static_count > hs->awake.count + hs->sleeping_count;
 }
 
-/* cpBodySetType adds to the end of the space's list. Returns whether all were found. */
+/* cpBodySetType adds to the end of the space's list, so the search starts there. Returns whether all such
+ * bodies were found. */
 static bool find_new_static_bodies(host_space *hs) {
     const cpArray *bodies = hs->space->staticBodies;
     for (int i = bodies->num; i > 0 && has_unseen_static_body(hs); i--)

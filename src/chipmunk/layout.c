@@ -5,8 +5,9 @@
 #include <chipmunk/chipmunk_structs.h>
 #include <string.h>
 
-/* No member starts as this byte, so one that Chipmunk has narrower, or elsewhere, shows. As a cpFloat it is
- * small and positive, which passes Chipmunk's assertions. */
+/* Fills a struct before Chipmunk does. No member starts as this byte, so a member that Chipmunk makes
+ * narrower, or puts elsewhere, is noticed. A cpFloat of these bytes is small and positive, which passes
+ * Chipmunk's assertions. */
 enum { UNWRITTEN = 0x3c };
 
 /* Room for any struct of Chipmunk's but a space, even a much larger one than Weft expects. */
@@ -23,7 +24,8 @@ static probe *cleared(probe *p) {
     return memset(p, UNWRITTEN, sizeof *p);
 }
 
-/* This call takes no struct and asserts nothing, so it is safe with floats too. The others are not. */
+/* cpMomentForBox takes no struct and asserts nothing, so it is safe even if Chipmunk uses floats. The other
+ * checks are not safe then. */
 static bool has_doubles(void) {
     return fabs(cpMomentForBox(3, 2, 4) - 5) < 1e-9;
 }
@@ -63,7 +65,7 @@ static bool constraint_fits(cpBody *body) {
            cpveql(p.joint.anchorB, cpv(1, 2));
 }
 
-/* Making a space of our own would allocate, and a Chipmunk with assertions would print. */
+/* Checks the host's space, because a new space would allocate, and a Chipmunk with assertions would print. */
 static bool space_fits(const cpSpace *space) {
     return space->userData == cpSpaceGetUserData(space) && space->staticBody == cpSpaceGetStaticBody(space);
 }

@@ -39,7 +39,7 @@ static void find_constraint(space_reader *r, cpConstraint *c) {
     find_body(r, c->b);
 }
 
-/* The space's lists lack the constraints of sleepers, and the bodies that were never added to it. */
+/* The space's lists lack the constraints of sleepers, and the bodies that were never added to the space. */
 static void find_all(space_reader *r) {
     const cpSpace *space = r->space;
     find_body(r, space->staticBody);

@@ -8,7 +8,7 @@
 /* Triangles are joined as disjoint sets. The root of a set stands for its face. */
 typedef struct face {
     uint32_t parent;
-    uint32_t edge; /* One of its half-edges. */
+    uint32_t edge; /* One of the face's half-edges. */
 } face;
 
 typedef struct diagonal {
@@ -27,7 +27,7 @@ static uint32_t root_of(face *faces, uint32_t at) {
     return at;
 }
 
-/* Whether the corner where `edge` starts is convex without it. */
+/* Whether the corner where `edge` starts stays convex if that edge is removed. */
 static bool can_spare(const half_edge *e, uint32_t edge) {
     return orientation(e[e[edge].previous].from, e[edge].from, e[e[e[e[edge].twin].next].next].from) >= 0;
 }
@@ -66,7 +66,8 @@ static bool is_noise(cpVect vertex, cpVect tip, cpVect beyond, cpFloat rounding)
                                           fabs(cpvcross(own, other)) <= rounding * cpvlength(other));
 }
 
-/* shape_check would take such a vertex for an outline that doubles back. Returns how many are left. */
+/* Removes the vertices that is_noise finds, which shape_check would take for an outline that doubles back.
+ * Returns how many vertices are left. */
 static size_t drop_noise(cpVect *v, size_t count, cpFloat rounding) {
     for (size_t i = 0; count > 2 && i < count;) {
         bool noise = is_noise(v[i], v[(i + 1) % count], v[(i + 2) % count], rounding) ||

@@ -1,6 +1,6 @@
 /* Convex pieces of a simple polygon, by Hertel and Mehlhorn's method: triangulate it, then remove each
- * diagonal that no concave corner needs. A concave corner needs two at most, so r of them leave 2 r + 1
- * pieces at most, unless a piece would pass WEFT_MAX_VERTICES. */
+ * diagonal that no concave corner needs. A concave corner needs two diagonals at most, so r such corners
+ * leave 2 r + 1 pieces at most, unless a piece would pass WEFT_MAX_VERTICES. */
 #ifndef WEFT_GEOMETRY_DECOMPOSE_H
 #define WEFT_GEOMETRY_DECOMPOSE_H
 
@@ -13,7 +13,7 @@ typedef struct piece_list {
     size_t count;
 } piece_list;
 
-/* For 3 or more vertices that are in range. It refuses through error_set, and has then written nothing. */
+/* The outline has 3 or more vertices, all in range. A failure sets the last error, and writes no piece. */
 weft_status decompose(const cpVect *outline, uint32_t count, weft_allocator allocator, piece_list *out);
 
 #endif

@@ -1,5 +1,5 @@
-/* The outline of the Minkowski difference of two hulls, b - a, face by face and without storing it. The hulls
- * touch when the origin is on that outline, grown by both radii. */
+/* The outline of the Minkowski difference of two hulls, b - a, produced face by face and never stored. The
+ * hulls touch when the origin is on that outline, grown by both radii. */
 #ifndef WEFT_GEOMETRY_DIFFERENCE_H
 #define WEFT_GEOMETRY_DIFFERENCE_H
 
@@ -7,7 +7,7 @@
 
 typedef struct face {
     cpVect from, to; /* Anticlockwise. A face's `to` is bit for bit the next one's `from`. */
-    cpVect normal;   /* From the hull's own edge, so it does not depend on the shift. */
+    cpVect normal;   /* Taken from the hull's own edge, so the shift cannot change the normal. */
 } face;
 
 typedef struct edge_cursor {

@@ -32,11 +32,12 @@ weft_status check_vector(const char *name, cpVect value) {
                      value.x, value.y, WEFT_MAX_COORDINATE);
 }
 
-/* How an outline lies: its two ends along its longer axis, and how far it strays from the line between. */
+/* An outline's two end vertices along its longer axis, and its greatest distance from the line between
+ * them. */
 typedef struct spread {
     uint32_t first, last;
     cpFloat width;
-    cpFloat rounding; /* Lengths up to this are noise in its coordinates. */
+    cpFloat rounding; /* Lengths up to this are noise in the outline's coordinates. */
 } spread;
 
 static spread spread_of(const cpVect *vertices, uint32_t count) {

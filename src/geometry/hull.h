@@ -20,7 +20,7 @@ typedef struct hull {
 
 /* These refuse what is not finite, or beyond WEFT_MAX_COORDINATE, through error_set with the name given. */
 weft_status check_number(const char *name, cpFloat value);
-weft_status check_size(const char *name, cpFloat value); /* 0 or more, too. */
+weft_status check_size(const char *name, cpFloat value); /* Also refuses a negative value. */
 weft_status check_vector(const char *name, cpVect value);
 
 /* Refuses through error_set, with a text that starts at the member: "radius is -1; it must be 0 or more". */
@@ -29,7 +29,7 @@ weft_status shape_check(const weft_shape *shape);
 uint32_t shape_vertex_room(const weft_shape *shape);
 /* Turns a checked shape by rotation, a unit vector, and moves it to position. */
 hull shape_place(const weft_shape *shape, cpVect position, cpVect rotation, cpVect *vertices);
-/* Makes a convex outline of either winding a hull, in place: drops repeated and collinear vertices. */
+/* Turns a convex outline of either winding into a hull, in place. Drops repeated and collinear vertices. */
 hull hull_from_outline(cpVect *vertices, uint32_t count, cpFloat radius);
 /* h turned by rotation, a unit vector, with its vertices put in `vertices`. */
 hull hull_turned(hull h, cpVect rotation, cpVect *vertices);
@@ -42,7 +42,7 @@ static inline cpFloat hull_extent(hull h, cpVect direction) {
     return cpvdot(h.vertices[farthest_vertex(h, direction)], direction) + h.radius;
 }
 
-/* From the origin to its farthest vertex. */
+/* The distance from the origin to the hull's farthest vertex. */
 static inline cpFloat hull_arm(hull h) {
     cpFloat squared = 0;
     for (uint32_t i = 0; i < h.count; i++)
@@ -54,7 +54,7 @@ static inline cpFloat manhattan_length(cpVect v) {
     return fabs(v.x) + fabs(v.y);
 }
 
-/* The greatest absolute value of its coordinates. */
+/* The greatest absolute value of the box's coordinates. */
 static inline cpFloat box_magnitude(cpBB box) {
     return cpfmax(cpfmax(-box.l, box.r), cpfmax(-box.b, box.t));
 }

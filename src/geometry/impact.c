@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Motion inward by less than this part of the speed is what rounding left of a slide. */
+/* Motion inward by less than this part of the speed is taken for the rounding error of a slide. */
 #define LEAST_APPROACH 1e-9
 /* Faces within this many radians meet flat. Covers the turning of small edges at coordinates of 1e7. */
 #define FLAT_ANGLE 1e-6
@@ -25,10 +25,11 @@ static inline cpVect divided(cpVect v, cpFloat by) {
 
 /* The search for the part of the difference that is nearest the origin. */
 typedef struct nearest {
-    cpFloat height; /* The greatest above any face's line: negative inside. */
+    cpFloat height; /* The origin's greatest height above any face's line. Negative inside. */
     cpVect height_normal;
     cpFloat squared; /* The least distance to the outline, squared. */
-    cpVect toward;   /* From there to the origin: a face's normal, or the whole way from a corner. */
+    /* From the nearest point to the origin: a face's normal, or the whole vector from a corner. */
+    cpVect toward;
     bool at_corner;
 } nearest;
 
@@ -72,8 +73,8 @@ static inline cpFloat nearest_finish(const nearest *n, cpVect heading, cpFloat r
 /* The search for where a line through the origin enters the difference, grown by radius. */
 typedef struct entry {
     cpFloat radius;
-    cpFloat travel; /* Along the line. */
-    cpFloat exit;   /* Kept only without a radius. */
+    cpFloat travel; /* The distance along the line to the entry. */
+    cpFloat exit;   /* The distance to the exit. Kept only if the radius is 0. */
     cpVect normal;
     bool at_corner;
 } entry;
@@ -90,7 +91,7 @@ static inline void entry_add_corner(entry *e, cpVect corner, cpVect heading) {
     cpFloat travel = cpvdot(heading, corner) - before;
     if (travel < e->travel) {
         e->travel = travel;
-        e->normal = cpvrotate(heading, cpv(-before, -lateral)); /* Of length radius. */
+        e->normal = cpvrotate(heading, cpv(-before, -lateral)); /* The length is `radius`. */
         e->at_corner = true;
     }
 }
@@ -149,7 +150,7 @@ static inline feature feature_toward(hull h, cpVect normal) {
 
 typedef struct contact_point {
     cpVect point;
-    cpFloat hold; /* How far a would have to slide along the surface to come off it. */
+    cpFloat hold; /* How far `a` would have to slide along b's surface to leave it. */
 } contact_point;
 
 static inline contact_point contact_point_at(hull a, cpVect shift, hull b, cpVect normal) {
@@ -197,7 +198,7 @@ static bool difference_holds_circle(hull a, hull b, cpFloat radius) {
     return twice_area > 2 * radius * perimeter;
 }
 
-/* What the difference needs added to its radius, so that it can be sunk into. */
+/* What must be added to the difference's radius, so that an overlap deeper than the tolerance is possible. */
 static inline cpFloat growth_of(hull a, hull b, cpFloat tolerance) {
     cpFloat growth = 2 * tolerance, lacking = growth - (a.radius + b.radius);
     if (lacking <= 0)
@@ -234,7 +235,7 @@ static inline __attribute__((always_inline)) bool surely_misses(hull a, cpVect s
 typedef struct sweep_scan {
     cpFloat speed, rounding;
     cpVect heading;
-    cpFloat distance; /* At the start, between the true surfaces. */
+    cpFloat distance; /* The distance between the true surfaces, at the start. */
     cpVect normal;
     entry touch, sink;
 } sweep_scan;
@@ -262,8 +263,8 @@ static inline sweep_scan scan_path(hull a, cpVect shift, cpVect velocity, hull b
     return s;
 }
 
-/* Where a corner of a meets a corner of b, a face of either would hold them apart. Only b's goes on in the
- * next tile, so that one is taken. Returns normal itself if it is b's already. */
+/* Where a corner of a meets a corner of b, a face of either would hold them apart. Only b's face continues in
+ * the next tile, so that face is taken. Returns `normal` unchanged if it belongs to a face of b already. */
 static cpVect face_of_b(hull a, cpVect shift, hull b, cpVect normal, cpVect heading, cpFloat tolerance) {
     feature corner = feature_toward(b, normal);
     if (b.count == 1 || !cpveql(corner.from, corner.to))
@@ -300,7 +301,7 @@ static bool sweep_closely(hull a, cpVect shift, cpVect velocity, cpFloat limit, 
     bool touching = start <= tolerance, through_face = !s.sink.at_corner && sink >= 0;
     if (sink < 0 && !touching)
         return false;
-    /* An entry behind the start is over, unless the start is on the very brink and still heads in. */
+    /* An entry behind the start is in the past, unless the hulls start in touch and still move inward. */
     sink = cpfmax(sink, 0);
     cpFloat touch = entry_found(&s.touch) ? cpfclamp(s.touch.travel, 0, sink) : sink;
     cpVect normal = s.sink.normal;

@@ -1,10 +1,10 @@
 /* Exact distance and time of impact between two hulls: a point, or a ray, against their rounded Minkowski
  * difference. Pure functions that allocate nothing, for hulls of any size.
  *
- * a is moved by shift, then by velocity times the time; b stands still. Normals point from b to a, and
- * points lie on b's surface. Where the difference is thinner than four tolerances (a point against a bare
- * segment), or is a bare point against a sharp hull, sweeps and spans grow it by two, so that it can be sunk
- * into and nothing tunnels, not even down a seam. */
+ * a is moved by shift, then by velocity times the time; b stands still. Normals point from b to a, and points
+ * lie on b's surface. Where the difference is thinner than four tolerances (a point against a bare segment),
+ * or is a bare point against a sharp hull, sweeps and spans grow the difference by two tolerances, so that an
+ * overlap is possible and nothing tunnels, not even down a seam. */
 #ifndef WEFT_GEOMETRY_IMPACT_H
 #define WEFT_GEOMETRY_IMPACT_H
 
@@ -19,19 +19,22 @@ typedef struct separation {
 separation hull_distance(hull a, cpVect shift, hull b);
 
 typedef struct impact {
-    cpFloat time;      /* Of first touch; 0 if they start within the tolerance, or overlap. */
-    cpFloat sink_time; /* When it would pass the tolerance. Orders impacts of equal time at a seam. */
-    cpVect point;      /* Where faces meet, the middle of the part they share. */
-    cpVect normal;     /* Of the face it would sink through, so a seam stops nothing; b's if in doubt. */
-    cpFloat depth;     /* At the start; negative if they are apart. */
-    bool inside;       /* They start deeper than the tolerance; normal is the shortest way out. */
-    bool deepening;    /* With inside: the motion makes the overlap deeper, by more than rounding. */
+    cpFloat time; /* The time of first touch; 0 if the hulls start within the tolerance, or overlap. */
+    /* When the overlap would pass the tolerance. Orders impacts of equal time at a seam. */
+    cpFloat sink_time;
+    cpVect point; /* Where faces meet, the middle of the part they share. */
+    /* The normal of the face that `a` would sink through, so that a seam stops nothing; b's face if in
+     * doubt. */
+    cpVect normal;
+    cpFloat depth;  /* The overlap at the start; negative if the hulls are apart. */
+    bool inside;    /* The hulls start deeper than the tolerance; `normal` is the shortest way out. */
+    bool deepening; /* With inside: the motion makes the overlap deeper, by more than rounding. */
 } impact;
 
-/* True if a starts deeper in b than tolerance, or would get so before limit, which may be INFINITY. A start
- * within the tolerance counts only if it moves inward by more than 1e-9 of its speed. limit decides only
- * whether there is an impact: it never changes a bit of one. Where a meets only the very end of a face, both
- * times are late by a few roundings, so that the tile before a seam always comes first. */
+/* True if a starts deeper in b than tolerance, or would get that deep before limit, which may be INFINITY. A
+ * start within the tolerance counts only if a moves inward by more than 1e-9 of its speed. limit decides only
+ * whether there is an impact: it never changes any bit of the result. Where a meets only the very end of a
+ * face, both times are late by a few roundings, so that the tile before a seam always comes first. */
 bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance, impact *out);
 
 typedef struct time_span {

@@ -116,17 +116,19 @@ static bool outline_and_circle(const faced_hull *outline, cpVect center, cpFloat
                      cpvsub(center, cpvmult(normal, distance - outline->radius)), within, out);
 }
 
-/* The reference face, and the other hull's face that is most against it. The ends of that one are in the
- * reference face's frame: x is the height above it, and y runs along it from its start. */
+/* The reference face, and the incident face: the other hull's face whose normal is most opposed to it. The
+ * incident face's ends are in the reference face's frame: x is the height above that face, and y runs along
+ * it from its start. */
 typedef struct face_pair {
     const faced_hull *reference, *incident;
     cpVect shift; /* From the incident hull's frame into the reference's. */
     cpVect origin, normal;
     cpFloat length;
-    cpVect low, high; /* By y. */
+    cpVect low, high; /* The incident face's ends, in order of y. */
 } face_pair;
 
-/* The direction from the reference face's nearer end to the incident face, if that parts the whole hulls. */
+/* Finds the direction from the reference face's nearer end to the incident face. Returns whether that
+ * direction separates the whole hulls. */
 static bool corner_parts(const face_pair *f, cpVect corner, cpVect apart, cpFloat distance, cpFloat bias,
                          cpVect *direction) {
     if (!(distance > SHORTEST_LENGTH))

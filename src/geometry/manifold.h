@@ -1,7 +1,7 @@
 /* Where two hulls touch, or are nearest: one point, or the two ends of a stretch that their faces share.
  *
- * It is the separating-axis test, and then one face clipped against the other. It works in doubles, because
- * a wall may be a million times as long as what touches it. */
+ * The method is the separating-axis test, and then one face clipped against the other. It uses doubles,
+ * because a wall may be a million times as long as the shape that touches it. */
 #ifndef WEFT_GEOMETRY_MANIFOLD_H
 #define WEFT_GEOMETRY_MANIFOLD_H
 
@@ -25,7 +25,7 @@ typedef struct faced_hull_room {
 /* Puts the normals in `normals`. */
 faced_hull hull_with_faces(hull h, cpVect *normals);
 
-/* From its middle to its nearest side. */
+/* The distance from the hull's middle to its nearest side. */
 cpFloat faced_hull_half_width(const faced_hull *h);
 
 /* h turned about `center`, which becomes its origin. `rotation` is a unit vector. */
@@ -38,7 +38,7 @@ static inline faced_hull faced_hull_turned(const faced_hull *h, cpVect center, c
     return (faced_hull){vertices, normals, h->count, h->radius};
 }
 
-/* How far its vertices reach along a direction. The radius is not added. */
+/* How far the hull's vertices reach along a direction. The radius is not added. */
 static inline cpFloat faced_hull_extent(const faced_hull *h, cpVect direction) {
     cpFloat most = cpvdot(h->vertices[0], direction);
     for (uint32_t i = 1; i < h->count; i++)
@@ -50,7 +50,7 @@ static inline cpFloat faced_hull_length(const faced_hull *h, cpVect direction) {
     return faced_hull_extent(h, direction) + faced_hull_extent(h, cpvneg(direction));
 }
 
-/* The mean of its vertices. */
+/* The mean of the hull's vertices. */
 static inline cpVect faced_hull_middle(const faced_hull *h) {
     cpVect sum = cpvzero;
     for (uint32_t i = 0; i < h->count; i++)
@@ -58,7 +58,7 @@ static inline cpVect faced_hull_middle(const faced_hull *h) {
     return cpvmult(sum, 1.0 / h->count);
 }
 
-/* Whether the line through a point along a normal passes to one side of all its vertices. */
+/* Whether the line through a point along a normal passes to one side of all the hull's vertices. */
 static inline bool faced_hull_is_beside(const faced_hull *h, cpVect point, cpVect normal) {
     cpVect side = cpvperp(normal);
     return cpvdot(point, side) > faced_hull_extent(h, side) ||
@@ -70,17 +70,17 @@ typedef enum manifold_feature { FEATURE_FACE_OF_A, FEATURE_FACE_OF_B, FEATURE_CO
 
 typedef struct manifold {
     cpVect normal;      /* From a to b. */
-    cpFloat separation; /* Of the whole hulls, along the normal. It is negative in an overlap. */
+    cpFloat separation; /* Between the whole hulls, along the normal. Negative in an overlap. */
     manifold_feature feature;
     uint32_t count;         /* 1 or 2. */
     cpVect points[2];       /* On a's surface and in a's frame, in order along cpvrperp(normal). */
     cpFloat separations[2]; /* From each point to b's surface. */
 } manifold;
 
-/* b's origin is at `offset` in a's frame. False if they are farther apart than `within`.
+/* b's origin is at `offset` in a's frame. False if the hulls are farther apart than `within`.
  *
- * The separation is their distance, or less by up to twice `bias`. That much is given away to prefer b's face
- * to a's, and a face to a corner, so that shapes at rest keep one manifold. */
+ * The separation is their distance, or less by up to twice `bias`. That slack is used to prefer b's face to
+ * a's, and a face to a corner, so that shapes at rest keep one manifold. */
 bool manifold_find(const faced_hull *a, const faced_hull *b, cpVect offset, cpFloat within, cpFloat bias,
                    manifold *out);
 

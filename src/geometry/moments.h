@@ -11,7 +11,7 @@ typedef struct moments {
     cpFloat second;
 } moments;
 
-/* About `origin`, with the rounded rim included. */
+/* The moments about `origin`, with the rounded rim included. */
 moments hull_moments(hull h, cpVect origin);
 /* `part` is taken about the point `at`. */
 static inline void moments_add(moments *sum, moments part, cpVect at) {

@@ -6,7 +6,8 @@
 
 typedef struct corner {
     cpVect at;
-    uint32_t index; /* In `corners`, its place in the user's outline. In `by_x`, its place in `corners`. */
+    /* In `corners`, the corner's index in the user's outline. In `by_x`, its index in `corners`. */
+    uint32_t index;
     bool needed;
 } corner;
 
@@ -17,8 +18,8 @@ typedef struct simple_polygon {
     cpFloat rounding;     /* Lengths up to this are noise in the coordinates. */
 } simple_polygon;
 
-/* For vertices that are in range. It drops those that are repeated or collinear, to within rounding. It
- * refuses through error_set, and `p` must be freed in either case. */
+/* The vertices must be in range. Those that are repeated or collinear, to within rounding, are dropped. A
+ * failure sets the last error. The caller frees `p` after success and after failure. */
 weft_status simple_polygon_from(heap *h, const cpVect *outline, uint32_t count, simple_polygon *p);
 void simple_polygon_free(heap *h, simple_polygon *p);
 

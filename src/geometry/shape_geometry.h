@@ -1,7 +1,7 @@
 /* A shape as the user gave it, in its body's own coordinates.
  *
- * It never changes, so every version of a body shares it. Equal shapes share one too, which makes a crowd of
- * like bodies small. */
+ * A geometry never changes, so every version of a body shares it. Equal shapes share one geometry too, which
+ * saves memory in a crowd of similar bodies. */
 #ifndef WEFT_GEOMETRY_SHAPE_GEOMETRY_H
 #define WEFT_GEOMETRY_SHAPE_GEOMETRY_H
 
@@ -35,14 +35,15 @@ SCHEMA(weft_shape, SHAPE_MEMBERS)
 
 typedef struct shape_geometry {
     counted count;
-    struct shape_geometry **cache_entry; /* Where the cache names it, or NULL. */
-    weft_shape shape;                    /* Its padding is zero, and a polygon points to vertices. */
+    struct shape_geometry **cache_entry; /* The cache's entry that points to this geometry, or NULL. */
+    weft_shape shape; /* The padding is zero. A polygon's `vertices` points to the array below. */
     cpVect vertices[];
 } shape_geometry;
 
 enum { GEOMETRY_CACHE_SIZE = 1024 };
 
-/* Recent shapes, by their hash. It holds no count, and no result depends on it. Zero is empty. */
+/* Recent shapes, by their hash. The cache holds no reference count, and no result depends on it. Zero is
+ * empty. */
 typedef struct geometry_cache {
     shape_geometry *entries[GEOMETRY_CACHE_SIZE];
 } geometry_cache;

@@ -17,7 +17,7 @@ static cpFloat time_to_sink(cpFloat height, cpFloat rate, cpFloat curve) {
     return rate < 0 ? 2 * height / (root - rate) : curve > 0 ? (root + rate) / curve : (cpFloat)INFINITY;
 }
 
-/* One moment of a sweep, as the hull that carries the axis sees the other. */
+/* One moment of a sweep, in the frame of the hull that carries the axis. */
 typedef struct axis_view {
     const faced_hull *own, *other;
     cpVect normal, offset, travel;
@@ -25,7 +25,7 @@ typedef struct axis_view {
 } axis_view;
 
 typedef struct advance {
-    cpFloat time; /* For which no vertex can pass the depth. */
+    cpFloat time; /* For this long, no vertex can pass the depth. */
     bool closing; /* A vertex that is as deep as `least` is going deeper. */
 } advance;
 
@@ -58,7 +58,7 @@ static advance advance_along(const axis_view *v, sweep_depths depths, cpFloat le
         if (own_rate * left - curve * left * left / 2 + slack < 0)
             safe.time = cpfmin(safe.time, time_to_sink(slack, own_rate, curve));
     }
-    /* However fast the other turns, its vertices stay within its arm. */
+    /* However fast the other hull turns, its vertices stay within its arm. */
     cpFloat clearance = base - v->other_arm + depths.most;
     if (turns && clearance > 0)
         safe.time = cpfmax(safe.time, time_to_sink(clearance, rate, of_origin));

@@ -10,10 +10,10 @@
 #include "geometry/manifold.h"
 
 typedef struct swept_hull {
-    faced_hull hull; /* At time 0. It turns about its origin. */
+    faced_hull hull; /* At time 0. The hull turns about its origin. */
     cpVect travel;
     cpFloat turn;
-    cpFloat arm; /* From its origin to its farthest vertex. It is read only if the hull turns. */
+    cpFloat arm; /* The distance from the origin to the farthest vertex. Read only if the hull turns. */
 } swept_hull;
 
 typedef struct swept_pair {
@@ -27,12 +27,12 @@ static inline cpFloat swept_hull_swing(const swept_hull *h) {
     return h->arm * cpfmin(fabs(h->turn), 2);
 }
 
-/* How b travels, as a sees it. */
+/* The travel of b relative to a. */
 static inline cpVect swept_pair_travel(const swept_pair *p) {
     return cpvsub(p->b.travel, p->a.travel);
 }
 
-/* The most that their separation along a fixed normal can shrink. */
+/* The most that the hulls' separation along a fixed normal can shrink. */
 static inline cpFloat swept_pair_closing(const swept_pair *p, cpVect normal) {
     return swept_hull_swing(&p->a) + swept_hull_swing(&p->b) - cpvdot(swept_pair_travel(p), normal);
 }
@@ -47,15 +47,15 @@ typedef struct sweep_depths {
     cpFloat least, most;
 } sweep_depths;
 
-/* True if they come to overlap by `least` or more, and are still closing. False if they never overlap by more
- * than `most`. Either may be the answer in between. A turn so fast that it cannot be followed counts as a
- * hit. `start` is their manifold at time 0. */
+/* True if the hulls come to overlap by `least` or more, and are still closing. False if they never overlap by
+ * more than `most`. Either may be the answer in between. A turn so fast that it cannot be followed counts as
+ * a hit. `start` is their manifold at time 0. */
 bool sweep_find(const swept_pair *p, const manifold *start, sweep_depths depths, sweep_hit *out);
 
-/* False if they are then farther apart than `within`. */
+/* False if the hulls are farther apart than `within` at that time. */
 bool sweep_manifold_at(const swept_pair *p, cpFloat time, cpFloat within, manifold *out);
 
-/* Their separation along a normal, at time 1. */
+/* The hulls' separation along a normal, at time 1. */
 cpFloat sweep_final_separation(const swept_pair *p, cpVect normal);
 
 #endif

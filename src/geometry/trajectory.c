@@ -33,7 +33,7 @@ void trajectory_aim(trajectory *t, cpVect target, cpFloat speed) {
     t->velocity = distance > 0 ? cpvmult(cpv(way.x / distance, way.y / distance), speed) : cpvzero;
     t->duration = distance / speed;
     t->target = target;
-    /* The slowest speeds never get there. */
+    /* At a tiny speed the duration overflows, and the body never arrives. */
     t->end = isfinite(t->duration) ? TRAJECTORY_ARRIVES : TRAJECTORY_ENDLESS;
 }
 

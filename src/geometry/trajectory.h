@@ -1,11 +1,11 @@
 /* How a body moves: its pose as a closed form of time.
  *
- * Only a change of motion makes a new trajectory, so rounding never builds up. Every kind of body has one. A
- * static body's stands still, as does a sleeper's. An awake rigid body's is the straight line of its last
- * tick.
+ * Only a change of motion makes a new trajectory, so rounding never builds up. Every kind of body has one.
+ * The trajectory of a static or sleeping body stands still. That of an awake rigid body is the straight line
+ * of its last tick.
  *
- * Its angle is that at the start of the layer's tick, so a query needs no sine. For a lazy body that turns,
- * each step writes the next angle, from the body's spin_plan. */
+ * A trajectory's angle is the angle at the start of the layer's tick, so a query needs no sine. For a lazy
+ * body that turns, each step writes the next angle, from the body's spin_plan. */
 #ifndef WEFT_GEOMETRY_TRAJECTORY_H
 #define WEFT_GEOMETRY_TRAJECTORY_H
 
@@ -14,7 +14,7 @@
 #include <math.h>
 #include <weft/bodies.h>
 
-/* A point in time. It is kept in two parts, so that an old world is as exact as a new one. */
+/* A point in time, kept in two parts so that an old world is as exact as a new one. */
 typedef struct instant {
     weft_tick tick;
     cpFloat offset; /* Seconds into that tick. */
@@ -33,23 +33,23 @@ instant instant_after(instant from, cpFloat seconds, cpFloat dt);
 
 typedef enum trajectory_end {
     TRAJECTORY_ENDLESS,
-    TRAJECTORY_ARRIVES, /* It stops at its target. */
-    TRAJECTORY_ONE_TICK /* The rigid solver gives the next one. */
+    TRAJECTORY_ARRIVES, /* The body stops at `target`. */
+    TRAJECTORY_ONE_TICK /* The rigid solver gives the next trajectory. */
 } trajectory_end;
 
-/* What a query reads of a body that does not turn comes first. */
+/* The members that a query reads for a body that does not turn come first. */
 typedef struct trajectory {
     cpVect origin, velocity;
     instant start;
-    cpFloat duration; /* Seconds from start to its end, or INFINITY. */
+    cpFloat duration; /* Seconds from `start` to the trajectory's end, or INFINITY. */
     cpVect rotation;  /* The unit vector of angle. */
     cpFloat angle;
     cpVect target;
     trajectory_end end;
-    bool turns; /* As its body_state has it. */
+    bool turns; /* A copy of `turns` in the body's body_state. */
 } trajectory;
 
-/* A body may fly on past WEFT_MAX_COORDINATE, and be thrown faster, so these leave it room. */
+/* A body may fly on past WEFT_MAX_COORDINATE, and be thrown faster, so these limits are wider. */
 #define MAX_PLACE 1e24
 #define MAX_SPEED (100 * WEFT_MAX_COORDINATE)
 
@@ -66,7 +66,8 @@ typedef struct trajectory {
     M(DERIVED, turns)
 SCHEMA(trajectory, TRAJECTORY_MEMBERS)
 
-/* The angle of a lazy body that turns, as a closed form of time. It outlasts changes of velocity. */
+/* The angle of a lazy body that turns, as a closed form of time. A change of velocity leaves the plan as it
+ * is. */
 typedef struct spin_plan {
     cpFloat spin;  /* Not 0. */
     cpFloat angle; /* At the start of the tick `since`. */
@@ -77,7 +78,7 @@ typedef struct spin_plan {
     M(NUMBER, spin, 2, RANGE_COORDINATE) M(NUMBER, angle, 2, RANGE_WITHIN(MAX_PLACE)) M(TICK, since, 2)
 SCHEMA(spin_plan, SPIN_PLAN_MEMBERS)
 
-/* At the start of a tick. */
+/* The plan's angle at the start of a tick. */
 static inline cpFloat turning_angle(const spin_plan *t, weft_tick tick, cpFloat dt) {
     return t->angle + t->spin * ((cpFloat)(tick - t->since) * dt);
 }
@@ -112,7 +113,7 @@ static inline cpVect trajectory_position_by(const trajectory *t, weft_tick tick,
     return cpvadd(t->origin, cpvmult(t->velocity, seconds));
 }
 
-/* Goes on from where t is at now, with another velocity and no end. */
+/* A trajectory that starts from t's position at `now`, with another velocity and no end. */
 static inline trajectory trajectory_redirected(const trajectory *t, cpVect velocity, instant now,
                                                cpFloat dt) {
     return (trajectory){.origin = trajectory_position(t, now, dt),

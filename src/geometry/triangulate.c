@@ -9,9 +9,9 @@ enum { MOST_FLIP_PASSES = 64 };
 /* A corner of what is still to be cut. */
 typedef struct ring_node {
     uint32_t previous, next;
-    uint32_t outside; /* The half-edge across its edge to `next`. */
+    uint32_t outside; /* The half-edge on the other side of the edge from this corner to `next`. */
     bool convex;
-    bool blocked; /* It is no ear, and cannot become one until a neighbour is clipped. */
+    bool blocked; /* The corner is not an ear, and cannot become one until a neighbour is clipped. */
 } ring_node;
 
 static cpVect point_of(const simple_polygon *p, uint32_t index) {
@@ -28,7 +28,8 @@ static int compare_with_x(const void *item, const void *x) {
     return ((const corner *)item)->at.x < *(const cpFloat *)x ? -1 : 1;
 }
 
-/* If any corner is in the triangle, one that is not convex is. A clipped corner stays convex. */
+/* If any corner is inside the triangle, then a corner that is not convex is too. So only those are tested. A
+ * clipped corner stays marked as convex. */
 static bool is_ear(const simple_polygon *p, const ring_node *ring, uint32_t tip) {
     cpVect a = point_of(p, ring[tip].previous), b = point_of(p, tip), c = point_of(p, ring[tip].next);
     cpBB box = cpBBExpand(cpBBExpand(cpBBNewForCircle(a, 0), b), c);

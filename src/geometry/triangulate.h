@@ -10,7 +10,7 @@
 /* One side of an edge. Its face is on its left. */
 typedef struct half_edge {
     cpVect from;
-    uint32_t previous, next; /* Round its face. */
+    uint32_t previous, next; /* The neighbouring half-edges of the same face. */
     uint32_t twin;           /* NO_EDGE on the outline. */
 } half_edge;
 

@@ -3,7 +3,7 @@
 #include "geometry/trajectory.h"
 
 enum {
-    /* Only shapes that stay within a hair of each other take more steps. They count as sinking. */
+    /* Only shapes that stay very close to each other take more steps. They count as sinking. */
     MOST_STEPS = 2048,
     MOST_REFINEMENTS = 48,
     /* Shapes that part for less than this share of the time may be taken to have stayed together. */

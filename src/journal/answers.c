@@ -6,7 +6,7 @@
 #include "schema/values.h"
 #include "world/effects.h"
 
-/* Its bit in the mask says all. */
+/* Whether the field is a flag, which its bit in the mask describes fully. */
 SCHEMA_INLINE bool is_flag(const schema_field *f) {
     return f->type == SCHEMA_UNSIGNED && !f->any && f->most_integer == 1;
 }
@@ -88,7 +88,7 @@ __attribute__((noinline)) static void read_checked(scheduler *s, const schema *o
             expect_no_error(s, schema_refuse(f, schema_get(f, record)));
 }
 
-/* Returns whether it is a replay. */
+/* Returns whether this is a replay. */
 SCHEMA_INLINE bool journal_record(weft_world *w, const schema *of, void *record, size_t size) {
     scheduler *s = &w->scheduler;
     if (!s->replay) {
@@ -128,7 +128,7 @@ void expect_life(weft_world *w, const weft_object *object, bool alive) {
         replay_expect(s, replay_may_be_dead(s->replay, object), "the object is alive");
 }
 
-/* An id is the host's, or 0, just if there is no object. */
+/* An id is 0, or that of a host's shape, exactly when there is no object. */
 void expect_id(weft_world *w, const weft_object *object, uint64_t id) {
     const replay *r = w->scheduler.replay;
     if (!r)
@@ -201,7 +201,7 @@ void journal_bounds(weft_world *w, cpBB *answer) {
     expect_answer(w, answer->l <= answer->r && answer->b <= answer->t, "the box is inside out");
 }
 
-/* References are not hashed, so the id goes with it. */
+/* References are not hashed, so the id is recorded beside the reference. */
 void journal_object(weft_world *w, weft_object **answer) {
     plain_answer found = journal_plain(
         w, (plain_answer){.word = *answer ? handle_slot_of(*answer)->id : 0, .object = *answer});
@@ -223,7 +223,7 @@ void journal_type(weft_world *w, const weft_type **answer) {
         record_bytes(s, RECORD_TYPE, 0, answer, sizeof(const weft_type *));
 }
 
-/* A struct that has gained members reads as zero there. */
+/* If a struct has gained members since the save, the new members read as zero. */
 static void journal_raw(weft_world *w, record_kind kind, void *bytes, size_t size) {
     scheduler *s = &w->scheduler;
     if (!s->replay) {
@@ -252,7 +252,7 @@ void journal_profile(weft_world *w, weft_profile *answer) {
     journal_raw(w, RECORD_NOTE, answer, sizeof *answer);
 }
 
-/* A field is the world's, and no load makes one. */
+/* Fields belong to the world, and a load makes none. */
 void journal_field(weft_world *w, weft_field **answer) {
     uint64_t number = *answer ? (uint64_t)(handles_find(&w->fields, *answer, "field") - w->fields.slots) : 0;
     journal_raw(w, RECORD_NOTE, &number, sizeof number);
@@ -263,7 +263,7 @@ void journal_field(weft_world *w, weft_field **answer) {
     *answer = handle_of(&w->fields.slots[number]);
 }
 
-/* The shape's address is no part of the state, so it goes by its id. */
+/* The shape's address is not part of the state, so the journal holds the shape's id. */
 static inline cpShape *journal_host_shape(weft_world *w, cpShape *shape, uint64_t id) {
     scheduler *s = &w->scheduler;
     if (s->replay) {
@@ -362,7 +362,7 @@ void journal_joint_info(weft_world *w, weft_joint_info *info) {
     JOURNAL_RECORD(w, weft_joint_def, &info->def);
 }
 
-/* The caller checks it. */
+/* The caller checks the shape. */
 static void journal_shape_or_gap(weft_world *w, weft_shape *shape) {
     scheduler *s = &w->scheduler;
     if (s->replay)

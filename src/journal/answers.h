@@ -1,5 +1,6 @@
-/* The answers of calls. Each journal_ function here goes both ways: it notes what its pointers hold or, in a
- * replay, fills them in and checks them against the call's contract. */
+/* The answers of calls. Each journal_ function here works in both directions. In a live call it records the
+ * values that its pointers hold. In a replay it fills those values in and checks them against the call's
+ * contract. */
 #ifndef WEFT_JOURNAL_ANSWERS_H
 #define WEFT_JOURNAL_ANSWERS_H
 
@@ -27,8 +28,8 @@ ANSWER(size, cpFloat, 0) /* A number that is not negative. */
 ANSWER(vector, cpVect, cpvzero)
 ANSWER(pose, weft_pose, (weft_pose){cpvzero, 0})
 ANSWER(bounds, cpBB, (cpBB){0})
-ANSWER(object, weft_object *, NULL) /* One that is alive, or NULL. */
-ANSWER(joint, weft_object *, NULL)  /* A new one. */
+ANSWER(object, weft_object *, NULL) /* A living object, or NULL. */
+ANSWER(joint, weft_object *, NULL)  /* A new joint. */
 ANSWER(type, const weft_type *, NULL)
 ANSWER(field, weft_field *, NULL)
 ANSWER(hit, weft_hit, (weft_hit){.alpha = 1})
@@ -36,7 +37,7 @@ ANSWER(event, weft_event, (weft_event){.kind = WEFT_NO_EVENT})
 ANSWER(character_state, weft_character_state, (weft_character_state){0})
 ANSWER(stats, weft_stats, (weft_stats){0})
 ANSWER(profile, weft_profile, (weft_profile){0})
-ANSWER(pointer, const void *, NULL) /* The call's `more` journals what it points to. */
+ANSWER(pointer, const void *, NULL) /* The call's `more` journals the data pointed to. */
 
 /* In a replay these check what they name, and otherwise do nothing. */
 void expect_answer(weft_world *w, bool holds, const char *cause);
@@ -58,8 +59,8 @@ void journal_bytes(weft_world *w, void *bytes, size_t size);
 const weft_effect *journal_effects(weft_world *w, const weft_effect *effects, size_t *count);
 const weft_event *journal_contacts(weft_world *w, const weft_event *contacts, size_t *count);
 
-/* redone.c: the calls that a replay makes again, on its own copies. Each returns what it is given, or in a
- * replay what the call returns. */
+/* redone.c: the calls that a replay makes again, on its own copies. Those that return a pointer give their
+ * last argument in a live call, and the redone call's result in a replay. */
 
 void *journal_struct(weft_world *w, weft_object *object, const void *data);
 void *journal_array_write(weft_world *w, const weft_object *owner, weft_array **member, size_t size,

@@ -7,7 +7,7 @@
 
 enum { STORED_REFERENCE = 2, FOREIGN_REFERENCE };
 
-/* More than a journal holds are not kept: one too many is enough to fill it. */
+/* At most JOURNAL_MOST_CELLS references are kept, since that many already overflow the journal. */
 uint64_t digest_other_object(weft_world *w, const weft_object *object) {
     scheduler *s = &w->scheduler;
     if (!chunks_own(&w->chunks, object))
@@ -18,7 +18,7 @@ uint64_t digest_other_object(weft_world *w, const weft_object *object) {
     return STORED_REFERENCE;
 }
 
-/* An odd number for each place. It is a constant wherever this is inlined. */
+/* An odd number for each place. The result is a constant wherever this is inlined. */
 SCHEMA_INLINE uint64_t factor_of(uint64_t place) {
     uint64_t mixed = (place + 1) * 0x9e3779b97f4a7c15U;
     return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U | 1;
@@ -121,7 +121,7 @@ static uint64_t digest_element(weft_world *w, const weft_member *member, const u
     return 0;
 }
 
-/* By the members' names, and without those that are zero. So the spawned type may gain a member. */
+/* Digests the members by name, and skips those that are zero. So the spawned type may gain a member. */
 uint64_t digest_typed_data(weft_world *w, typed_data given) {
     const weft_type *type = given.type;
     uint64_t sum = digest_type(w, type);

@@ -1,6 +1,6 @@
 /* The digest of a call's arguments, by which a replay sees that a script has strayed.
  *
- * It takes fields and never padding, and no address. A reference may be dead, and then has no id, so
+ * The digest covers fields, but no padding and no address. A reference may be dead, and then has no id, so
  * references are set aside to be stored and compared. A field at its default adds nothing, so a struct can
  * gain members without changing the digests in older saves. Arguments have not been checked yet. */
 #ifndef WEFT_JOURNAL_ARGUMENTS_H
@@ -35,7 +35,8 @@ typedef struct settings_only {
     const weft_body_def *def;
 } settings_only;
 
-/* What a waiting call reads or writes after its wait. Only whether it is NULL counts. */
+/* A pointer that a waiting call reads or writes through after its wait. Only whether the pointer is NULL
+ * counts. */
 typedef struct kept_pointer {
     const void *address;
 } kept_pointer;

@@ -1,7 +1,7 @@
 /* The calls that a journal holds. Each other public call needs no world, gives a constant, or is refused in a
  * script; a test reads the headers to see that none is missed.
  *
- * Saves hold a call by its place in its list, so a new call goes at the end of one. */
+ * Saves hold a call by its place in its list, so a new call goes at the end of a list. */
 #ifndef WEFT_JOURNAL_CALLS_H
 #define WEFT_JOURNAL_CALLS_H
 
@@ -62,12 +62,12 @@ static inline bool call_never_fails(unsigned kind) {
            kind == CALL_weft_random || kind == CALL_weft_yield;
 }
 
-/* Whether an object may die during it. A joint dies with its body. */
+/* Whether an object may die during the call. A joint dies with its body. */
 static inline bool call_may_kill(unsigned kind) {
     return call_waits(kind) || kind == CALL_weft_destroy || kind == CALL_weft_set_body;
 }
 
-/* Of any number. NULL if that is no call's. */
+/* `kind` may be any number. NULL if no call has that number. */
 const char *call_name(unsigned kind);
 
 #endif

@@ -4,8 +4,9 @@
 
 #include <inttypes.h>
 
-/* Sleepers too, since what a script has read from outside may change while it sleeps. A removed shape of the
- * host's is no slip of the script's. A replay that runs out of memory tells nothing. */
+/* Sleeping scripts are replayed too, since what a script has read from outside may change while it sleeps. A
+ * script is not to blame for a shape that the host has removed. A replay that runs out of memory proves
+ * nothing. */
 static const version *first_stray(replay *r) {
     const table *versions = &r->state->objects.versions;
     TABLE_EACH (versions, id) {

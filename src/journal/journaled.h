@@ -1,8 +1,10 @@
-/* How a public call joins the journal of a resumable script. Its first line is one of the macros below.
+/* How a public call joins the journal of a resumable script. The call's first line is one of the macros
+ * below.
  *
- * For any other caller that line is one test. For such a script it notes the call, makes it by calling the
- * same function with the journal set aside, and notes the answer. In a replay it finds the call, and reads
- * the answer. So nothing that a call does inside, on_error included, is journaled. */
+ * For any other caller that line is one test. For a resumable script the line records the call, makes the
+ * call by calling the same function with the journal set aside, and records the answer. In a replay the line
+ * finds the call, and reads the answer. So nothing that a call does inside, on_error included, is
+ * journaled. */
 #ifndef WEFT_JOURNAL_JOURNALED_H
 #define WEFT_JOURNAL_JOURNALED_H
 
@@ -16,7 +18,7 @@ static inline bool world_journals(const weft_world *w) {
 
 typedef enum call_mode {
     CALL_LIVE,     /* Make the call. */
-    CALL_REPLAYED, /* Its answer is in the journal. */
+    CALL_REPLAYED, /* The call's answer is in the journal. */
     /* The script was saved in this call, and its wait is now over. If that was a runaway's deferral, before
      * the call had done anything, make the call. */
     CALL_RESUMED,
@@ -24,7 +26,7 @@ typedef enum call_mode {
 
 call_mode journal_enter_slowly(scheduler *s, call_kind kind, uint32_t digest);
 
-/* Follows the digest of the call's arguments. */
+/* Call this after digesting the call's arguments. */
 static inline call_mode journal_enter(weft_world *w, call_kind kind, uint64_t digest) {
     scheduler *s = &w->scheduler;
     journal *j = s->journal;
@@ -38,7 +40,7 @@ static inline call_mode journal_enter(weft_world *w, call_kind kind, uint64_t di
 
 void journal_note_failure(scheduler *s);
 
-/* Follows the call. A call that has failed has no answer. */
+/* Call this after the call itself. A call that has failed has no answer. */
 static inline weft_status journal_outcome(weft_world *w) {
     scheduler *s = &w->scheduler;
     if (s->replay)
@@ -48,7 +50,7 @@ static inline weft_status journal_outcome(weft_world *w) {
     return s->refusal;
 }
 
-/* Follows the answer. */
+/* Call this after the answer has been journaled. */
 static inline void journal_leave(weft_world *w, call_kind kind) {
     scheduler *s = &w->scheduler;
     if (s->replay)
@@ -61,11 +63,11 @@ static inline void journal_leave(weft_world *w, call_kind kind) {
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists, and parts of names. */
 
-/* `kind` is one of answers.h. It is the call's result, and the macro returns it. The last arguments are the
- * function's own, with `w` first. */
+/* `kind` is an ANSWER kind of answers.h: that of the call's result, which the macro returns. The last
+ * arguments are the function's own, with `w` first. */
 #define JOURNAL(kind, name, ...) JOURNAL_AS(kind, name, (__VA_ARGS__), (__VA_ARGS__), (void)0)
 
-/* If the call succeeds, `more` is evaluated after the result has been noted or read. It journals what the
+/* If the call succeeds, `more` is evaluated after the result has been noted or read. `more` journals what the
  * call stores through pointers, or checks the variable `answer` against the arguments. */
 #define JOURNAL_WITH(kind, more, name, ...) JOURNAL_AS(kind, name, (__VA_ARGS__), (__VA_ARGS__), more)
 
@@ -74,7 +76,7 @@ static inline void journal_leave(weft_world *w, call_kind kind) {
     JOURNAL_SURE(kind, false, name, arguments, digested, more)
 
 /* For a call whose failure a script may rightly ignore, and would not survive. `sure` is true if with these
- * arguments only a dead object can make it fail. A replay evaluates it, to refuse a forged failure. */
+ * arguments only a dead object can make it fail. A replay evaluates `sure`, to refuse a forged failure. */
 #define JOURNAL_SURE(kind, sure, name, arguments, digested, more) \
     JOURNAL_ANY(kind, sure, CALL_##name, answer = name arguments, digested, more, answer)
 

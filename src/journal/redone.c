@@ -58,7 +58,8 @@ void journal_string_set(weft_world *w, const weft_object *owner, weft_array **me
 void journal_job(weft_world *w, void (*job)(void *data), void *data, size_t size) {
     scheduler *s = &w->scheduler;
     if (!s->replay) {
-        /* A journal that ends with a call is still waiting in it. */
+        /* A journal that ends with a call means that the script still waits in that call, so an empty record
+         * follows. */
         record_bytes(s, RECORD_BYTES, 0, NULL, 0);
         return;
     }

@@ -1,7 +1,7 @@
-/* Matching a script's calls to its journal's. */
+/* Matching a script's calls to those in its journal. */
 #include "journal/replay.h"
 
-/* A call's head has no use for `references`. */
+/* Marks a call as matched. The mark is kept in the head's `references`, which a call does not use. */
 enum { TAKEN = 1 };
 
 _Noreturn void replay_stray(scheduler *s, const char *format, ...) {
@@ -106,7 +106,7 @@ static bool may_wait_so(unsigned kind, activity what) {
     return what == ACTIVITY_SLEEPING || (what > ACTIVITY_WAITING && kind == CALL_weft_go_to);
 }
 
-/* The host ends the replay, and keeps the image. A step resumes it. */
+/* The host ends the replay, and keeps the image. A step resumes the script. */
 static void wait_at_end(scheduler *s, unsigned kind) {
     if (!call_waits(kind) || !may_wait_so(kind, s->running->activity))
         replay_stray(s, "its journal ends with %s, which is not what it was waiting in", call_name(kind));

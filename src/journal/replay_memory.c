@@ -65,7 +65,7 @@ static void give_references(scheduler *s, const weft_member *member, const unsig
     }
 }
 
-/* Only the declared members, as a load would have them. data is all zero. */
+/* Copies only the declared members, as a load would. `data` starts all zero. */
 static void unpack(scheduler *s, const journal_cell *record, unsigned char *data) {
     const weft_type *type = record[STRUCT_TYPE].type;
     size_t count = type ? type->member_count : 0;

@@ -34,7 +34,7 @@ static bool copy_journal(replay *r, const journal *j) {
     return true;
 }
 
-/* It returns within the replay only if the script has strayed. */
+/* The script returns within the replay only if it has strayed. */
 static void enter_replay(scheduler *s) {
     replay_give(s, s->running->reference);
     replay_start(s);
@@ -43,7 +43,7 @@ static void enter_replay(scheduler *s) {
         replay_stray(s, "it returns before its journal ends");
 }
 
-/* The script's image, or NULL if it has strayed or memory has run out. */
+/* The script's image, or NULL if the script has strayed or memory has run out. */
 static blob *run_to_end(replay *r, scheduler *s) {
     for (size_t size = fiber_start(&s->stack, enter_replay, s); size;) {
         blob *image = blob_make(s->heap, size);
@@ -78,8 +78,8 @@ static weft_status compare_data(const version *v, const unsigned char *replayed)
     return WEFT_OK;
 }
 
-/* The image may point into the replay's arrays, so the object takes those where they are equal to its own. It
- * also takes the bytes that are no member, which the script has worked out again. */
+/* The image may point into the replay's arrays, so the object takes those where they are equal to its own.
+ * The object also takes the bytes outside its members, which the script has worked out again. */
 static void adopt_data(version *v, unsigned char *replayed) {
     unsigned char held[sizeof(blob *)];
     if (!version_journal(v)->written) {

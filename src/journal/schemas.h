@@ -118,7 +118,7 @@ SCHEMA(weft_character_state, CHARACTER_STATE_MEMBERS)
     M(BOOL, limited, 2)
 SCHEMA(weft_joint_info, JOINT_INFO_MEMBERS)
 
-/* Any answer that is no struct of the API's. */
+/* Holds any answer that is not one of the API's structs. */
 typedef struct plain_answer {
     bool flag;
     uint64_t word;

@@ -38,19 +38,19 @@ static inline void blob_release(heap *h, blob **b) {
 }
 
 bool blob_belongs(const heap *h, const blob *b);
-/* By their bytes. */
+/* Compares the blobs' bytes. */
 bool blobs_are_equal(const blob *a, const blob *b);
 
 /* These three fail, and change nothing, when memory runs out or a blob would pass 4 GiB. */
 
-/* size bytes, not cleared. */
+/* A new blob of `size` bytes, which are not cleared. */
 blob *blob_make(heap *h, size_t size);
 /* Unshares *b, and gives it room for capacity bytes. Its contents stay. */
 bool blob_reserve(heap *h, blob **b, size_t capacity);
 /* Opens a gap of size bytes at offset, and returns it. */
 void *blob_insert(heap *h, blob **b, size_t offset, size_t size);
 
-/* blob_reserve for the blob at key in a table_of_blobs, which gets an empty one if it has none. NULL on
+/* blob_reserve for the blob at `key` in a table_of_blobs. An empty blob is added if the key has none. NULL on
  * failure. Remove the key when its blob ends up empty. */
 blob *blob_reserve_at(heap *h, table *t, uint64_t key, size_t capacity);
 

@@ -10,8 +10,8 @@ enum {
     MAX_CHUNKS = UINT32_MAX / CHUNK_HANDLE_SLOTS,
     LOW_BITS = 5, /* Spare, since handle slots are aligned to their size. */
     LAST_GENERATION = (1 << (64 - ADDRESS_BITS + LOW_BITS)) - 1,
-    /* Free handle slots wait in a queue at least this long, so that a loop can go on from the object it has
-     * just destroyed, and generations are used up slowly. */
+    /* Free handle slots wait in a queue at least this long, so that a loop over objects can continue from one
+     * that was just destroyed, and generations are used up slowly. */
     QUARANTINE = 1024,
 };
 

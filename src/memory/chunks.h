@@ -12,11 +12,11 @@
 enum { CHUNK_SIZE = 128 * 1024, ADDRESS_BITS = 48 };
 
 typedef struct handle_slot {
-    uint64_t id; /* Outlasts the object, until the handle slot is used again. */
+    uint64_t id; /* Stays after the object dies, until the handle slot is used again. */
     uint32_t generation;
     union {
-        uint32_t holds;     /* Versions, in all layers. */
-        uint32_t next_free; /* A place: the chunk's number, then the handle slot's within it. */
+        uint32_t holds;     /* The number of versions that hold this slot, in all layers. */
+        uint32_t next_free; /* A place: chunk number * slots per chunk + index in the chunk. */
     };
     /* The last known addresses of the version and of the table's leaf above it. They are only prefetched. In
      * a large world each is a cache miss, which then overlaps the walk down the table. */
@@ -25,20 +25,20 @@ typedef struct handle_slot {
 
 typedef struct chunk chunk;
 
-/* Zero is an empty set. It must not move. */
+/* Zero is an empty set. The struct must not move, since its chunks point back to it. */
 typedef struct chunks {
-    key_map addresses; /* Of the chunks, so that another world's pointer is never followed. */
+    key_map addresses; /* The chunks' addresses, so that another world's pointer is never followed. */
     LIST(chunk *) all;
-    uint32_t fresh, first_free, last_free; /* Places. */
+    uint32_t fresh, first_free, last_free; /* Places, as in `next_free`. */
     size_t free_count;
-    size_t handle_slots, holds; /* In use. */
+    size_t handle_slots, holds; /* The slots in use, and the sum of their holds. */
 } chunks;
 
 void chunks_close(heap *h, chunks *c);
 /* A new reference, with no hold yet. NULL when memory runs out. */
 weft_object *chunks_add(heap *h, chunks *c, uint64_t id);
 void handle_slot_hold(weft_object *reference);
-/* The last hold frees the handle slot. */
+/* Releasing the last hold frees the handle slot. */
 void handle_slot_release(weft_object *reference);
 
 static inline handle_slot *handle_slot_of(const weft_object *reference) {
@@ -57,7 +57,8 @@ static inline bool chunks_own(const chunks *c, const weft_object *reference) {
 
 /* The set that made a reference, which must be a living world's. */
 const chunks *chunks_of(const weft_object *reference);
-/* The id of a reference of this world, dead or not. It is 0 once its handle slot has been used again. */
+/* The id of a reference of this world, dead or not. Returns 0 once the reference's handle slot has been used
+ * again. */
 uint64_t handle_slot_last_id(const weft_object *reference);
 
 #endif

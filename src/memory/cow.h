@@ -29,7 +29,8 @@ static inline unsigned lowest_bit(unsigned bits) {
     return (unsigned)__builtin_ctz(bits);
 }
 
-/* copy is a byte copy of source, and takes over one holder from it. children: the slots that hold one. */
+/* `copy` is a byte copy of `source`, and takes over one of source's holders. `children` has a bit for each
+ * slot that holds a child. */
 static inline void cow_copied(cow_node *copy, cow_node *source, unsigned children) {
     source->count.refs--;
     copy->count.refs = 1;
@@ -42,7 +43,7 @@ static inline void cow_copied(cow_node *copy, cow_node *source, unsigned childre
         copy->newer->older = copy;
 }
 
-/* Call it on an exclusive node before writing below a slot, or replacing, moving or removing its child. */
+/* Call this on an exclusive node before writing below a slot, or replacing, moving or removing its child. */
 static inline void cow_claim(cow_node *node, unsigned slot, counted *child) {
     unsigned bit = 1U << slot;
     if (node->borrowed & bit) {

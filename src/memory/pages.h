@@ -20,7 +20,7 @@ typedef struct page {
     _Alignas(CACHE_LINE) unsigned char records[];
 } page;
 
-/* Its keys are ids divided by PAGE_RECORDS. */
+/* The keys of such a table are ids divided by PAGE_RECORDS. */
 extern const table_kind table_of_pages;
 
 static inline const page *page_at(const table *pages, uint64_t number) {

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* Two neighbours that hold no more than this become one. It is well under a full node, so that adding and
- * removing by turns does not split and merge each time. */
+/* Two neighbours merge if they have at most this many entries together. The limit is well under a full node,
+ * so that adding and removing by turns does not split and merge each time. */
 enum { MERGED_MOST = SORTED_WIDTH * 3 / 4, CHILD_SIZE = sizeof(sorted_set *) };
 
 _Static_assert(sizeof(sorted_set) + (size_t)SORTED_WIDTH * (SORTED_MAX_RECORD + CHILD_SIZE) <= HEAP_SMALL_MAX,
@@ -48,7 +48,7 @@ void sorted_release(heap *h, sorted_set **set) {
     *set = NULL;
 }
 
-/* Shares the children of the entries that it copies. */
+/* The children of the copied entries become shared. */
 static void append_entries(sorted_set *to, const sorted_set *from, unsigned first, unsigned count) {
     memcpy(entry_at(to, to->used), entry_at(from, first), (size_t)count * from->stride);
     to->used = (uint8_t)(to->used + count);
@@ -90,7 +90,7 @@ static void set_child(sorted_set *node, unsigned place, sorted_set *child) {
     *child_at(node, place) = child;
 }
 
-/* How many of its entries are at or before key. */
+/* How many of the node's entries are at or before `key`. */
 static unsigned rank_in(const sorted_kind *kind, const sorted_set *node, const void *key) {
     return (unsigned)upper_bound(node->entries, node->used, node->stride, key, kind->compare);
 }
@@ -161,7 +161,7 @@ void sorted_put(heap *h, const sorted_kind *kind, sorted_set **set, const void *
     put_below(h, kind, set, record);
 }
 
-/* Joins the children at place and after it, if they are small enough. */
+/* Merges the children at `place` and `place + 1`, if they are small enough. */
 static bool merge_children(heap *h, sorted_set *node, unsigned place) {
     sorted_set **left = child_at(node, place), **right = child_at(node, place + 1);
     if ((*left)->used + (*right)->used > MERGED_MOST)
@@ -172,7 +172,7 @@ static bool merge_children(heap *h, sorted_set *node, unsigned place) {
     return true;
 }
 
-/* The key is there. A node that is emptied leaves NULL in its slot. */
+/* The key must be present. A node that is emptied leaves NULL in its slot. */
 static void remove_below(heap *h, const sorted_kind *kind, sorted_set **slot, const void *key) {
     if ((*slot)->total == 1) {
         sorted_release(h, slot);

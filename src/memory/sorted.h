@@ -22,7 +22,7 @@ typedef struct sorted_set {
     uint8_t height; /* 0 for a leaf. */
     uint8_t used, capacity;
     uint8_t stride; /* The size of an entry. */
-    size_t total;   /* The records in it or below it. */
+    size_t total;   /* The number of records in this node or below it. */
     /* A leaf's entry is a record. A branch's entry is a copy of a child's first record, and then that
      * child. */
     unsigned char entries[];
@@ -41,7 +41,7 @@ static inline sorted_set *sorted_retain(sorted_set *set) {
 /* Releases the set, and leaves it empty. */
 void sorted_release(heap *h, sorted_set **set);
 
-/* The records that these return last until the set changes. */
+/* A pointer that these two return is valid until the set changes. */
 
 /* The record with that key, or NULL. */
 const void *sorted_find(const sorted_kind *kind, const sorted_set *set, const void *key);
@@ -58,13 +58,13 @@ typedef struct sorted_walk {
     const sorted_set *set;
     size_t taken;
     const sorted_set *leaf;
-    unsigned place; /* Of the next record, in `leaf`. */
+    unsigned place; /* The index of the next record in `leaf`. */
 } sorted_walk;
 
 /* NULL after the last. */
 const void *sorted_next(sorted_walk *walk);
 
-/* A table whose items are sets. It never holds an empty set. */
+/* A table whose items are sets. No item is an empty set. */
 extern const table_kind table_of_sorted_sets;
 
 static inline sorted_set *sorted_at(const table *t, uint64_t id) {

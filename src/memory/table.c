@@ -76,7 +76,8 @@ static table_node *copied_node(heap *h, const table_kind *kind, table_node *node
     return copy;
 }
 
-/* Creates or unshares the nodes down to key's leaf. path gets them, leaf first. */
+/* Creates or unshares the nodes down to key's leaf. If `path` is not NULL, it gets those nodes, leaf
+ * first. */
 static inline table_node *open_path(heap *h, table *t, uint64_t key, table_node **path) {
     const table_kind *kind = t->kind;
     unsigned shift = t->shift;
@@ -106,7 +107,8 @@ counted **table_edit(heap *h, table *t, uint64_t key) {
     return &open_path(h, t, key, NULL)->slots[table_digit(key, 0)].item;
 }
 
-/* An absent word is 0, which wraps round to the greatest. An absent minimum is the greatest already. */
+/* In a leaf an absent word is 0, so subtracting 1 wraps it to UINT64_MAX. In a branch an absent minimum is
+ * UINT64_MAX already. */
 static uint64_t least_in(const table_node *node, unsigned shift) {
     const uint64_t *words = shift ? node->least : &node->slots[0].word;
     uint64_t bias = !shift, even = UINT64_MAX, odd = UINT64_MAX;
@@ -136,7 +138,7 @@ static inline void make_room_for(heap *h, table *t, uint64_t key) {
         t->root = new_node(h, t->kind, t->shift);
 }
 
-/* Call it after key's word has changed from old to word, where UINT64_MAX stands for absent. */
+/* Call this after key's word has changed from old to word, where UINT64_MAX stands for absent. */
 static void update_minima(const table *t, table_node *const *path, uint64_t key, uint64_t old,
                           uint64_t word) {
     for (unsigned shift = TABLE_BITS; shift <= t->shift; shift += TABLE_BITS) {
@@ -202,7 +204,8 @@ void table_clear_bits(heap *h, table *t, uint64_t key, uint64_t bits) {
         exchange(h, t, key, 0);
 }
 
-/* As exchange, for an item that is not NULL. It frees no node and has no minima, so it needs no path. */
+/* As exchange, for an item that is not NULL. No node is freed and a table of items has no minima, so no path
+ * is needed. */
 static counted *exchange_item(heap *h, table *t, uint64_t key, counted *item) {
     make_room_for(h, t, key);
     table_node *leaf = open_path(h, t, key, NULL);

@@ -42,7 +42,7 @@ static inline table table_empty(const table_kind *kind) {
     return (table){.kind = kind};
 }
 
-/* Counts one more holder, for a copy that the caller makes. */
+/* Counts one more holder of the root, for a copy of the struct that the caller makes. */
 static inline void table_hold(const table *t) {
     if (t->root)
         t->root->cow.count.refs++;
@@ -92,7 +92,7 @@ static inline counted *table_at(const table *t, uint64_t key) {
     return node->slots[table_digit(key, 0)].item;
 }
 
-/* 0 removes. */
+/* A word of 0 removes the key. */
 void table_set(heap *h, table *t, uint64_t key, uint64_t word);
 /* For a key that is present, in a table without minima. */
 void table_clear_bits(heap *h, table *t, uint64_t key, uint64_t bits);
@@ -102,18 +102,18 @@ void table_put(heap *h, table *t, uint64_t key, counted *item);
  * slot; the item itself is unshared only if its count is 1. */
 counted **table_edit(heap *h, table *t, uint64_t key);
 
-/* For up to PREFETCH_BATCH keys, which may be absent: finds their leaves, or NULL, and starts to fetch those.
- */
+/* For up to PREFETCH_BATCH keys, which may be absent: finds each key's leaf, or NULL, and prefetches the
+ * leaves. */
 void table_prefetch_leaves(const table *t, const uint64_t *keys, size_t count, const table_node **leaves);
-/* The same, and then the first lines of their items. */
+/* Prefetches the keys' leaves, and then the first `lines` cache lines of their items. */
 void table_prefetch_items(const table *t, const uint64_t *keys, size_t count, size_t lines);
 
-/* Moves key to the first one present at or after it. False if there is none. */
+/* Moves *key to the first present key at or after it. False if there is none. */
 bool table_seek(const table *t, uint64_t *key);
 /* Sets key to the highest that is present. False if there is none. */
 bool table_last(const table *t, uint64_t *key);
 #define TABLE_EACH(t, key) for (uint64_t key = 0; table_seek(t, &(key)); (key)++)
-/* Moves key to the first one at or after it whose entries differ. False if there is none. Nodes that the two
+/* Moves *key to the first key at or after it whose entries differ. False if there is none. Nodes that the two
  * tables share are not visited. */
 bool table_seek_changed(const table *a, const table *b, uint64_t *key);
 
@@ -132,7 +132,7 @@ typedef struct nested_table {
 
 extern const table_kind table_of_tables;
 
-/* Takes over contents. */
+/* The nested table takes ownership of `contents`. */
 nested_table *nested_table_make(heap *h, table contents);
 
 #endif

@@ -3,8 +3,9 @@
 #define SLOT_BITS (((uint64_t)1 << TABLE_WIDTH) - 1)
 #define LAST_STAMP (UINT64_MAX >> TABLE_WIDTH)
 
-/* A node's key in an outline. Its word there is its stamp, and below that the slots that were in use. The
- * trailing zeros of a place tell its level, and neighbours have places that are close together. */
+/* A node's key in an outline. The word at that key has the node's stamp in its high bits, and the slots that
+ * were in use in its low bits. The trailing zeros of a place tell its level, and neighbours have places that
+ * are close together. */
 static uint64_t place_of(unsigned shift, uint64_t prefix) {
     return (2 * prefix + 1) << shift;
 }

@@ -3,7 +3,8 @@
 enum {
     FEWEST_BLOCK_CELLS = 18,
     MOST_BLOCK_CELLS = (HEAP_SMALL_MAX - sizeof(journal_block)) / sizeof(journal_cell),
-    /* An array of so many bytes counts toward the limit only if the last copy of its object had another. */
+    /* An array of at least this many bytes counts toward the limit only if it differs from the array in the
+     * last copy of its object. */
     LONG_ARRAY = 256,
 };
 
@@ -11,7 +12,7 @@ static size_t block_size(size_t capacity) {
     return sizeof(journal_block) + capacity * sizeof(journal_cell);
 }
 
-/* Lets go of the records from a cell on. */
+/* Releases the records from cell `from` on. */
 static void cut_block(heap *h, journal_block *b, size_t from) {
     for (size_t at = from; at < b->arrays_end; at += 1U + b->cells[at].head.size) {
         const journal_cell *record = b->cells + at;
@@ -69,7 +70,8 @@ journal_result journal_restart(heap *h, journal *j) {
     return add_block(h, j, within(length + length / 8, FEWEST_BLOCK_CELLS, MOST_BLOCK_CELLS));
 }
 
-/* A journal that has lost the right to append may lose it again in each tick, so its next block is small. */
+/* A journal that has lost the right to append may lose that right again in each tick, so its next block is
+ * small. */
 journal_result journal_grow(heap *h, journal *j, size_t cells) {
     if (cells > allowance(j))
         return JOURNAL_FULL;
@@ -93,7 +95,7 @@ static const journal_cell *last_copy_of(const journal *j, const weft_object *own
     return found;
 }
 
-/* By their contents, since which arrays share memory is no part of the state. */
+/* Arrays are compared by their contents, since which arrays share memory is no part of the state. */
 static size_t cells_of_arrays(const journal *j, const weft_object *owner, const weft_type *type,
                               const unsigned char *data) {
     size_t cells = 0;
@@ -107,7 +109,8 @@ static size_t cells_of_arrays(const journal *j, const weft_object *owner, const 
     return cells;
 }
 
-/* The arrays that a script starts with are not counted: they are one copy of its own. */
+/* The arrays that a script starts with do not count toward the limit: they are one copy of the script's own
+ * data. */
 journal_result journal_add_struct(heap *h, journal *j, record_head head, weft_object *owner,
                                   const weft_type *type, const unsigned char *data) {
     size_t bytes = type ? type->size : 0, cells = STRUCT_DATA + cells_for(bytes);

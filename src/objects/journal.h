@@ -1,13 +1,13 @@
 /* A resumable script's journal: its data when it last started, then each call since, with its answers. A
- * script is a function of those, so a load can run it to where it was.
+ * script is a function of those, so a load can run the script to where it was.
  *
  * A journal is a series of records, and a record is a head and some cells. The head says which cells are
  * references, so a journal is hashed and saved without knowing any call. src/journal gives the cells a
  * meaning.
  *
  * The records lie in a chain of blocks that layers share. A record never changes, and a layer sees only a
- * block's first so many cells. One holder has the right to append to a block, and it passes to each clone, so
- * a tick with history copies nothing. */
+ * prefix of a block's cells. One holder has the right to append to a block, and that right passes to each
+ * clone, so a tick with history copies nothing. */
 #ifndef WEFT_OBJECTS_JOURNAL_H
 #define WEFT_OBJECTS_JOURNAL_H
 
@@ -17,18 +17,19 @@
 
 /* Saves hold these numbers. */
 typedef enum record_kind {
-    RECORD_VALUE =
-        1, /* A struct, by its schema. Its value has a bit for each field that is not at its default. */
+    /* A struct, by its schema. The head's value has a bit for each field that is not at its default. */
+    RECORD_VALUE = 1,
     RECORD_HOST_SHAPE, /* The id of a shape of the host's, which the last value pointed to. Not hashed. */
-    RECORD_BYTES,      /* Its value is how many. */
+    RECORD_BYTES,      /* Raw bytes. The head's value is their count. */
     RECORD_NOTE,       /* The same, but not hashed, since they may differ between peers. */
-    RECORD_FAILURE,    /* Its value is the status. It holds the error's text, which is not hashed. */
-    RECORD_TYPE,       /* A type, or NULL. */
+    /* The head's value is the status. The cells hold the error's text, which is not hashed. */
+    RECORD_FAILURE,
+    RECORD_TYPE, /* A type, or NULL. */
 
     /* These three hold a reference, its type, and a copy of its struct that shares its arrays. */
-    RECORD_STRUCT, /* Another object's. */
-    RECORD_START,  /* The script's own, at its top. Its value is weft_restarted(). */
-    RECORD_DATA,   /* The script's own, as others wrote it during a wait. */
+    RECORD_STRUCT, /* Another object's struct. */
+    RECORD_START,  /* The script's own struct, as it starts. The head's value is weft_restarted(). */
+    RECORD_DATA,   /* The script's own struct, as others wrote it during a wait. */
 
     /* A call's value is a digest of its arguments, and its cells are the references among them. */
     FIRST_READING_CALL = 16,
@@ -53,9 +54,10 @@ typedef union journal_cell {
 
 enum { JOURNAL_MOST_CELLS = WEFT_MAX_JOURNAL / sizeof(journal_cell) };
 
-/* A hash of the records so far. Calls that only read count in any order, as a replay takes them. */
+/* A hash of the records so far. The order of calls that only read does not affect the hash, since a replay
+ * accepts them in any order. */
 typedef struct journal_digest {
-    uint64_t sum, call; /* Of the earlier calls, and of the last one with its answers. */
+    uint64_t sum, call; /* The hash of the earlier calls, and that of the last call with its answers. */
     uint32_t ordered;   /* How many calls did more than read. */
 } journal_digest;
 
@@ -64,7 +66,7 @@ typedef struct journal_block {
     uint16_t capacity;
     uint16_t before;     /* The journal's cells in earlier blocks. */
     uint16_t arrays_end; /* No record from this cell on holds an array. */
-    uint16_t digested;   /* A cache: `digest` covers so many of its cells, unless that is 0. */
+    uint16_t digested; /* A cache: `digest` covers this many of the block's cells. 0 if there is no digest. */
     struct journal_block *earlier;
     struct journal_block *later; /* Scratch, for a walk. */
     journal_digest digest;
@@ -74,10 +76,10 @@ typedef struct journal_block {
 /* Zero is no journal: the script has not started, or its journal has passed the limit. */
 typedef struct journal {
     journal_block *last;
-    uint16_t used;        /* Of the last block's cells. */
-    uint16_t room;        /* How many more of them it has the right to fill, within the limit. */
-    uint16_t array_cells; /* What its arrays count toward the limit. */
-    bool written;         /* Another has written to the script's data since its last turn. */
+    uint16_t used;        /* How many of the last block's cells belong to this journal. */
+    uint16_t room;        /* How many more cells of that block this journal may fill, within the limit. */
+    uint16_t array_cells; /* How many cells the journal's arrays count toward the limit. */
+    bool written;         /* Other code has written to the script's data since the script's last turn. */
 } journal;
 
 static inline bool record_is_call(const journal_cell *record) {
@@ -114,14 +116,14 @@ static inline void journal_cloned(journal *clone, journal *source) {
     source->room = 0;
 }
 
-/* Leaves it zero. */
+/* Leaves *j zero. */
 void journal_release(heap *h, journal *j);
 
 typedef enum journal_result { JOURNAL_OK, JOURNAL_FULL, JOURNAL_NO_MEMORY } journal_result;
 
-/* What follows is for the journal of a version that is its layer's alone. */
+/* The functions below need the journal of a version that no other layer shares. */
 
-/* Empties it, and keeps room for as much as it held. */
+/* Empties the journal, and keeps room for as much as it held. */
 journal_result journal_restart(heap *h, journal *j);
 journal_result journal_grow(heap *h, journal *j, size_t cells);
 

@@ -1,8 +1,8 @@
 /* How a mailbox is stored. scripts/mailbox.h has its operations.
  *
- * Layers share a mailbox until one changes it, so with history it is copied in every tick that brings mail.
- * To keep that copy small, older mail is sealed in pages, which are never written again. A script may take
- * one kind of mail and leave the others, so each kind has a queue of pages of its own. */
+ * Layers share a mailbox until one of them changes it, so with history the mailbox is copied in every tick
+ * that brings mail. To keep that copy small, older mail is sealed in pages, which are never written again. A
+ * script may take one kind of mail and leave the others, so each kind has a queue of pages of its own. */
 #ifndef WEFT_OBJECTS_MAIL_H
 #define WEFT_OBJECTS_MAIL_H
 
@@ -25,10 +25,10 @@ typedef struct mail {
     weft_object *other;
     uint64_t other_id;
     cpFloat time;
-    weft_message message; /* Of an ARRIVED, the vector is the point. */
+    weft_message message; /* In an ARRIVED, message.vector is the point reached. */
 } mail;
 
-/* Of a record's member that is named message. */
+/* The schema's lines for a member named `message`. */
 #define MESSAGE_MEMBERS(M)                     \
     M(SIGNED, message.code, 1, RANGE_ANY)      \
     M(NUMBER, message.value, 1, RANGE_FINITE)  \
@@ -43,7 +43,7 @@ typedef struct mail {
 SCHEMA(mail, MAIL_MEMBERS)
 
 typedef struct mailbox_entry {
-    uint64_t number; /* It rises in order of arrival. */
+    uint64_t number; /* Numbers rise in order of arrival. */
     mail mail;
 } mailbox_entry;
 
@@ -52,7 +52,7 @@ enum { MAIL_KINDS = 4 };
 /* The sealed mail of one kind: pages from `first` to `end`. Those from `kept` to `first` wait to be freed. */
 typedef struct mail_queue {
     uint64_t kept, first, end;
-    uint32_t taken; /* From the first page. */
+    uint32_t taken; /* How many entries of the first page have been taken. */
 } mail_queue;
 
 typedef struct sealed_mail {
@@ -64,9 +64,9 @@ typedef struct sealed_mail {
 typedef struct mailbox {
     counted count;
     uint32_t loose_count, capacity;
-    uint32_t counts[MAIL_KINDS]; /* Sealed and loose. */
+    uint32_t counts[MAIL_KINDS]; /* For each kind, the sealed and the loose entries together. */
     uint64_t next_number;
-    sealed_mail *sealed; /* Its own, or NULL. Most mailboxes never need it. */
+    sealed_mail *sealed; /* Owned by this mailbox. NULL in most, which never seal any mail. */
     mailbox_entry loose[];
 } mailbox;
 

@@ -11,7 +11,7 @@ static size_t number_size(const weft_member *member) {
                                               : 0;
 }
 
-/* It does no arithmetic, which a host's floating-point mode might trap. */
+/* Uses no floating-point arithmetic, which might trap in the host's floating-point mode. */
 static uint64_t number_bits(const unsigned char *at, size_t size) {
     if (size == sizeof(float)) {
         uint32_t bits;

@@ -131,7 +131,7 @@ void array_share(heap *h, blob **array, const blob *from) {
     *array = shared;
 }
 
-/* Into a new array, since text may be a part of the old one. */
+/* Copies into a new array, since `text` may be a part of the old one. */
 bool array_set_text(heap *h, blob **array, const char *text) {
     blob *copy = NULL;
     if (!array_resize(h, &copy, strlen(text)))

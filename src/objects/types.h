@@ -17,7 +17,7 @@ typedef struct type_memo {
 
 /* Refuses through error_set, with a text that names the type and the member. */
 weft_status type_check(type_memo *memo, const weft_type *type);
-/* For messages: never NULL, even when type or its name is. */
+/* For messages: never NULL, even if the type or its name is NULL. */
 const char *type_name(const weft_type *type);
 
 bool member_size_suits_kind(weft_member_kind kind, size_t size);
@@ -73,12 +73,12 @@ static inline void release_arrays(heap *h, const weft_type *type, const unsigned
     }
 }
 
-/* Whether the member can hold so many bytes. Refuses through error_set. */
+/* Whether the member can hold `size` bytes. Refuses through error_set. */
 weft_status array_size_check(const weft_member *member, size_t size);
 void array_share(heap *h, blob **array, const blob *from);
 /* False when memory runs out. */
 bool array_set_text(heap *h, blob **array, const char *text);
-/* Unshares *array and resizes it. A zero follows its bytes, so that it is always a string. New bytes are
+/* Unshares and resizes *array. A zero follows the bytes, so that the array is always a string. New bytes are
  * zero, and size 0 leaves NULL. False when memory runs out. */
 bool array_resize(heap *h, blob **array, size_t size);
 

@@ -12,7 +12,7 @@ static bool keeps_journal(const weft_type *type) {
     return type && type->resumable && type->script;
 }
 
-/* From its data to its checksums. */
+/* The bytes from the start of a version's data to its checksums. */
 static size_t tail_size(const weft_type *type) {
     return heap_rounded(type ? type->size : 0) + (keeps_journal(type) ? sizeof(journal) : 0);
 }

@@ -12,38 +12,38 @@
 
 /* What wakes an object, besides its timer. */
 typedef enum activity {
-    ACTIVITY_NONE,     /* It has no behaviour. */
-    ACTIVITY_NEW,      /* It starts at the first chance. */
-    ACTIVITY_SLEEPING, /* Nothing. */
-    ACTIVITY_WAITING,  /* Any event whose kind it does not ignore. */
-    ACTIVITY_WALKING,  /* The end of its move, or a bump. */
-    ACTIVITY_PUSHING,  /* The end of its move. */
+    ACTIVITY_NONE,     /* The object has no script or think function. */
+    ACTIVITY_NEW,      /* The object starts at the first chance. */
+    ACTIVITY_SLEEPING, /* Nothing else wakes the object. */
+    ACTIVITY_WAITING,  /* Any event whose kind the object does not ignore. */
+    ACTIVITY_WALKING,  /* The end of the object's move, or a bump. */
+    ACTIVITY_PUSHING,  /* The end of the object's move. */
 } activity;
 
 typedef struct version {
     counted count;
     uint8_t activity;
-    bool restarted : 1; /* Its script was started again, after a load. */
-    bool listed : 1;    /* It is in the layer's table of those to look at in the next step. */
-    bool timed : 1;     /* It is in the layer's table of timers. */
-    bool queued : 1;    /* It is in the FIFO, or running. Never set between steps. */
-    bool dead : 1;      /* It was destroyed while queued, and the FIFO frees it. */
+    bool restarted : 1; /* The script was started again, after a load. */
+    bool listed : 1;    /* The object is in the layer's table of those to look at in the next step. */
+    bool timed : 1;     /* The object is in the layer's table of timers. */
+    bool queued : 1;    /* The object is in the FIFO, or running. Never set between steps. */
+    bool dead : 1;      /* The object was destroyed while queued, and the FIFO frees this version. */
     bool checked : 1;   /* Checksums come last, for check_writes. */
     bool sealed : 1;    /* The checksums are valid: no write was allowed since. */
-    uint8_t lent;       /* The world's `lending` when a pointer to write it was last given out, or 0. */
-    bool journaled : 1; /* Its script is resumable, and a journal follows its data. */
+    uint8_t lent; /* The world's `lending` when a writable pointer to `data` was last given out, or 0. */
+    bool journaled : 1; /* The script is resumable, and a journal follows `data`. */
     blob *stack;        /* A waiting script's image. */
     const weft_type *type;
     weft_tick timer;
     uint32_t ignored; /* The kinds of event that weft_wait_for leaves out. 0 in any other wait. */
-    uint32_t size;    /* Of data. */
+    uint32_t size;    /* The size of `data`. */
     mailbox *mailbox;
     uint64_t id;
     weft_object *reference;
     _Alignas(HEAP_GRAIN) unsigned char data[];
 } version;
 
-/* Its data is a part, which its type describes. */
+/* `data` is a PART, which the object's type describes. */
 #define VERSION_MEMBERS(M)                                                            \
     M(DERIVED, count)                                                                 \
     M(UNSIGNED, activity, 1, RANGE_OF(ACTIVITY_NONE, ACTIVITY_PUSHING))               \
@@ -66,17 +66,17 @@ typedef struct version {
     M(DERIVED, reference)
 SCHEMA_FLEXIBLE(version, VERSION_MEMBERS)
 
-/* Of one that is journaled. */
+/* The version must be journaled. */
 static inline journal *version_journal(const version *v) {
     return (journal *)(v->data + heap_rounded(v->size));
 }
 
-/* Whether a load could continue its script. */
+/* Whether a load could continue the object's script. */
 static inline bool version_has_journal(const version *v) {
     return v->journaled && version_journal(v)->last;
 }
 
-/* The kinds of event that wake it. */
+/* The kinds of event that wake the object. */
 static inline unsigned version_awaited(const version *v) {
     return v->activity == ACTIVITY_WAITING   ? ANY_EVENT & ~v->ignored
            : v->activity == ACTIVITY_WALKING ? MOVE_RESULTS | WEFT_EVENT_BIT(WEFT_BUMP)
@@ -86,7 +86,7 @@ static inline unsigned version_awaited(const version *v) {
 
 extern const table_kind table_of_versions;
 
-/* With a new reference; its data is zero. NULL when memory runs out. */
+/* Makes a version with a new reference and zeroed data. NULL when memory runs out. */
 version *version_make(heap *h, chunks *c, uint64_t id, const weft_type *type, bool checked);
 /* Copies a struct in, and shares its arrays. */
 void version_fill(version *v, const void *data);
@@ -123,8 +123,8 @@ static inline version *version_edit(heap *h, table *versions, uint64_t id) {
     return (*slot)->refs == 1 ? (version *)*slot : version_clone_into(h, slot);
 }
 
-/* For a checked version: takes its checksums if it is not sealed, and compares them if it is. Returns NULL,
- * or the name of a member that was written without weft_write. The version is sealed in both cases. */
+/* For a checked version: compares the checksums if the version is sealed, and takes them anew. Returns NULL,
+ * or the name of a member that was written without weft_write. The version is sealed afterwards. */
 const char *version_audit(version *v);
 
 #endif

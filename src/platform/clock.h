@@ -6,7 +6,7 @@
 
 typedef int64_t nanoseconds;
 
-/* From an arbitrary start. It never goes back. */
+/* The time since an arbitrary start. This clock never goes back. */
 nanoseconds os_now(void);
 /* May return early. */
 void os_sleep(nanoseconds duration);

@@ -1,4 +1,4 @@
-/* Four floats at once, on the vector unit that every machine of its kind has. */
+/* Four floats at once, on the baseline vector unit: SSE2 on x86-64, and NEON on AArch64. */
 #ifndef WEFT_PLATFORM_F32X4_H
 #define WEFT_PLATFORM_F32X4_H
 
@@ -28,7 +28,7 @@ static inline i32x4 f32x4_pick(i32x4 truths, i32x4 yes, i32x4 no) {
     return (truths & yes) | (~truths & no);
 }
 
-/* Machines differ over NaN, so none may reach these two. */
+/* Processors treat NaN differently in min and max, so no argument of these two may be NaN. */
 static inline f32x4 f32x4_min(f32x4 a, f32x4 b) {
 #if defined(__x86_64__)
     return _mm_min_ps(a, b);
@@ -82,7 +82,7 @@ static inline bool f32x4_all(i32x4 truths) {
 #endif
 }
 
-/* A bit for each of eight truths. */
+/* Packs eight comparison results into eight bits. */
 static inline unsigned f32x4_bits(i32x4 low, i32x4 high) {
 #if defined(__x86_64__)
     return (unsigned)(_mm_movemask_ps((f32x4)low) | _mm_movemask_ps((f32x4)high) << 4);

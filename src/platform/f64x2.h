@@ -39,7 +39,7 @@ static inline f64x2 f64x2_min(f64x2 a, f64x2 b) {
 #endif
 }
 
-/* x + y of a, and of b. */
+/* (a.x + a.y, b.x + b.y). */
 static inline f64x2 f64x2_sums(f64x2 a, f64x2 b) {
     return __builtin_shufflevector(a, b, 0, 2) + __builtin_shufflevector(a, b, 1, 3);
 }

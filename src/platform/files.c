@@ -65,7 +65,7 @@ static void leave(const place *p) {
         close(p->folder);
 }
 
-/* Goes along a path that starts from p's folder. */
+/* Resolves `path` from p's folder, and sets p to the folder and the name that result. */
 static bool go_to(place *p, const char *path, os_failure *why) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char folder_path[PATH_MAX];
@@ -84,7 +84,7 @@ static bool go_to(place *p, const char *path, os_failure *why) {
     return true;
 }
 
-/* Follows symbolic links, also one to a file that is yet to be made. Then mode is 0. */
+/* Follows symbolic links, even one to a file that does not exist yet. For such a file, *mode stays 0. */
 static bool find_target(place *p, const char *path, mode_t *mode, os_failure *why) {
     char link[PATH_MAX];
     for (int links = 0; links <= MAX_LINKS; links++) {
@@ -149,7 +149,8 @@ static bool replace(const place *target, mode_t old_mode, const unsigned char *b
     int file = create_temporary(&temporary, old_mode ? old_mode & PERMISSIONS : ALL_READ_WRITE);
     if (file < 0)
         return cannot(why, "create a file in its folder");
-    /* This gives back what the umask took. It fails where there are no modes, as on FAT. */
+    /* Restores the permissions that the umask removed. This fails on a file system without modes, such as
+     * FAT. */
     if (old_mode)
         (void)fchmod(file, old_mode & PERMISSIONS);
     bool ok = write_through(file, bytes, size, why);

@@ -12,7 +12,7 @@ typedef struct os_failure {
 
 typedef struct os_file {
     int native;
-    size_t size; /* When it was opened. */
+    size_t size; /* The file's size when it was opened. */
 } os_file;
 
 /* For reading. Refuses anything but a regular file, and never waits for a pipe's writer. */
@@ -21,8 +21,8 @@ bool os_file_open(const char *path, os_file *out, os_failure *why);
 bool os_file_read_start(os_file file, unsigned char *bytes, size_t size, os_failure *why);
 void os_file_close(os_file file);
 
-/* Whenever the process or the machine stops, path holds all of its old bytes or all of these. Follows
- * symbolic links, and keeps the old file's permissions. */
+/* Replaces a file atomically: even after a crash or a power cut, it has all the old bytes or all the new.
+ * Follows symbolic links, and keeps the old file's permissions. */
 bool os_file_replace(const char *path, const unsigned char *bytes, size_t size, os_failure *why);
 
 #endif

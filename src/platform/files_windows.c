@@ -13,7 +13,7 @@ enum { KEPT_ATTRIBUTES = FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_AT
  */
 enum { LONGEST_WAIT_MILLISECONDS = 256 };
 
-/* Absolute, and begins with \\?\, which lifts the limit of MAX_PATH. */
+/* An absolute path that begins with \\?\, which lifts the limit of MAX_PATH. */
 typedef struct full_path {
     wchar_t text[LONGEST_PATH + TEMPORARY_NAME];
 } full_path;
@@ -133,7 +133,7 @@ static bool follow_link(HANDLE file, full_path *path, os_failure *why) {
     return length ? length < LONGEST_PATH || too_long(why) : cannot(why, "follow its link");
 }
 
-/* NULL where there are none, as on FAT. */
+/* NULL if the file system has no permissions, as on FAT. */
 static PSECURITY_DESCRIPTOR permissions_of(const full_path *path) {
     DWORD size = 0;
     (void)GetFileSecurityW(path->text, DACL_SECURITY_INFORMATION, NULL, 0, &size);

@@ -120,23 +120,23 @@ static inline float_mode float_mode_reset(void) {
 
 /* Undoes float_mode_reset. The mode must be the default.
  *
- * A compiler does not know that arithmetic depends on the mode. If it could tell that this branch goes as the
- * one in float_mode_reset did, it would copy the code between them, and hoist the copies' arithmetic above
- * both. Hence volatile. */
+ * A compiler does not know that arithmetic depends on the mode. If the compiler could tell that this branch
+ * goes the same way as the one in float_mode_reset, it would copy the code between them, and hoist the
+ * copies' arithmetic above both. `volatile` prevents that. */
 static inline void float_mode_restore(const volatile float_mode *found) {
     float_mode mode = *found;
     if (__builtin_expect(!float_mode_is_default(mode), false))
         float_mode_set(mode);
 }
 
-/* The rest of the scope runs in the default mode. A script may wait within it, since the guard is a local and
- * a fiber keeps its own mode. Leaving does not read the mode, so follow a call of the game's code, which may
- * change it, with float_mode_reset. */
+/* The rest of the scope runs in the default mode. A script may wait within the scope, since the guard is a
+ * local and a fiber keeps its own mode. Leaving the scope does not read the mode. The game's code may change
+ * the mode, so follow each call of it with float_mode_reset. */
 #define DEFAULT_FLOAT_MODE                                                                        \
     __attribute__((cleanup(float_mode_restore), unused)) const volatile float_mode callers_mode = \
         float_mode_reset()
 
-/* The job starts in the default mode, and no mode that it sets outlasts it. */
+/* The job starts in the default mode, and the caller's mode is restored afterwards. */
 static inline void float_mode_run_job(void (*job)(void *data), void *data) {
     DEFAULT_FLOAT_MODE;
     job(data);

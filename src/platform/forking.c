@@ -4,7 +4,7 @@
 
 static pthread_once_t registration = PTHREAD_ONCE_INIT;
 static bool registered;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Of the list. Held all through a fork. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards `listeners`. Held all through a fork. */
 static fork_listener *listeners;
 static _Thread_local bool exempt;
 

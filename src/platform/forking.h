@@ -8,7 +8,8 @@
 
 typedef enum fork_stage { FORK_BEFORE, FORK_IN_PARENT, FORK_IN_CHILD } fork_stage;
 
-/* Embed it first, and set `hear`. That runs on the thread that forks, for one fork at a time. */
+/* Make this the first member of the listener's struct, and set `hear`. That function runs on the thread that
+ * forks, for one fork at a time. */
 typedef struct fork_listener {
     void (*hear)(struct fork_listener *listener, fork_stage stage);
     struct fork_listener *next;
@@ -16,10 +17,10 @@ typedef struct fork_listener {
 
 /* False if the system has no memory for the handlers. */
 bool forking_listen(fork_listener *listener);
-/* Does nothing to one that is not listening. */
+/* Does nothing if the listener is not in the list. */
 void forking_forget(fork_listener *listener);
 
-/* Nobody hears of an exempt thread's forks. Returns whether this thread was exempt before.
+/* No listener is told of an exempt thread's forks. Returns whether this thread was exempt before.
  *
  * A worker is exempt: a listener may be waiting for it, so it must never wait for a listener. So is any
  * thread while it runs a job. musl lets one thread fork at a time, so a listener that waited there for

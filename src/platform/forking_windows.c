@@ -1,4 +1,4 @@
-/* Windows has no fork(), so there is nothing to hear of. */
+/* Windows has no fork(), so listeners are never called. */
 #include "platform/forking.h"
 
 bool forking_listen(fork_listener *listener) {

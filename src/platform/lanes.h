@@ -41,7 +41,8 @@ LANES_INLINE lanes lanes_pick(lane_mask mask, lanes yes, lanes no) {
 #endif
 }
 
-/* These two give b if the values are equal, or if either is NaN. NEON's own instructions do not. */
+/* These two give b if the values are equal, or if either is NaN. NEON's min and max instructions behave
+ * otherwise, so they are not used. */
 LANES_INLINE lanes lanes_min(lanes a, lanes b) {
 #if LANE_COUNT == 8
     return _mm256_min_ps(a, b);

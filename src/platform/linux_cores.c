@@ -10,8 +10,8 @@
 
 static cpu_set_t first_cores;
 
-/* Linux keeps no set for a process, only one for each thread. So this notes the main thread's before the game
- * can pin it. */
+/* Linux keeps a set of cores for each thread, but none for the process. So this notes the main thread's set
+ * before the game can pin that thread. */
 __attribute__((constructor)) static void note_first_cores(void) {
     (void)sched_getaffinity(getpid(), sizeof first_cores, &first_cores);
 }
@@ -24,7 +24,7 @@ bool linux_worker_cores(cpu_set_t *cores) {
     return true;
 }
 
-/* A file that cannot be read is empty. */
+/* If the file cannot be read, the text is empty. */
 static void read_text(const char *folder, const char *name, char *text, size_t capacity) {
     char path[PATH_MAX];
     bool fits = (size_t)snprintf(path, sizeof path, "%s/%s", folder, name) < sizeof path;
@@ -48,8 +48,8 @@ static int quota_of_group(const char *folder, bool version_2) {
     return period > 0 && quota / period < INT_MAX ? (int)((quota - 1) / period + 1) : INT_MAX;
 }
 
-/* A container may see its own group at the top, under a name that has no folder. So the walk always goes on.
- */
+/* A container may see its own group at the top, under a name that has no folder. So the walk goes on past a
+ * missing folder. */
 static int least_quota_upward(const char *root, const char *group, bool version_2) {
     char folder[PATH_MAX];
     size_t length =

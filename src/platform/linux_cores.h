@@ -8,7 +8,8 @@
 #ifdef __linux__
 #include <sched.h>
 
-/* The calling thread's cores. If it is pinned to one, these are the cores that the process began with too. */
+/* The cores that the calling thread may use. If the thread is pinned to one core, the cores that the process
+ * began with are added. */
 bool linux_worker_cores(cpu_set_t *cores);
 /* The least quota of processor time among this process's control groups and those above them, in cores and
  * rounded up. INT_MAX if there is none. `root` is put before /proc and /sys. */

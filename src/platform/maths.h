@@ -9,7 +9,7 @@
 
 #include <weft/base.h>
 
-/* The cosine and the sine, for the price of one. */
+/* The cosine and the sine of the angle, as x and y. Both together cost as much as one. */
 cpVect maths_direction(cpFloat angle);
 cpFloat maths_atan2(cpFloat y, cpFloat x);
 cpFloat maths_exp(cpFloat x);

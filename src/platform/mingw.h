@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Its square root uses the x87, and so rounds twice. An optimising compiler would not call it anyway. */
+/* mingw-w64's sqrt uses the x87, and so rounds twice. An optimising compiler would not call it anyway. */
 #define sqrt(x) __builtin_sqrt(x)
 #define sqrtf(x) __builtin_sqrtf(x)
 

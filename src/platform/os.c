@@ -11,8 +11,8 @@ static size_t in_huge_pages(size_t size) {
     return (size + OS_HUGE_PAGE - 1) / OS_HUGE_PAGE * OS_HUGE_PAGE;
 }
 
-/* A large world is walked at random, so it asks for huge pages to spare the address cache. Memory that malloc
- * has used before is in small pages already, and would stay so. */
+/* A large world is walked at random, so this asks for huge pages to reduce TLB misses. Memory that malloc has
+ * used before is in small pages already, and would stay so. */
 static void *map_huge(size_t size) {
     unsigned char *start =
         mmap(NULL, size + OS_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

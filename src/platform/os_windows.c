@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <windows.h>
 
-/* From this size a block has pages of its own, so that aligning it costs addresses and no memory. */
+/* From this size up, a block has pages of its own, so its alignment costs address space but no memory. */
 enum { LARGE_BLOCK = 128 * 1024 };
 
 static void *map_large(size_t size, size_t alignment) {

@@ -9,7 +9,7 @@
 /* A weak reference cannot reach into a DLL, which is where a sanitizer would be. */
 #define SANITIZER_CALL(result, name, parameters, symbol) static result(*const name) parameters = NULL
 #elif defined(__APPLE__)
-/* Its linker refuses a weak reference that no library defines. So sanitizers.c looks each one up. */
+/* Apple's linker refuses a weak reference that no library defines. So sanitizers.c looks each one up. */
 #ifndef SANITIZER_CALL
 #define SANITIZER_CALL(result, name, parameters, symbol) extern result(*name) parameters
 #endif
@@ -58,8 +58,9 @@ SANITIZER_CALL(void, tsan_release, (const void *address), "__tsan_release");
 #define TSAN_SEES_ATOMICS 0
 #endif
 
-/* These two go beside an atomic release and acquire, for a ThreadSanitizer that cannot see it. One that can
- * is told nothing, so that it checks the atomics themselves. */
+/* Call these two beside an atomic release or acquire, to tell a ThreadSanitizer that cannot see the library's
+ * atomics. If the library itself is built with ThreadSanitizer they do nothing, so the real atomics are
+ * checked. */
 static inline void announce_release(const void *address) {
     if (!TSAN_SEES_ATOMICS && tsan_release)
         tsan_release(address);

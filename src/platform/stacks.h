@@ -13,8 +13,8 @@ size_t os_page_size(void);
 unsigned char *os_stack_map(size_t size, size_t guard);
 void os_stack_unmap(unsigned char *bottom, size_t size, size_t guard);
 
-/* Calls entry on that stack, and entry must never return. This returns only if it fails. No unwinder can
- * follow it, so hold signals first. */
+/* Calls `entry` on the given stack. `entry` must never return, and this function returns only if it fails. No
+ * unwinder can follow the switch, so hold signals first. */
 void os_stack_enter(unsigned char *bottom, size_t size, void (*entry)(void *argument), void *argument);
 
 #ifdef _WIN32
@@ -42,7 +42,7 @@ typedef struct os_signal_mask {
 } os_signal_mask;
 #endif
 
-/* Signals to this thread wait from the first call until the second. */
+/* Signals to this thread are blocked from the first call until the second. */
 void os_hold_signals(os_signal_mask *before);
 void os_release_signals(const os_signal_mask *before);
 

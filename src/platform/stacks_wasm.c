@@ -1,5 +1,5 @@
-/* WebAssembly can protect no memory, so a stack has no guard region. It has a margin with a known pattern at
- * its top, which an overflow is likely to change. */
+/* WebAssembly can protect no memory, so a stack has no guard region. Below the stack is a margin with a known
+ * pattern at the margin's top, which an overflow is likely to change. */
 #include "platform/stacks_wasm.h"
 
 #include "platform/os.h"

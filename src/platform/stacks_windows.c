@@ -28,7 +28,8 @@ void os_stack_unmap(unsigned char *bottom, size_t size, size_t guard) {
     (void)VirtualFree(bottom - guard, 0, MEM_RELEASE);
 }
 
-/* The assembly names it. It does what the handler at the root of a thread's own stack does. */
+/* OS_OUTERMOST_HANDLER names this function. It does what the handler at the root of a thread's own stack
+ * does. */
 EXCEPTION_DISPOSITION os_unhandled_exception(EXCEPTION_RECORD *record, void *frame, CONTEXT *context,
                                              void *dispatcher);
 

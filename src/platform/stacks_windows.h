@@ -8,8 +8,8 @@
 
 enum { WINDOWS_PAGE = 4096 };
 
-/* What a thread's environment block says of the stack that it is on. Exceptions, longjmp and __chkstk all
- * trust it, so it must change whenever the stack does. */
+/* The fields of a thread's environment block that describe the current stack. Exceptions, longjmp and
+ * __chkstk all rely on them, so they must change whenever the stack does. */
 typedef struct os_stack_limits {
     uintptr_t handlers;     /* ExceptionList. Wine chains frames there, and Windows on x64 does not. */
     uintptr_t base;         /* StackBase: above every frame. */
@@ -31,8 +31,9 @@ static inline void os_stack_limits_set(os_stack_limits to) {
                      : "memory");
 }
 
-/* For a stack from os_stack_map, which has a page of zeros above its top. Three pages are too few for the
- * system to grow it into, and enough for it to raise the overflow in. */
+/* The limits of a stack from os_stack_map, which has a page of zeros above its top. `deallocation` is three
+ * pages below the bottom: too few for the system to grow the stack, and enough to raise the overflow
+ * exception. */
 static inline os_stack_limits os_stack_limits_of(const unsigned char *bottom, const unsigned char *top) {
     return (os_stack_limits){.handlers = UINTPTR_MAX,
                              .base = (uintptr_t)top + WINDOWS_PAGE,
@@ -41,7 +42,7 @@ static inline os_stack_limits os_stack_limits_of(const unsigned char *bottom, co
 }
 
 /* Goes in the assembly of a stack's outermost function. An exception that gets so far then meets the
- * process's filter, as on a thread's own stack: C++ terminates, and a crash reporter hears of it. */
+ * process's filter, as on a thread's own stack: C++ terminates, and a crash reporter is called. */
 #define OS_OUTERMOST_HANDLER ".seh_handler os_unhandled_exception, @except\n"
 
 typedef struct os_jump_target {

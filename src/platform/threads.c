@@ -14,7 +14,7 @@ static void *enter(void *argument) {
     return NULL;
 }
 
-/* A thread inherits its creator's mask, so there is no moment at which a signal could reach it. */
+/* A thread inherits its creator's mask, so signals are blocked from its very start. */
 bool os_thread_start(os_thread *thread, const char *name, void (*run)(void *argument), void *argument) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 #ifdef _WIN32
-/* A HANDLE, an SRWLOCK and a CONDITION_VARIABLE are one pointer each. The macros of <windows.h> stay out. */
+/* A HANDLE, an SRWLOCK and a CONDITION_VARIABLE are one pointer each. Using void * keeps the macros of
+ * <windows.h> out of this header. */
 typedef void *native_thread;
 typedef void *native_mutex;
 #else
@@ -24,14 +25,14 @@ typedef struct os_thread {
 } os_thread;
 
 /* The thread leaves signals to the host's threads, except those that its own faults raise. Debuggers show
- * `name`, which has at most 15 bytes. It does not inherit a pin to one core. False if the system gives no
- * thread. */
+ * `name`, which has at most 15 bytes. The thread does not inherit a pin to one core. False if the system
+ * gives no thread. */
 bool os_thread_start(os_thread *thread, const char *name, void (*run)(void *argument), void *argument);
 void os_thread_join(os_thread *thread);
 /* Offers this core to another thread. */
 void os_thread_yield(void);
 
-/* Without threads a pool starts no workers, however many it is asked for. */
+/* Without threads a pool starts no workers, however many were asked for. */
 #ifdef __wasm__
 enum { OS_HAS_THREADS = false };
 #else
@@ -58,7 +59,7 @@ void os_mutex_unlock(os_mutex *mutex);
 
 typedef struct os_semaphore {
 #ifdef __APPLE__
-    /* Its sem_init always fails, and libdispatch's semaphores do not survive a fork(). */
+    /* On macOS sem_init always fails, and libdispatch's semaphores do not survive a fork(). */
     pthread_mutex_t lock;
     pthread_cond_t posted;
     unsigned count;
@@ -70,12 +71,12 @@ typedef struct os_semaphore {
 #endif
 } os_semaphore;
 
-/* The count starts at 0. A child of fork() may open again one that it inherited, which forgets its waiters.
- */
+/* The count starts at 0. A child of fork() may reopen an inherited semaphore, which then forgets its
+ * waiters. */
 void os_semaphore_open(os_semaphore *semaphore);
 void os_semaphore_close(os_semaphore *semaphore);
 void os_semaphore_post(os_semaphore *semaphore);
-/* Returns only once it has taken one from the count. */
+/* Waits until the count is above 0, and takes one from the count. */
 void os_semaphore_wait(os_semaphore *semaphore);
 
 #endif

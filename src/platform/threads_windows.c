@@ -6,7 +6,7 @@
 _Static_assert(sizeof(SRWLOCK) == sizeof(void *) && sizeof(CONDITION_VARIABLE) == sizeof(void *),
                "threads.h keeps each of these as a pointer");
 
-/* As on Linux, so that a job needs no more care here. It costs addresses only. */
+/* The same as on Linux, so that a job has the same stack on both. This reserves only address space. */
 enum { STACK_SIZE = 8 * 1024 * 1024 };
 
 static unsigned __stdcall enter(void *argument) {
@@ -47,7 +47,7 @@ void os_mutex_open(os_mutex *mutex) {
     InitializeSRWLock((SRWLOCK *)&mutex->native);
 }
 
-/* A lock, like a condition variable, owns nothing. */
+/* An SRWLOCK owns no resource, and neither does a condition variable. */
 void os_mutex_close(os_mutex *mutex) {
     (void)mutex;
 }
@@ -68,7 +68,7 @@ static CONDITION_VARIABLE *posted_of(os_semaphore *semaphore) {
     return (CONDITION_VARIABLE *)&semaphore->posted;
 }
 
-/* Not the kernel's semaphore, whose making can fail. */
+/* This avoids the kernel's semaphore, because creating one can fail. */
 void os_semaphore_open(os_semaphore *semaphore) {
     InitializeSRWLock(lock_of(semaphore));
     InitializeConditionVariable(posted_of(semaphore));
@@ -79,7 +79,7 @@ void os_semaphore_close(os_semaphore *semaphore) {
     (void)semaphore;
 }
 
-/* It wakes under the lock, since the waiter may free the semaphore as soon as it has the count. */
+/* The waiter is woken under the lock, since it may free the semaphore as soon as it has the count. */
 void os_semaphore_post(os_semaphore *semaphore) {
     AcquireSRWLockExclusive(lock_of(semaphore));
     semaphore->count++;

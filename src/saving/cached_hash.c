@@ -1,9 +1,9 @@
 /* A call finds the ids whose parts may differ from the cache's, hashes those again, and corrects the sum.
  * A part may differ for three reasons:
  *
- * - A table that it is read from was edited there, or a flat array was replaced.
+ * - A table that the part is read from was edited there, or a flat array was replaced.
  * - One of its targets has died, or lives again after a rollback, or its id names another object.
- * - It is an object that the host could still write through a pointer when it was last hashed. */
+ * - The part is an object that the host could still write through a pointer at the last hash. */
 #include "saving/cached_hash.h"
 
 #include "saving/hashing.h"
@@ -26,7 +26,7 @@ static const struct {
 };
 _Static_assert(sizeof hashed_tables / sizeof *hashed_tables == HASHED_TABLE_COUNT, "each has an outline");
 
-/* Every function here that returns bool returns false when memory runs out, or a search's budget. */
+/* Every function here that returns bool returns false when memory or a search's budget runs out. */
 
 /* Adds ids, which are in order, to a part's changes, which stay in order and distinct. */
 static bool add_changes(heap *h, hash_context *c, state_part part, id_span more) {
@@ -88,9 +88,10 @@ static bool find_edits(heap *h, hash_context *c, const hash_cache *cache, const 
     return true;
 }
 
-/* Gives the layer the closer of two caches, and finds its edits against that. Its own is closer when the host
- * hashes several layers in turn. The last one is when the host hashes only forks, as of a confirmed tick.
- * They are tried by turns on a growing budget, so the choice costs a few times the smaller difference. */
+/* Gives the layer the closer of two caches, and finds the layer's edits against that cache. The layer's own
+ * cache is closer when the host hashes several layers in turn. The last cache used is closer when the host
+ * hashes only forks, such as those of a confirmed tick. The two are tried by turns on a growing budget, so
+ * the choice costs a few times the smaller difference. */
 static bool choose_cache(heap *h, hash_context *c, layer *l) {
     enum { FIRST_BUDGET = 256, GROWTH = 4 };
     bool choice = c->last && c->last != l->hash_cache;
@@ -227,7 +228,7 @@ static void keep_lent_objects_changed(const hash_context *c, const table *versio
     }
 }
 
-/* On failure the layer's cache is half done. */
+/* After a failure the layer's cache is only partly updated. */
 static bool update_cache(heap *h, hash_context *c, layer *l, state_hasher *hashing) {
     const layer_state *s = &l->state;
     bool found = choose_cache(h, c, l);

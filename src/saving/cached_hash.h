@@ -4,7 +4,8 @@
 
 #include "world/layer.h"
 
-/* Between steps. It cannot fail: when memory runs out, it drops the cache and walks everything. */
+/* Call this between steps. It cannot fail: when memory runs out, the cache is dropped and everything is
+ * hashed. */
 uint64_t cached_hash(heap *h, hash_context *c, layer *l);
 
 #endif

@@ -1,4 +1,5 @@
-/* Characters' records. One may outlive its body until the next step, so they are saved apart from bodies. */
+/* Characters' records. A record may outlive its body until the next step, so they are saved apart from
+ * bodies. */
 #include "characters/character.h"
 #include "saving/rows.h"
 

@@ -26,7 +26,7 @@ static void compare_objects(comparer *c, const version *a, const version *b) {
     compare_journals(c, a, b);
 }
 
-/* The functions below that take only a comparer compare one part of its subject. */
+/* The functions below that take only a comparer compare one part of the comparer's subject. */
 
 static void compare_watchers(comparer *c) {
     const object_table *one = &c->a.state->objects, *other = &c->b.state->objects;
@@ -81,7 +81,8 @@ static const applied_force *force_on(const layer_state *s, uint64_t id) {
     return blob_items((blob *)table_item(&s->rigid.forces, id), const applied_force);
 }
 
-/* Where only one is rigid, or turns, or is carried, that is the difference. */
+/* If only one body is rigid, or turns, or is carried, that is the only difference reported for those
+ * records. */
 static void compare_motions(comparer *c, const body_state *a, const body_state *b) {
     const layer_state *one = c->a.state, *other = c->b.state;
     compare_records(c, body_state_schema(), a, b, "body");
@@ -143,7 +144,8 @@ static void compare_persistent_pairs(comparer *c) {
     }
 }
 
-/* An object that one side lacks is one difference. Overlaps and a character's record may outlast theirs. */
+/* An object that one side lacks is one difference. Persistent pairs and a character's record may outlast
+ * their object. */
 static void compare_subject(comparer *c) {
     const layer_state *one = c->a.state, *other = c->b.state;
     const version *a = version_find(&one->objects.versions, c->id),
@@ -163,7 +165,7 @@ static void compare_subject(comparer *c) {
                     character_find(&other->characters, c->id), "character");
 }
 
-/* Moves on to the next id that either state has anything of. False after the last. */
+/* Moves to the next id that has any part in either state. False after the last. */
 static bool next_subject(comparer *c) {
     const layer_state *one = c->a.state, *other = c->b.state;
     const table *tables[] = {
@@ -179,7 +181,7 @@ static bool next_subject(comparer *c) {
     return next != 0;
 }
 
-/* Of two blobs of records of one size. */
+/* Compares two blobs of records that are `size` bytes each. */
 static void compare_lists(comparer *c, const schema *of, size_t size, blob *a, blob *b, const char *name) {
     for (size_t at = 0; at < blob_size(a) || at < blob_size(b); at += size)
         compare_records(c, of, at < blob_size(a) ? a->bytes + at : NULL,
@@ -221,7 +223,7 @@ static void keep_first(void *user, uint64_t id, const char *text) {
 weft_status compare_runs(const layer_state *one, const layer_state *other) {
     phrase first = {""};
     comparer c = {state_hasher_of(one), state_hasher_of(other), keep_first, &first};
-    /* The hash's walk is unrolled, and several times as fast. */
+    /* Hashing is unrolled, and several times as fast as comparing, so it goes first. */
     if (hash_of_state(one) != hash_of_state(other))
         compare_all(&c);
     compare_lists(&c, weft_effect_schema(), sizeof(weft_effect), one->effects, other->effects, "effects");

@@ -26,7 +26,7 @@ static phrase name_of(const weft_member *m, size_t element) {
     return m->count > 1 ? phrase_of("%s[%zu]", m->name, element) : phrase_of("%s", m->name);
 }
 
-/* Without the zeros at its end, which fill a char array after its string. */
+/* The span without its trailing zeros, which fill a char array after its string. */
 static byte_span trimmed(byte_span span) {
     while (span.size && !span.bytes[span.size - 1])
         span.size--;
@@ -113,7 +113,8 @@ static size_t member_count(const weft_type *type) {
     return type ? type->member_count : 0;
 }
 
-/* The first member that two types declare differently, or the count of both. Offsets are not hashed. */
+/* The first member that two types declare differently, or the smaller count of members if there is none.
+ * Offsets are not hashed. */
 static size_t first_unlike_member(const weft_type *a, const weft_type *b) {
     size_t i = 0;
     while (i < member_count(a) && i < member_count(b) && a->members[i].kind == b->members[i].kind &&

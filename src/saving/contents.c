@@ -56,7 +56,8 @@ static void read_state(loader *l) {
         load_snapshot_parts(l);
 }
 
-/* A load has no use for the end of a snapshot. No script runs until all else has been found sound. */
+/* A plain load skips the parts at the end of a snapshot. No script runs until all else has been found
+ * sound. */
 static void read_layer(loader *l) {
     read_state(l);
     layer *made = &l->made->layer;

@@ -11,18 +11,18 @@ typedef struct comparer {
     state_hasher a, b;           /* A reference counts as it does in a hash. */
     difference_listener *report; /* Or NULL. */
     void *user;
-    uint64_t id; /* Of the subject. 0 is the world. */
+    uint64_t id; /* The id of the subject. 0 is the world. */
     size_t count;
 } comparer;
 
-/* `what` is the format of a name. It is written out only if there is a difference. */
+/* `what` is the format of a name. The name is formatted only if there is a difference. */
 
 void report_difference(comparer *c, const char *a, const char *b, const char *what, ...)
     __attribute__((format(printf, 4, 5)));
 void compare_counts(comparer *c, uint64_t a, uint64_t b, const char *what, ...)
     __attribute__((format(printf, 4, 5)));
-/* Reports each field that differs, as WHAT.field; or the whole record, if the other is NULL. Returns whether
- * both are there. With `what` NULL, a field has only its own name. */
+/* Reports each field that differs, as WHAT.field; or the whole record, if the other record is NULL. Returns
+ * whether both records exist. With `what` NULL, a field has only its own name. */
 bool compare_records(comparer *c, const schema *of, const void *a, const void *b, const char *what, ...)
     __attribute__((format(printf, 5, 6)));
 

@@ -9,9 +9,9 @@ typedef struct file_bytes {
     size_t size;
 } file_bytes;
 
-/* Allocates only once the file's head has shown it to be a save, of the size that it has. */
+/* Allocates only once the file's head has shown that the file is a save, and has the stated size. */
 weft_status file_read_save(heap *h, const char *path, file_bytes *out);
-/* Whenever the process or the machine stops, path holds all of its old bytes or all of these. */
+/* Replaces a file atomically: even after a crash or a power cut, it has all the old bytes or all the new. */
 weft_status file_replace(const char *path, const unsigned char *bytes, size_t size);
 
 #endif

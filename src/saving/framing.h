@@ -11,7 +11,7 @@ void framing_seal(unsigned char *save, size_t size, unsigned format);
 
 /* These two refuse through error_set. */
 
-/* For a save of size bytes, of which it reads FRAMING_HEAD at most. */
+/* For a save of `size` bytes. Reads at most FRAMING_HEAD of them. */
 weft_status framing_check_head(const unsigned char *head, size_t size);
 weft_status framing_open(const unsigned char *save, size_t size, reader *contents);
 

@@ -1,4 +1,4 @@
-/* The hash of a state. A reference counts as its object's id, so no address enters it.
+/* The hash of a state. A reference counts as its object's id, so no address enters the hash.
  *
  * Each id has a few parts, which are hashed one by one and summed. A sum has no order, so cached_hash.h can
  * replace one term without a look at the others. compare.c names whatever is hashed here. */
@@ -12,10 +12,11 @@ uint64_t hash_of_state(const layer_state *s);
 
 /* 0 if the id has no such part. */
 uint64_t hash_of_part(state_hasher *h, state_part part, uint64_t id);
-/* Adds the world's own state to the sum of all parts. It costs what the last step and later calls left. */
+/* Adds the world's own state to the sum of all parts. The cost grows with the last step's contact events and
+ * the roused islands. */
 uint64_t hash_from_sum(state_hasher *h, uint64_t sum);
 
-/* Of an object's id, its type's name and its declared members. */
+/* The hash of an object's id, its type's name and its declared members. */
 uint64_t hash_of_members(const layer_state *s, const version *v);
 
 /* offset is that of a table in a layer_state. */

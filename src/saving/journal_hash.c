@@ -3,8 +3,8 @@
 #include "journal/calls.h"
 #include "objects/member_values.h"
 
-/* A longer array counts by its size. A script may read it in every tick, and its owner's hash has its
- * contents. */
+/* A longer array is hashed by its size alone. A script may read such an array in every tick, and the owner's
+ * hash covers the contents. */
 enum { LONGEST_HASHED_ARRAY = 256 };
 
 static uint64_t with_word(uint64_t hash, uint64_t word) {
@@ -28,7 +28,8 @@ static uint64_t with_member(uint64_t hash, const weft_member *member, const unsi
     return hash;
 }
 
-/* A rollback meets a shape that the host has removed since, but cannot point to it. That is no desync. */
+/* A rollback may meet a shape that the host has removed since, and then has no pointer to that shape. That is
+ * not a desync, so RECORD_HOST_SHAPE is not hashed. */
 static uint64_t with_record(uint64_t hash, const journal_cell *record) {
     record_head head = record->head;
     if (head.kind == RECORD_HOST_SHAPE)
@@ -56,7 +57,7 @@ static void add_record(journal_digest *d, const journal_cell *record) {
     d->call = with_record(d->call, record);
 }
 
-/* Starts at the last block whose cache this journal can use, and leaves each cache as far on as it gets. */
+/* Starts at the last block whose cache this journal can use, and advances each block's cache on the way. */
 static journal_digest digest_of(const journal *j) {
     journal_block *b = j->last;
     size_t used = j->used;
@@ -87,10 +88,11 @@ uint64_t hash_of_journal(const version *v) {
     return with_word(d.sum + d.call, version_journal(v)->written) | 1;
 }
 
-/* A call that does more than read, with the calls that follow it and only read. The first is the start. */
+/* A call that does more than read, with the read-only calls that follow it. The first group is the script's
+ * start. */
 typedef struct call_group {
     uint64_t hash;
-    unsigned first; /* A record_kind. 0 if the journal is shorter. */
+    unsigned first; /* The record_kind of the group's first record. 0 if the journal has no such group. */
 } call_group;
 
 static call_group group_at(const journal *j, uint32_t number) {
@@ -116,7 +118,7 @@ static phrase phrase_of_group(call_group group) {
                      (unsigned)(group.hash >> 48));
 }
 
-/* A group's hash covers all before it too, so the first that differs is found by halving. */
+/* A group's hash covers all earlier groups too, so bisection finds the first group that differs. */
 void compare_journals(comparer *c, const version *a, const version *b) {
     if (hash_of_journal(a) == hash_of_journal(b))
         return;

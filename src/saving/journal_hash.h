@@ -6,7 +6,7 @@
 
 #include "saving/differences.h"
 
-/* 0 if it has none. It costs what was added since the last call. */
+/* 0 if the object has no journal. Visits only the records added since the last call. */
 uint64_t hash_of_journal(const version *v);
 /* Names the first call in which two journals differ, if their hashes do. */
 void compare_journals(comparer *c, const version *a, const version *b);

@@ -1,4 +1,5 @@
-/* Journals in a save. A loader checks only that each record is whole: the replay judges what they say. */
+/* Journals in a save. A loader checks only that each record is whole: the replay judges what the records
+ * say. */
 #include "journal/calls.h"
 #include "saving/records.h"
 
@@ -47,7 +48,7 @@ void save_journal(saver *s, const journal *j) {
     put_unsigned(&s->out, 0);
 }
 
-/* A journal that is being read. One that cannot be used is read all the same, to get past it. */
+/* A journal that is being read. A journal that cannot be used is read all the same, to skip its bytes. */
 typedef struct journal_reader {
     loader *loader;
     journal journal;
@@ -59,7 +60,7 @@ static bool accept(journal_reader *r, journal_result result) {
     return reader_got(&r->loader->in, result != JOURNAL_NO_MEMORY) && r->usable;
 }
 
-/* Where a record of so many cells goes, or NULL. */
+/* Where a record of this many cells goes, or NULL. */
 static journal_cell *room_for(journal_reader *r, size_t cells) {
     return r->usable && accept(r, journal_reserve(r->loader->heap, &r->journal, cells))
                ? journal_end(&r->journal)

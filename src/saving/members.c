@@ -4,10 +4,10 @@
 #include <float.h>
 #include <inttypes.h>
 
-/* An array of at least so many elements is written only once. */
+/* An array of at least this many elements is written only once, however many objects have it. */
 enum { LONG_ARRAY = 32 };
 
-/* Members may be packed, so each goes through one of these. */
+/* Members may be packed, so each value is copied through this union. */
 typedef union element {
     int8_t i8;
     int16_t i16;
@@ -135,7 +135,7 @@ static blob *load_array(loader *l, weft_member_kind kind) {
     return array;
 }
 
-/* The next three read a value, and give it in the size that the member has now. */
+/* The next three read a value, and convert it to the size that the member has now. */
 
 static element load_signed(reader *in, const weft_member *now) {
     int64_t value = get_signed(in);

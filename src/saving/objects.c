@@ -108,7 +108,7 @@ static void follow_change_of_behaviour(heap *h, version *v, behaviour saved) {
         mailbox_release(h, &v->mailbox);
 }
 
-/* Reads its fields and its members, and returns its object_parts. */
+/* Reads an object's fields and members, and returns its object_parts. */
 static unsigned read_object(loader *l, version *v, const saved_type *type) {
     bool timer_follows = false;
     unsigned parts;
@@ -183,7 +183,8 @@ void load_objects(loader *l) {
     load_directory(l);
     for (size_t i = 0; !l->in.status && i < l->objects.count; i++) {
         loaded_object object = l->objects.items[i];
-        saved_type type = l->types.items[object.type]; /* Its journal may add to the list. */
+        /* A copy, because the object's journal may add to the list of types. */
+        saved_type type = l->types.items[object.type];
         load_object(l, object.version, &type);
         if (l->in.status == WEFT_ERR_FORMAT)
             name_object(object.version);

@@ -23,7 +23,7 @@ void save_persistent_pairs(saver *s) {
     }
 }
 
-/* One that only one side lists is sound: the other was static when it was made. */
+/* A pair that only one side lists is sound: the other side was static when the pair was made. */
 static persistent_pair load_persistent_pair(loader *l, uint64_t holder) {
     persistent_pair persistent = {0};
     load_record(l, persistent_pair_schema(), &persistent);

@@ -106,7 +106,7 @@ phrase phrase_of_record(const state_hasher *side, const schema *of, const void *
     return phrase_of("{%s}", fields.text);
 }
 
-/* Of the character that starts the span. 0 if that is not well formed, or is a control character. */
+/* The length of the first character. 0 if that is not well formed, or is a control character. */
 static size_t character_length(const unsigned char *bytes, size_t size) {
     unsigned char first = bytes[0];
     if (first < 0x80)

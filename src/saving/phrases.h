@@ -15,7 +15,7 @@ typedef struct phrase {
 phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 phrase phrase_of_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
-/* size is that of a float or of a double. It has the fewest digits that give the same bits. */
+/* size is that of a float or of a double. The text has the fewest digits that give the same bits. */
 phrase phrase_of_number(uint64_t bits, size_t size);
 phrase phrase_of_vector(schema_value value, size_t size);
 /* As in "guard 12". The id may be 0, a dead object's, or that of a shape of the host's. */
@@ -31,11 +31,11 @@ typedef struct byte_span {
     size_t size;
 } byte_span;
 
-/* Whether it is UTF-8, with no control characters but tabs and the ends of lines. */
+/* Whether the span is UTF-8, with no control characters but tabs and the ends of lines. */
 bool is_text(byte_span span);
-/* In quotes. Of a long text, the part round an offset. */
+/* The text in quotes. For a long text, only the part round `offset`. */
 phrase phrase_of_text(byte_span text, size_t offset);
-/* The first few, in hexadecimal. */
+/* The first few bytes, in hexadecimal. */
 phrase phrase_of_bytes(byte_span span);
 
 #endif

@@ -1,5 +1,5 @@
-/* Hashing and saving visit objects in id order, and would wait for each body's state: it is several cache
- * lines from the last, which the processor does not foresee. */
+/* Hashing and saving visit objects in id order, and would wait for each body's state: each is several cache
+ * lines from the last, which the hardware prefetcher does not foresee. */
 #ifndef WEFT_SAVING_PREFETCH_H
 #define WEFT_SAVING_PREFETCH_H
 

@@ -1,8 +1,8 @@
-/* The records of a save. Each file of this folder both writes and reads its own.
+/* The records of a save. Each file of this folder both writes and reads its own records.
  *
- * A loader trusts nothing: anyone can make a checksum right. It refuses every value that a running world
- * could not have come to and that a step could stumble on. A record's schema gives the range of each field;
- * the rules between fields are here. */
+ * A loader trusts nothing: anyone can make a checksum right. The loader refuses every value that a running
+ * world could not have reached and that could make a step go wrong. A record's schema gives the range of each
+ * field; the rules between fields are here. */
 #ifndef WEFT_SAVING_RECORDS_H
 #define WEFT_SAVING_RECORDS_H
 
@@ -26,7 +26,7 @@ typedef enum behaviour { BEHAVIOUR_NONE, BEHAVIOUR_SCRIPT, BEHAVIOUR_THINK } beh
 typedef struct saved_member {
     weft_member_kind kind;
     size_t size, count;
-    const weft_member *now; /* NULL: the type has lost it. */
+    const weft_member *now; /* NULL if the program's type no longer has this member. */
 } saved_member;
 
 typedef struct saved_type {
@@ -34,25 +34,26 @@ typedef struct saved_type {
     behaviour behaviour;
     bool resumable;
     int revision;
-    size_t first_member, member_count; /* In the loader's members. */
+    size_t first_member, member_count; /* A range of the loader's `members`. */
 } saved_type;
 
 typedef struct loaded_object {
     version *version;
-    size_t type; /* In the loader's types. */
+    size_t type; /* An index into the loader's `types`. */
 } loaded_object;
 
 /* Each holds a count, or is NULL for a gap. */
 typedef LIST(shape_geometry *) shape_list;
 
-/* Texts, each with its end mark. */
+/* Texts, each with its terminating zero. */
 typedef LIST(char) text_list;
 
-/* What a load makes. It has neither the host's shapes nor trees, unless it is restored. */
+/* What a load makes. The layer has neither the host's shapes nor trees, unless it is restored from a
+ * snapshot. */
 typedef struct loaded_layer {
     layer layer;
-    size_t restarted; /* Scripts. */
-    text_list strays; /* For on_error. */
+    size_t restarted; /* How many scripts start again. */
+    text_list strays; /* The errors of the scripts that strayed, for on_error. */
 } loaded_layer;
 
 typedef struct load_request {
@@ -70,13 +71,13 @@ typedef struct loader {
     bool is_snapshot, restores;
     type_list offered;      /* In order of name. */
     key_map taken;          /* The addresses of the types and members that the save has named. */
-    LIST(saved_type) types; /* The first is that of objects without one. */
+    LIST(saved_type) types; /* The first entry stands for objects without a type. */
     LIST(saved_member) members;
     LIST(loaded_object) objects;
     LIST(weft_object *) dead; /* Each has a hold. */
     read_pieces arrays, reference_arrays;
     shape_list shape_pieces;
-    shape_list body_shapes; /* Of the body that is being read. */
+    shape_list body_shapes; /* The shapes of the body that is being read. */
     bool has_rigid_bodies;
 } loader;
 
@@ -84,7 +85,7 @@ typedef struct loader {
 
 /* A snapshot's layer has its trees up to date. */
 weft_status save_contents(const weft_world *w, const layer *l, bool is_snapshot, writer *out);
-/* Changes nothing that a user can see, though it runs scripts. On failure there is nothing to free. */
+/* Changes nothing that a user can see, though scripts are replayed. On failure there is nothing to free. */
 weft_status load_contents(weft_world *w, reader in, load_request request, loaded_layer *out);
 
 /* snapshots.c */
@@ -92,7 +93,7 @@ weft_status load_contents(weft_world *w, reader in, load_request request, loaded
 void save_settings(saver *s);
 void load_settings(loader *l);
 void save_snapshot_parts(saver *s, const layer *l);
-/* All but the views. It builds the state's trees. */
+/* Loads all but the views, and builds the state's trees. */
 void load_snapshot_parts(loader *l);
 
 /* scripts.c */
@@ -107,7 +108,7 @@ void resume_scripts(loader *l);
 /* Refuses through error_set if the journal names a type that cannot be saved. */
 weft_status journal_check_types(const journal *j);
 void save_journal(saver *s, const journal *j);
-/* The version gets no journal if its type has changed so that this one is of no use. */
+/* The version gets no journal if its type has changed so that the saved journal is of no use. */
 void load_journal(loader *l, version *v, const saved_type *type);
 
 /* references.c */
@@ -133,14 +134,14 @@ uint64_t load_next_id(loader *l, uint64_t previous);
 behaviour behaviour_of(const weft_type *type);
 /* Refuses through error_set. */
 weft_status type_check_savable(const weft_type *type);
-/* Its number, and on its first use what it is. */
+/* Writes the type's number, and on its first use its description. */
 void save_type(saver *s, const weft_type *type);
-/* Refuses two of one name. Call it after the last save_type. */
+/* Refuses two types of one name. Call this after the last save_type. */
 void save_check_types(saver *s);
 weft_status load_offer_types(loader *l, const weft_type *const *types, size_t count);
 /* A type that only journals name may be missing from the program. */
 typedef enum type_need { TYPE_REQUIRED, TYPE_OPTIONAL } type_need;
-/* Returns its place in the loader's types. */
+/* Returns the type's index in the loader's `types`. */
 size_t load_type(loader *l, type_need need);
 
 /* members.c */
@@ -172,7 +173,7 @@ typedef struct saved_body {
     body body;
     body_state state;
     carry carry;
-    bool pushed; /* It has a force. */
+    bool pushed; /* The body has an applied force. */
     applied_force force;
 } saved_body;
 
@@ -190,13 +191,13 @@ void release_shapes(heap *h, shape_list *shapes);
 /* rigid.c */
 
 void save_rigid_body(saver *s, const body_state *b);
-/* Puts its contacts and its force in the state, and its motion in `saved`. */
+/* Puts the body's contacts and force in the state, and its motion in `saved`. */
 void load_rigid_body(loader *l, uint64_t id, saved_body *saved);
-/* So many contacts, all zero, for a body to own. NULL for none, and after a refusal. */
+/* Room for `count` contacts, all zero, for a body to own. NULL if count is 0, and after a refusal. */
 contact *load_contact_room(loader *l, uint64_t id, size_t count);
 void save_joint(saver *s, uint64_t id);
 void load_joint(loader *l, const version *v);
-/* The roused islands and the gravity. The load also indexes all that the others have read. */
+/* The roused islands and the gravity. The load also indexes all the rigid state that has been read. */
 void save_rigid_world(saver *s);
 void load_rigid_world(loader *l);
 

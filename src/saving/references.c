@@ -1,5 +1,5 @@
-/* How a save names objects. The living go by their ids. A dead reference may have outlasted all knowledge of
- * its id, so the dead are numbered as they are met, and each number is loaded as one new, dead reference. */
+/* How a save names objects. The living go by their ids. A dead reference may no longer have a known id, so
+ * the dead are numbered as they are met, and each number is loaded as one new, dead reference. */
 #include "saving/records.h"
 
 static void save_dead(saver *s, const weft_object *reference) {

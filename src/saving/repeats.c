@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-/* The number of an earlier piece with the same bytes, or else its own. */
+/* The number of an earlier piece with the same bytes, or else a new number for this piece. */
 static uint64_t enter(writer *out, written_pieces *known, piece fresh) {
     const unsigned char *bytes = out->bytes.items;
     uint64_t key = hash_bytes(bytes + fresh.start, fresh.size, 0) | 1;

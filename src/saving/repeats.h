@@ -1,5 +1,5 @@
 /* Pieces that many objects have alike, such as a shape or a long array, are written once and then named by
- * their number. They are told by their bytes, so a save does not show which of them shared memory. */
+ * their number. They are matched by their bytes, so a save does not show which of them shared memory. */
 #ifndef WEFT_SAVING_REPEATS_H
 #define WEFT_SAVING_REPEATS_H
 
@@ -20,7 +20,7 @@ typedef struct written_pieces {
 /* Each holds a count. */
 typedef LIST(blob *) read_pieces;
 
-/* Writes the piece's number, or else 0 and what put writes. context is passed to that. */
+/* Writes the piece's number, or else 0 and what put writes. `context` is passed to `put`. */
 void put_piece(writer *out, written_pieces *known, counted *source,
                void (*put)(void *context, counted *source), void *context);
 void written_pieces_free(heap *h, written_pieces *known);

@@ -56,7 +56,7 @@ static void check_contacts(loader *l, uint64_t id, const rigid_motion *m) {
     }
 }
 
-/* Awake, its trajectory is the line of its last tick, or stands where a call has put it since. */
+/* An awake body's trajectory is the line of its last tick, or stands where a call has put the body since. */
 static void check_motion(loader *l, saved_body *saved) {
     rigid_motion *m = &saved->state.rigid;
     const trajectory *t = &saved->state.trajectory;

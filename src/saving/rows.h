@@ -71,7 +71,7 @@ void refuse_out_of_range(reader *in, const schema *of) __attribute__((cold));
 
 void refuse_spare_bits(reader *in, const schema *of, size_t field_count) __attribute__((cold));
 
-/* The mask of a row that has so many fields. NULL in version 1, and after a refusal. */
+/* The mask of a row that has this many fields. NULL in version 1, and after a refusal. */
 SCHEMA_INLINE const unsigned char *get_mask(reader *in, const schema *of, size_t field_count) {
     if (in->format == 1)
         return NULL;
@@ -161,8 +161,8 @@ SCHEMA_INLINE void read_record(loader *l, const schema *of, void *record) {
     }
 }
 
-/* Refuses a field that is out of its range, and resets the record then. So it can be looked at afterwards.
- * Returns whether the reader is still sound. */
+/* Refuses a field that is out of its range, and then resets the record, so that the caller may still read the
+ * record. Returns whether the reader is still sound. */
 SCHEMA_INLINE bool check_record(reader *in, const schema *of, void *record) {
     if (!in->status && schema_check(of, record))
         refuse_out_of_range(in, of);

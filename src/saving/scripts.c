@@ -1,4 +1,4 @@
-/* Which scripts a save lets continue, and having them do so. */
+/* Which scripts a save lets continue, and how a load resumes them. */
 #include "journal/replay.h"
 #include "saving/records.h"
 
@@ -22,7 +22,7 @@ static weft_status check_continues(const weft_world *w, const version *v) {
     return error_set(WEFT_ERR_STATE, "its journal has an object that cannot be saved: %s", cause.text);
 }
 
-/* One without a stack starts from its top here too. */
+/* A script without a stack would start from its top even without a snapshot, so it needs no check. */
 weft_status check_scripts_continue(const weft_world *w, const layer_state *s) {
     TABLE_EACH (&s->objects.versions, id) {
         const version *v = version_find(&s->objects.versions, id);

@@ -31,7 +31,7 @@ static bool is_gap(const weft_shape *shape) {
     return !schema_difference(weft_shape_schema(), shape, &gap);
 }
 
-/* With a count. NULL for a gap, and after a refusal. */
+/* The caller gets one count on the result. NULL for a gap, and after a refusal. */
 static shape_geometry *read_shape(loader *l, uint32_t index, bool may_be_gap) {
     reader *in = &l->in;
     cpVect vertices[WEFT_MAX_VERTICES];
@@ -59,7 +59,7 @@ static bool has_room_for_one(loader *l, shape_list *list) {
     return reader_got(&l->in, list->count < list->capacity || list_reserve(l->heap, list, list->count + 1));
 }
 
-/* The same, for a piece. */
+/* The same for a body's only shape, which is saved as a piece: see repeats.h. */
 static shape_geometry *read_only_shape(loader *l) {
     shape_list *known = &l->shape_pieces;
     size_t number = get_piece_number(&l->in, known->count);

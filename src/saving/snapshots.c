@@ -28,7 +28,8 @@ void load_settings(loader *l) {
     match_count(l, "history", def->history);
 }
 
-/* Peers know a field by its place among their worlds' fields. This moves number to the next one's. */
+/* Peers know a field by its place among their worlds' fields. This moves *number to the first field in use at
+ * or after it. */
 static bool next_field(const weft_world *w, uint64_t *number) {
     while (*number < w->fields.capacity && !w->fields.slots[*number].item)
         ++*number;
@@ -91,7 +92,7 @@ static void load_effects(loader *l, blob **effects) {
     }
 }
 
-/* Whether weft_blended_pose can still read where the body was, and a load would not give it that. */
+/* Whether weft_blended_pose can still read the body's last pose, and a plain load would give another pose. */
 static bool blends(const body_state *b, weft_tick now) {
     const trajectory *t = &b->trajectory;
     const cpFloat saved[] = {b->before.position.x, b->before.position.y, b->before.angle},

@@ -16,12 +16,12 @@ typedef struct hash_targets {
 typedef struct state_hasher {
     hasher hasher;
     const layer_state *state;
-    const chunks *chunks;  /* Of the state's objects, if it has any. */
-    hash_targets *targets; /* NULL if nobody asks. */
-    bool uses_marks;       /* It takes the sums of shapes that tables have cached. */
+    const chunks *chunks;  /* The chunks of the state's objects, if there are any. */
+    hash_targets *targets; /* NULL if the caller does not want the targets. */
+    bool uses_marks;       /* Use the sums of shapes that tables have cached. */
 } state_hasher;
 
-/* NULL if it has no objects. */
+/* NULL if the state has no objects. */
 static inline const chunks *state_chunks(const layer_state *s) {
     uint64_t first = 0;
     return table_seek(&s->objects.versions, &first)
@@ -40,8 +40,8 @@ static inline void note_target(const state_hasher *h, uint64_t id) {
 
 #define DEAD_REFERENCE_WORD UINT64_MAX
 
-/* Its object's id, 0 for NULL, and one other word for all that are dead. Users can store anything in a
- * member, so what is no reference of this world counts as a dead one. */
+/* The id of the reference's object; 0 for NULL, and DEAD_REFERENCE_WORD for any dead reference. Users can
+ * store anything in a member, so what is no reference of this world counts as a dead one. */
 static inline uint64_t reference_word(const state_hasher *h, const weft_object *reference) {
     if (!reference || !h->chunks || !chunks_own(h->chunks, reference))
         return reference ? DEAD_REFERENCE_WORD : 0;

@@ -112,7 +112,7 @@ static bool take_once(loader *l, uintptr_t address) {
            reader_got(&l->in, key_map_put(l->heap, &l->taken, address, l->types.count));
 }
 
-/* A hash takes the members in their order, so a peer's must be the same in all but their offsets. */
+/* A hash takes the members in their order, so a peer's members must be the same in all but their offsets. */
 static void match_member(reader *in, const weft_type *type, size_t index, saved_name name,
                          saved_member saved) {
     if (!saved.now)
@@ -124,7 +124,7 @@ static void match_member(reader *in, const weft_type *type, size_t index, saved_
                       saved.now->name, type->name);
 }
 
-/* type is NULL if the program lacks it. */
+/* `type` is NULL if the program lacks the saved type. */
 static void read_member(loader *l, const weft_type *type, size_t index) {
     saved_name name = get_name(&l->in);
     saved_member member = {0};

@@ -39,7 +39,7 @@ static float impulse_from(const loader *l, cpFloat impulse) {
     return fabs(impulse) > 1e-27 && fabs(impulse) < SOLVER_MAX_IMPULSE ? (float)impulse : 0;
 }
 
-/* It keeps its impulses, but has no manifold until the next step finds one. */
+/* The contact keeps its impulses, but has no manifold until the next step finds one. */
 static void read_contact(loader *l, contact *out) {
     enum { OTHER, SHAPE, OTHER_SHAPE, SOLID, NORMAL, TANGENT = NORMAL + 2, SUPPORT = TANGENT + 2 };
     old_row row = read_row(l, "iuuunnnnu");
@@ -108,7 +108,7 @@ void read_version_1_rigid_body(loader *l, uint64_t id, saved_body *out) {
     out->force = (applied_force){vector_at(&row, FORCE), number_at(&row, TORQUE)};
     out->pushed = !cpveql(out->force.force, cpvzero) || out->force.torque != 0;
 
-    /* Its trajectory was the line of its next tick. */
+    /* In version 1 a rigid body's trajectory is the line of its next tick. */
     trajectory *t = &out->state.trajectory;
     *t = trajectory_redirected(t, cpvzero, (instant){state_now(&l->state), 0}, l->world->def.dt);
     if (!out->state.rigid.island)

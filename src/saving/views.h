@@ -1,7 +1,7 @@
 /* The past, as a snapshot holds it for `ticks_ago`: of each tick, only what a query reads.
  *
  * The oldest view is written as its differences from the present, and each later one as its differences from
- * the one before. So a tick costs what changed in it. */
+ * the one before. So a tick costs what changed in that tick. */
 #ifndef WEFT_SAVING_VIEWS_H
 #define WEFT_SAVING_VIEWS_H
 
@@ -45,7 +45,7 @@ static inline leaf_key key_of_leaf(const proxy *p) {
 
 /* The layer's trees are up to date. */
 void save_views(saver *s, const layer *l);
-/* The same goes for the loader's state. */
+/* The trees of the loader's state are up to date. */
 void load_views(loader *l, layer *into);
 
 #endif

@@ -1,5 +1,5 @@
-/* A leaf's box holds it from the view in which it gets its trajectory until the snapshot's tick, so none
- * expires. */
+/* A leaf's box holds its shape from the view in which the shape gets its trajectory until the snapshot's
+ * tick, so no box expires. */
 #include "saving/views.h"
 
 /* Far beyond a body's place plus a shape's size. */
@@ -9,7 +9,7 @@ enum { MAX_LEAF_VERTICES = (1 << 24) - 1 };
 typedef struct placed_leaf {
     leaf_key key;
     proxy *leaf;
-    bool in_tree; /* Otherwise it is to go in when this view has been read. */
+    bool in_tree; /* If false, the leaf enters its tree when this view has been read. */
     cpVect within;
 } placed_leaf;
 
@@ -18,7 +18,7 @@ static const sorted_kind set_of_leaves = {sizeof(placed_leaf), leaf_key_compare}
 typedef struct view_loader {
     loader *loader;
     broadphase view;
-    sorted_set *leaves;      /* All of the view's. */
+    sorted_set *leaves;      /* All the view's leaves. */
     LIST(leaf_key) entering; /* Some may have left again. */
     proxy_list made;         /* Each holds a count. */
     tree_entry_list entries[2];
@@ -43,7 +43,7 @@ static void take_out_of_tree(view_loader *v, placed_leaf placed) {
         tree_remove(v->loader->heap, home_of(v, placed.leaf), placed.leaf, placed.within);
 }
 
-/* The present's still tree serves as it is. */
+/* The present's still tree is used unchanged. */
 static void start_from_present(view_loader *v) {
     loader *l = v->loader;
     const body_store *store = &l->state.bodies;
@@ -94,7 +94,7 @@ static leaf_key read_key(loader *l) {
         id, (int32_t)get_between(&l->in, "a shape's index", 0, id < WEFT_HOST_ID ? INT32_MAX - 1 : 0)};
 }
 
-/* The host's space may lack a shape that the sender's has. Then it is gone already. */
+/* The host's space may lack a shape that the sender's has. That shape then counts as removed already. */
 static void read_removals(view_loader *v) {
     loader *l = v->loader;
     for (size_t left = get_count(&l->in, "shapes of the past", 2); left && !l->in.status; left--) {

@@ -7,7 +7,8 @@ typedef struct view_saver {
     tree_diff diff;
     key_list pages, moved;
     key_map
-        host_bodies; /* From a cpBody's address to the id of a shape that it has now. Filled when needed. */
+        /* From a cpBody's address to the id of a shape that the body has now. Filled when needed. */
+        host_bodies;
 } view_saver;
 
 /* NULL if the record is absent. */

@@ -1,7 +1,8 @@
 /* The values that a save is made of, as docs/saving.md lists them.
  *
  * Failure is sticky: a writer that has run out of memory drops what follows, and a reader that has refused
- * gives zeros. So a record is handled straight through, and the status is looked at before it is used. */
+ * gives zeros. So a record is handled straight through, and the status is looked at before the record is
+ * used. */
 #ifndef WEFT_SAVING_WIRE_H
 #define WEFT_SAVING_WIRE_H
 
@@ -114,7 +115,7 @@ static inline uint64_t get_bits(reader *in) {
     unsigned size = in->end - in->at > (ptrdiff_t)sizeof kept ? *in->at : UINT8_MAX;
     if (size > sizeof kept)
         return get_bits_slowly(in);
-    memcpy(&kept, in->at + 1, sizeof kept); /* The shift drops what is too much. */
+    memcpy(&kept, in->at + 1, sizeof kept); /* The shift below drops the extra bytes. */
     in->at += 1 + size;
     return size ? little_endian(kept) << (64 - 8 * size) : 0;
 }
@@ -128,7 +129,7 @@ static inline cpVect get_any_vector(reader *in) {
     return cpv(x, get_any_number(in));
 }
 
-/* NULL if there are not so many. */
+/* NULL if fewer bytes are left. */
 static inline const unsigned char *get_bytes(reader *in, size_t size) {
     if (!reader_expect(in, size <= (size_t)(in->end - in->at), "it ends in the middle of a record"))
         return NULL;
@@ -149,12 +150,13 @@ static inline uint64_t get_between(reader *in, const char *what, uint64_t least,
     return 0;
 }
 
-/* How many items follow, of at least item_size bytes each. So it bounds what is allocated for them. */
+/* How many items follow, of at least item_size bytes each. A count that the rest of the save cannot hold is
+ * refused, which bounds what is allocated. */
 size_t get_count(reader *in, const char *what, size_t item_size);
-/* Of at most this magnitude, and so no NaN. */
+/* A number of at most this magnitude, and so not NaN. */
 cpFloat get_number(reader *in, const char *what, cpFloat most);
 
-/* Within the save, and not terminated. */
+/* Points into the save, and has no terminating zero. */
 typedef struct saved_name {
     const char *text;
     size_t length;
@@ -167,7 +169,7 @@ typedef struct printable_name {
 saved_name get_name(reader *in);
 /* As strcmp. */
 int name_compare(saved_name name, const char *other);
-/* Cut short if need be, and without control characters. */
+/* The name without control characters, and cut short if need be. */
 printable_name name_for_message(saved_name name);
 
 #endif

@@ -1,7 +1,7 @@
 /* The proof, at compile time, that a list names every member of its struct. schema.h describes the lists.
  *
- * It counts members and not bytes, so it also finds one that fits in padding. It relies on no warning, so no
- * flag turns it off. */
+ * The proof counts members and not bytes, so it also finds a missing member that fits in padding. It relies
+ * on no warning, so no compiler flag turns it off. */
 #ifndef WEFT_SCHEMA_COMPLETE_H
 #define WEFT_SCHEMA_COMPLETE_H
 
@@ -22,10 +22,11 @@
     _Pragma("GCC diagnostic pop")
 
 /* An array of the struct is initialized without inner braces: one value for each listed member, then one
- * more. If the list is complete, the last value starts a second element. If it is not, the array has only one
- * element, or a value meets a member of another type.
+ * more. If the list is complete, the last value starts a second element. If the list is incomplete, the array
+ * has only one element, or a value meets a member of another type.
  *
- * A member that is listed twice could make up for a missing one. It is a repeated case. */
+ * A member that is listed twice could make up for a missing one. The switch catches that, as a duplicate case
+ * label. */
 #define SCHEMA_COMPLETE(type, members)                                                        \
     SCHEMA_PROOF(type,                                                                        \
         typedef type schema_record;                                                           \
@@ -38,8 +39,8 @@
         })
 
 /* For a struct that ends in a flexible array, which is not listed, and has only scalars and bit-fields before
- * that. No array of such a struct can be made. Instead, the value after the listed ones is one that suits only
- * a very long array. A member that is listed twice is a repeated enumerator. */
+ * that. No array of such a struct can be made. Instead, the value after the listed ones is one that suits
+ * only a very long array. A member that is listed twice is caught as a duplicate enumerator. */
 #define SCHEMA_COMPLETE_FLEXIBLE(type, members)                                                          \
     SCHEMA_PROOF(type,                                                                                   \
         enum { members(SCHEMA_NAME) };                                                                   \
@@ -47,7 +48,7 @@
         (void)a_member_is_missing;)
 /* clang-format on */
 
-/* A list's line, as each of those uses it. */
+/* How each of the proofs above expands one line of a list. */
 #define SCHEMA_VALUE(role, ...) SCHEMA_BY_##role(SCHEMA_VALUE_OF, __VA_ARGS__, unused)
 #define SCHEMA_VALUE_OF_FIELD(member) 0,
 #define SCHEMA_VALUE_OF_OTHER(member) SCHEMA_MEMBER(member),

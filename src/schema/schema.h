@@ -62,13 +62,13 @@ typedef struct schema_field {
     const char *name;
     schema_type type;
     unsigned since;
-    size_t offset, size;  /* Of a vector's x, and of an identity's id. */
-    size_t second_offset; /* Of a vector's y, and of an identity's reference. */
+    size_t offset, size;  /* For a vector these describe x, and for an identity the id. */
+    size_t second_offset; /* The offset of a vector's y, or of an identity's reference. */
 
-    bool any;                     /* It has no range. A number may even be NaN. */
-    cpFloat least, most, initial; /* Of a number. */
+    bool any;                     /* The field has no range. A number may even be NaN. */
+    cpFloat least, most, initial; /* The range and the default of a NUMBER or VECTOR. */
     int64_t least_integer, most_integer, initial_integer;
-    const char *enum_name; /* Or NULL. */
+    const char *enum_name; /* NULL if the field is not an enum. */
     unsigned tags;         /* Bits that the record's owner gives a meaning. */
 } schema_field;
 
@@ -125,7 +125,7 @@ typedef struct schema {
 
 #define SCHEMA_ROW(role, ...) SCHEMA_ROW_##role(__VA_ARGS__)
 
-/* These do not compile for a member of another type, or for a version that there is not. */
+/* These do not compile for a member of another type, or for a format version that does not exist. */
 #define SCHEMA_NUMBER_SIZE(member) _Generic(SCHEMA_MEMBER(member), double : 8U, float : 4U)
 #define SCHEMA_INTEGER_SIZE(member) (sizeof(SCHEMA_MEMBER(member) % 2) ? sizeof SCHEMA_MEMBER(member) : 0)
 #define SCHEMA_REFERENCE_SIZE(member) _Generic(SCHEMA_MEMBER(member), weft_object * : sizeof(weft_object *))

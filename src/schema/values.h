@@ -10,11 +10,11 @@
 
 #include <string.h>
 
-/* Unrolled, so each turn is compiled for its own field. A longer record is only slower. */
+/* Unrolled, so each iteration is compiled for its own field. A record too long to unroll is only slower. */
 #define EACH_FIELD(s, i) UNROLL_WHEN_INLINED for (size_t i = 0, i##_end = (s)->count; (i) < i##_end; (i)++)
 
-/* A field's bits, without padding. A SIGNED is widened with its sign. Only a vector has a y. Of an identity,
- * x is the id; of a reference, the address. */
+/* A field's bits, without padding. A SIGNED is widened with its sign. Only a vector has a y. For an identity,
+ * x is the id; for a reference, x is the address. */
 typedef struct schema_value {
     uint64_t x, y;
 } schema_value;
@@ -105,12 +105,12 @@ SCHEMA_INLINE schema_value schema_default(const schema_field *f) {
     return (schema_value){bits, f->type == SCHEMA_VECTOR ? bits : 0};
 }
 
-/* By their bits, so -0 is not 0. */
+/* Compares bits, so -0 differs from 0. */
 SCHEMA_INLINE bool schema_values_equal(schema_value a, schema_value b) {
     return !((a.x ^ b.x) | (a.y ^ b.y));
 }
 
-/* By its value, so -0 is 0. */
+/* Compares values, so -0 counts as zero. */
 SCHEMA_INLINE bool schema_is_zero(const schema_field *f, schema_value value) {
     return schema_is_number(f) ? schema_number(f, value.x) == 0 && schema_number(f, value.y) == 0 : !value.x;
 }

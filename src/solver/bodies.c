@@ -8,13 +8,14 @@ static f32x4 pick(i32x4 truths, f32x4 yes, f32x4 no) {
     return (f32x4)f32x4_pick(truths, (i32x4)yes, (i32x4)no);
 }
 
-/* Rounding error becomes 0, and what has diverged, NaN included, becomes the limit. */
+/* A value as small as rounding error becomes 0. A value that has diverged, NaN included, becomes the
+ * limit. */
 static f32x4 tidied(f32x4 velocity) {
     f32x4 size = f32x4_abs(velocity), most = f32x4_of(SOLVER_MAX_SPEED);
     return pick(size < most, pick(size < LEAST_SPEED, f32x4_of(0), velocity), most);
 }
 
-/* 1 - exp(-x). The series is exact for the x of any useful damping, and the whole stays below 1. */
+/* 1 - exp(-x). The series is exact for the x of any useful damping, and the result stays below 1. */
 static float decay_share(cpFloat x) {
     cpFloat growth = x * (1 + x * (1.0 / 2 + x * (1.0 / 6 + x * (1.0 / 24 + x * (1.0 / 120 + x / 720)))));
     return x > 1e-12 ? (float)(growth / (1 + growth)) : 0;

@@ -1,28 +1,30 @@
-/* Restitution. It runs on the logic thread, before the solving pass of each substep.
+/* Restitution, which runs on the logic thread, before the solving pass of each substep.
  *
  * An impact is an elastic contact that would close in this substep, with the others that close on its two
- * bodies. It is solved together with what supports those bodies: joints, dull contacts, and contacts under
- * load. That gives the direction in which the impact changes the velocities, and the bounce is a reflection
- * along it. Its size comes from the kinetic energy along that direction, so it gains none, however rough the
- * direction is.
+ * bodies. The impact is solved together with what supports those bodies: joints, inelastic contacts, and
+ * contacts under load. That gives the direction in which the impact changes the velocities, and the bounce is
+ * a reflection along it. The size of the bounce comes from the kinetic energy along that direction, so no
+ * energy is gained, however rough the direction is.
  *
- * So a ball bounces from a plate that lies on a dull floor, as from the floor itself. An elastic contact
- * without a load is no support: the bounce wakes it as the next impact, which is how Newton's cradle works.
- */
+ * So a ball bounces from a plate that lies on an inelastic floor, as from the floor itself. An elastic
+ * contact without a load is no support: the bounce makes that contact the next impact, which is how Newton's
+ * cradle works. */
 #include "solver/joint_setup.h"
 
 enum {
     MAX_ROWS = 32,
     MAX_BODIES = 2 * MAX_ROWS,
     MAX_SWEEPS = 24,
-    MAX_TRIES = 8,  /* Bounces of one contact in one substep. After those it is dull. */
-    HUB_EDGES = 32, /* Looking round a body with more at each bounce would take quadratic time. */
+    MAX_TRIES = 8, /* The most bounces of one contact in one substep. After those the contact is inelastic. */
+    /* A body with more edges is a hub. Searching its edges at each bounce would take quadratic time. */
+    HUB_EDGES = 32,
 };
 
-#define SUPPORT_GAP 0.005     /* Metres. */
-#define SHIFT_OVERLAP 0.0005  /* Metres. */
-#define LEAST_RESPONSE 1e-5   /* Of a free impact's. One that its supports let move less is jammed. */
-#define SWEEP_TOLERANCE 1e-10 /* Of the impact's energy. */
+#define SUPPORT_GAP 0.005    /* Metres. */
+#define SHIFT_OVERLAP 0.0005 /* Metres. */
+/* A share of a free impact's response. An impact whose supports let it move less than this is jammed. */
+#define LEAST_RESPONSE 1e-5
+#define SWEEP_TOLERANCE 1e-10 /* A share of the impact's energy. */
 
 typedef struct twist {
     cpFloat x, y, angle;
@@ -32,7 +34,7 @@ typedef struct impact_body {
     uint32_t row;
     cpFloat inverse_mass, inverse_moment;
     twist change;
-    bool searched; /* For its supports. */
+    bool searched; /* The body's supports have been added. */
 } impact_body;
 
 /* A direction in which a contact or a joint acts. */
@@ -71,7 +73,8 @@ static cpFloat rate_in(const f32x4 *rows, const graph_edge *edge, const directio
     return rate_along(d, twist_of(rows[edge->a]), twist_of(rows[edge->b]));
 }
 
-/* A substep moves a body at its velocity in mid-step. Its energy goes with the one half a kick earlier. */
+/* A substep moves a body at its velocity in mid-step. The body's energy follows from its velocity half a kick
+ * earlier. */
 static cpFloat true_speed(const solver_work *work, const graph_edge *edge, const direction *d) {
     return rate_in(work->free_velocities, edge, d) - rate_in(work->kicks, edge, d) / 2;
 }
@@ -143,7 +146,7 @@ typedef struct edge_list {
     const uint32_t *next, *end;
 } edge_list;
 
-/* None for a hub, or for a body that is immovable. */
+/* A body's edges. A hub or an immovable body gives an empty list. */
 static edge_list edges_of(const solver_work *work, uint32_t row) {
     const bounce_work *b = &work->bounces;
     uint32_t first = b->starts[row], count = b->starts[row + 1] - first;
@@ -188,7 +191,7 @@ static void add_points(impact *m, uint32_t at, row_role role) {
     }
 }
 
-/* What a joint holds without any cap, as it was at the tick's start. */
+/* Adds a row for each direction that the joint holds without a cap, as the joint was at the tick's start. */
 static void add_joint(impact *m, uint32_t at) {
     constraint_class class_ = m->work->edges[at].class_;
     joint_numbers j = {.cap = INFINITY};
@@ -242,8 +245,8 @@ static void push_body(twist *change, const impact_body *body, cpVect push, cpFlo
 }
 
 /* Finds the impulses that would just stop the impact, while no support's speed changes. The supports of a
- * body join when it is first pushed. They come last in each sweep, so that a light plate under a heavy ball
- * is held. */
+ * body are added when that body is first pushed. Supports come last in each sweep, so that a light plate
+ * under a heavy ball is held. */
 static void find_direction(impact *m) {
     cpFloat first_work = 0;
     for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
@@ -276,7 +279,8 @@ static twist change_of(impact *m, uint32_t row) {
     return body ? body->change : (twist){0};
 }
 
-/* A fast impact is still some way off. For how long the bodies may first move against the change, to meet. */
+/* The bodies of a fast impact are still some way apart. Returns for how long they may first move against the
+ * change of velocity, so as to touch. */
 static cpFloat find_shift(impact *m) {
     const solver_work *work = m->work;
     cpFloat time = INFINITY;
@@ -308,7 +312,8 @@ static f32x4 row_of(twist t, cpFloat factor, cpFloat most) {
                    (float)cpfclamp(t.angle * factor, -most, most), 0};
 }
 
-/* A bounce is no force that goes on, so it must stay out of the warm start: both velocities get it. */
+/* A bounce is not a lasting force, so it must stay out of the warm start: both velocity arrays get the
+ * change. */
 static void change_velocity(solver_work *work, uint32_t row, twist change, cpFloat factor) {
     f32x4 added = row_of(change, factor, SOLVER_MAX_SPEED);
     work->velocities[row] += added;
@@ -331,8 +336,8 @@ static void apply_friction(solver_work *work, const impact_row *r, cpFloat norma
     change_velocity(work, r->b->row, on_b, impulse);
 }
 
-/* Returns whether it bounced. Along the direction, in units of the change, the bodies have one mass, one
- * speed of approach and one acceleration, like a single ball. */
+/* Returns whether the impact bounced. Along the direction, in units of the change, the bodies have one mass,
+ * one speed of approach and one acceleration, like a single ball. */
 static bool reflect(impact *m) {
     solver_work *work = m->work;
     cpFloat mass = 0, momentum = 0, force = 0, struck = 0, elastic = 0, free_mass = 0;

@@ -10,11 +10,12 @@
 
 #include <math.h>
 
-#define MAX_PUSH_SPEED 3.0F /* Out of overlap, in metres a second. */
+#define MAX_PUSH_SPEED 3.0F /* The most speed at which an overlap is pushed out, in metres a second. */
 /* Two points that act nearly as one are solved less eagerly, since rounding would decide between them. */
 #define LEAST_INDEPENDENCE 0.01F
 
-/* What rounding may leave of a gap that has closed: metres, and as much again for each metre that it had. */
+/* The most that rounding may leave of a closed gap: this many metres, plus as much for each metre of the gap
+ * at the tick's start. */
 #define CLOSED_GAP 1e-5F
 
 /* A lever is the cross product of an arm and the direction of the impulse. */
@@ -33,10 +34,10 @@ typedef struct contact_lanes {
     point_lanes second;
     lanes coupling; /* The speed that an impulse of 1 at one point gives the other. */
     lanes elasticity, rolling_resistance, surface_speed, rolling_impulse;
-    lanes strength; /* INFINITY for no limit. It is set only if the tick has any. */
+    lanes strength; /* INFINITY for no limit. Set only if the tick has `any_strength`. */
 } contact_lanes;
 
-/* Constant wherever it is passed, so that each class gets code of its own. */
+/* Always passed as a constant, so that each class gets code of its own. */
 typedef struct contact_form {
     bool turns, two_points, rich;
 } contact_form;
@@ -164,7 +165,8 @@ LANES_INLINE void measure_contacts(const solver_work *work, contact_lanes *c, co
         c->second.separation = c->second.first_separation + with_turning(apart, &c->second, &travels, form);
 }
 
-/* What a pass needs of the work, read once: the compiler must assume that any store to a row changes it. */
+/* What a pass needs from the solver_work. These are read once, because the compiler must assume that any
+ * store to a row changes the solver_work. */
 typedef struct contact_rules {
     f32x4 *velocities;
     float inverse_h, bounce_speed;
@@ -174,8 +176,8 @@ typedef struct contact_rules {
 
 /* How a point would change its impulse. */
 typedef struct point_step {
-    lanes alone; /* If the other point's stayed, and an impulse could pull. */
-    lanes mass;  /* So much less for each unit of speed that the other point adds. */
+    lanes alone; /* The change if the other point's impulse stayed, and an impulse could pull. */
+    lanes mass;  /* The change is this much less for each unit of speed that the other point adds. */
     lanes least, most;
 } point_step;
 
@@ -190,7 +192,8 @@ LANES_INLINE point_step step_of(const contact_rules *rules, const contact_lanes 
         if (form.rich) {
             lane_mask fast = p->mass * (speed + rules->bounce_speed) + BOUNCE_LOADS * before < 0;
             step.most = lanes_pick(fast & (c->elasticity > 0), zero, step.most);
-            /* A strength is for the whole of a blow, so none of that may fall in the tick before. */
+            /* A strength limits the whole of an impact, so no part of the impact may fall in the tick
+             * before. */
             if (rules->any_strength) {
                 lane_mask apart = p->separation > CLOSED_GAP * (1 + p->first_separation);
                 step.most = lanes_pick(apart & (c->strength < INFINITY), zero, step.most);
@@ -212,10 +215,11 @@ LANES_INLINE lanes within_bounds(const point_step *step, lanes change, bool capp
     return capped ? lanes_min(change, step->most) : change;
 }
 
-/* Returns the normal impulse that it adds, which has turned the bodies but not yet moved them.
+/* Returns the added normal impulse, which has turned the bodies but not yet moved them.
  *
  * Two points are solved as a block, or a box that lands flat would be spun by whichever came first. If the
- * first starts from its value in the unbounded solution, one turn of each gives the bounded one. */
+ * first starts from its value in the unbounded solution, solving each point once gives the bounded
+ * solution. */
 LANES_INLINE lanes solve_normal(const contact_rules *rules, contact_lanes *c, lane_pair *v, bool relax,
                                 contact_form form) {
     bool capped = relax && form.rich;
@@ -241,7 +245,8 @@ LANES_INLINE lanes solve_normal(const contact_rules *rules, contact_lanes *c, la
     return first + second;
 }
 
-/* As solve_normal, and then takes back what is more than the tick has left of a strength. */
+/* As solve_normal, and then takes back any impulse beyond what is left of the contact's strength in this
+ * tick. */
 LANES_INLINE lanes solve_within_strength(const contact_rules *rules, contact_lanes *c, lane_pair *v,
                                          bool relax, contact_form form) {
     lanes added = solve_normal(rules, c, v, relax, form);
@@ -327,7 +332,7 @@ LANES_INLINE lane_mask will_close(const solver_work *work, const point_lanes *p,
     return (p->separation + speed * work->h < 0) & (speed < -work->bounce_speed / 2);
 }
 
-/* Marks what may bounce in this substep. bounce.c decides whether it does. */
+/* Marks the contacts that may bounce in this substep. bounce.c decides which do. */
 LANES_INLINE void find_bounces(const solver_work *work, const constraint_group *group, uint32_t bundle,
                                const contact_lanes *c, contact_form form) {
     lane_pair v = gather_ends(work->velocities, &c->ends);

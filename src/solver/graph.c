@@ -5,11 +5,11 @@
 #include <math.h>
 
 /* A joint's pull swings its body back into line, like a spring whose stiffness is force * arm: the geometric
- * stiffness. Under a great load that is too fast for a substep, and the body would flutter. So its moment is
- * raised until (frequency * substep)^2 is at most this for each joint. */
+ * stiffness. Under a great load that is too fast for a substep, and the body would flutter. So the body's
+ * moment is raised until (frequency * substep)^2 is at most this for each joint. */
 #define MOST_SWING 0.5
 
-enum { LOOK_AHEAD = 24 }; /* Records. */
+enum { LOOK_AHEAD = 24 }; /* How many records ahead to prefetch. */
 
 /* Returns the flags of both ends together. An edge is filled in where it lies: a copy of a record that has
  * just been written in parts would stall the processor. */
@@ -165,7 +165,7 @@ size_t graph_color(solver_work *work) {
     memset(taken, 0, work->ground_row * sizeof *taken);
     const graph_edge *edges = work->edges;
     uint16_t *groups = work->edge_groups;
-    unsigned settled = 0; /* Needs that a further edge adds nothing to. */
+    unsigned settled = 0; /* Needs that are met already, whatever further edges have them. */
     for (uint32_t at = 0, end = work->edge_count; at < end; at++) {
         const graph_edge *edge = &edges[at];
         if (edge->needs & ~settled) {

@@ -11,7 +11,7 @@
 typedef struct joint_lanes {
     lane_ends ends;
     lanes inverse_moment_a, inverse_moment_b;
-    lane_vector excess; /* A length and an angle: see solver_joint_state. */
+    lane_vector excess; /* A length in x and an angle in y: see solver_joint_state. */
     JOINT_MEMBERS(lanes, lane_vector)
 } joint_lanes;
 
@@ -21,21 +21,22 @@ typedef struct joint_lanes {
      : (class_) == CLASS_LINE      ? sizeof(joint_lanes)               \
                                    : offsetof(joint_lanes, cross_error))
 
-/* What a pass needs of the work, read once. */
+/* What a pass needs from the solver_work, read once. */
 typedef struct joint_rules {
     f32x4 *velocities;
     const f32x4 *rotations, *travels;
     float inverse_h, yield_rate;
     softness soft; /* The relaxing pass has no rate, and a scale of 1. */
     unsigned needs;
-    bool yields; /* A joint of this bundle may have a cap or an excess. Without, the short way gives the same.
-                  */
+    /* A joint of this bundle may have a cap or an excess. If none does, simpler code gives the same
+     * result. */
+    bool yields;
 } joint_rules;
 
 /* Where the anchors are now. */
 typedef struct anchor_lanes {
     lane_vector arm_a, arm_b;
-    lane_vector shift;  /* Of the offset, since the tick's start. */
+    lane_vector shift;  /* The change of the offset, since the tick's start. */
     lane_vector turn_a; /* cos(turn) - 1 and sin(turn). */
 } anchor_lanes;
 
@@ -66,9 +67,9 @@ LANES_INLINE lanes held_part(lanes size, leeway give) {
     return lanes_clamp(size - give.excess, lanes_of(0), give.slack);
 }
 
-/* The speed that mends an error of this size, for each unit of it. For the part that is held it is a bias,
- * which the relaxing pass takes back. For the rest it is a real velocity, so that a joint that gives way
- * moves as a force would. */
+/* The speed that corrects an error of this size, per unit of error. For the part that the spring holds, the
+ * speed is a bias, which the relaxing pass takes back. For the rest, the speed is a real velocity, so that a
+ * joint that gives way moves as a force would. */
 LANES_INLINE lanes mending_rate(const joint_rules *rules, lanes size, leeway give) {
     lanes held = lanes_min(held_part(size, give) / size, lanes_of(1));
     return held * rules->soft.rate + (1 - held) * rules->yield_rate;
@@ -85,7 +86,7 @@ LANES_INLINE lanes capping(lane_vector impulse, lanes cap) {
     return lanes_min(cap / lane_length(impulse), lanes_of(1));
 }
 
-/* The impulse of one limit, before it is clamped. One that is not reached lets this substep close the gap. */
+/* The impulse of one limit, before clamping. A limit that is not reached lets this substep close the gap. */
 LANES_INLINE lanes limit_impulse(const joint_rules *rules, leeway give, lane_mask open, lanes gap,
                                  lanes speed, lanes mass, lanes before) {
     lanes bias = lanes_pick(open, gap * rules->inverse_h, mending_speed(rules, gap, give));
@@ -96,8 +97,8 @@ LANES_INLINE lanes coordinate_impulse(const joint_lanes *j) {
     return j->spring_impulse + j->motor_impulse + j->limit_impulse;
 }
 
-/* Solves the spring, the motor and the limits, which so have the last word. Returns the impulse that they
- * add. */
+/* Solves the spring, the motor and then the limits, so that the limits take priority. Returns the impulse
+ * that they add. */
 LANES_INLINE lanes solve_coordinate(const joint_rules *rules, joint_lanes *j, lanes speed, lanes inverse_mass,
                                     lanes excess, bool relax) {
     lanes zero = lanes_of(0), added = zero, mass = lane_mass(inverse_mass);
@@ -125,7 +126,7 @@ LANES_INLINE lanes solve_coordinate(const joint_rules *rules, joint_lanes *j, la
     return added + (j->limit_impulse - before);
 }
 
-/* The factor is that of a's angle. */
+/* turn(b) - factor * turn(a), since the tick's start. */
 LANES_INLINE lanes turn_between(const joint_rules *rules, const joint_lanes *j, lanes factor) {
     lane_pair travels = gather_ends(rules->travels, &j->ends);
     return travels.b.z - factor * travels.a.z;
@@ -151,9 +152,9 @@ LANES_INLINE lane_vector point_impulse(point_mass m, lane_vector speed) {
     return (lane_vector){m.xx * speed.x + m.xy * speed.y, m.xy * speed.x + m.yy * speed.y};
 }
 
-/* Where the point holds, the angle is solved with the point's answer to it, as one block. A long limb then
- * meets its limit, or follows its motor, in one pass. Returns the angle's added impulse, and amends the
- * point's. */
+/* Where the point's impulse is below its cap, the angle is solved as one block with the point's response. A
+ * long limb then meets its limit, or follows its motor, in one pass. Returns the angle's added impulse, and
+ * corrects the point's impulse. */
 LANES_INLINE lanes solve_hinge_angle(const joint_rules *rules, joint_lanes *j, const anchor_lanes *at,
                                      point_mass m, lanes spin, lane_vector *impulse, bool relax) {
     lane_vector arms =
@@ -242,7 +243,7 @@ LANES_INLINE lanes inverse_mass_along(const direction_lanes *d, const joint_lane
            (j->inverse_moment_a * d->lever_a * d->lever_a + j->inverse_moment_b * d->lever_b * d->lever_b);
 }
 
-/* Gives the bodies an impulse, and notes that they have had it. */
+/* Applies an impulse to the bodies, and adds it to the joint's `given_` totals. */
 LANES_INLINE void give(lane_pair *v, joint_lanes *j, lane_vector push, lanes torque_a, lanes torque_b) {
     push_apart(v, &j->ends, push);
     twist_apart(v, j, torque_a, torque_b);
@@ -255,7 +256,7 @@ LANES_INLINE void give_along(lane_pair *v, joint_lanes *j, const direction_lanes
     give(v, j, lane_scale(d->along, impulse), d->lever_a * impulse, d->lever_b * impulse);
 }
 
-/* Gives what is lacking for the bodies to have had this impulse in all. */
+/* Applies what is still needed for the `given_` totals to reach this impulse. */
 LANES_INLINE void give_up_to(lane_pair *v, joint_lanes *j, lane_vector push, lanes torque_a, lanes torque_b) {
     give(v, j, lane_sub(push, j->given_push), torque_a - j->given_torque_a, torque_b - j->given_torque_b);
 }
@@ -305,7 +306,7 @@ LANES_INLINE void solve_angles(const joint_rules *rules, joint_lanes *j, solver_
     scatter_ends(rules->velocities, &j->ends, v);
 }
 
-/* The anchor's place across the axis, and the angle, as one block like a hinge's. */
+/* Solves the anchor's offset across the axis and the angle as one block, as for a hinge. */
 LANES_INLINE void solve_across(const joint_rules *rules, joint_lanes *j, lane_pair *v,
                                const direction_lanes *across, lanes error) {
     lanes scale = lanes_of(rules->soft.mass_scale), one = lanes_of(1);
@@ -366,8 +367,8 @@ LANES_INLINE void solve_lines(const joint_rules *rules, joint_lanes *j, solver_p
     scatter_ends(rules->velocities, &j->ends, v);
 }
 
-/* How far a joint is from what it must keep, and the most of that which its spring can hold. Each is a length
- * in x, and an angle in y. */
+/* A joint's error, and the most of that error which the joint's spring can hold. Each is a length in x, and
+ * an angle in y. */
 typedef struct joint_error {
     lane_vector size, slack;
 } joint_error;
@@ -421,7 +422,7 @@ LANES_INLINE void store_strains(const solver_work *work, const constraint_group 
 }
 
 /* Copies the members from `first` up to `end`, which are offsets in joint_numbers, between the two layouts.
- * It goes four at a time, and the last four overlap those before them. */
+ * The copy takes four members at a time, and the last four overlap those before them. */
 LANES_INLINE void transpose_joints(joint_lanes *j, joint_numbers *numbers, size_t first, size_t end,
                                    bool to_lanes) {
     size_t offsets[LANE_COUNT];

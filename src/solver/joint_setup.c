@@ -1,16 +1,17 @@
 #include "solver/joint_setup.h"
 
-/* A limit that is none is this far away: beyond any travel, and still finite when divided by a substep. */
+/* The distance of an absent limit: beyond any travel, and still finite when divided by a substep. */
 #define FAR_AWAY 1e18
-/* A pin or a rope that is shorter, in metres, has no direction to speak of, and is solved as a hinge. */
+/* A pin or a rope shorter than this, in metres, has no usable direction, and is solved as a hinge. */
 #define SHORTEST_PIN 1e-7
 /* A spring is rigid long before its damping term is this many times its bodies' mass. */
 #define MOST_SPRING_DRAG 1e6
 /* A spring's (frequency * substep)^2 is at most this. From about 2 on, the warm starts along a chain of
- * springs overshoot, and it diverges, however it is damped. */
+ * springs overshoot, and the chain diverges at any damping. */
 #define MOST_SPRING_STIFFNESS 1.5
-/* A load raises its bodies' moments (graph.c). If that followed each swing of a bent beam, it would pump
- * energy in. So for a joint that holds its angle it follows the peak, which takes this long to fade. */
+/* A joint's load raises its bodies' moments (graph.c). If the moments followed each swing of a bent beam,
+ * they would add energy. So for a joint that holds its angle they follow the peak load, which takes this long
+ * to fade. */
 #define PEAK_SECONDS 10.0
 
 constraint_class joint_class(const solver_joint *j) {
@@ -53,7 +54,7 @@ typedef struct setup {
     joint_numbers *out;
     joint_end a, b;
     cpVect offset;
-    cpFloat angle; /* b's less a's. */
+    cpFloat angle; /* angle(b) - angle(a). */
 } setup;
 
 static const solver_pose ground_pose = {.rotation = {1, 0}};
@@ -120,9 +121,9 @@ typedef struct spring_response {
 } spring_response;
 
 /* The force is -stiffness * (stretch + lead * h * speed) - damping * speed, with the speed at the substep's
- * end. A lead of 0 keeps a spring's energy, but diverges if it is stiff. A lead of 1 is stable at any
- * stiffness, but damps it. So the lead grows with a bound on the fastest vibration of the springs on these
- * two bodies. */
+ * end. A lead of 0 keeps a spring's energy, but diverges if the spring is stiff. A lead of 1 is stable at any
+ * stiffness, but damps the spring. So the lead grows with a bound on the fastest vibration of the springs on
+ * these two bodies. */
 static void set_spring(const setup *s, cpFloat stretch, cpFloat stiffness, cpFloat damping,
                        spring_response r) {
     const solver_work *work = s->work;
@@ -166,8 +167,9 @@ static response unloaded_moments(const setup *s) {
     return (response){unloaded_inverse_moment(s, &s->a), unloaded_inverse_moment(s, &s->b)};
 }
 
-/* Of a joint that holds an angle and a point. With raised moments, smaller errors give the force that the
- * true ones give without. Returns how far each body would have to turn back to leave those smaller errors. */
+/* For a joint that holds an angle and a point. With raised moments, smaller errors give the same force as the
+ * true errors give with the true moments. Returns how far each body would have to turn back to leave those
+ * smaller errors. */
 static response turns_to_ignore(const setup *s, cpVect arm_a, cpVect offset, cpFloat angle) {
     response own = unloaded_moments(s);
     if (own.a == s->a.inverse_moment && own.b == s->b.inverse_moment)
@@ -229,8 +231,8 @@ static void set_line(const setup *s) {
         travel = cpvdot(axis, offset);
     out->cap = j->max_force * s->work->h;
     out->slack = slack_of(s, out->cap, across.a + across.b);
-    /* The cap is on the limit's impulse and the one across together, so that their sum keeps its direction.
-     */
+    /* The cap is on the limit's impulse and the impulse across the axis together, so that their sum keeps its
+     * direction. */
     set_limits(s, travel, j->min, j->max, INFINITY, along);
     out->limit_slack = slack_of(s, out->cap, along.a + along.b);
     out->angle_slack = INFINITY;
@@ -275,8 +277,8 @@ static cpFloat whole_part(cpFloat x) {
     return whole > x ? whole - 1 : whole;
 }
 
-/* The tooth behind the angle, unless that is the tooth before the one that holds, which only rounding can
- * give. A ratchet that is made while it turns backward holds where it is, as Chipmunk's does. */
+/* Returns the tooth behind the angle. If that is the tooth before `click`, which only rounding can cause,
+ * returns `click`. A ratchet that is made while it turns backward holds where it is, as Chipmunk's does. */
 static cpFloat ratchet_click(cpFloat click, cpFloat angle, cpFloat spin, cpFloat phase, cpFloat step) {
     if ((angle == click ? spin : angle - click) * step < 0)
         return click;
@@ -306,8 +308,8 @@ static void set_angle(const setup *s) {
     }
 }
 
-/* Returns the offset. The centres are subtracted first, so that it is as exact far from the origin as near
- * it. */
+/* Returns the offset. The centres are subtracted first, so that the offset loses no precision far from the
+ * origin. */
 static inline cpVect set_anchors(joint_numbers *out, const solver_pose *a, const solver_pose *b, cpVect arm_a,
                                  cpVect arm_b) {
     cpVect offset = cpvadd(cpvsub(b->center, a->center), cpvsub(arm_b, arm_a));

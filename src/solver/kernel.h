@@ -25,7 +25,8 @@ CLASS_KERNEL(run_rich_point_contacts, run_contacts, (contact_form){.turns = true
 CLASS_KERNEL(run_rich_edge_contacts, run_contacts,
              (contact_form){.turns = true, .two_points = true, .rich = true})
 
-/* From the sine and cosine of half the turn, whose series are exact to a float's last bit up to pi / 2. */
+/* Works out `rotations` from the sine and cosine of half the turn, whose series are exact to a float's last
+ * bit up to pi / 2. */
 static void rotate_bodies(const solver_work *work, uint32_t first, uint32_t end) {
     const float pi = (float)CP_PI, rounder = 0x1.8p23F;
     size_t offsets[LANE_COUNT];

@@ -47,11 +47,11 @@ LANES_INLINE lanes lane_kept(lanes impulse) {
 }
 
 typedef struct lane_ends {
-    uint32_t a[LANE_COUNT], b[LANE_COUNT]; /* Of their rows, in bytes. */
+    uint32_t a[LANE_COUNT], b[LANE_COUNT]; /* The offsets of the two bodies' rows, in bytes. */
     lanes inverse_mass_a, inverse_mass_b;
 } lane_ends;
 
-/* A row of each end. In a velocity or a travel, z is the angle's. */
+/* A row for each end. In a velocity z is the spin, and in a travel z is the turn. */
 typedef struct lane_pair {
     lane_rows a, b;
 } lane_pair;
@@ -83,7 +83,7 @@ LANES_INLINE void scatter_ends(f32x4 *rows, const lane_ends *ends, lane_pair vel
     scatter_end(rows, ends->b, velocities.b);
 }
 
-/* b's x and y, less a's. */
+/* (b.x - a.x, b.y - a.y). */
 LANES_INLINE lane_vector pair_difference(const lane_pair *pair) {
     return (lane_vector){pair->b.x - pair->a.x, pair->b.y - pair->a.y};
 }
@@ -98,7 +98,7 @@ LANES_INLINE void push_apart(lane_pair *velocities, const lane_ends *ends, lane_
 
 #define EACH_BUNDLE(bundle, first, end) for (uint32_t bundle = (first); (bundle) < (end); (bundle)++)
 
-/* The edge in a lane. A lane that is not in use reads the group's last. */
+/* The edge in a lane. A lane that is not in use reads the group's last edge. */
 LANES_INLINE uint32_t edge_in(const constraint_group *group, uint32_t bundle, uint32_t lane) {
     uint32_t at = bundle * LANE_COUNT + lane;
     return group->edges[at < group->count ? at : group->count - 1];
@@ -109,7 +109,7 @@ LANES_INLINE uint32_t lanes_in_use(const constraint_group *group, uint32_t bundl
     return left < LANE_COUNT ? left : LANE_COUNT;
 }
 
-/* A colour's records are too far apart for the processor to guess, so it is asked for those of a later
+/* A colour's records are too far apart for the hardware prefetcher, so this prefetches those of a later
  * bundle. */
 LANES_INLINE void prefetch_records(const constraint_group *group, uint32_t bundle, const void *records,
                                    uint32_t first_edge, size_t stride, size_t lines) {

@@ -2,8 +2,8 @@
 #include "solver/work.h"
 
 enum {
-    /* Rounding error builds up in a warm start that is carried in the velocities, so it is redone this often.
-     */
+    /* Rounding error builds up in a warm start that is carried in the velocities, so the warm start is redone
+     * this often. */
     SUBSTEPS_PER_WARM_START = 8,
     /* Each is about a microsecond of work. */
     BODY_GRAIN = 512,
@@ -24,7 +24,7 @@ enum {
  * thrash. So a long tick gets this many substeps for each second, whatever the iterations, up to a limit. */
 #define LEAST_SUBSTEP_RATE 120.0
 #define MOST_SUBSTEPS_FOR_LENGTH 32.0
-/* For each second. A joint that has given way, or that starts violated, closes a tenth of its error in a
+/* A rate, per second. A joint that has given way, or that starts violated, closes a tenth of its error in a
  * sixtieth of a second, as Chipmunk's do. */
 #define YIELD_RATE 6.32
 #define LEAST_BOUNCE_SPEED 1e-4F
@@ -48,7 +48,7 @@ static const solver_kernel *kernel_for(simd_level level) {
     return level == SIMD_SCALAR ? &solver_kernel_scalar : &solver_kernel_f32x4;
 }
 
-/* The groups are left as they are: they are most of its size, and graph_color sets those in use. */
+/* `groups` is not cleared: it is most of the struct's size, and graph_color sets the groups in use. */
 static void open_work(solver_work *work, const solver_tick *tick) {
     int substeps = solver_substeps(tick->iterations, tick->dt);
     cpFloat h = tick->dt / substeps;
@@ -72,7 +72,7 @@ static void open_work(solver_work *work, const solver_tick *tick) {
     work->edge_count = tick->joint_count + tick->contact_count;
 }
 
-/* Cuts arrays from a block. Without memory it only measures them. */
+/* Cuts arrays from a block. With `memory` NULL, the cutter only adds up their sizes. */
 typedef struct cutter {
     unsigned char *memory;
     size_t used;
@@ -162,7 +162,8 @@ static void run_bundles(void *context, uint32_t first, uint32_t end) {
         if (group->end_bundle <= first)
             continue;
         uint32_t stop = end < group->end_bundle ? end : group->end_bundle;
-        /* A pass that goes over its bundles twice then finds them in the nearest cache. */
+        /* In small runs, a pass that goes over its bundles twice finds them in the nearest cache the second
+         * time. */
         uint32_t most = p->pass == PASS_PREPARE || p->pass == PASS_LAST_RELAX ? BUNDLES_AT_ONCE : UINT32_MAX;
         while (first < stop) {
             uint32_t at = first - group->first_bundle, count = stop - first < most ? stop - first : most;

@@ -17,18 +17,18 @@ typedef enum constraint_class {
     CLASS_HINGE,         /* A point in common, and a spring, motor or limit on the angle. */
     CLASS_LINE,          /* Grooves, prismatic joints and wheels. */
     CLASS_DISTANCE,      /* Pins, slides and springs. */
-    CLASS_ANGLE,         /* Those that act on angles alone. */
+    CLASS_ANGLE,         /* Joints that act on angles alone. */
     CLASS_FIXED_CONTACT, /* One point, between bodies that do not turn. */
     CLASS_POINT_CONTACT,
     CLASS_EDGE_CONTACT,
     CLASS_RICH_POINT_CONTACT, /* With elasticity, rolling resistance, surface speed or strength. */
     CLASS_RICH_EDGE_CONTACT,
     CLASS_COUNT,
-    CLASS_NONE = CLASS_COUNT, /* It has nothing to do. */
+    CLASS_NONE = CLASS_COUNT, /* The constraint has nothing to do. */
 } constraint_class;
 
-/* Colours run in order. Constraints with an immovable end come last, so that they have the last word. Each
- * half starts with an overflow colour, whose constraints may share bodies and are solved one at a time. */
+/* Colours run in order. Constraints with an immovable end come last, so that they take priority. Each half
+ * starts with an overflow colour, whose constraints may share bodies and are solved one at a time. */
 enum {
     FREE_COLORS = 24,
     ANCHORED_COLORS = 8,
@@ -39,22 +39,22 @@ enum {
     MAX_LANES = 8,
 };
 
-/* What a constraint needs beyond its class. Where none in the tick needs a thing, kernels skip it. */
+/* What a constraint needs beyond its class. Kernels skip any feature that no constraint in the tick needs. */
 enum {
     NEEDS_SPRING = 1,
     NEEDS_MOTOR = 2,
-    NEEDS_CAP = 4, /* It has a `max_force`. */
+    NEEDS_CAP = 4, /* The joint has a `max_force` or a `max_torque`. */
     NEEDS_BOUNCE = 8,
     NEEDS_HEAVIER_MOMENT = 16,
     NEEDS_MOVING_COPY = 32,
-    NEEDS_CLEARING = 64, /* It is a joint that can move neither body. */
+    NEEDS_CLEARING = 64, /* The joint can move neither body. */
 };
 
 enum {
-    BODY_MOVES = 1, /* Constraints can move it. */
+    BODY_MOVES = 1, /* Constraints can move the body. */
     BODY_TURNS = 2,
-    BODY_IS_DRIVEN = 4, /* It is immovable, and has a velocity or a spin. */
-    BODY_OVERFLOWS = 8, /* It has a constraint in the free overflow colour. */
+    BODY_IS_DRIVEN = 4, /* The body is immovable, and has a velocity or a spin. */
+    BODY_OVERFLOWS = 8, /* The body has a constraint in the free overflow colour. */
 };
 
 /* A constraint as the graph sees it. Joints come first, and then contacts. */
@@ -91,14 +91,14 @@ typedef struct solver_kernel {
                     uint32_t end);
         size_t bundle_size;
     } classes[CLASS_COUNT];
-    /* Works out `rotations` from `travels`. It rounds `end` up to a multiple of the width. */
+    /* Works out `rotations` from `travels`. `end` is rounded up to a multiple of the width. */
     void (*rotate)(const solver_work *work, uint32_t first, uint32_t end);
 } solver_kernel;
 
 struct constraint_group {
     const solver_kernel *kernel;
     unsigned char *bundles;
-    const uint32_t *edges; /* Its constraints, in order. */
+    const uint32_t *edges; /* The group's constraints, in order. */
     uint32_t count;
     uint32_t first_bundle, end_bundle; /* Numbered through all groups. */
     /* Kernels write to both ends of every lane. So that threads never write to one row, a lane that is not in
@@ -117,33 +117,33 @@ typedef struct color_range {
     bool overflow;
 } color_range;
 
-/* Which constraints each body has. It is made only in a tick with a bounce. */
+/* Which constraints each body has. The lists are made only in a tick with a bounce. */
 typedef struct bounce_work {
-    uint8_t *waiting; /* By edge: it is in the queue. PASS_FIND_BOUNCES sets it. */
-    uint8_t *tries;   /* By edge, in this substep. */
+    uint8_t *waiting; /* By edge: whether the edge is in the queue. PASS_FIND_BOUNCES sets these. */
+    uint8_t *tries;   /* By edge: the number of bounces in this substep. */
     uint32_t *queue;
     uint32_t *starts,
         *neighbors;  /* A row's edges are neighbors[starts[row]] up to neighbors[starts[row + 1]]. */
-    float *impulses; /* By edge, over the tick. */
+    float *impulses; /* By edge: the impulse of the bounces over the tick. */
     bool linked;
 } bounce_work;
 
 struct solver_work {
     solver_tick tick;
     const solver_kernel *kernel;
-    float h, inverse_h;    /* A substep. */
-    float substeps, share; /* How many a tick has, and the inverse of that. */
+    float h, inverse_h;    /* The length of a substep, and its inverse. */
+    float substeps, share; /* How many substeps a tick has, and the inverse of that. */
     float bounce_speed;
-    float yield_rate;  /* How fast a joint closes what it has given way by, or its excess. */
+    float yield_rate;  /* How fast a joint closes its excess, or the error left by giving way. */
     float excess_kept; /* The share of an excess that this rate leaves after a tick. */
     softness free_contact, anchored_contact, joint;
     unsigned needs;
 
-    /* The bodies, the ground, the copies of immovable ends, and the spare rows. */
+    /* The rows are, in order: the bodies, the ground, the copies of immovable ends, and the spare rows. */
     uint32_t ground_row, moving_rows, row_count;
     f32x4 *velocities;
     /* The velocity that this substep would give without constraints. What the constraints have added to that
-     * is the next substep's warm start, which thus takes no pass over them. */
+     * is the next substep's warm start, which thus takes no pass over the constraints. */
     f32x4 *free_velocities;
     f32x4 *travels;   /* Since the tick's start. */
     f32x4 *rotations; /* Only with joints: the travel, cos(turn) - 1 and sin(turn). */
@@ -166,7 +166,7 @@ struct solver_work {
     constraint_group groups[MAX_GROUPS];
 };
 
-/* Beyond these a number is rounding error, which would decay into slow denormals, or has diverged. */
+/* A number below these is rounding error, which would decay into slow denormals. */
 #define LEAST_SPEED 1e-13F
 #define LEAST_IMPULSE 1e-27F
 /* An elastic point that carries a load bounces only if its approach exceeds this many substeps of that load.

@@ -23,11 +23,11 @@ weft_status world_check_is_dead(const weft_world *w, weft_object *const *objects
     return WEFT_OK;
 }
 
-/* What an object is told when its body gets another trajectory, or goes. */
+/* What an object is told when its body gets another trajectory, or is removed. */
 typedef struct move_notice {
-    version *to;     /* NULL: nothing. */
+    version *to;     /* NULL if there is nothing to tell. */
     bool withdraws;  /* A new move makes the results of older ones void. */
-    bool interrupts; /* Someone else has ended its move. */
+    bool interrupts; /* Someone else has ended the object's move. */
 } move_notice;
 
 /* A script in weft_go_to is interrupted by a new move even if the old one has just arrived, since that result
@@ -182,7 +182,7 @@ bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity) {
     return world_redirect(w, s, &next);
 }
 
-/* Tells nobody yet, but lists in w->ids a body whose move it ends. */
+/* Sends no mail yet. If this interrupts a move, the body's id goes into w->ids. */
 static bool steer_quietly(weft_world *w, const body_state *s, cpVect velocity) {
     if (cpveql(velocity, state_velocity(s)))
         return true;
@@ -198,7 +198,7 @@ static bool steer_quietly(weft_world *w, const body_state *s, cpVect velocity) {
     return true;
 }
 
-/* Any pointer will do. */
+/* `object` may be any pointer. */
 static void prefetch_state_of(const weft_world *w, const weft_object *object) {
     if (object && chunks_own(&w->chunks, object))
         prefetch_state(world_bodies(w), handle_slot_of(object)->id);
@@ -224,7 +224,7 @@ static weft_status steer_many(weft_world *w, weft_object *const *objects, const 
 }
 
 /* A crowd does not fit in the cache, so one pass checks and changes, and a refusal puts the old tables back.
- * Keeping those costs no copy that the trees would not. */
+ * Keeping the old tables causes no extra copy, since the trees hold them too. */
 weft_status world_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
                                  size_t count) {
     layer_state *state = world_state(w);

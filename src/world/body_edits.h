@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-/* The state of a living object's body, or NULL for any other reference. It sets no error. */
+/* The state of a living object's body, or NULL for any other reference. Sets no error. */
 static inline const body_state *world_find_body(const weft_world *w, const weft_object *object) {
     const version *running = w->scheduler.running;
     bool is_running = running && running->reference == object;
@@ -19,7 +19,7 @@ static inline const body_state *world_find_body(const weft_world *w, const weft_
 void world_explain_no_body(const weft_world *w, const char *call, const weft_object *object)
     __attribute__((cold));
 
-/* world_find_body, in a usable world. It has refused the call if it returns NULL. */
+/* world_find_body, in a usable world. A result of NULL means that the call has been refused. */
 static inline const body_state *world_body(const weft_world *w, const char *call, const weft_object *object) {
     const body_state *s = w && !w->current->broken ? world_find_body(w, object) : NULL;
     if (!s)
@@ -27,27 +27,28 @@ static inline const body_state *world_body(const weft_world *w, const char *call
     return s;
 }
 
-/* For an entry of a list that has no body, which only a dead object may lack. Refuses through error_set. */
+/* For an entry of a list that has no body. Only a dead object is allowed there; any other entry is refused
+ * through error_set. */
 weft_status world_check_is_dead(const weft_world *w, weft_object *const *objects, size_t index);
 
 bool world_give_body(weft_world *w, const version *v, const weft_body_def *def);
 bool world_remove_body(weft_world *w, uint64_t id);
 
-/* next starts now. A move that this ends is interrupted. */
+/* `next` must start now. If this ends a move, the object is told that the move was interrupted. */
 bool world_redirect(weft_world *w, const body_state *s, const trajectory *next);
-/* A checked spin. Its move goes on. */
+/* The spin has been checked. A move of the body goes on. */
 bool world_set_lazy_spin(weft_world *w, const body_state *s, cpFloat spin);
 bool world_teleport(weft_world *w, const body_state *s, weft_pose to);
 
 /* Refuses through error_set. */
 weft_status world_velocity_check(const weft_world *w, const body_state *s, cpVect velocity);
 bool world_set_velocity(weft_world *w, const body_state *s, cpVect velocity);
-/* It checks each entry, and refuses through error_set. */
+/* Checks each entry, and refuses through error_set. */
 weft_status world_set_velocities(weft_world *w, weft_object *const *objects, const cpVect *velocities,
                                  size_t count);
 
-/* Puts an edit of a body in its place. It takes over edited, which is NULL if making it ran out of memory,
- * and has refused the call if it fails. */
+/* Replaces a body with its edited copy, and takes ownership of `edited`. That is NULL if memory ran out while
+ * making it. A failure has refused the call. */
 weft_status world_replace_body(weft_world *w, const char *call, const body_state *s, body *edited);
 
 /* weft_move_to, in the name of another call. */

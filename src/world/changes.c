@@ -15,7 +15,7 @@ static size_t next_array(const version *v, size_t from) {
     return first;
 }
 
-/* Of two versions of one object. An array counts by its contents. */
+/* For two versions of one object. Arrays are compared by their contents. */
 static bool data_differs(const version *a, const version *b) {
     for (size_t at = 0; a != b && at < a->size;) {
         size_t array = next_array(a, at);
@@ -47,7 +47,8 @@ static bool bodies_differ(const body *a, const body *b) {
     return false;
 }
 
-/* Of two bodies of one kind. Each step writes the angle of one that turns, but its spin_plan says it all. */
+/* For two bodies of one kind. Each step rewrites the angle of a body that turns, so the spin_plan is compared
+ * instead. */
 static bool motions_differ(const body_state *a, const body_state *b) {
     const trajectory *x = &a->trajectory, *y = &b->trajectory;
     if (a->turns != b->turns || state_spin(a) != state_spin(b) ||

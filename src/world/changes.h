@@ -4,7 +4,7 @@
 
 #include "world/layer.h"
 
-/* weft_changes. It visits only what the two do not share, and takes no memory. */
+/* weft_changes. Visits only what the two states do not share, and allocates nothing. */
 size_t list_changes(const layer_state *old, const layer_state *fresh, weft_change *changes, size_t capacity);
 
 #endif

@@ -1,4 +1,4 @@
-/* weft_move_character: it reports what the character touches, and leaves the wish for the step. */
+/* weft_move_character, which reports what the character touches, and leaves the wish for the step. */
 #include "characters/senses.h"
 #include "scripts/waiting.h"
 #include "world/body_edits.h"
@@ -19,7 +19,7 @@ static void sense(void *data) {
     job->found = senses_at(&job->probe, job->position);
 }
 
-/* NULL if it has refused the call. */
+/* The state of a body that is fit to be a character. NULL means that the call has been refused. */
 static const body_state *fit_body(weft_world *w, const char *call, const weft_object *object,
                                   const weft_character_def *def, const proxy **solid) {
     const body_state *s = world_body(w, call, object);
@@ -61,7 +61,7 @@ static bool keep_wish(weft_world *w, const body_state *s, const weft_character_d
 }
 
 /* Answers at once; or, in a script, gives the job to wait for. Not inlined, so that the vertices stay out of
- * a waiting script's image. False if it has refused the call. */
+ * a waiting script's image. False means that the call has been refused. */
 __attribute__((noinline)) static bool start_sensing(weft_world *w, const char *call, weft_object *object,
                                                     const weft_character_def *def, const sensing **queued,
                                                     weft_character_state *state) {

@@ -70,7 +70,8 @@ static void for_each_character(weft_world *w, parallel_body *stage) {
 /* Before bodies move, or after. */
 typedef enum character_stage { LAUNCHING, SETTLING } character_stage;
 
-/* An awake body's trajectory is the line of its last tick. So one that has settled gets another such line. */
+/* An awake body's trajectory is the line of its last tick. So a character that has settled gets another such
+ * line. */
 static bool shift_rigid(weft_world *w, const body_state *s, const move *m, cpVect to, character_stage stage) {
     if (stage == LAUNCHING || !state_is_awake(s))
         return world_teleport_rigid(w, s, (weft_pose){to, s->trajectory.angle});
@@ -101,13 +102,14 @@ static bool place_body(weft_world *w, const move *m, cpVect position, character_
         if (!world_redirect(w, s, &next))
             return false;
     }
-    /* Drawing blends from where it stood, and not from where it was raised to. */
+    /* Drawing blends from where the character stood, and not from where it was raised to. */
     if (shifted && stage == SETTLING)
         state_edit(&w->heap, &store->current.states, m->id)->before.position = m->origin;
     return true;
 }
 
-/* Each shift was cast against the others' places before theirs, so to take one back is always safe. */
+/* Each shift was cast against the other characters' places before their shifts, so undoing a shift is always
+ * safe. */
 static bool place_bodies(weft_world *w, character_stage stage) {
     size_t shifted = 0;
     for (size_t i = 0; i < w->characters.count; i++) {
@@ -129,7 +131,7 @@ static bool place_bodies(weft_world *w, character_stage stage) {
     return true;
 }
 
-/* The mark lasts only from one stage to the other, so it is no state. */
+/* The mark lasts only from one stage to the other, so it is not part of the state. */
 static bool mark_passing(weft_world *w, uint64_t id, bool passes) {
     body_store *store = world_bodies(w);
     const body_state *s = store_state(store, id);
@@ -156,7 +158,8 @@ static force_context force_context_of(weft_world *w) {
     return (force_context){&w->heap, &s->rigid, &s->bodies, w->def.dt, rigid_gravity(&w->rigid, &s->rigid)};
 }
 
-/* Lists those that have a wish, and a body that is still fit for it. The others' records go. */
+/* Lists the characters that have a wish and a body that is still fit to be one. Removes the others'
+ * records. */
 static bool gather(weft_world *w) {
     table *characters = &world_state(w)->characters;
     w->characters.count = 0;

@@ -9,7 +9,7 @@
 typedef struct character_turn {
     move move;
     applied_grips grips;
-    bool clashes; /* Its shift and another character's have ended in one place. */
+    bool clashes; /* This character's shift and another's have ended in the same place. */
 } character_turn;
 
 /* character_calls.c: weft_move_character, in a usable world. */

@@ -4,11 +4,11 @@
 
 #include "world/layer.h"
 
-/* With check_writes: complains of each version, in any layer, that was written behind the library's back. */
+/* With check_writes: reports each version, in any layer, that was written without weft_write. */
 void checks_audit_writes(weft_world *w);
-/* Drops the step errors from first on, but for hidden writes, which a second run would not find again. */
+/* Drops the step errors from first on, except hidden writes, which a second run would not find again. */
 void checks_keep_hidden_writes(weft_world *w, size_t first);
-/* Reports the step errors and clears them. True if one was of a hidden write; that is then the last error. */
+/* Reports the step errors and clears them. True if one was a hidden write, which is then the last error. */
 bool checks_report_step_errors(weft_world *w);
 
 #endif

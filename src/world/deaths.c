@@ -3,7 +3,7 @@
 #include "memory/fields.h"
 #include "rigid/edits.h"
 
-/* One watcher may hear of so many deaths at once. */
+/* `deaths` is the most deaths that one watcher may be told of at once. */
 static bool prepare_end(weft_world *w, uint64_t id, size_t deaths) {
     layer_state *state = world_state(w);
     object_table *r = &state->objects;
@@ -46,7 +46,7 @@ static bool prepare_joint(weft_world *w, joint_removal *p, uint64_t id) {
     return true;
 }
 
-/* Takes over joints. */
+/* Takes ownership of `joints`. */
 static bool prepare_joints(weft_world *w, blob *joints, joint_removal *out) {
     out->joints = joints;
     if (!joints)

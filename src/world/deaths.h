@@ -1,4 +1,4 @@
-/* Ending objects. The joints of a body end with it, any number of them, and all or none: what can fail is
+/* Ending objects. A body's joints, however many, end with the body, all or none. So the work that can fail is
  * done first, and changes nothing that a user can see. */
 #ifndef WEFT_WORLD_DEATHS_H
 #define WEFT_WORLD_DEATHS_H
@@ -6,8 +6,8 @@
 #include "world/world.h"
 
 typedef struct joint_removal {
-    blob *joints;        /* The ids of those that are to end, or NULL. */
-    rigid_state without; /* With joints: the layer's, less them. */
+    blob *joints;        /* The ids of the joints that are to end, or NULL. */
+    rigid_state without; /* If there are joints: the layer's rigid state without them. */
 } joint_removal;
 
 /* For the joints of a body that is about to be removed. False when memory runs out. */

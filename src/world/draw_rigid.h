@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 void draw_joints(const weft_world *w, const cpSpaceDebugDrawOptions *options, cpBB view);
-/* Those that a shape owns. */
+/* Draws the contacts that a shape owns. */
 void draw_contacts(const weft_world *w, const cpSpaceDebugDrawOptions *options, const proxy *shape,
                    cpBB view);
 

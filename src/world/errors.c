@@ -2,7 +2,7 @@
 #include "scripts/waiting.h"
 #include "world/world.h"
 
-/* on_error may make calls that fail in their turn, so the error is put back afterwards. */
+/* on_error may make calls that fail too, so the last error is restored afterwards. */
 static void tell_user(weft_world *w, weft_status status) {
     saved_error error = error_save();
     world_phase phase = w->phase;
@@ -22,8 +22,8 @@ weft_status world_refuse(const weft_world *w, const char *call) {
     if (!world || status == WEFT_ERR_DEAD)
         return status;
     if (status == WEFT_ERR_MEMORY && world->phase == PHASE_STEP) {
-        /* A script that went on would take another path than in a run with enough memory. The step reports.
-         */
+        /* A script that went on would take another path than in a run with enough memory. The step reports
+         * the error. */
         world->scheduler.out_of_memory = true;
         if (world_in_script(world))
             fiber_exit(&world->scheduler.stack);

@@ -8,7 +8,8 @@
 /* `to` is the id of an object that has a script or a think function, and room in its mailbox. */
 bool world_send(weft_world *w, uint64_t to, const weft_message *message);
 bool world_emit(weft_world *w, const weft_message *effect);
-/* Makes what was emitted the last step's effects, and gives each its sequence. A failure breaks the layer. */
+/* Turns the emitted effects into the last step's effects, and gives each its sequence number. A failure
+ * breaks the layer. */
 bool world_publish_effects(weft_world *w);
 /* Fills w->contact_events with the contacts of the last step. */
 bool world_list_contacts(weft_world *w);

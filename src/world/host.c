@@ -1,6 +1,6 @@
-/* How layers come by the host's shapes. The base reads the space, and any other layer the log of what the
- * base met. Within a step, a layer keeps the shapes that the step began with, which are the ones in the log.
- */
+/* How layers get the host's shapes. The base reads the space, and any other layer reads the log of what the
+ * base met. Within a step, a layer keeps the shapes that the step began with, which are the ones in the
+ * log. */
 #include "world/world.h"
 
 static void give_shapes(weft_world *w, layer *l, const table *shapes) {
@@ -20,8 +20,8 @@ static bool look_at_host(weft_world *w, const char *call) {
     return world_adopt_host(w, call, host_space_update(&w->host)) != WEFT_ERR_MEMORY;
 }
 
-/* Looking at the space whenever it shows a change makes it no matter who looked before. If it shows none, a
- * script may still have synced a shape. */
+/* The space is read whenever it shows a change, so the result does not depend on which call read it last. If
+ * the space shows no change, a script may still have synced a shape. */
 static bool notice_changes(weft_world *w, const char *call) {
     if (host_space_outdated(&w->host) || host_space_stepped(&w->host))
         return look_at_host(w, call);

@@ -5,14 +5,14 @@ enum {
      * these in one tick, the last run is overwritten. */
     MOST_QUERY_RUNS = 4096,
     MOST_HOST_STEPS = 64,
-    MOST_SKIPPED = 16, /* Runs that a replay may pass over to find its query's. */
+    MOST_SKIPPED = 16, /* The most runs that a replay may skip to find the run of its query. */
 };
 
 typedef struct query_run {
     counted count;
-    cpTimestamp stamp; /* The space's. */
+    cpTimestamp stamp; /* The space's stamp. */
     table shapes;
-    cpVect from, to; /* Of its first query. */
+    cpVect from, to; /* The ends of the run's first query. */
     uint64_t queries;
 } query_run;
 
@@ -20,7 +20,7 @@ typedef struct query_run {
 typedef struct logged_tick {
     counted count;
     bool stepped;
-    table shapes;     /* That the step met. */
+    table shapes;     /* The shapes that the step met. */
     table query_runs; /* In order, from 0. */
 } logged_tick;
 
@@ -107,8 +107,8 @@ bool host_log_note_step(table *log, const host_space *hs, weft_tick now, host_lo
     return true;
 }
 
-/* A replay may leave out whole runs of queries, such as those for drawing. So it goes on with the first run
- * that began with this query; for want of one, with the next. */
+/* A replay may leave out whole runs of queries, such as those for drawing. So this chooses the first run that
+ * began with this query, or else the next run. */
 static uint64_t choose_query_run(const logged_tick *t, uint64_t next, const weft_ray *path) {
     for (uint64_t i = next; i < t->query_runs.count && i <= next + MOST_SKIPPED; i++) {
         const query_run *s = find_query_run(t, i);

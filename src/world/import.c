@@ -39,7 +39,7 @@ static cpFloat as_limit(cpFloat value) {
     return fabs(value) > WEFT_MAX_COORDINATE ? value * INFINITY : value;
 }
 
-/* The members that depend on its kind, which is 0 for a constraint of the game's own. */
+/* The members that depend on the constraint's kind. The kind is 0 for a constraint of the game's own. */
 static rigid_joint joint_from(const cpConstraint *c) {
     if (cpConstraintIsPinJoint(c))
         return (rigid_joint){WEFT_PIN_JOINT, .anchor_a = cpPinJointGetAnchorA(c),

@@ -115,7 +115,7 @@ bool layer_remember(heap *h, layer *l, int history) {
            forget_outside(h, &l->views, now - 2 * (weft_tick)history, now);
 }
 
-/* What was kept of that many ticks ago, or else the oldest. NULL if nothing is. */
+/* The item that was kept that many ticks ago, or else the oldest. NULL if there is none. */
 static const counted *recall(const layer *l, const table *by_tick, int ticks_ago) {
     weft_tick wanted = state_now(&l->state) - ticks_ago;
     uint64_t tick = wanted > 0 ? (uint64_t)wanted : 0;

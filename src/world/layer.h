@@ -18,8 +18,8 @@ typedef struct layer_state {
     lazy_state lazy;
     rigid_state rigid;
     table characters; /* By object id, a blob of one character. */
-    blob *effects;    /* Of the last step. */
-    blob *emitted;    /* Since then. */
+    blob *effects;    /* The effects of the last step. */
+    blob *emitted;    /* The effects emitted since then. */
 } layer_state;
 
 /* Far beyond what a world can count to, and far enough below overflow for any sum that a step makes. */
@@ -51,9 +51,9 @@ typedef struct layer {
     table snapshots; /* By tick: the state as each of the last steps left it. */
     /* By tick: the geometry alone, twice as far back. A replay from the oldest snapshot asks that far. */
     table views;
-    host_log_cursor cursor; /* How far the host's queries since its last step have come. */
+    host_log_cursor cursor; /* How far the host's queries have come since this layer's last step. */
     hash_cache *hash_cache; /* From the last weft_hash of this layer or of its parent, or NULL. */
-    weft_tick restored_at;  /* The tick of the weft_restore that it comes from, or NOT_RESTORED. */
+    weft_tick restored_at;  /* The tick of the weft_restore that this layer descends from, or NOT_RESTORED. */
     bool broken;            /* Memory ran out within a step. */
     weft_layer *handle;
 } layer;
@@ -69,29 +69,31 @@ layer_state layer_state_empty(weft_tick now, uint64_t random);
 layer_state layer_state_retain(const layer_state *s);
 void layer_state_release(heap *h, layer_state *s);
 
-/* One with no past. Takes over state. */
+/* A layer with no past. Takes ownership of `state`. */
 layer layer_from(layer_state state);
 layer layer_retain(const layer *l);
 void layer_release(heap *h, layer *l);
 
 /* These two return false when memory runs out. */
 
-/* Adds its present, which must be in the trees, to its past, and forgets what is older than history. */
+/* Adds the layer's present state, which must be in the trees, to its past. Forgets what is older than
+ * `history` ticks. */
 bool layer_remember(heap *h, layer *l, int history);
-/* Takes it back to a snapshot, and forgets what came after. On failure it can only be released. */
+/* Takes the layer back to a snapshot, and forgets what came after. After a failure the layer can only be
+ * released. */
 bool layer_rewind(heap *h, layer *l, int ticks_ago);
 
-/* The geometry of its present, or of an earlier tick; for want of that, of the oldest. */
+/* The layer's geometry now, or at an earlier tick. If that tick was not kept, the oldest that was. */
 broadphase layer_view(const layer *l, int ticks_ago);
 
-/* How many ticks have a view, of its present tick and the `most` before it. */
+/* How many ticks have a view, among the layer's present tick and the `most` before it. */
 int layer_view_count(const layer *l, int most);
-/* One of those. With ticks_ago 0 it is what the last step left, without the host's later edits. */
+/* One of those views. With ticks_ago 0, this is what the last step left, without the host's later edits. */
 const broadphase *layer_kept_view(const layer *l, int ticks_ago);
 /* The two halves of layer_remember, which forget nothing. Each is one unit of work for the heap. */
 void layer_keep_state(heap *h, layer *l);
 void layer_keep_view(heap *h, layer *l, broadphase view);
-/* Whether it was restored at a later tick than that. */
+/* Whether the layer was restored at a later tick than `ticks_ago` ticks ago. */
 bool layer_lacks_past(const layer *l, int ticks_ago);
 
 /* Keeps only the keys from first to last of a table by tick. False when memory runs out. */

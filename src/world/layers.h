@@ -10,7 +10,7 @@ layer *world_fork(weft_world *w);
 void world_drop_layer(weft_world *w, layer *l);
 /* Makes l the base and the current layer, and drops the old base. */
 void world_promote(weft_world *w, layer *l);
-/* For a call of the host's. It has refused the call if it returns NULL. */
+/* For a call of the host's. A result of NULL means that the call has been refused. */
 layer *world_find_layer(const weft_world *w, const char *call, const weft_layer *handle);
 
 #endif

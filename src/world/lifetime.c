@@ -10,7 +10,7 @@ _Static_assert(WEFT_MAX_LAYERS <= HANDLES_MOST, "a handle holds its slot's numbe
 _Static_assert(WEFT_MAX_FIELDS <= HANDLES_MOST, "a handle holds its slot's number");
 _Static_assert(WEFT_MAX_REQUESTS <= HANDLES_MOST, "a handle holds its slot's number");
 
-/* A host that gives an executor has a thread for it, even on one core. */
+/* A host that gives an executor has a thread for that executor, even on one core. */
 static int default_workers(const weft_world *w) {
     int spare = os_core_count() - 1;
     return spare > WEFT_MAX_WORKERS ? WEFT_MAX_WORKERS : spare == 0 && w->def.executor.submit ? 1 : spare;

@@ -8,7 +8,7 @@
 weft_status scope_check(const weft_world *w, const weft_scope *scope);
 weft_status ray_explain(const weft_world *w, const weft_ray *ray) __attribute__((cold));
 
-/* A quick check that nearly every valid ray passes. It only reads, so workers may call it. */
+/* A quick check that nearly every valid ray passes. The check only reads, so workers may call it. */
 static inline bool ray_is_plain(const weft_world *w, const weft_ray *ray) {
     cpFloat sum = fabs(ray->from.x) + fabs(ray->from.y) + fabs(ray->to.x) + fabs(ray->to.y) + ray->radius;
     return sum <= WEFT_MAX_COORDINATE && ray->radius >= 0 &&
@@ -29,9 +29,9 @@ static inline bool trees_are_equal(const tree *a, const tree *b) {
     return a->root == b->root && a->count == b->count && a->level == b->level;
 }
 
-/* Gives the world's tracer the view that a query asks for. Within a step that never changes, so a view that
- * workers may be reading is not written again. The stored view holds no count on its trees, so its roots may
- * be those of other trees by now: every member is compared. */
+/* Gives the world's tracer the view that a query asks for. Within a step that view never changes, so a view
+ * that workers may be reading is not written again. The stored view holds no count on its trees, so its roots
+ * may be those of other trees by now: every member is compared. */
 static inline void world_select_view(weft_world *w, int ticks_ago) {
     broadphase view = ticks_ago ? layer_view(w->current, ticks_ago) : world_state(w)->bodies.broadphase;
     const broadphase *shown = &w->views[ticks_ago];

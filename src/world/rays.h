@@ -1,4 +1,4 @@
-/* Casting rays that have been checked. With `any`, only whether a ray hits is found. */
+/* Casting rays that have been checked. With `any`, a cast finds only whether the ray hits. */
 #ifndef WEFT_WORLD_RAYS_H
 #define WEFT_WORLD_RAYS_H
 
@@ -6,14 +6,14 @@
 #include "workers/parallel_for.h"
 #include "world/query_common.h"
 
-/* The host's rays are traced where they lie. Only a script's must be copied into batches. */
+/* The host's rays are traced where they lie. Only a script's rays must be copied into batches. */
 typedef struct host_rays {
     const tracer *tracer;
     const weft_ray *rays;
     weft_hit *hits;
 } host_rays;
 
-/* The loop that traces them, a batch at a time. Without workers it has one piece. */
+/* The loop that traces the host's rays, a batch at a time. Without workers the loop has one piece. */
 parallel_loop host_rays_loop(const weft_world *w, host_rays *all, size_t count);
 
 /* In a script. Returns where the answer will be after wait_for_answers, or NULL when memory runs out. */

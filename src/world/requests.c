@@ -8,9 +8,9 @@ struct request {
     tracer tracer;
     host_rays rays;
     size_t ray_count, view_count;
-    bool outdated;      /* Its views may hold shapes that the host had removed already. */
-    uint64_t removals;  /* The host's count of them, at the start. */
-    broadphase views[]; /* The copy of the rays follows them. */
+    bool outdated;      /* The views may hold shapes that the host had removed already. */
+    uint64_t removals;  /* host_space.removals, as the request started. */
+    broadphase views[]; /* The copy of the rays follows the views. */
 };
 
 request *request_start(weft_world *w, const weft_ray *rays, weft_hit *hits, size_t count, int deepest) {

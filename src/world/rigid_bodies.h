@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-/* In the world, now. */
+/* The body's centre of mass, in the world, now. */
 static inline cpVect world_rigid_center(const weft_world *w, const body_state *s) {
     return cpvadd(trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt),
                   cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));

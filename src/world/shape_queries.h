@@ -4,7 +4,7 @@
 
 #include "world/query_common.h"
 
-/* A query as it was asked, once it has been checked. */
+/* A checked query, as the caller gave it. */
 typedef struct shape_query_args {
     shape_query query;
     const weft_shape *shape; /* NULL for none. */
@@ -13,7 +13,7 @@ typedef struct shape_query_args {
     size_t capacity;
 } shape_query_args;
 
-/* Returns how many hits there are. A script waits for them. If memory runs out, it refuses the call. */
+/* Returns how many hits there are. A script waits for them. If memory runs out, the call is refused. */
 size_t world_query_shapes(weft_world *w, const char *call, const shape_query_args *q);
 
 #endif

@@ -4,8 +4,8 @@
 #include "world/events.h"
 #include "world/world.h"
 
-/* A level's first tick handles every body, and later ones few. Seldom, so that a need that comes and goes
- * costs little. */
+/* A level's first tick handles every body, and later ticks handle few, so scratch lists are trimmed. That is
+ * done seldom, so that a need that comes and goes costs little. */
 enum { TICKS_BETWEEN_TRIMS = 256 };
 
 static bool run_objects(weft_world *w) {
@@ -69,7 +69,7 @@ static bool take_tick(weft_world *w) {
     if (!broadphase_update(&w->bodies, &s->bodies))
         return false;
 
-    /* History begins with the world as the first step finds it. A layer that was taken back to before its
+    /* History begins with the world at the start of the first step. A layer that was taken back to before its
      * first step records that again, because its input may have changed. */
     profiler_enter(p, STAGE_HISTORY);
     if (history && l->views.count <= 1 && !layer_remember(&w->heap, l, history))
@@ -100,7 +100,7 @@ static bool take_tick(weft_world *w) {
     if (!rigid_solve(&w->rigid, &s->rigid, &s->bodies, w->scheduler.batches.pool))
         return false;
 
-    /* Move lazy bodies from one predicted contact to the next, and let rigid bodies feel them. */
+    /* Move lazy bodies from one predicted contact to the next, and give rigid bodies their impulses. */
     profiler_enter(p, STAGE_LAZY);
     if (!lazy_advance(&w->lazy) || !rigid_follow_lazy(&w->rigid))
         return false;
@@ -118,7 +118,7 @@ static bool take_tick(weft_world *w) {
     if (s->characters.count && !world_settle_characters(w))
         return false;
 
-    /* Keep this tick's events, which objects hear in the next. */
+    /* Keep this tick's events, which objects receive in the next. */
     if (!lazy_keep_contacts(&w->lazy, &s->lazy) || !announce_arrivals(w) || !settle_divergence(w))
         return false;
 
@@ -131,7 +131,7 @@ static bool take_tick(weft_world *w) {
     return true;
 }
 
-/* Takes the tick in a fork first, unheard, then for real. */
+/* Takes the tick first in a fork, which reports no errors, and then in the real layer. */
 static bool take_tick_twice(weft_world *w, run_comparer *compare, weft_status *verdict) {
     layer *real = w->current, twin = layer_retain(real);
     size_t step_errors = w->scheduler.step_errors.count;

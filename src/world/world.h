@@ -22,23 +22,25 @@ typedef enum world_phase {
 struct weft_world {
     layer *current, *base;
     world_phase phase;
-    bool quiet;         /* In check_replay's second run: on_error is not called. */
-    bool in_on_error;   /* It is not called again, and it cannot wait, even on a script's stack. */
+    /* on_error is not called. Set in check_replay's extra run of a tick, and while a journal is replayed. */
+    bool quiet;
+    /* While set, on_error is not called again, and no call may wait, even on a script's stack. */
+    bool in_on_error;
     weft_world_def def; /* With defaults filled in. */
     heap heap;
     chunks chunks;
     type_memo types;
     handles layers, fields, requests;
     host_space host;
-    table host_log; /* See host_log.h. It goes as far back as history. */
+    table host_log; /* See host_log.h. The log goes as far back as history. */
     body_context bodies;
     lazy_motion lazy;
     rigid rigid;
     hash_context hashing;
     broadphase *views; /* By ticks_ago, for the tracer. Each is filled in when a query asks for it. */
     profiler profiler;
-    weft_profile profile; /* Of the last step that has ended. */
-    size_t restarted;     /* Scripts, by the last load. */
+    weft_profile profile; /* The profile of the last step that has ended. */
+    size_t restarted;     /* How many scripts the last load restarted. */
 
     /* Scratch. */
     LIST(weft_event) contact_events;
@@ -52,7 +54,7 @@ struct weft_world {
 };
 
 /* Adds the call's name to the last error, tells the user, and returns its status. w may be NULL. If memory
- * has run out within a step, it breaks the layer, and in a script it does not return. */
+ * has run out within a step, this breaks the layer, and in a script never returns. */
 weft_status world_refuse(const weft_world *w, const char *call) __attribute__((cold));
 /* error_set, then world_refuse. */
 weft_status world_fail(const weft_world *w, const char *call, weft_status status, const char *format, ...)
@@ -64,12 +66,12 @@ void world_count_refused_wait(weft_world *w) __attribute__((cold));
 /* world_refuse, then world_count_refused_wait: for a call that a script may wait in. */
 weft_status world_refuse_wait(weft_world *w, const char *call) __attribute__((cold));
 
-/* The checks that calls begin with. Each has refused the call if it returns false, or NULL. */
+/* The checks that calls begin with. A result of false or NULL means that the call has been refused. */
 
 bool world_exists(const weft_world *w, const char *call);
 void world_explain_unusable(const weft_world *w, const char *call) __attribute__((cold));
 
-/* There is a world, and its current layer is whole. */
+/* Whether there is a world, and its current layer is not broken. */
 static inline bool world_usable(const weft_world *w, const char *call) {
     if (w && !w->current->broken)
         return true;
@@ -77,15 +79,15 @@ static inline bool world_usable(const weft_world *w, const char *call) {
     return false;
 }
 
-/* There is a world, broken or not, and the host is the caller. */
+/* Whether there is a world, broken or not, and the host is the caller. */
 bool world_between_steps(const weft_world *w, const char *call);
 
 static inline bool world_for_host(const weft_world *w, const char *call) {
     return world_between_steps(w, call) && world_usable(w, call);
 }
 
-/* Whether the caller is a script of this world; one of another world that it steps is not, nor is on_error.
- */
+/* Whether the caller is a script of this world. on_error does not count, nor does a script of another world
+ * that one of this world's scripts steps. */
 static inline bool world_in_script(const weft_world *w) {
     return w->scheduler.in_script && !w->in_on_error &&
            fiber_stack_holds(&w->scheduler.stack, __builtin_frame_address(0));
@@ -93,7 +95,7 @@ static inline bool world_in_script(const weft_world *w) {
 
 /* A reference that may be NULL or dead, but must be this world's. Refuses through error_set alone. */
 weft_status reference_check(const weft_world *w, const weft_object *reference, const char *name);
-/* The version of a living object, in a usable world. name is the argument's. */
+/* The version of a living object, in a usable world. `name` is the argument's name, for errors. */
 const version *world_object(const weft_world *w, const char *call, const weft_object *object,
                             const char *name);
 
@@ -114,29 +116,32 @@ static inline cpFloat world_time(const weft_world *w) {
     return (cpFloat)state_now(world_state(w)) * w->def.dt;
 }
 
-/* Takes a tick in the current layer, which is whole. If memory runs out, it breaks the layer and refuses the
- * call. */
+/* Takes a tick in the current layer, which must not be broken. If memory runs out, this breaks the layer and
+ * refuses the call. */
 weft_status world_step(weft_world *w, const char *call, run_comparer *compare);
 
 /* An item of mail from whoever is calling. */
 mail world_mail(const weft_world *w, weft_event_kind kind);
 /* weft_spawn, for checked arguments. NULL, with nothing changed, when memory runs out. */
 weft_object *world_spawn(weft_world *w, const weft_type *type, const void *data);
-/* Where a walk in id order goes on after previous, which may be NULL. It has refused the call if false. */
+/* The id at which a walk in id order continues after `previous`, which may be NULL. False means that the call
+ * has been refused. */
 bool world_id_after(const weft_world *w, const char *call, const weft_object *previous, uint64_t *id);
 /* Ends a living object, and its joints. False, with nothing changed, when memory runs out. */
 bool world_destroy_object(weft_world *w, uint64_t id);
-/* Between steps, has the trees take in every change. It has refused the call if false. */
+/* Between steps, brings the trees up to date with every change. False means that the call has been
+ * refused. */
 bool world_update_broadphase(weft_world *w, const char *call);
 /* The same, for a query, which a replay must answer as the first run did. path may be NULL. */
 bool world_update_for_query(weft_world *w, const char *call, const weft_ray *path);
 
-/* After a look at the host's space that gave this status: has the base adopt it, and refuses if it failed. */
+/* Follows a look at the host's space that gave this status. The base layer adopts the shapes, and the call is
+ * refused if the look failed. */
 weft_status world_adopt_host(weft_world *w, const char *call, weft_status status);
 /* Gives the current layer the host's shapes that its next step meets. False if memory ran out. */
 bool world_meet_host(weft_world *w);
-/* Looks at the host's space if shapes were added or removed. Call it before naming one to the user. False if
- * memory ran out. */
+/* Looks at the host's space if shapes were added or removed. Call this before naming a host's shape to the
+ * user. False if memory ran out. */
 bool world_notice_removals(weft_world *w, const char *call);
 /* Waits for the work of every request, and with end_them frees them too. */
 void world_settle_requests(weft_world *w, bool end_them);
