@@ -63,7 +63,6 @@ static void drone_script(weft_world *w, weft_object *self, void *data) {
     cpVect here = weft_position(w, self);
     if (look_round(w, d, here).hit) {
         d->mode = DRONE_FLEEING;
-        d->sightings++;
         cpVect away = cpvsub(here, cpvmult(weft_direction(d->heading), DRONE_SIGHT));
         cpBB sky = cpBBNewForExtents(cpvzero, ARENA_HALF_WIDTH - 1, ARENA_HALF_HEIGHT - 1);
         fly(w, self, cpBBClampVect(sky, away), FLEEING_SPEED);
@@ -83,8 +82,7 @@ const weft_type fighter_type = {.name = "fighter",
                                 .members = fighter_members,
                                 .member_count = sizeof fighter_members / sizeof fighter_members[0]};
 static const weft_member drone_members[] = {WEFT_MEMBER(drone, mode, WEFT_MEMBER_UINT),
-                                            WEFT_MEMBER(drone, heading, WEFT_MEMBER_FLOAT),
-                                            WEFT_MEMBER(drone, sightings, WEFT_MEMBER_UINT)};
+                                            WEFT_MEMBER(drone, heading, WEFT_MEMBER_FLOAT)};
 const weft_type drone_type = {.name = "drone",
                               .size = sizeof(drone),
                               .script = drone_script,

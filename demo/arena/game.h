@@ -21,7 +21,6 @@ typedef enum drone_mode { DRONE_PATROLLING, DRONE_LOOKING, DRONE_WAITING, DRONE_
 typedef struct drone {
     drone_mode mode;
     cpFloat heading; /* The direction of the drone's last look. */
-    uint32_t sightings;
 } drone;
 
 typedef struct fighter {

@@ -1,6 +1,5 @@
 #include "list.h"
 #include "profile_bar.h"
-#include "props.h"
 #include "scenes/gauged_scenes.h"
 
 enum { MAX_CHASERS = 50000, TICKS_A_TARGET = 300 };

@@ -2,8 +2,8 @@
 #ifndef WEFT_BASE_HASH_H
 #define WEFT_BASE_HASH_H
 
+#include <stdint.h>
 #include <string.h>
-#include <weft/base.h>
 
 /* A hasher that is all zero is ready for use. */
 typedef struct hasher {
@@ -27,14 +27,6 @@ static inline void hasher_add(hasher *h, const void *bytes, size_t size) {
 
 static inline void hasher_add_word(hasher *h, uint64_t word) {
     hasher_add(h, &word, sizeof word);
-}
-
-static inline void hasher_add_number(hasher *h, cpFloat number) {
-    hasher_add(h, &number, sizeof number);
-}
-
-static inline void hasher_add_vector(hasher *h, cpVect vector) {
-    hasher_add(h, &vector, sizeof vector);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "characters/probe.h"
 
 #include "broadphase/tree_walk.h"
+#include "lazy/persistent_pairs.h"
 #include "platform/maths.h"
 
 /* The sine of the angle within which a surface is nearly parallel to a shift. */

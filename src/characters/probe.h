@@ -4,7 +4,6 @@
 
 #include "characters/character.h"
 #include "geometry/impact.h"
-#include "lazy/persistent_pairs.h"
 #include "rigid/state.h"
 
 /* Lengths are in metres. */

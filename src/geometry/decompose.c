@@ -1,7 +1,6 @@
 #include "geometry/decompose.h"
 
 #include "base/error.h"
-#include "geometry/hull.h"
 #include "geometry/orientation.h"
 #include "geometry/triangulate.h"
 
