@@ -66,6 +66,10 @@ target_compile_options(weft_sample_warnings INTERFACE -Wall -Wextra -Wpedantic -
     -Wno-missing-field-initializers $<$<BOOL:${WEFT_WERROR}>:-Werror> -UNDEBUG)
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(FILTER pages EXCLUDE REGEX "/tutorial\\.md$") # Its blocks are parts of one program, which needs SDL2.
 foreach(page IN LISTS pages)
     add_samples(${page})
 endforeach()
+if(WEFT_BUILD_DEMO)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/tests/tutorial ${PROJECT_BINARY_DIR}/tests/tutorial)
+endif()
