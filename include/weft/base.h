@@ -1,12 +1,18 @@
 /** @file
  * Handles, statuses, errors, the allocator, and maths that gives the same bits everywhere.
  *
- * Everywhere in the API:
- * - A zero member of a struct means its default.
- * - A call that fails changes nothing, returns a status, NULL or a zero value, sets the last error and
- *   calls the world's `on_error`. A dead object is ordinary: WEFT_ERR_DEAD never calls `on_error`.
- * - An object that is NULL is WEFT_ERR_ARGUMENT, unless a call says what NULL means.
- * - A world belongs to one logic thread at a time. Worlds share nothing.
+ * Terms:
+ * - The *host* is the game's code that calls Weft between steps, outside any script or `think` function.
+ * - The *logic thread* is the thread that calls Weft. A world has one at a time. Worlds share nothing.
+ * - A *unit* is the game's unit of length: a metre, unless the world sets `units_per_meter`.
+ *
+ * Rules for the whole API:
+ * - A struct member that is zero means its default.
+ * - A call that fails changes nothing, and returns a status, NULL or a zero value. It sets the last error and
+ *   calls the world's `on_error`. A dead object is normal, so WEFT_ERR_DEAD never calls `on_error`.
+ * - A NULL object is WEFT_ERR_ARGUMENT, unless the call says what NULL means. So is a number that is not
+ *   finite, unless the call allows INFINITY.
+ * - A call that is "from the host only" fails with WEFT_ERR_STATE inside a step or a callback.
  */
 #ifndef WEFT_BASE_H
 #define WEFT_BASE_H
@@ -40,64 +46,73 @@ WEFT_STATIC_ASSERT(sizeof(void *) == 8, "Weft needs a 64-bit target");
 
 WEFT_BEGIN_DECLARATIONS
 
-/** Objects, their bodies and their layers. */
+/** A simulation: objects, their bodies, and the layers that hold them. */
 typedef struct weft_world weft_world;
-/** A reference to an object: compare it, store it, never dereference it. A stale one reads as dead. */
+/**
+ * A reference to an object. Compare it and store it, but never dereference it. Once the object is destroyed,
+ * the reference reads as dead, and never as another object.
+ */
 typedef struct weft_object weft_object;
-/** A count of steps. */
+/** A time or a duration, counted in steps. */
 typedef int64_t weft_tick;
 
-/** A wait without end. */
+/** A timeout or a delay that never ends. */
 #define WEFT_FOREVER INT64_MAX
 /** The largest magnitude of a coordinate, radius, speed or angle. */
 #define WEFT_MAX_COORDINATE 1e12
 
 /** Why a call failed. */
 typedef enum weft_status {
-    WEFT_OK,           /**< It did not. */
+    WEFT_OK,           /**< The call succeeded. */
     WEFT_ERR_ARGUMENT, /**< An argument is wrong. */
-    WEFT_ERR_STATE,    /**< Not allowed here: weft_sleep() outside a script, weft_step() inside one. */
-    WEFT_ERR_DEAD,     /**< The object does not exist in this layer. */
+    WEFT_ERR_STATE,    /**< Not allowed now, such as weft_sleep() outside a script. */
+    WEFT_ERR_DEAD,     /**< The object does not exist in the current layer. */
     WEFT_ERR_MEMORY,   /**< The allocator returned NULL. */
-    WEFT_ERR_LIMIT,    /**< A stated limit was reached. */
+    WEFT_ERR_LIMIT,    /**< A documented limit was reached. */
     WEFT_ERR_IO,       /**< A file could not be read or written. */
     WEFT_ERR_FORMAT,   /**< A save is damaged, or does not fit the program. */
-    WEFT_ERR_DESYNC    /**< `check_writes` or `check_replay` found a fault. */
+    WEFT_ERR_DESYNC    /**< A debug check found a fault, or a script differs from its journal. */
 } weft_status;
 
-/** Where a world gets its memory. Set both functions or neither. Called on the logic thread only. */
+/** A world's source of memory. Set both functions or neither. Only the logic thread calls them. */
 typedef struct weft_allocator {
-    /** Returns NULL on failure. `alignment` is a power of two, up to 128 KiB, and must be honoured. */
+    /**
+     * Returns `size` bytes, or NULL on failure. The address must be a multiple of `alignment`, which is a
+     * power of two up to 128 KiB.
+     */
     void *(*allocate)(void *user, size_t size, size_t alignment);
-    /** `size` is what `memory` was allocated with. */
+    /** Frees `memory`. `size` is the size that was passed to `allocate`. */
     void (*release)(void *user, void *memory, size_t size);
-    void *user; /**< Passed to both. */
+    void *user; /**< Passed to both functions. */
 } weft_allocator;
 
-/** The status of this thread's last failed call. Success does not reset it. */
+/** Returns the status of this thread's last failed call. A successful call does not reset it. */
 WEFT_API weft_status weft_last_status(void);
-/** The text of this thread's last failed call. It names the call, the argument and the cause. */
+/**
+ * Returns the message of this thread's last failed call, which names the call, the argument and the cause.
+ *
+ * The text is thread-local, and the next failure overwrites it. A script must copy it before a wait.
+ */
 WEFT_API const char *weft_last_error(void);
-/** The library's version, as "major.minor.patch". */
+/** Returns the library's version, as "major.minor.patch". */
 WEFT_API const char *weft_version(void);
 
 /**
- * The sine of an angle in radians.
+ * Returns the sine of an angle in radians.
  *
- * This and the next four functions are for a game's own logic. Unlike the C library's, they give the same
- * bits on every platform and in every floating-point mode. Each is within 2 ulp of the true value, for any
- * argument. Zeros, infinities and NaN give what C specifies, but `errno` is never set. Any thread may call
- * them.
+ * Use this function and the next four in the game's own logic. Unlike the C library's functions, they give
+ * the same bits on every platform and in every floating-point mode. Each is within 2 ulp of the true value,
+ * for any argument. Zeros, infinities and NaN give what C specifies, but `errno` is never set. Any thread may
+ * call them.
  */
 WEFT_API cpFloat weft_sin(cpFloat angle);
-/** The cosine of an angle in radians. */
+/** Returns the cosine of an angle in radians. */
 WEFT_API cpFloat weft_cos(cpFloat angle);
-/** The unit vector (weft_cos(), weft_sin()), for the cost of one of them. Use it in place of `cpvforangle`.
- */
+/** Returns (weft_cos(), weft_sin()), for the cost of one of them. Use it in place of `cpvforangle`. */
 WEFT_API cpVect weft_direction(cpFloat angle);
-/** The angle of the vector (x, y), from -pi to pi. Use it in place of `cpvtoangle`. */
+/** Returns the angle of the vector (x, y), from -pi to pi. Use it in place of `cpvtoangle`. */
 WEFT_API cpFloat weft_atan2(cpFloat y, cpFloat x);
-/** e to the power x. */
+/** Returns e to the power x. */
 WEFT_API cpFloat weft_exp(cpFloat x);
 
 WEFT_END_DECLARATIONS

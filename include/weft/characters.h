@@ -1,5 +1,5 @@
 /** @file
- * Characters: bodies that walk, jump, ride and push as a game wishes.
+ * Characters: bodies that walk, jump, ride platforms and push, under the game's control.
  */
 #ifndef WEFT_CHARACTERS_H
 #define WEFT_CHARACTERS_H
@@ -8,46 +8,54 @@
 
 WEFT_BEGIN_DECLARATIONS
 
-/** What a character wishes to do in one tick, and what it is able to do. */
+/** A character's input for one tick, and its abilities. */
 typedef struct weft_character_def {
     /**
-     * Units a second. On the ground, the sideways part is a speed along the ground and relative to it, and an
-     * upward part is a jump. In the air it is taken as it is, so gravity is the caller's.
+     * The desired velocity, in units per second. Default: standing still.
+     *
+     * On the ground, the sideways part is a speed along the ground and relative to it, and an upward part is
+     * a jump. In the air the velocity is used unchanged, so the caller must add gravity.
      */
     cpVect velocity;
-    cpVect up; /**< Of any length. Default (0, 1). */
-    cpFloat
-        step_height;   /**< It climbs steps this high at full speed, and follows ground that drops as far. */
+    cpVect up; /**< The character's up direction, of any length. Default (0, 1). */
+    /**
+     * In units. The character climbs steps this high at full speed, and follows drops this deep. Default 0.
+     */
+    cpFloat step_height;
     cpFloat max_slope; /**< Radians, less than pi / 2. Steeper ground is a wall. Default: 50 degrees. */
-    cpFloat
-        push_force; /**< The most that it exerts sideways on a rigid body. Default: its mass x 10 m/s^2. */
-    bool drop;      /**< It falls through one-way shapes. */
+    /**
+     * The largest sideways force that the character applies to a rigid body. Default: its mass x 10 m/s^2.
+     */
+    cpFloat push_force;
+    bool drop; /**< The character falls through one-way shapes. Default off. */
 } weft_character_def;
 
-/** A character as a call found it, before it moved. */
+/** What a character touches at the time of the call, before it moves. */
 typedef struct weft_character_state {
-    bool grounded;       /**< It stands on something. So it is still true in the call that jumps. */
-    bool at_wall;        /**< On its left or its right, it touches something that it cannot walk onto. */
-    bool at_ceiling;     /**< Its head touches something. */
-    bool crushed;        /**< Shapes on opposite sides leave it too little room, by a centimetre or more. */
-    weft_object *ground; /**< What it stands on. NULL in the air, and on a shape of the host's. */
-    cpVect normal;       /**< Of the ground. On the edge of a step, of the step's top. */
-    /** Of the ground under its feet: a lift's, a turning platform's or a conveyor's. */
+    bool grounded;   /**< The character stands on something. This is still true in the call that jumps. */
+    bool at_wall;    /**< The character touches something on its left or right that it cannot walk onto. */
+    bool at_ceiling; /**< The character's head touches something. */
+    bool crushed;    /**< Shapes on opposite sides squeeze the character by 1 cm or more. */
+    weft_object *ground; /**< The object that it stands on. NULL in the air, and on a host's shape. */
+    cpVect normal;       /**< The ground's normal. On the edge of a step, that of the step's top. */
+    /** The velocity of the ground under the character, such as a lift, a turning platform or a conveyor. */
     cpVect ground_velocity;
 } weft_character_state;
 
 /**
- * Has a body move as a character in this tick; from the host, in the next step. Call it each tick.
+ * Moves a body as a character in this tick, or in the next step if the host calls. Call it in every tick.
  *
- * The body is a lazy one that does WEFT_SLIDE, which no rigid body can move; or a weightless rigid one with
- * `fixed_rotation`, which heavy things knock back. It has one solid shape, and any number of sensors. Either
- * kind weighs on rigid ground, by its mass and the world's gravity.
+ * The body must have one solid shape, and may have any number of sensors. It must be one of these:
+ * - Lazy, with WEFT_SLIDE. Rigid bodies cannot push it.
+ * - Rigid, with `weightless` and `fixed_rotation`. Heavy bodies knock it back.
  *
- * The wish is carried out when bodies move, with the motion that the ground has by then, so the order of
- * scripts does not matter. It takes the place of any velocity that the body was given. In a script the call
- * waits, within the tick, for its batch.
+ * Both kinds press on rigid ground with `mass * gravity`.
  *
- * @return All zero on an error.
+ * The call only stores `def`. The step applies it after all scripts have run, so their order does not matter.
+ * `def.velocity` replaces the body's velocity, and ends a weft_move_to(). In a script the call waits, within
+ * the tick, for its batch.
+ *
+ * @return What the character touches; all zero on an error. An unsuitable body is WEFT_ERR_STATE.
  */
 WEFT_API weft_character_state weft_move_character(weft_world *w, weft_object *object, weft_character_def def);
 

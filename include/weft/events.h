@@ -8,24 +8,27 @@
 
 WEFT_BEGIN_DECLARATIONS
 
-/** The most events in a mailbox before weft_send() fails. The library's own events always fit. */
+/** weft_send() fails if a mailbox holds this many events. Weft's own events are always delivered. */
 #define WEFT_MAX_MAILBOX 1024
 
-/** What happened. BUMP, ENTER and LEAVE last one tick; the others wait in a mailbox until taken. */
+/**
+ * What happened. BUMP, ENTER and LEAVE last one tick. ARRIVED, INTERRUPTED, MESSAGE and GONE stay in the
+ * object's mailbox until it takes them.
+ */
 typedef enum weft_event_kind {
     WEFT_NO_EVENT,    /**< A poll found nothing, or the call failed. */
-    WEFT_TIMER,       /**< The wait ran out. */
+    WEFT_TIMER,       /**< A wait timed out, or a `think` function's timer fired. */
     WEFT_STARTED,     /**< A think function's first call. */
     WEFT_ARRIVED,     /**< A weft_move_to() reached its target. */
-    WEFT_INTERRUPTED, /**< Someone else replaced a weft_move_to(), or removed the body. */
+    WEFT_INTERRUPTED, /**< Other code ended the object's weft_move_to(), or replaced or removed its body. */
     WEFT_BUMP,        /**< Two solid shapes met. A bump that changes a body's velocity ends its move. */
-    WEFT_ENTER,       /**< A sensor, or a body that passes through, began to overlap. Both sides hear it. */
-    WEFT_LEAVE,       /**< That overlap ended, by motion, a teleport or a removal. */
+    WEFT_ENTER,       /**< A sensor or a WEFT_PASS body began to overlap a shape. Both objects receive it. */
+    WEFT_LEAVE,       /**< That overlap ended, by motion, a teleport, an edit or a removal. */
     WEFT_MESSAGE,     /**< From weft_send(). */
     WEFT_GONE         /**< A watched object died. */
 } weft_event_kind;
 
-/** What weft_send() and weft_emit() carry. The members mean what the game says. */
+/** What weft_send() and weft_emit() carry. The game decides what the members mean. */
 typedef struct weft_message {
     int code;            /**< Any number. */
     cpFloat value;       /**< Any finite number. */
@@ -33,52 +36,65 @@ typedef struct weft_message {
     weft_object *object; /**< Any reference of this world, or NULL. */
 } weft_message;
 
-/** Something that happened to an object. Members that do not apply are zero. */
+/** An event. Members that do not apply to its kind are zero. */
 typedef struct weft_event {
-    weft_event_kind kind;  /**< What happened. */
-    weft_object *object;   /**< Whom it happened to. */
-    weft_object *other;    /**< The sender, or what was touched. NULL for the host and its shapes. */
-    uint64_t other_id;     /**< Of `other`, even when that is dead. For a host's shape, see WEFT_HOST_ID. */
+    weft_event_kind kind; /**< What happened. */
+    weft_object *object;  /**< The object that receives the event. */
+    weft_object *other;   /**< The sender, or the object touched. NULL for the host and its shapes. */
+    /** The id of `other`, even if that is dead. For the host's shapes, see WEFT_HOST_ID. */
+    uint64_t other_id;
     cpShape *shape;        /**< The host's shape that was touched; NULL once the host has removed it. */
-    int shape_index;       /**< Which of the object's shapes. */
-    int other_shape_index; /**< Which of the other's. */
-    cpVect point;          /**< Where they touched, or where a move arrived. */
-    cpVect normal;         /**< Points from `other` to `object`. */
-    cpFloat speed;         /**< Of approach, along the normal. */
+    int shape_index;       /**< The index of the shape of `object`. */
+    int other_shape_index; /**< The index of the shape of `other`. */
+    cpVect point;          /**< The contact point, or the end of a move, in world coordinates. */
+    cpVect normal;         /**< The contact normal, from `other` to `object`. */
+    cpFloat speed;         /**< The speed of approach along the normal, in units per second. */
     cpFloat time;          /**< Seconds since tick 0, exact within the tick. */
-    weft_message message;  /**< Of a WEFT_MESSAGE. */
-    /** Along the normal, in that tick: of a WEFT_BUMP, and of a rigid body's contact from weft_touching(). */
+    weft_message message;  /**< The contents of a WEFT_MESSAGE. */
+    /**
+     * The impulse along the normal in that tick, as mass times velocity. It is set in a WEFT_BUMP, and in a
+     * rigid body's contact from weft_touching().
+     */
     cpFloat impulse;
-    bool broke; /**< Of a WEFT_BUMP: the `strength` of one of the two shapes gave way. */
+    bool broke; /**< In a WEFT_BUMP: the impulse exceeded the `strength` of one of the two shapes. */
 } weft_event;
 
-/** A sound or the like, for the host to play. `tick`, `source_id` and `sequence` together name it. */
+/** A sound, a spark or the like, for the host to play. `tick`, `source_id` and `sequence` identify it. */
 typedef struct weft_effect {
-    weft_tick tick;       /**< When it was emitted. */
-    uint64_t source_id;   /**< 0 for the host. */
+    weft_tick tick;       /**< The tick in which it was emitted. */
+    uint64_t source_id;   /**< The id of the object that emitted it, or 0 for the host. */
     weft_message message; /**< What was emitted. */
     int sequence;         /**< How many effects its source had emitted before it in that tick. */
 } weft_effect;
 
 /**
- * Puts a WEFT_MESSAGE in a mailbox. Within a step, an object that waits for it runs in the same tick.
+ * Puts a WEFT_MESSAGE in an object's mailbox. If the object has no behaviour, the call does nothing.
  *
- * Sending to an object with no behaviour does nothing.
+ * Within a step, an object that is waiting for the message runs in the same tick.
  *
  * @return WEFT_ERR_LIMIT if the mailbox holds WEFT_MAX_MAILBOX events.
  */
 WEFT_API weft_status weft_send(weft_world *w, weft_object *to, weft_message message);
-/** Has `watcher` hear one WEFT_GONE when `watched` dies. Watching twice is watching once. */
+/**
+ * Sends `watcher` one WEFT_GONE when `watched` is destroyed. A second call for the same pair does nothing.
+ *
+ * @return WEFT_ERR_DEAD if either object is dead already. No event is sent then.
+ */
 WEFT_API weft_status weft_watch(weft_world *w, weft_object *watcher, weft_object *watched);
-/** Adds an effect to this step's; from the host, to the next step's. */
+/** Adds an effect to the current step's list. From the host, it is added to the next step's list. */
 WEFT_API weft_status weft_emit(weft_world *w, weft_message effect);
 
-/** The effects of this layer's last step, in order. Good until the next step, load or call on layers. */
+/**
+ * Returns the effects of this layer's last step, in order, and stores their number in `count`.
+ *
+ * The array is valid until the next step, load or call on layers.
+ */
 WEFT_API const weft_effect *weft_effects(weft_world *w, size_t *count);
 /**
- * The BUMP, ENTER and LEAVE events of this layer's last step, in time order.
+ * Returns the BUMP, ENTER and LEAVE events of this layer's last step, and stores their number in `count`.
  *
- * Each is listed once, with the lower id as `object`. Good until the next step, load or call on layers.
+ * The events are in time order. Each is listed once, with the lower id as `object`. The array is valid until
+ * the next step, load or call on layers.
  */
 WEFT_API const weft_event *weft_contacts(weft_world *w, size_t *count);
 

@@ -1,15 +1,15 @@
 /** @file
- * Joints between bodies: Chipmunk's ten, with its arguments and its signs, and weld, prismatic and wheel
+ * Joints between bodies: Chipmunk's ten, with the same arguments and signs, and weld, prismatic and wheel
  * joints.
  *
- * A joint is an object: it has an id, it can be watched, and weft_destroy() ends it. It dies with either of
- * its objects, and when either's body is removed. It has no type, and can have no body of its own.
+ * A joint is an object: it has an id, it can be watched, and weft_destroy() removes it. A joint is also
+ * destroyed when either of its objects is destroyed or loses its body. A joint has no type and no body.
  *
- * An anchor is in its body's own coordinates, as that body's shapes are. The ground's coordinates are the
- * world's, and its angle is 0. Angles are in radians, and are not wrapped.
+ * An anchor is in its body's coordinates, like that body's shapes. The ground has the world's coordinates,
+ * and an angle of 0. Lengths are in units. Angles are in radians, and are not wrapped.
  *
- * The calls that make a joint return NULL on failure. Making, changing or destroying one wakes its bodies.
- * A joint that a call or a teleport has violated closes a tenth of its error in each sixtieth of a second.
+ * The calls that create a joint return NULL on failure. Creating, changing or destroying a joint wakes its
+ * bodies. If a call or a teleport violates a joint, the joint corrects 10% of its error every 1/60 second.
  */
 #ifndef WEFT_JOINTS_H
 #define WEFT_JOINTS_H
@@ -18,25 +18,28 @@
 
 WEFT_BEGIN_DECLARATIONS
 
-/** What every joint has. One end must be rigid; the other may be rigid, lazy, static or the ground. */
+/** The settings that all joints have. One end must be rigid. The other may be any body, or the ground. */
 typedef struct weft_joint_def {
-    weft_object *a; /**< An object with a body, or NULL for the ground. */
-    weft_object *b; /**< Another, or NULL for the ground. */
-    /** The most force, or torque, that it exerts. Default: no limit. It does not cap a spring. */
+    weft_object *a; /**< An object with a body. Default NULL: the ground. */
+    weft_object *b; /**< A different object with a body. Default NULL: the ground. */
+    /** The largest force or torque that the joint applies. It does not limit a spring. Default: no limit. */
     cpFloat max_force;
-    bool collide; /**< Whether `a` and `b` still collide. */
+    bool collide; /**< Whether `a` and `b` still collide with each other. Default off. */
     /**
-     * The frequency of a spring toward the pose that the joint is made in: on a pin's length, on a pivot's or
-     * a weld's angle, or along a prismatic joint's or a wheel's axis. Other kinds refuse it. Default: no
+     * The frequency, in Hz, of a spring that pulls toward the pose at the joint's creation. Default: no
      * spring.
+     *
+     * The spring acts on a pin's length, on the angle of a pivot or a weld, or along the axis of a prismatic
+     * joint or a wheel. Other kinds refuse it.
      */
     cpFloat hertz;
-    cpFloat damping_ratio; /**< Of that spring. At 0 it keeps swinging; from 1 up it does not overshoot. */
+    /** Of that spring. At 0 it keeps swinging; at 1 or more it does not overshoot. Default 0. */
+    cpFloat damping_ratio;
 } weft_joint_def;
 
 /**
- * Which call made a joint. Those from the rotary spring to the motor act on angles alone, so one of their
- * bodies must be able to turn.
+ * Which call created a joint. The five kinds from the rotary spring to the motor act only on angles, so one
+ * of their bodies must be able to turn.
  */
 typedef enum weft_joint_kind {
     WEFT_PIN_JOINT = 1,       /**< weft_pin_joint(). */
@@ -54,109 +57,117 @@ typedef enum weft_joint_kind {
     WEFT_WHEEL_JOINT          /**< weft_wheel_joint(). */
 } weft_joint_kind;
 
-/** A rod: keeps two anchors as far apart as they are now. */
+/** Creates a rod, which keeps two anchors at their current distance. */
 WEFT_API weft_object *weft_pin_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b);
-/** Keeps the distance between two anchors from `min` to `max`. With a `min` of 0 it is a rope. */
+/** Creates a joint that keeps `min <= distance <= max` between two anchors. With `min` 0 it is a rope. */
 WEFT_API weft_object *weft_slide_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                                        cpFloat min, cpFloat max);
-/** A hinge. Unlike an anchor, `pivot` is a point of the world, with the bodies as they are now. */
+/** Creates a hinge. Unlike an anchor, `pivot` is in world coordinates, at the bodies' current poses. */
 WEFT_API weft_object *weft_pivot_joint(weft_world *w, weft_joint_def joint, cpVect pivot);
-/** Keeps `b`'s anchor on a line segment, whose two ends are in `a`'s coordinates. */
+/** Creates a joint that keeps `anchor_b` on a line segment. The segment is in the coordinates of `a`. */
 WEFT_API weft_object *weft_groove_joint(weft_world *w, weft_joint_def joint, cpVect groove_start,
                                         cpVect groove_end, cpVect anchor_b);
 /**
- * A damped spring between two anchors.
+ * Creates a damped spring between two anchors.
  *
- * `stiffness` is force for each unit of stretch, and `damping` force for each unit of speed. It is stable at
+ * `stiffness` is force per unit of stretch, and `damping` is force per unit of speed. The spring is stable at
  * any stiffness.
  */
 WEFT_API weft_object *weft_spring_joint(weft_world *w, weft_joint_def joint, cpVect anchor_a, cpVect anchor_b,
                                         cpFloat rest_length, cpFloat stiffness, cpFloat damping);
-/** A damped spring that draws `a`'s angle less `b`'s toward `rest_angle`. */
+/** Creates a damped spring that pulls `angle(a) - angle(b)` toward `rest_angle`. */
 WEFT_API weft_object *weft_rotary_spring_joint(weft_world *w, weft_joint_def joint, cpFloat rest_angle,
                                                cpFloat stiffness, cpFloat damping);
-/** Keeps `b`'s angle less `a`'s from `min` to `max`. */
+/** Creates a joint that keeps `min <= angle(b) - angle(a) <= max`. */
 WEFT_API weft_object *weft_rotary_limit_joint(weft_world *w, weft_joint_def joint, cpFloat min, cpFloat max);
-/** Lets `b`'s angle less `a`'s change only in the direction of `step`. It clicks at `phase` + n `step`. */
+/**
+ * Creates a ratchet: `angle(b) - angle(a)` can pass a tooth only in the direction of the sign of `step`.
+ *
+ * The teeth are at `phase + n * step`. `step` must not be 0.
+ */
 WEFT_API weft_object *weft_ratchet_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat step);
-/** Keeps `b`'s angle times `ratio`, less `a`'s, at `phase`. */
+/** Creates a gear, which keeps `ratio * angle(b) - angle(a) = phase`. `ratio` must not be 0. */
 WEFT_API weft_object *weft_gear_joint(weft_world *w, weft_joint_def joint, cpFloat phase, cpFloat ratio);
-/** Keeps `a`'s spin less `b`'s at `rate`, in radians a second. Give it a `max_force`. */
+/** Creates a motor, which keeps `spin(a) - spin(b) = rate`, in radians per second. Give it a `max_force`. */
 WEFT_API weft_object *weft_motor_joint(weft_world *w, weft_joint_def joint, cpFloat rate);
 
 /**
- * Holds two bodies together as they are now.
+ * Creates a joint that holds two bodies in their current relative pose.
  *
- * This joint and the next two act at `b`'s origin, or at `a`'s if `b` is the ground.
+ * This joint and the next two act at the origin of `b`, or at the origin of `a` if `b` is the ground.
  */
 WEFT_API weft_object *weft_weld_joint(weft_world *w, weft_joint_def joint);
 /**
- * Lets `b` slide along an axis, from `min` to `max` of where it is now, and keeps it from turning against
- * `a`.
+ * Creates a piston: `b` slides along an axis, and cannot turn relative to `a`.
  *
- * `axis` is a direction of the world, of any length but 0. It turns with `a`. An infinite limit is none.
+ * `min` and `max` limit the travel from the current position, and may be infinite. `axis` is a direction in
+ * world coordinates, of any length but 0. The axis turns with `a`.
  */
 WEFT_API weft_object *weft_prismatic_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat min,
                                            cpFloat max);
-/** Lets `b` turn about its origin, and ride up to `travel` each way along an axis, on the spring of `hertz`.
+/**
+ * Creates a wheel: `b` turns freely about its origin, and slides up to `travel` each way along an axis.
+ *
+ * `hertz` sets the suspension's spring. `axis` is as in weft_prismatic_joint().
  */
 WEFT_API weft_object *weft_wheel_joint(weft_world *w, weft_joint_def joint, cpVect axis, cpFloat travel);
 
-/** A joint as it is now. Members that do not apply to its kind are zero. */
+/** A joint's current state. Members that do not apply to its kind are zero. */
 typedef struct weft_joint_info {
-    weft_joint_kind kind; /**< What it is. */
-    weft_joint_def def;   /**< Its ends. A `max_force` without limit is INFINITY. */
-    cpVect point_a;       /**< In the world: `a`'s anchor, a groove's start, or else `a`'s position. */
-    cpVect point_b;       /**< In the world: `b`'s anchor, or else `b`'s position. */
-    cpVect groove_end;    /**< In the world. */
-    cpFloat min;          /**< The lower limit, if `limited`. A wheel's is minus its travel. */
-    cpFloat max;          /**< The upper limit, likewise. */
-    cpFloat rest;         /**< A pin's length, or a spring's length or angle at rest. */
-    cpFloat stiffness;    /**< Of either spring. */
-    cpFloat damping;      /**< Of either spring. */
-    cpFloat phase;        /**< Of a ratchet or a gear. */
-    cpFloat step;         /**< Of a ratchet. */
-    cpFloat ratio;        /**< Of a gear. */
-    cpFloat rate;         /**< Of a motor joint. */
-    cpVect axis;          /**< In the world, with a length of 1: of a prismatic joint or a wheel. */
-    cpFloat motor_rate;   /**< From weft_set_joint_motor(). */
-    cpFloat motor_force;  /**< Likewise. */
-    bool limited;         /**< Whether `min` and `max` apply. A pivot has no limits until it is given them. */
+    weft_joint_kind kind; /**< Which call created the joint. */
+    weft_joint_def def;   /**< Its bodies and settings. An unlimited `max_force` is INFINITY. */
+    /** In world coordinates: the anchor of `a`, a groove's start, or else the position of `a`. */
+    cpVect point_a;
+    cpVect point_b;      /**< In world coordinates: the anchor of `b`, or else the position of `b`. */
+    cpVect groove_end;   /**< In world coordinates. */
+    cpFloat min;         /**< The lower limit, if `limited`. For a wheel, `-travel`. */
+    cpFloat max;         /**< The upper limit, if `limited`. For a wheel, `travel`. */
+    cpFloat rest;        /**< A pin's length, or a spring's length or angle at rest. */
+    cpFloat stiffness;   /**< Of either spring. */
+    cpFloat damping;     /**< Of either spring. */
+    cpFloat phase;       /**< Of a ratchet or a gear. */
+    cpFloat step;        /**< Of a ratchet. */
+    cpFloat ratio;       /**< Of a gear. */
+    cpFloat rate;        /**< Of a motor joint. */
+    cpVect axis;         /**< Of a prismatic joint or a wheel: a unit vector in world coordinates. */
+    cpFloat motor_rate;  /**< The `rate` from weft_set_joint_motor(). */
+    cpFloat motor_force; /**< The `max_force` from weft_set_joint_motor(). */
+    bool limited; /**< Whether `min` and `max` apply. A pivot has none until weft_set_joint_limits(). */
 } weft_joint_info;
 
-/** Describes a joint. Here and below, an object that is not a joint of a fitting kind is WEFT_ERR_STATE. */
+/** Fills `info`. Here and below, an object that is not a joint of a suitable kind is WEFT_ERR_STATE. */
 WEFT_API weft_status weft_get_joint(weft_world *w, weft_object *joint, weft_joint_info *info);
-/** The joints, in id order. Start with NULL; `previous` may be the joint just destroyed. */
+/** Returns the next joint in id order, or NULL. Start with NULL. `previous` may be a joint just destroyed. */
 WEFT_API weft_object *weft_next_joint(weft_world *w, weft_object *previous);
 /**
- * The size of the mean force that it exerted in the last tick; while asleep, in its last one awake.
+ * Returns the magnitude of the joint's mean force in the last tick in which it was awake.
  *
- * For a joint that acts on angles alone this is a torque. For the others it leaves torques out.
+ * For a joint that acts only on angles, the result is a torque. For other joints, torques are not included.
  */
 WEFT_API cpFloat weft_joint_force(weft_world *w, weft_object *joint);
 
 /** Changes a motor joint's rate. A motor whose rate is not 0 keeps its bodies awake. */
 WEFT_API weft_status weft_set_motor_rate(weft_world *w, weft_object *joint, cpFloat rate);
 /**
- * Drives `b` relative to `a`: anticlockwise round a pivot or a wheel, or along a prismatic joint's axis.
+ * Drives `b` relative to `a`: anticlockwise around a pivot or a wheel, or along a prismatic joint's axis.
  *
- * That is the opposite sign to weft_motor_joint()'s. `max_force` is the motor's own, and a torque if it
- * turns: 0 is off, and INFINITY is no limit. A motor that is on, with a rate that is not 0, keeps its bodies
- * awake.
+ * `rate` is in radians or units per second, and has the opposite sign to that of weft_motor_joint().
+ * `max_force` limits only the motor, and is a torque if the motor turns: 0 switches the motor off, and
+ * INFINITY is no limit. A motor that is on, with a rate other than 0, keeps its bodies awake.
  */
 WEFT_API weft_status weft_set_joint_motor(weft_world *w, weft_object *joint, cpFloat rate, cpFloat max_force);
 /**
  * Changes the limits of a slide joint, a rotary limit, a prismatic joint or a pivot.
  *
- * On a pivot they limit `angle(b) - angle(a)`. An infinite limit is none.
+ * A pivot's limits apply to `angle(b) - angle(a)`. An infinite value means no limit.
  */
 WEFT_API weft_status weft_set_joint_limits(weft_world *w, weft_object *joint, cpFloat min, cpFloat max);
 /** Changes a joint's `max_force`. Here 0 is no force at all, so that a motor coasts; INFINITY is no limit. */
 WEFT_API weft_status weft_set_joint_max_force(weft_world *w, weft_object *joint, cpFloat max_force);
 /**
- * Moves the ground's anchor of a pin, slide, pivot or spring joint to a point of the world.
+ * Moves the ground anchor of a pin, slide, pivot or spring joint to `point`. One end must be the ground.
  *
- * A mouse grab is a pivot joint to the ground, with a `max_force`, and this call each tick.
+ * To drag a body with the mouse, create a pivot to the ground with a `max_force`, and call this in each tick.
  */
 WEFT_API weft_status weft_set_joint_target(weft_world *w, weft_object *joint, cpVect point);
 

@@ -8,7 +8,7 @@
 
 WEFT_BEGIN_DECLARATIONS
 
-/** The largest struct of an object. More goes in a weft_array. */
+/** The most bytes in an object's struct. Keep larger data in a weft_array. */
 #define WEFT_MAX_OBJECT_SIZE 16384
 /** The most bytes in a weft_array. */
 #define WEFT_MAX_ARRAY_SIZE ((size_t)1 << 30)
@@ -29,11 +29,11 @@ typedef enum weft_member_kind {
 
 /** One member of an object's struct. Write it with WEFT_MEMBER() or WEFT_FIXED_ARRAY(). */
 typedef struct weft_member {
-    const char *name;      /**< Unique in its type. Saves know the member by it. */
-    weft_member_kind kind; /**< What it holds. */
-    size_t offset;         /**< In the struct. */
-    size_t size;           /**< Of one element. */
-    size_t count;          /**< Of elements. */
+    const char *name;      /**< Unique within its type. A load matches members by name. */
+    weft_member_kind kind; /**< What the member holds. */
+    size_t offset;         /**< Bytes from the start of the struct. */
+    size_t size;           /**< Bytes in one element. */
+    size_t count;          /**< Number of elements: 1, unless the member is a C array. */
 } weft_member;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression) */
@@ -48,124 +48,166 @@ typedef struct weft_member {
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 
 /**
- * A kind of object. It is not copied: it must stay, unchanged, while any layer, history or journal has one.
+ * A kind of object: its struct, and its behaviour, which is `script`, `think` or neither.
  *
- * In `script` and `think`, `data` is the object's own struct, writable, and aligned to 16 bytes.
+ * Weft does not copy a type. It must stay valid and unchanged while any layer, history or journal has an
+ * object of it, so make it `static const`. `script` and `think` run on the logic thread. Their `data` is the
+ * object's own struct, writable and aligned to 16 bytes.
  */
 typedef struct weft_type {
-    const char *name; /**< For messages, hashes and saves. */
-    size_t size;      /**< Of the struct: at most WEFT_MAX_OBJECT_SIZE. */
+    /** Used in error messages, hashes and saves. A type that is saved needs a unique name. */
+    const char *name;
+    size_t size; /**< Bytes in the struct, up to WEFT_MAX_OBJECT_SIZE. Default 0: no data. */
     /**
-     * The object's life, from the first step after its spawn. Returning destroys `self`. `data` is valid
-     * for the script's whole life, but nobody else may use that pointer, or one to a local, while it waits.
+     * Runs for the object's whole life. When it returns, `self` is destroyed. Default: none.
+     *
+     * `data` stays valid across waits. While the script waits, no other code may use `data` or a pointer to
+     * one of its locals. weft/scripts.h has the rules for waiting.
      */
     void (*script)(weft_world *w, weft_object *self, void *data);
     /**
-     * In place of `script`: called once per event. It cannot wait. Returns the ticks until its next
-     * WEFT_TIMER, WEFT_FOREVER for none, or 0 to keep the timer as it is.
+     * An alternative to `script`: called once for each event. It cannot wait. Default: none.
+     *
+     * It returns the ticks until its next WEFT_TIMER, WEFT_FOREVER to cancel the timer, or 0 to leave the
+     * timer as it is. A timer fires once.
+     *
+     * @warning Every delay that is returned replaces the timer. A function that returns a delay for every
+     * event postpones its timer each time, perhaps for ever. Return the delay for WEFT_STARTED and
+     * WEFT_TIMER, and 0 for other events.
      */
     weft_tick (*think)(weft_world *w, weft_object *self, void *data, weft_event why);
-    const weft_member *members; /**< What is hashed and saved. Arrays must be declared here. */
-    size_t member_count;        /**< Of `members`. */
-    void *user;                 /**< The game's own. */
     /**
-     * Its `script` continues in mid-call after a load, in any process. Weft keeps a journal of the answers
-     * that the script gets, and a load runs it again from its top against that. So `members` must declare all
-     * that the script uses, and a lifelong script ends each round with weft_repeat().
+     * The members that are hashed and saved. Every weft_array must be among them. Default: none.
+     *
+     * @warning A member that is left out loads as zero. No error is reported, and weft_hash() is equal before
+     * and after, since the hash skips that member too. Declare every member, and check `member_count`.
+     */
+    const weft_member *members;
+    size_t member_count; /**< Number of entries in `members`. */
+    void *user;          /**< For the game. Weft does not use it. */
+    /**
+     * Whether `script` continues in mid-call after a load, in any process. Default: it restarts from the top.
+     *
+     * Weft records the result of each call that the script makes in a *journal*. A load runs the script again
+     * with those results. So `members` must declare all the data that the script uses, and a script that
+     * never ends must call weft_repeat() in place of an endless loop.
      */
     bool resumable;
-    /** Change it with the script's code. A save of another revision restarts the script, and a snapshot of
-     * one is refused. */
+    /**
+     * Change this number whenever the script's code changes. If a save has another revision, weft_load()
+     * restarts the script, and weft_restore() fails. Default 0.
+     */
     int revision;
 } weft_type;
 
 /**
- * Makes an object. Spawned within a step, it runs in that step; otherwise in the next.
+ * Creates an object. If it is spawned within a step, it first runs in that step; otherwise in the next.
  *
  * @param w The world.
  * @param type NULL for an object with no data and no behaviour.
- * @param data `type->size` bytes to copy, or NULL for zeros. Its arrays are shared, not taken.
+ * @param data `type->size` bytes to copy, or NULL for zeros. Arrays in it are shared with their owner.
+ * @return The object; NULL on failure, as when `type` is not valid.
  */
 WEFT_API weft_object *weft_spawn(weft_world *w, const weft_type *type, const void *data);
-/** Ends an object, with its body, fields and stack. Called on a script's own object, it does not return. */
+/**
+ * Destroys an object, with its body, joints, field values and stack.
+ *
+ * If a script destroys its own object, the call does not return.
+ */
 WEFT_API weft_status weft_destroy(weft_world *w, weft_object *object);
-/** Whether the object exists in the current layer. NULL does not. */
+/** Returns whether the object exists in the current layer. For NULL the result is false, with no error. */
 WEFT_API bool weft_alive(weft_world *w, weft_object *object);
 
 /**
- * The object's struct in the current layer, or NULL when it is dead.
+ * Returns the object's struct in the current layer, or NULL if the object is dead.
  *
- * Good until the next wait, step, load or call on layers, or until that object is written or destroyed.
+ * The pointer is valid until the next wait, step, load or call on layers, or until the object is written or
+ * destroyed.
  */
 WEFT_API const void *weft_read(weft_world *w, weft_object *object);
 /**
- * The object's struct, to change: cloned first if another layer shares it. NULL when it is dead.
+ * Returns the object's struct for writing, or NULL if the object is dead.
  *
- * Good until the next wait, step, load or call on layers, or until that object is destroyed.
+ * If another layer shares the struct, it is copied first. The pointer is valid until the next wait, step,
+ * load or call on layers, or until the object is destroyed.
  */
 WEFT_API void *weft_write(weft_world *w, weft_object *object);
 
-/** The type it was spawned with; NULL when it is dead. */
+/** Returns the type that the object was spawned with, or NULL if the object is dead. */
 WEFT_API const weft_type *weft_type_of(weft_world *w, weft_object *object);
-/** Its number, counted from 1 in order of spawning; 0 when it is dead. Equal after rollback and load. */
+/**
+ * Returns the object's id, or 0 if the object is dead. Ids count from 1 in spawn order, and survive a load.
+ *
+ * @warning A rollback also rewinds the count. If the replay spawns different objects, or in a different
+ * order, an id from the first run can name another object. After a rollback, look up again every id that was
+ * given out in the replayed ticks, for example by a key in the object's struct.
+ */
 WEFT_API uint64_t weft_id(weft_world *w, weft_object *object);
-/** The object with this id in the current layer, or NULL. */
+/** Returns the object that has this id in the current layer, or NULL. See the warning at weft_id(). */
 WEFT_API weft_object *weft_find(weft_world *w, uint64_t id);
 /**
- * Walks the objects in id order. Start with `previous` NULL; NULL is the end.
+ * Iterates over the objects of `type`, or over all objects if `type` is NULL, in id order.
  *
- * `previous` may be the object just destroyed. One that died longer ago may end the walk with WEFT_ERR_DEAD,
- * and whether it does depends on other layers; so do not keep a walk's place across a wait in which that
- * object may die. `type` NULL means all.
+ * Start with `previous` NULL. `previous` may be the object that was just destroyed. If it died earlier, the
+ * iteration may end with WEFT_ERR_DEAD, depending on other layers. So do not keep `previous` across a wait in
+ * which it may die.
+ *
+ * @return The next object, or NULL at the end.
  */
 WEFT_API weft_object *weft_next(weft_world *w, const weft_type *type, weft_object *previous);
 
 /**
- * A string or an array that clones share until one writes. NULL is the empty array.
+ * A string or an array, shared by copy-on-write. NULL is the empty array.
  *
- * It lives in a declared member. Never assign one: use weft_array_copy(). In the calls below, `member`
- * points inside what weft_write() gave for `owner`, or inside `data`. Pointers last as weft_read()'s do,
- * or until that member is next written. What weft_array_write() gave also ends when the array is shared, by
- * weft_array_copy() or weft_spawn().
+ * An array must be in a declared member. Never assign one: use weft_array_copy(). In the calls below,
+ * `member` points into the struct that weft_write() returned for `owner`, or into a behaviour's `data`.
+ *
+ * A pointer to the contents is valid as long as one from weft_read(), or until that member is next written. A
+ * pointer from weft_array_write() also becomes invalid when weft_array_copy() or weft_spawn() shares the
+ * array.
  */
 typedef struct weft_array weft_array;
 
-/** In bytes. A string's end mark is not counted. */
+/** Returns the size in bytes, without a string's terminating zero. */
 WEFT_API size_t weft_array_size(const weft_array *array);
-/** The bytes, aligned to 16; NULL if there are none. */
+/** Returns the bytes, aligned to 16; NULL if the array is empty. */
 WEFT_API const void *weft_array_read(const weft_array *array);
-/** Makes the array the owner's alone, and `size` bytes long; new bytes are zero. NULL for size 0. */
+/**
+ * Resizes the array to `size` bytes, and copies it first if it is shared. New bytes are zero.
+ *
+ * @return The bytes, for writing; NULL if `size` is 0, and on failure.
+ */
 WEFT_API void *weft_array_write(weft_world *w, weft_object *owner, weft_array **member, size_t size);
-/** Makes `member` share `from`. */
+/** Makes `member` share the array `from`, which must belong to the same world. */
 WEFT_API weft_status weft_array_copy(weft_world *w, weft_object *owner, weft_array **member,
                                      const weft_array *from);
-/** Copies text into `member`. */
+/** Copies `text`, which must not be NULL, into `member`. */
 WEFT_API weft_status weft_string_set(weft_world *w, weft_object *owner, weft_array **member,
                                      const char *text);
-/** The array as text, always terminated; "" for the empty array. */
+/** Returns the array as zero-terminated text; "" for the empty array. */
 WEFT_API const char *weft_string(const weft_array *array);
 
 /**
- * An accelerated field: a sparse value beside every object, in every layer.
+ * An accelerated field: a sparse 64-bit value for each object, in each layer.
  *
- * 0 is absent and takes no memory. Fields are forked, but never hashed or saved.
+ * A value of 0 takes no memory. Fields are forked, and are in snapshots, but not in hashes or saves.
  */
 typedef struct weft_field weft_field;
 
-/** Makes a field that is 0 for every object. */
+/** Creates a field that is 0 for every object. Returns NULL if there are WEFT_MAX_FIELDS already. */
 WEFT_API weft_field *weft_field_create(weft_world *w);
-/** Ends a field, in all layers. NULL does nothing. */
+/** Destroys a field, in all layers. NULL does nothing. */
 WEFT_API void weft_field_destroy(weft_world *w, weft_field *field);
-/** The object's value; 0 when it is dead. */
+/** Returns the object's value, or 0 if the object is dead. */
 WEFT_API uint64_t weft_field_get(weft_world *w, const weft_field *field, weft_object *object);
-/** Sets the object's value. The object is not cloned. */
+/** Sets the object's value. The object's struct is not copied. */
 WEFT_API weft_status weft_field_set(weft_world *w, weft_field *field, weft_object *object, uint64_t value);
-/** Sets the bits under `mask` to those of `bits`, and keeps the others. */
+/** Sets the object's value to `(value & ~mask) | (bits & mask)`. */
 WEFT_API weft_status weft_field_set_bits(weft_world *w, weft_field *field, weft_object *object, uint64_t bits,
                                          uint64_t mask);
-/** Sets every value in the current layer to 0. Touches no object. */
+/** Sets every value in the current layer to 0, without visiting the objects. */
 WEFT_API void weft_field_clear(weft_world *w, weft_field *field);
-/** How many objects of the current layer have a value. */
+/** Returns how many objects of the current layer have a value other than 0. */
 WEFT_API size_t weft_field_count(weft_world *w, const weft_field *field);
 
 WEFT_END_DECLARATIONS

@@ -8,7 +8,7 @@
 
 WEFT_BEGIN_DECLARATIONS
 
-/** For `workers`: no threads; the logic thread traces every batch. */
+/** A value for `workers`: start no threads, and do all work on the logic thread. */
 #define WEFT_NO_WORKERS (-1)
 /** The most worker threads. */
 #define WEFT_MAX_WORKERS 256
@@ -16,181 +16,203 @@ WEFT_BEGIN_DECLARATIONS
 #define WEFT_MAX_BATCH_SIZE 1024
 /** The most ticks of `history`. */
 #define WEFT_MAX_HISTORY 4096
-/** The longest chain of queries, messages, spawns or waits of no length in a tick. The rest is put off. */
+/**
+ * The longest chain of queries, messages, spawns or zero-length waits within one tick. A longer chain is
+ * reported to `on_error`, and continues in the next tick.
+ */
 #define WEFT_MAX_ROUNDS 1024
 
-/** The host's own job system, in place of Weft's threads. `workers` then says how many tasks may run at once.
- */
+/** The host's job system, used in place of Weft's threads. `workers` then limits the tasks at a time. */
 typedef struct weft_executor {
     /**
-     * Has `task(argument)` run once, on any thread, at any later time: even after the world is destroyed.
+     * Must arrange for `task(argument)` to run once, on any thread, at any later time. The task may even run
+     * after the world is destroyed: `argument` does not come from the world's allocator.
      *
-     * No step waits for a task that has not started, and `argument` is not from the world's allocator. Weft
-     * calls this on the logic thread, perhaps on a script's stack, and never after weft_world_destroy(). It
-     * must not call Weft.
+     * No step waits for a task that has not started. Weft calls `submit` on the logic thread, perhaps on a
+     * script's stack, and never after weft_world_destroy(). `submit` must not call Weft or switch fibers.
      */
     void (*submit)(void *user, void (*task)(void *argument), void *argument);
-    void *user; /**< For `submit`. */
+    void *user; /**< Passed to `submit`. */
 } weft_executor;
 
-/** How to make a world. Every member may be left zero. */
+/** The settings of a new world. Every member may be left zero. */
 typedef struct weft_world_def {
-    /** The host's own space, to query and to bump into. The host steps it, and frees it after the world. */
+    /**
+     * A Chipmunk space whose shapes Weft's queries and bodies can hit. The host steps the space, and frees it
+     * after the world. Default: none.
+     */
     cpSpace *space;
-    int workers;             /**< Threads. Default: one per spare core. WEFT_NO_WORKERS: none. */
-    int batch_size;          /**< Queries handed to a worker at a time. Default 20. */
-    cpFloat dt;              /**< Seconds per tick, from 1e-6 to 1000. Default 1/60. */
-    cpFloat units_per_meter; /**< Scales every tolerance, for games in pixels. 1e-6 to 1e6; default 1. */
-    cpVect gravity;          /**< Units a second squared. Acts on rigid bodies. */
-    int iterations;          /**< Of the rigid solver, up to 1000. More is stiffer and slower. Default 10. */
-    uint64_t seed;           /**< Of weft_random(). */
-    int history;             /**< Past ticks kept for `ticks_ago` and weft_past(). */
-    /** How deep a script may call, from 64 KiB to 1 GiB. Default 1 MiB, shared by all scripts. */
+    /** Worker threads, or WEFT_NO_WORKERS. Default: one for each core but the logic thread's. */
+    int workers;
+    int batch_size; /**< Queries that a worker takes at a time, up to WEFT_MAX_BATCH_SIZE. Default 20. */
+    cpFloat dt;     /**< Seconds per tick, from 1e-6 to 1000. Default 1/60. */
+    cpFloat units_per_meter; /**< Scales every tolerance, as for a game in pixels. 1e-6 to 1e6. Default 1. */
+    cpVect gravity; /**< Units per second squared. It accelerates only rigid bodies. Default: none. */
+    int iterations; /**< Of the rigid solver, up to 1000. More is stiffer and slower. Default 10. */
+    uint64_t seed;  /**< The seed of weft_random(). Default 0. */
+    int history; /**< Past ticks kept for `ticks_ago` and weft_past(), up to WEFT_MAX_HISTORY. Default 0. */
+    /** Bytes in the one stack that all scripts share, from 64 KiB to 1 GiB. Default 1 MiB. */
     size_t stack_size;
-    bool check_writes;        /**< Debug: find writes that skipped weft_write(). Slow. */
-    bool check_replay;        /**< Debug: run each tick twice, and find state kept outside the world. */
-    weft_allocator allocator; /**< Default: the system's. */
-    /** Hears each failure, on the logic thread. It must not change the world, and cannot wait: its queries
-     * are answered at once. Default: a line on stderr. */
+    bool check_writes; /**< Debug: finds writes that skipped weft_write(). Slow. Default off. */
+    bool check_replay; /**< Debug: runs each tick twice, to find state outside the world. Default off. */
+    weft_allocator allocator; /**< Default: the system's allocator. */
+    /**
+     * Called for each failure, on the logic thread. It must not change the world, and cannot wait, so its
+     * queries are answered at once. Default: prints a line on stderr.
+     */
     void (*on_error)(void *user, weft_status status, const char *message);
-    void *user;   /**< For `on_error` and weft_user(). */
-    bool profile; /**< Time the stages of each step, for weft_get_profile(). Off, no clock is read. */
-    weft_executor executor; /**< Default: threads of the world's own. */
+    void *user; /**< Passed to `on_error`, and returned by weft_user(). Default NULL. */
+    /** Times the stages of each step, for weft_get_profile(). Default off: no clock is read. */
+    bool profile;
+    weft_executor executor; /**< Default: the world starts its own threads. */
 } weft_world_def;
 
 /** What a world holds, and what its last step did. */
 typedef struct weft_stats {
-    size_t objects;        /**< Alive in the current layer. */
+    size_t objects;        /**< Objects alive in the current layer. */
     size_t layers;         /**< The base and its forks. History is not counted. */
-    size_t clones;         /**< Versions of objects beyond the first of each, in layers and history. */
-    size_t graveyard;      /**< Objects that the base lacks, kept for other layers and history. */
-    size_t bytes;          /**< Held by all layers and history. Scratch space and spare blocks aside. */
-    size_t resumed;        /**< Resumes of scripts and calls of `think`, in the last step. */
-    size_t queries;        /**< Asked in the last step. */
-    size_t batches;        /**< Traced in the last step. */
-    size_t worker_batches; /**< Those of them that a worker took. */
-    size_t predictions;    /**< Shapes whose contacts the last step had to work out. */
+    size_t clones;         /**< Extra versions of objects, beyond one each, in layers and history. */
+    size_t graveyard;      /**< Objects that are not in the base, but in another layer or in history. */
+    size_t bytes;          /**< Memory of all layers and history, without scratch space and spare blocks. */
+    size_t resumed;        /**< Script resumes and `think` calls in the last step. */
+    size_t queries;        /**< Queries made in the last step. */
+    size_t batches;        /**< Batches traced in the last step. */
+    size_t worker_batches; /**< How many of those batches a worker traced. */
+    size_t predictions;    /**< Shapes whose contacts the last step had to predict. */
     size_t awake;          /**< Rigid bodies that are not asleep. */
-    size_t restarted;      /**< Scripts that the last load had to start again from their tops. */
+    size_t restarted;      /**< Scripts that the last load restarted from the top. */
 } weft_stats;
 
 /** Seconds of real time that the last step spent in each stage, waits for workers included. */
 typedef struct weft_profile {
     cpFloat step;         /**< The whole step: the stages below, and the debug checks. */
     cpFloat scripts;      /**< Scripts and `think` functions, with their queries and jobs. */
-    cpFloat broad_phase;  /**< Bringing the trees up to date with bodies that changed. */
+    cpFloat broad_phase;  /**< Updating the trees, and finding pairs of rigid bodies. */
     cpFloat lazy;         /**< Predicting and resolving the contacts of lazy bodies and sensors. */
-    cpFloat narrow_phase; /**< Working out where rigid bodies touch. */
+    cpFloat narrow_phase; /**< Computing the contact points of rigid bodies. */
     cpFloat solver;       /**< Solving contacts and joints, and moving rigid bodies. */
     cpFloat history;      /**< Keeping this tick for `history`, and dropping the oldest. */
-    cpFloat host_space;   /**< Taking in the changes to the host's space. */
+    cpFloat host_space;   /**< Copying the changes to the host's space. */
 } weft_profile;
 
 /**
- * Makes a world, and takes in all of the host's space. `def` may be NULL.
+ * Creates a world, and copies the shapes of `def->space` into it. `def` may be NULL, for all defaults.
  *
- * @return NULL on failure. That is WEFT_ERR_STATE if the program's Chipmunk has other structs than the one
- * that Weft was built for.
+ * @return The world, or NULL on failure. The status is WEFT_ERR_STATE if the program's Chipmunk has a
+ * different struct layout from the Chipmunk that Weft was built with.
  */
 WEFT_API weft_world *weft_world_create(const weft_world_def *def);
-/** Frees a world with its layers, fields and requests. Scripts are not unwound. NULL does nothing. */
+/**
+ * Frees a world with its layers, fields and requests. From the host only.
+ *
+ * The stacks of scripts are not unwound. NULL does nothing.
+ */
 WEFT_API void weft_world_destroy(weft_world *w);
 
 /**
- * Advances the current layer by one tick: wakes objects, runs them, then moves bodies.
+ * Advances the current layer by one tick: wakes objects, runs them, then moves bodies. From the host only.
  *
- * If memory runs out, the layer is broken: it can only be dropped, replaced or loaded over.
+ * If memory runs out, the step fails and the layer is *broken*: it can only be dropped, replaced by
+ * weft_promote(), or loaded over. A script that reaches WEFT_MAX_ROUNDS is reported to `on_error`, but the
+ * step succeeds.
  *
- * @return WEFT_ERR_DESYNC if a debug check found a fault; the tick is still taken. A runaway script is
- * reported through `on_error`, and the step succeeds.
+ * @return WEFT_ERR_DESYNC if a debug check found a fault. The tick is still taken.
  */
 WEFT_API weft_status weft_step(weft_world *w);
 
 /**
- * Takes all of the host's space into the base layer, as creating the world does. From the host only.
+ * Copies all shapes of the host's space into the base layer again. From the host only.
  *
- * A step takes in what was added or removed, and what has moved. Edits to static and sleeping shapes need
- * this call.
+ * A step finds the shapes that were added, removed or moved. Edits to static and sleeping shapes need this
+ * call, or weft_sync_shape().
  */
 WEFT_API weft_status weft_sync(weft_world *w);
 /**
- * Takes in one shape just added, edited or removed, and so spares the next step a full scan.
+ * Copies one shape that the host has just added, edited or removed, so the next step needs no full scan.
  *
- * Call it after cpSpaceRemoveShape() and before cpShapeFree(). A script or a `think` function may call it
- * too: hits and events stop naming a removed shape at once, and the geometry changes when the step is over.
+ * For a removal, call it after cpSpaceRemoveShape() and before cpShapeFree(). A script or a `think` function
+ * may call it too. Hits and events then give NULL for a removed shape at once, but the geometry changes only
+ * when the step ends.
+ *
+ * @return WEFT_ERR_STATE if the world has no `space`.
  */
 WEFT_API weft_status weft_sync_shape(weft_world *w, cpShape *shape);
 
 /**
  * Copies a space's bodies, shapes and constraints into the current layer as objects. From the host only.
  *
- * The space stays as it was, and must not be the world's own `space`. Dynamic bodies become rigid, kinematic
- * ones lazy with WEFT_PUSH, and static ones static. A body's shapes get their indices in the order of adding.
- * The space's damping becomes each body's; its gravity and iterations are left to the world's definition.
+ * The space is not changed. It must not be locked, or be the world's own `space`. Dynamic bodies become
+ * rigid, kinematic ones become lazy with WEFT_PUSH, and static ones stay static. A body's shapes get their
+ * indices in the order in which they were added. Each body gets the space's damping. The space's gravity and
+ * iterations are not copied: set them in weft_world_def.
  *
- * What cannot carry over, such as a velocity function, is told to `on_error`. The rest is still copied, and
- * the result is WEFT_OK. Any other result has changed nothing.
+ * Anything that cannot be copied, such as a velocity function, is reported to `on_error`. The rest is still
+ * copied, and the result is WEFT_OK. With any other result, nothing has changed.
  *
- * When all is copied, `made` hears each body and then each constraint, with the other of the two NULL. It may
- * edit objects, but not make the calls that are for the host only. It may be NULL.
+ * After the copy, Weft calls `made` on this thread: once for each body, with `constraint` NULL, and then once
+ * for each constraint, with `body` NULL. `made` may edit objects, but must not make the calls that are from
+ * the host only. `made` may be NULL.
  */
 WEFT_API weft_status weft_import_space(weft_world *w, cpSpace *space,
                                        void (*made)(void *user, cpBody *body, cpConstraint *constraint,
                                                     weft_object *object),
                                        void *user);
 
-/** Changes `workers`, as weft_world_def has it. No result depends on it. From the host only. */
+/** Changes the `workers` of weft_world_def. No result depends on the number. From the host only. */
 WEFT_API weft_status weft_set_workers(weft_world *w, int workers);
-/** Changes `batch_size`, as weft_world_def has it. No result depends on it. From the host only. */
+/** Changes the `batch_size` of weft_world_def. No result depends on the size. From the host only. */
 WEFT_API weft_status weft_set_batch_size(weft_world *w, int batch_size);
 
-/** How many steps the current layer has taken. */
+/** Returns the number of steps that the current layer has taken. */
 WEFT_API weft_tick weft_now(const weft_world *w);
-/** Seconds per tick. */
+/** Returns the seconds per tick. */
 WEFT_API cpFloat weft_dt(const weft_world *w);
 /**
- * Sets the current layer's gravity, and wakes its sleepers. From now on it is forked, hashed and saved.
+ * Sets the current layer's gravity, in units per second squared. A change wakes all sleeping rigid bodies.
  *
- * Until this call the definition's gravity applies, and a save does not hold that.
+ * Gravity that is set by this call is forked, hashed and saved. The `gravity` of weft_world_def, which
+ * applies until then, is not saved.
  */
 WEFT_API weft_status weft_set_gravity(weft_world *w, cpVect gravity);
-/** The current layer's gravity. */
+/** Returns the current layer's gravity. */
 WEFT_API cpVect weft_gravity(const weft_world *w);
-/** The `user` of the world's definition. */
+/** Returns the `user` of weft_world_def. */
 WEFT_API void *weft_user(const weft_world *w);
-/** Counts of what the world holds and did. */
+/** Returns counts of what the world holds, and of what its last step did. */
 WEFT_API weft_stats weft_get_stats(const weft_world *w);
 /**
- * Where the last step's time went, whichever layer took it. A script gets the step before its own.
+ * Returns the times of the last step, in whichever layer it ran. A script gets those of the previous step.
  *
- * It is all zeros before the first step, and unless the world's definition sets `profile`. Times differ from
- * run to run, so a game's logic must not depend on them.
+ * All times are zero before the first step, or if weft_world_def does not set `profile`. Times differ from
+ * run to run, so the game's logic must not depend on them.
  */
 WEFT_API weft_profile weft_get_profile(const weft_world *w);
 
 /**
- * Hashes the current layer's state. Equal states hash alike in any process. From the host only.
+ * Returns a hash of the current layer's state. Equal states hash alike in any process. From the host only.
  *
- * It covers declared members, bodies, timers and events; not stacks, accelerated fields or the host's shapes.
- * The first call reads everything, and a later one only what has changed. It does not fail for lack of
- * memory.
+ * The hash covers declared members, bodies, timers and events. It does not cover struct members that are
+ * missing from `members`, scripts' stacks, accelerated fields or the host's shapes. The first call reads
+ * everything, and later calls read only what has changed. The call does not fail for lack of memory.
  */
 WEFT_API uint64_t weft_hash(weft_world *w);
 
-/** The next 64 bits of the current layer's random generator, which is forked and saved with it. */
+/** Returns the next 64 bits of the current layer's random generator, which is forked and saved. */
 WEFT_API uint64_t weft_random(weft_world *w);
-/** A uniform number from `low` up to, but not including, `high`. If they are equal, that number. */
+/**
+ * Returns a uniform number with `low <= number < high`, or `low` if the two are equal. Refuses `low > high`.
+ */
 WEFT_API cpFloat weft_random_range(weft_world *w, cpFloat low, cpFloat high);
 
 /**
  * Draws the objects' shapes that lie in `view`, through Chipmunk's debug-draw callbacks. From the host only.
  *
- * They come in no particular order. The host's shapes are left to cpSpaceDebugDraw(). Objects have no
- * cpShape, so `colorForShape` is not called: the fill tells a body's kind. The callbacks must not change the
- * world.
+ * The callbacks run on this thread, in no particular order of shapes, and must not change the world. Objects
+ * have no cpShape, so `colorForShape` is not called: the fill colour shows the body's kind. To draw the
+ * host's shapes, call cpSpaceDebugDraw().
  *
- * Shapes are always drawn. With CP_SPACE_DEBUG_DRAW_CONSTRAINTS in `flags`, joints are drawn over them, and
- * with CP_SPACE_DEBUG_DRAW_COLLISION_POINTS the points where rigid bodies touch.
+ * Shapes are always drawn. CP_SPACE_DEBUG_DRAW_CONSTRAINTS in `flags` adds the joints on top of them, and
+ * CP_SPACE_DEBUG_DRAW_COLLISION_POINTS adds the contact points of rigid bodies.
  */
 WEFT_API weft_status weft_draw(weft_world *w, const cpSpaceDebugDrawOptions *options, cpBB view);
 
