@@ -29,8 +29,8 @@ BINARY_HEAP_INLINE void binary_heap_sift_down(item_order order, void *items, siz
     unsigned char *bytes = items;
     size_t size = order.item_size;
     for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        if (child + 1 < count && order.before(bytes + child * size, bytes + (child + 1) * size))
-            child++;
+        if (child + 1 < count)
+            child += order.before(bytes + child * size, bytes + (child + 1) * size);
         if (!order.before(item, bytes + child * size))
             break;
         memcpy(bytes + at * size, bytes + child * size, size);

@@ -31,6 +31,11 @@ static inline uint64_t key_map_get(const key_map *m, uint64_t key) {
     return m->count ? key_map_probe(m, key)->value : 0;
 }
 
+static inline void key_map_prefetch(const key_map *m, uint64_t key) {
+    if (m->capacity)
+        prefetch_lines(&m->entries[key_map_home(m, key)], 1);
+}
+
 /* False when memory runs out. */
 bool key_map_put(heap *h, key_map *m, uint64_t key, uint64_t value);
 void key_map_remove(key_map *m, uint64_t key);

@@ -33,8 +33,7 @@ enum {
 #define FAT_SPEED_MEMORY 0.9
 
 cpVect leaf_point(const world_scale *scale, const proxy *p, const trajectory *t, instant now) {
-    return cpvadd(p->flags & PROXY_TURNS ? cpvrotate(p->vertices[0], t->rotation) : p->vertices[0],
-                  trajectory_position(t, now, scale->dt));
+    return leaf_point_at(p, t->rotation, trajectory_position(t, now, scale->dt));
 }
 
 /* The box of a shape's vertices, placed by each of two positions. The pad covers the rounding of the sums. */

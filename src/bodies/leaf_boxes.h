@@ -41,6 +41,11 @@ void sweep_note_queries(world_scale *scale, size_t queries, size_t moving_leaves
 /* For many new entries: guesses their sweep levels from their density, and makes their boxes again. */
 void sweep_seed(const world_scale *scale, const table *states, tree_entry_list *entries, instant now);
 
+/* leaf_point, for a body with this pose. */
+static inline cpVect leaf_point_at(const proxy *p, cpVect rotation, cpVect position) {
+    return cpvadd(p->flags & PROXY_TURNS ? cpvrotate(p->vertices[0], rotation) : p->vertices[0], position);
+}
+
 /* For a trajectory that is being replaced after so many ticks. */
 static inline void note_trajectory_lifetime(body_state *s, weft_tick ticks) {
     s->streak = ticks > STEERED_LIFETIME ? 0 : (uint8_t)(s->streak + (s->streak < STEERED_STREAK));

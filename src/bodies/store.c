@@ -101,9 +101,7 @@ void store_remove(body_context *c, body_store *s, uint64_t id) {
     table_put(c->heap, &s->current.bodies, id, NULL);
 }
 
-body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const trajectory *next) {
-    body_state *state = state_edit(c->heap, &s->current.states, id);
-    instant now = next->start;
+void store_end_trajectory(body_context *c, body_store *s, body_state *state, uint64_t id, instant now) {
     state->before = state_pose_at_tick(state, now.offset > 0 ? now.tick : now.tick - 1, c->scale.dt);
     weft_tick lasted = now.tick - state->trajectory.start.tick;
     if (lasted) {
@@ -111,8 +109,13 @@ body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const tr
         note_trajectory_lifetime(state, lasted);
     }
     end_carry(c->heap, s, state, id);
-    state->trajectory = *next;
     state->stamp = ++c->next_stamp;
+}
+
+body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const trajectory *next) {
+    body_state *state = state_edit(c->heap, &s->current.states, id);
+    store_end_trajectory(c, s, state, id, next->start);
+    state->trajectory = *next;
     return state;
 }
 

@@ -72,6 +72,8 @@ void store_remove(body_context *c, body_store *s, uint64_t id);
 void store_forget_last_pose(body_context *c, body_store *s, uint64_t id);
 /* Gives a body a trajectory that starts now, and ends any carry. */
 body_state *store_redirect(body_context *c, body_store *s, uint64_t id, const trajectory *next);
+/* The same, for a state that state_edit has given. The caller then writes the new trajectory in place. */
+void store_end_trajectory(body_context *c, body_store *s, body_state *state, uint64_t id, instant now);
 /* For a lazy body that has just got its trajectory, which turns unless the spin is 0. */
 void store_set_turning(body_context *c, body_store *s, body_state *state, spin_plan spin);
 

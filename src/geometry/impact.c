@@ -337,11 +337,14 @@ static inline bool sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, h
 }
 
 /* Two circles get a copy of the same code, from which the compiler drops all that is about faces. */
-__attribute__((flatten)) bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b,
-                                         cpFloat tolerance, impact *out) {
-    if (a.count == 1 && b.count == 1)
-        return sweep((hull){a.vertices, 1, a.radius}, shift, velocity, limit, (hull){b.vertices, 1, b.radius},
-                     tolerance, out);
+__attribute__((flatten)) bool circle_sweep(const cpVect *a, cpFloat a_radius, cpVect shift, cpVect velocity,
+                                           cpFloat limit, const cpVect *b, cpFloat b_radius,
+                                           cpFloat tolerance, impact *out) {
+    return sweep((hull){a, 1, a_radius}, shift, velocity, limit, (hull){b, 1, b_radius}, tolerance, out);
+}
+
+__attribute__((flatten)) bool outline_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b,
+                                            cpFloat tolerance, impact *out) {
     return sweep(a, shift, velocity, limit, b, tolerance, out);
 }
 

@@ -31,11 +31,23 @@ typedef struct impact {
     bool deepening; /* With inside: the motion makes the overlap deeper, by more than rounding. */
 } impact;
 
+/* The two cases of hull_sweep. */
+bool circle_sweep(const cpVect *a, cpFloat a_radius, cpVect shift, cpVect velocity, cpFloat limit,
+                  const cpVect *b, cpFloat b_radius, cpFloat tolerance, impact *out);
+bool outline_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance,
+                   impact *out);
+
 /* True if a starts deeper in b than tolerance, or would get that deep before limit, which may be INFINITY. A
  * start within the tolerance counts only if a moves inward by more than 1e-9 of its speed. limit decides only
  * whether there is an impact: it never changes any bit of the result. Where a meets only the very end of a
  * face, both times are late by a few roundings, so that the tile before a seam always comes first. */
-bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance, impact *out);
+static inline bool hull_sweep(hull a, cpVect shift, cpVect velocity, cpFloat limit, hull b, cpFloat tolerance,
+                              impact *out) {
+    if (a.count == 1 && b.count == 1)
+        return circle_sweep(a.vertices, a.radius, shift, velocity, limit, b.vertices, b.radius, tolerance,
+                            out);
+    return outline_sweep(a, shift, velocity, limit, b, tolerance, out);
+}
 
 typedef struct time_span {
     cpFloat enter, leave; /* Either may be negative; without velocity they are -INFINITY and INFINITY. */

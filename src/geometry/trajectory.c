@@ -8,11 +8,11 @@
 
 const trajectory trajectory_at_rest = {.duration = INFINITY, .rotation = {1, 0}};
 
-instant instant_after(instant from, cpFloat seconds, cpFloat dt) {
-    cpFloat offset = from.offset + seconds, ticks = cpffloor(offset / dt);
+instant instant_beyond(weft_tick tick, cpFloat offset, cpFloat dt) {
+    cpFloat ticks = cpffloor(offset / dt);
     if (!(ticks < MAX_TICKS_AHEAD))
         return (instant){WEFT_FOREVER, 0};
-    return (instant){from.tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
+    return (instant){tick + (weft_tick)ticks, cpfclamp(offset - ticks * dt, 0, dt)};
 }
 
 cpVect trajectory_rotation(cpFloat angle) {

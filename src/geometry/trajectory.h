@@ -28,8 +28,15 @@ static inline bool instant_before(instant x, instant y) {
     return x.tick != y.tick ? x.tick < y.tick : x.offset < y.offset;
 }
 
+/* `offset` seconds after the start of a tick, however many ticks that is. */
+instant instant_beyond(weft_tick tick, cpFloat offset, cpFloat dt);
+
 /* seconds is 0 or more. A time too far off to tell has the tick WEFT_FOREVER. */
-instant instant_after(instant from, cpFloat seconds, cpFloat dt);
+static inline instant instant_after(instant from, cpFloat seconds, cpFloat dt) {
+    cpFloat offset = from.offset + seconds;
+    return offset >= 0 && offset < dt ? (instant){from.tick, offset + 0.0}
+                                      : instant_beyond(from.tick, offset, dt);
+}
 
 typedef enum trajectory_end {
     TRAJECTORY_ENDLESS,
@@ -113,16 +120,22 @@ static inline cpVect trajectory_position_by(const trajectory *t, weft_tick tick,
     return cpvadd(t->origin, cpvmult(t->velocity, seconds));
 }
 
+/* Makes t an endless trajectory that starts now. It keeps its angle. */
+static inline void trajectory_start(trajectory *t, cpVect origin, cpVect velocity, instant now) {
+    t->origin = origin;
+    t->velocity = velocity;
+    t->start = now;
+    t->duration = INFINITY;
+    t->target = cpvzero;
+    t->end = TRAJECTORY_ENDLESS;
+}
+
 /* A trajectory that starts from t's position at `now`, with another velocity and no end. */
 static inline trajectory trajectory_redirected(const trajectory *t, cpVect velocity, instant now,
                                                cpFloat dt) {
-    return (trajectory){.origin = trajectory_position(t, now, dt),
-                        .velocity = velocity,
-                        .start = now,
-                        .duration = INFINITY,
-                        .rotation = t->rotation,
-                        .angle = t->angle,
-                        .turns = t->turns};
+    trajectory next = *t;
+    trajectory_start(&next, trajectory_position(t, now, dt), velocity, now);
+    return next;
 }
 
 /* The same motion, to the same end, from a later start. */

@@ -1,4 +1,5 @@
 /* One tick of lazy motion. It takes the predictions in order, and applies each one that still holds. */
+#include "lazy/busy.h"
 #include "lazy/lookahead.h"
 #include "lazy/pairs.h"
 #include "lazy/predict.h"
@@ -30,32 +31,58 @@ static proxy *proxy_at(const lazy_motion *m, shape_ref s) {
     return proxy_find(&m->store->current, s.id, s.shape_index);
 }
 
-/* Gives a body a new trajectory, in the store and in the tree. Predicting is left until both sides have
- * theirs. NULL when memory runs out. */
-static body_state *redirect(lazy_motion *m, uint64_t id, const trajectory *next) {
-    trajectory old = store_state(m->store, id)->trajectory;
-    if (!list_push(m->heap, &m->redirections, (redirection){id, m->now.tick - old.start.tick}) ||
-        (m->store->broadphase.awake.root && !list_push(m->heap, &m->redirected, id)) || !heap_ready(m->heap))
-        return NULL;
-    if (trajectory_arrives(&old))
-        table_set(m->heap, &m->state->arrivals, id, 0);
-    body_state *s = store_redirect(m->bodies, m->store, id, next);
+/* One of the two shapes that meet. */
+typedef struct side {
+    const proxy *proxy;
+    const body_state *state; /* NULL for a shape that does not move. A redirection may outdate it. */
+    busy_body *busy;         /* Or NULL. */
+} side;
+
+static side side_of(const lazy_motion *m, const proxy *p) {
+    if (!(p->flags & PROXY_LOCAL))
+        return (side){p};
+    return (side){p, state_at(&m->store->current.states, p->id), busy_find(m, p->id)};
+}
+
+static cpVect position_now(const lazy_motion *m, const body_state *s) {
+    return trajectory_position(&s->trajectory, m->now, m->scale->dt);
+}
+
+/* `was_at` is where the body's last trajectory had it. */
+static bool renew_leaves(lazy_motion *m, body_state *s, cpVect was_at) {
     bool new_boxes = !fat_box_holds(m->scale, s, m->now);
     if (new_boxes)
         fat_box_choose(m->scale, s, m->now);
     EACH_PROXY (s->body, p) {
         tree_entry entry = leaf_entry(m->scale, p, s, m->now);
         if (!list_push(m->heap, &m->new_entries, entry) || !heap_ready(m->heap))
-            return NULL;
+            return false;
         if (new_boxes)
-            tree_replace(m->heap, &m->store->broadphase.moving, p, leaf_point(m->scale, p, &old, m->now),
-                         entry);
+            tree_replace(m->heap, &m->store->broadphase.moving, p,
+                         leaf_point_at(p, s->trajectory.rotation, was_at), entry);
     }
-    return s;
+    return true;
 }
 
-static trajectory continued_with(const lazy_motion *m, uint64_t id, cpVect velocity) {
-    return trajectory_redirected(&store_state(m->store, id)->trajectory, velocity, m->now, m->scale->dt);
+/* Gives a body an endless trajectory from now, in the store and in the tree. `busy` is the body's, or NULL.
+ * Predicting is left until both sides have their trajectories. NULL when memory runs out. */
+static inline __attribute__((always_inline)) body_state *
+redirect(lazy_motion *m, uint64_t id, busy_body *busy, cpVect origin, cpVect velocity) {
+    if ((m->store->broadphase.awake.root && !list_push(m->heap, &m->redirected, id)) || !heap_ready(m->heap))
+        return NULL;
+    body_state *s = busy && busy->state ? busy->state : state_edit(m->heap, &m->store->current.states, id);
+    trajectory *t = &s->trajectory;
+    cpVect was_at = position_now(m, s);
+    weft_tick lasted = m->now.tick - t->start.tick;
+    if (trajectory_arrives(t))
+        table_set(m->heap, &m->state->arrivals, id, 0);
+    store_end_trajectory(m->bodies, m->store, s, id, m->now);
+    trajectory_start(t, origin, velocity, m->now);
+    bool in_range = busy && busy_stays_in_range(m, busy, origin, velocity);
+    return list_push(m->heap, &m->redirections, (redirection){id, lasted, in_range ? busy : NULL}) &&
+                   (in_range || renew_leaves(m, s, was_at))
+               ? s
+               : NULL;
 }
 
 static bool make_persistent(lazy_motion *m, const pair *p, persistence kind) {
@@ -72,30 +99,35 @@ bool lazy_break_pair(lazy_motion *m, const pair *p) {
     return make_persistent(m, p, PAIR_BROKEN);
 }
 
-static response_body response_body_of(const lazy_motion *m, const proxy *p) {
-    const body_tables *t = &m->store->current;
-    response_body x = {.proxy = p, .velocity = proxy_trajectory(&t->states, p)->velocity};
-    if (proxy_is_lazy(p)) {
-        const body_state *s = state_at(&t->states, p->id);
-        x.mass = s->body->mass;
-        x.carry = carry_of(t, s);
-        x.blocks = s->trajectory.start.tick == m->now.tick ? s->blocks : 0;
+/* Member by member, since copying a struct that has just been written stalls. */
+static inline void describe_side(const lazy_motion *m, side one, response_body *x) {
+    const proxy *p = x->proxy = one.proxy;
+    const body_state *s = one.state;
+    x->velocity = s ? s->trajectory.velocity : cpvzero;
+    x->mass = 0;
+    x->carry = (carry){0};
+    x->blocks = 0;
+    if (s && proxy_is_lazy(p)) {
+        x->mass = one.busy ? one.busy->mass : s->body->mass;
+        if (s->carried)
+            x->carry = carry_of(&m->store->current, s);
+        x->blocks = s->trajectory.start.tick == m->now.tick ? s->blocks : 0;
     } else if (m->pushed.count && proxy_is_rigid(p)) {
         const pushed_body *pushed = lazy_find_pushed(m, p->id);
         if (pushed)
-            x.carry = (carry){.pusher = p->id, .normal = cpvnormalize(pushed->velocity)};
+            x->carry = (carry){.pusher = p->id, .normal = cpvnormalize(pushed->velocity)};
     }
-    return x;
 }
 
-static bool follow_response(lazy_motion *m, uint64_t id, const response_body *x, cpVect lift) {
-    trajectory next = continued_with(m, id, x->velocity);
-    next.origin = cpvadd(next.origin, lift);
-    body_state *s = redirect(m, id, &next);
+static bool follow_response(lazy_motion *m, side one, const response_body *x, cpVect lift) {
+    weft_tick lasted = m->now.tick - one.state->trajectory.start.tick;
+    cpVect origin = cpvadd(position_now(m, one.state), lift);
+    body_state *s = redirect(m, one.proxy->id, one.busy, origin, x->velocity);
     if (!s)
         return false;
     s->blocks = (uint8_t)x->blocks;
-    return !x->carry.pusher || store_set_carry(m->bodies, m->store, s, x->carry);
+    return busy_note_bump(m, one.busy, s, lasted) &&
+           (!x->carry.pusher || store_set_carry(m->bodies, m->store, s, x->carry));
 }
 
 static bool respond_to_bump(const lazy_motion *m, response_body *a, response_body *b,
@@ -128,12 +160,14 @@ static bool break_pane(lazy_motion *m, const pair *p, response_body *pane, conta
     pane->velocity = cpvadd(pane->velocity, cpvmult(where.normal, sign * strength / pane->mass));
     /* One that is pushed keeps its course, as its pusher does. */
     return (!proxy_gives_way(pane->proxy) || pane->carry.pusher ||
-            follow_response(m, pane->proxy->id, pane, cpvzero)) &&
+            follow_response(m, side_of(m, pane->proxy), pane, cpvzero)) &&
            lazy_break_pair(m, p);
 }
 
-static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
-    response_body a = response_body_of(m, proxy_at(m, p->a)), b = response_body_of(m, proxy_at(m, p->b));
+static bool bump_sides(lazy_motion *m, const pair *p, side side_a, side side_b, contact_geometry where) {
+    response_body a, b;
+    describe_side(m, side_a, &a);
+    describe_side(m, side_b, &b);
     response_body *pane = proxy_is_rigid(a.proxy) ? &b : &a;
     if (breaks_on(m, pane, pane == &a ? b.proxy : a.proxy, where))
         return break_pane(m, p, pane, where);
@@ -150,9 +184,13 @@ static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
      * would creep into it and catch on a seam. */
     cpVect lift = cpvmult(where.normal, where.sinking ? m->scale->tolerance / 16 : 0);
     bool carrying = rides_on(&a.carry, p->a, p->b) || rides_on(&b.carry, p->b, p->a);
-    return (a.blocks == a_blocks || follow_response(m, p->a.id, &a, lift)) &&
-           (b.blocks == b_blocks || follow_response(m, p->b.id, &b, cpvneg(lift))) &&
+    return (a.blocks == a_blocks || follow_response(m, side_a, &a, lift)) &&
+           (b.blocks == b_blocks || follow_response(m, side_b, &b, cpvneg(lift))) &&
            (!carrying || make_persistent(m, p, PAIR_CARRYING));
+}
+
+static bool bump(lazy_motion *m, const pair *p, contact_geometry where) {
+    return bump_sides(m, p, side_of(m, proxy_at(m, p->a)), side_of(m, proxy_at(m, p->b)), where);
 }
 
 static bool report_overlap(lazy_motion *m, weft_event_kind kind, const pair *p) {
@@ -178,8 +216,7 @@ static bool release_rider(lazy_motion *m, shape_ref rider, shape_ref pusher) {
     carry pushed = s ? carry_of(&m->store->current, s) : (carry){0};
     if (!rides_on(&pushed, rider, pusher))
         return true;
-    trajectory next = continued_with(m, rider.id, pushed.own);
-    return redirect(m, rider.id, &next) != NULL;
+    return redirect(m, rider.id, busy_find(m, rider.id), position_now(m, s), pushed.own) != NULL;
 }
 
 static bool bumps_in_heap(const lazy_motion *m, const persistent_pair *persistent, contact_geometry *where) {
@@ -211,9 +248,8 @@ static bool arrive(lazy_motion *m, uint64_t id) {
     const trajectory *t = &store_state(m->store, id)->trajectory;
     if (!trajectory_arrives(t))
         return true;
-    trajectory next = continued_with(m, id, cpvzero);
-    next.origin = t->target;
-    return list_push(m->heap, &m->arrivals, (arrival){id, t->target, time_now(m)}) && redirect(m, id, &next);
+    return list_push(m->heap, &m->arrivals, (arrival){id, t->target, time_now(m)}) &&
+           redirect(m, id, busy_find(m, id), t->target, cpvzero);
 }
 
 /* A prediction holds if working it out again gives the same one. */
@@ -235,18 +271,39 @@ static bool apply_prediction(lazy_motion *m, const prediction *p) {
 }
 
 /* The side's proxy if its trajectory still has this stamp, or else NULL. */
-static proxy *unchanged_side(const lazy_motion *m, shape_ref side, uint64_t stamp) {
-    const body_state *s = store_state(m->store, side.id);
-    return s && s->stamp == stamp ? body_proxy(s->body, (uint32_t)side.shape_index) : NULL;
+static proxy *unchanged_side(const lazy_motion *m, shape_ref shape, uint64_t stamp) {
+    const body_state *s = store_state(m->store, shape.id);
+    return s && s->stamp == stamp ? body_proxy(s->body, (uint32_t)shape.shape_index) : NULL;
 }
 
 static bool predict_after_bump(lazy_motion *m, const prediction *p) {
     if (!p->stamp)
         return true;
-    proxy *side = unchanged_side(m, p->pair.a, p->stamp);
-    if (!side)
-        side = unchanged_side(m, p->pair.b, p->stamp);
-    return !side || predict_next_bump(m, side);
+    proxy *unchanged = unchanged_side(m, p->pair.a, p->stamp);
+    if (!unchanged)
+        unchanged = unchanged_side(m, p->pair.b, p->stamp);
+    return !unchanged || predict_next_bump(m, unchanged);
+}
+
+static side busy_side(busy_body *b) {
+    return (side){b->circle, b->state, b};
+}
+
+/* While both bodies keep their trajectories, the bump holds, and is not worked out again. */
+static bool apply_busy_prediction(lazy_motion *m, const prediction *p) {
+    busy_body *b = &m->busy.bodies.items[p->busy - 1], *partner = b->partner;
+    if (b->turn != p->stamp)
+        return true;
+    if (!partner || m->state->persistent_pairs.count) {
+        if (!apply_prediction(m, p))
+            return false;
+    } else if (partner->state->stamp == b->partners_stamp) {
+        busy_body *low = b->id < partner->id ? b : partner, *high = low == b ? partner : b;
+        if (!bump_sides(m, &p->pair, busy_side(low), busy_side(high), b->where))
+            return false;
+    }
+    bool unchanged = b->turn == p->stamp;
+    return predict_for_redirections(m) && (!unchanged || predict_for_busy_body(m, b, true));
 }
 
 bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store, pool *workers) {
@@ -257,12 +314,12 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store, pool *work
     m->window = (prediction_window){.end = WEFT_FOREVER};
     m->contacts.count = m->arrivals.count = m->redirected.count = m->pushed.count = m->predictions = 0;
     broadphase_detach(m->heap, store);
-    if (!predict_for_renewals(m) || !predict_for_tick(m))
+    if (!busy_open_tick(m) || !predict_for_renewals(m) || !predict_for_tick(m))
         return false;
     body_tables_release(m->heap, &s->predicted);
     /* Windows end at the start of a tick. Once they have, the queue holds all that the tick may bring. */
-    for (prediction p;
-         m->due.count && m->due.items[0].kind == PREDICT_FURTHER && event_queue_take(&m->due, &p);)
+    for (prediction p; m->due.count && event_queue_peek(&m->due)->kind == PREDICT_FURTHER &&
+                       event_queue_take(m->heap, &m->due, &p);)
         if (!predict_further(m, &p))
             return false;
     return true;
@@ -270,7 +327,9 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store, pool *work
 
 bool lazy_begin_push(lazy_motion *m, const foreseen_push *push) {
     pair p = pair_of(push->shape, push->pusher);
-    response_body x = response_body_of(m, push->shape);
+    side pushed = side_of(m, push->shape);
+    response_body x;
+    describe_side(m, pushed, &x);
     contact_geometry where = {push->point, push->normal, push->approach};
     if (p.a.id != push->shape->id)
         where.normal = cpvsub(cpvzero, where.normal);
@@ -279,7 +338,7 @@ bool lazy_begin_push(lazy_motion *m, const foreseen_push *push) {
     x.carry = push->carry;
     m->new_entries.count = m->redirections.count = 0;
     return (!push->bumps || report(m, WEFT_BUMP, &p, where, impulse)) &&
-           follow_response(m, push->shape->id, &x, cpvzero) &&
+           follow_response(m, pushed, &x, cpvzero) &&
            (!x.carry.pusher || persistent_pairs_find(&m->state->persistent_pairs, &p) ||
             make_persistent(m, &p, PAIR_CARRYING)) &&
            predict_for_redirections(m);
@@ -287,8 +346,8 @@ bool lazy_begin_push(lazy_motion *m, const foreseen_push *push) {
 
 bool lazy_collect_pushed(lazy_motion *m, key_list *out) {
     for (size_t i = 0; i < m->due.count; i++) {
-        const pair *p = &m->due.items[i].pair;
-        const proxy *a = m->due.items[i].kind == PREDICT_BUMP ? proxy_at(m, p->a) : NULL;
+        const pair *p = &m->due.items[i].prediction->pair;
+        const proxy *a = m->due.items[i].prediction->kind == PREDICT_BUMP ? proxy_at(m, p->a) : NULL;
         const proxy *b = a && (a->response == RESPONSE_PUSH || proxy_is_rigid(a)) ? proxy_at(m, p->b) : NULL;
         if (!b || (proxy_is_rigid(a) ? b->response != RESPONSE_PUSH : !proxy_is_rigid(b)))
             continue;
@@ -301,19 +360,27 @@ bool lazy_collect_pushed(lazy_motion *m, key_list *out) {
     return true;
 }
 
+static bool take_prediction(lazy_motion *m, const prediction *p) {
+    if (p->busy)
+        return apply_busy_prediction(m, p);
+    if (p->kind == PREDICT_FURTHER)
+        return predict_further(m, p);
+    return apply_prediction(m, p) && predict_for_redirections(m) && predict_after_bump(m, p);
+}
+
 bool lazy_advance(lazy_motion *m) {
-    if (!list_upcoming_events(m))
+    if (!list_upcoming_events(m) || !predict_for_busy_bodies(m))
         return false;
-    for (prediction p; event_queue_take(&m->due, &p);) {
+    for (prediction p; event_queue_take(m->heap, &m->due, &p);) {
         m->now = p.when;
         look_ahead_to_events(m);
+        if (m->busy.has_lists)
+            look_ahead_to_busy_bumps(m, &p);
         m->new_entries.count = m->redirections.count = 0;
-        if (p.kind == PREDICT_FURTHER
-                ? !predict_further(m, &p)
-                : !apply_prediction(m, &p) || !predict_for_redirections(m) || !predict_after_bump(m, &p))
+        if (!take_prediction(m, &p))
             return false;
     }
-    return true;
+    return busy_close_tick(m);
 }
 
 void lazy_close_tick(lazy_motion *m) {

@@ -25,33 +25,54 @@ int prediction_compare(const prediction *x, const prediction *y) {
     return pair_compare(&x->pair, &y->pair);
 }
 
-static bool is_later(const void *a, const void *b) {
-    const prediction *x = a, *y = b;
-    if (x->when.tick == y->when.tick && x->when.offset != y->when.offset)
-        return x->when.offset > y->when.offset;
-    return prediction_compare(x, y) > 0;
+static inline bool is_later(const void *a, const void *b) {
+    const due_prediction *x = a, *y = b;
+    if (__builtin_expect(!((x->time ^ y->time) | (x->kind_and_lag ^ y->kind_and_lag)), 0))
+        return prediction_compare(x->prediction, y->prediction) > 0;
+    return x->time + (x->kind_and_lag > y->kind_and_lag) > y->time;
 }
 
 /* Puts the earliest prediction at the root. */
-static const item_order latest_first = {sizeof(prediction), is_later};
+static const item_order latest_first = {sizeof(due_prediction), is_later};
 
-static bool enqueue(heap *h, prediction_queue *due, const prediction *p) {
-    if (!list_reserve(h, due, due->count + 1))
+/* A word that rises as the number does. Both zeros give the same one. */
+static uint64_t rising_bits(cpFloat number) {
+    uint64_t bits;
+    number += 0.0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
+}
+
+static bool enqueue(heap *h, prediction_queue *due, weft_tick now, const prediction *p) {
+    enum { KIND_BITS = 3 };
+    due_prediction item = {.prediction =
+                               list_reserve(h, due, due->count + 1) ? try_alloc(h, sizeof *p) : NULL};
+    if (!item.prediction)
         return false;
-    binary_heap_push(latest_first, due->items, due->count++, p);
+    *item.prediction = *p;
+    item.busy = p->busy;
+    /* Those that are overdue keep the keys 0, and so are compared in full. */
+    if (p->when.tick == now) {
+        item.time = rising_bits(p->when.offset);
+        item.kind_and_lag = (uint64_t)p->kind << (64 - KIND_BITS) | rising_bits(p->lag) >> KIND_BITS;
+    }
+    binary_heap_push(latest_first, due->items, due->count++, &item);
     return true;
 }
 
-bool event_queue_take(prediction_queue *due, prediction *out) {
+bool event_queue_take(heap *h, prediction_queue *due, prediction *out) {
     if (!due->count)
         return false;
-    binary_heap_pop(latest_first, due->items, due->count--, out);
+    due_prediction first;
+    binary_heap_pop(latest_first, due->items, due->count--, &first);
+    *out = *first.prediction;
+    heap_free(h, first.prediction, sizeof *out);
     return true;
 }
 
 bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now, const prediction *p) {
     if (p->when.tick <= now)
-        return enqueue(h, due, p);
+        return enqueue(h, due, now, p);
     event_queue_cell *cell = try_alloc(h, sizeof *cell);
     if (!cell)
         return false;
@@ -63,10 +84,11 @@ bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now
 }
 
 bool event_queue_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now) {
-    due->count = 0;
+    while (due->count)
+        heap_free(h, due->items[--due->count].prediction, sizeof(prediction));
     for (const event_queue_cell *cell = (event_queue_cell *)table_item(later, (uint64_t)now); cell;
          cell = cell->next)
-        if (!enqueue(h, due, &cell->prediction))
+        if (!enqueue(h, due, now, &cell->prediction))
             return false;
     if (!heap_ready(h))
         return false;

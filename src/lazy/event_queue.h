@@ -24,9 +24,19 @@ typedef struct prediction {
      * still there afterwards, the next bump must be found. The end of a window has its subject's stamp. */
     uint64_t stamp;
     prediction_kind kind;
+    /* Not 0 if this is the first bump of a busy body: that body's place, plus 1. The stamp is then its turn.
+     */
+    uint32_t busy;
 } prediction;
 
-typedef LIST(prediction) prediction_queue;
+/* Most comparisons in the queue read only these two keys, which rise as prediction_compare does. */
+typedef struct due_prediction {
+    uint64_t time, kind_and_lag;
+    prediction *prediction; /* In the world's heap. */
+    uint32_t busy;          /* The prediction's, for prefetching. */
+} due_prediction;
+
+typedef LIST(due_prediction) prediction_queue;
 
 /* For the table of later ticks. */
 extern const table_kind table_of_event_queues;
@@ -39,7 +49,12 @@ bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now
 /* Moves a tick's predictions into the queue, which it empties first. */
 bool event_queue_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now);
 
-/* False if there is none. */
-bool event_queue_take(prediction_queue *due, prediction *out);
+/* The earliest prediction, or NULL if the queue is empty. */
+static inline const prediction *event_queue_peek(const prediction_queue *due) {
+    return due->count ? due->items[0].prediction : NULL;
+}
+
+/* False if the queue is empty. */
+bool event_queue_take(heap *h, prediction_queue *due, prediction *out);
 
 #endif

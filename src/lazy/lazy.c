@@ -9,7 +9,18 @@ void lazy_open(lazy_motion *m, body_context *bodies) {
     *m = (lazy_motion){.heap = bodies->heap, .bodies = bodies, .scale = &bodies->scale};
 }
 
+static void free_busy_set(heap *h, busy_set *set) {
+    list_free(h, &set->bodies);
+    key_map_free(h, &set->places);
+    list_free(h, &set->circles);
+    list_free(h, &set->outsiders);
+    list_free(h, &set->leavers);
+    list_free(h, &set->next);
+    list_free(h, &set->order);
+}
+
 void lazy_close(lazy_motion *m) {
+    free_busy_set(m->heap, &m->busy);
     list_free(m->heap, &m->contacts);
     list_free(m->heap, &m->arrivals);
     list_free(m->heap, &m->redirected);
@@ -52,6 +63,7 @@ lazy_state lazy_state_retain(const lazy_state *s) {
         .predicted = body_tables_retain(&s->predicted),
         .event_queue = table_retain(s->event_queue),
         .arrivals = table_retain(s->arrivals),
+        .busy = blob_retain(s->busy),
     };
 }
 
@@ -59,6 +71,7 @@ void lazy_state_drop_caches(heap *h, lazy_state *s) {
     body_tables_release(h, &s->predicted);
     table_release(h, &s->event_queue);
     table_release(h, &s->arrivals);
+    blob_release(h, &s->busy);
 }
 
 void lazy_state_release(heap *h, lazy_state *s) {

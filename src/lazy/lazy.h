@@ -10,6 +10,7 @@
 
 #include "base/radix_sort.h"
 #include "bodies/store.h"
+#include "lazy/busy_set.h"
 #include "lazy/event_queue.h"
 #include "workers/pool.h"
 
@@ -22,10 +23,12 @@ typedef struct lazy_state {
     body_tables predicted;
     table event_queue;
     table arrivals; /* By object id, the tick that its trajectory arrives in, plus 1. */
+    blob *busy;     /* The busy_record of each body that may be busy in the next tick. */
 } lazy_state;
 
 #define LAZY_STATE_MEMBERS(M) \
-    M(PART, persistent_pairs) M(PART, contacts) M(CACHE, predicted) M(CACHE, event_queue) M(CACHE, arrivals)
+    M(PART, persistent_pairs) \
+    M(PART, contacts) M(CACHE, predicted) M(CACHE, event_queue) M(CACHE, arrivals) M(CACHE, busy)
 SCHEMA_COMPLETE(lazy_state, LAZY_STATE_MEMBERS)
 
 typedef struct arrival {
@@ -38,6 +41,7 @@ typedef struct arrival {
 typedef struct redirection {
     uint64_t id;
     weft_tick lasted; /* How many ticks its previous trajectory lasted. */
+    busy_body *busy;  /* NULL unless it predicts from its list. It then has no new entry. */
 } redirection;
 
 /* A body that a PUSH will move in this tick, itself or through others. */
@@ -102,6 +106,7 @@ typedef struct lazy_motion {
     proxy_list neighbours, expired, candidates;
     LIST(survey) surveys;
     LIST(contact_event) touches;
+    busy_set busy;
 
     /* See lookahead.h. */
     key_list upcoming;

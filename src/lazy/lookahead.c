@@ -34,7 +34,7 @@ bool list_upcoming_events(lazy_motion *m) {
     if (!list_reserve(m->heap, &m->upcoming, 2 * m->due.count))
         return false;
     for (size_t i = 0; i < m->due.count; i++) {
-        const prediction *p = &m->due.items[i];
+        const prediction *p = m->due.items[i].prediction;
         uint64_t time = (uint64_t)(cpfclamp01(p->when.offset / m->scale->dt) * TIME_STEPS) << ID_BITS;
         m->upcoming.items[m->upcoming.count++] = time | (p->pair.a.id & ID_MASK);
         if (p->pair.b.id && p->pair.b.id < WEFT_HOST_ID)
@@ -65,4 +65,40 @@ void fetch_upcoming_events(lazy_motion *m) {
             boxes.boxes[boxes.count++] = leaf_bounds(m->scale, s->body->first, &s->trajectory, m->now);
     }
     prefetch_neighbours(m->store, &boxes);
+}
+
+static void prefetch_busy_side(const busy_set *set, const busy_body *b) {
+    prefetch_lines(b->state, sizeof(body_state) / CACHE_LINE);
+    prefetch_lines(b->circle, 2);
+    if (b->circle_count)
+        prefetch_lines(&set->circles.items[b->first_circle], 3);
+}
+
+void look_ahead_to_busy_bumps(const lazy_motion *m, const prediction *taken) {
+    enum { NEAR_THE_TOP = 3 };
+    const busy_set *set = &m->busy;
+    const busy_body *bodies = set->bodies.items;
+    if (taken->busy) {
+        const busy_body *b = &bodies[taken->busy - 1];
+        if (b->turn == taken->stamp) {
+            prefetch_listed_circles(set, b);
+            if (b->partner) {
+                prefetch_busy_side(set, b->partner);
+                prefetch_listed_circles(set, b->partner);
+            }
+        }
+    }
+    for (size_t i = 0; i < NEAR_THE_TOP && i < m->due.count; i++) {
+        const due_prediction *soon = &m->due.items[i];
+        prefetch_lines(soon->prediction, 2);
+        if (soon->busy)
+            prefetch_lines(&bodies[soon->busy - 1], sizeof(busy_body) / CACHE_LINE);
+    }
+    if (m->due.count && m->due.items[0].busy) {
+        const busy_body *next = &bodies[m->due.items[0].busy - 1];
+        prefetch_busy_side(set, next);
+        if (next->partner) {
+            prefetch_lines(next->partner, sizeof(busy_body) / CACHE_LINE);
+        }
+    }
 }

@@ -1,7 +1,6 @@
 #include "lazy/neighbours.h"
 
-#include "broadphase/slanted.h"
-#include "lazy/cull.h"
+#include "lazy/busy.h"
 #include "lazy/pairs.h"
 #include "lazy/prediction_window.h"
 #include "lazy/surveys.h"
@@ -46,8 +45,8 @@ typedef struct neighbour_search {
     moving_shape own;
     weft_tick end;
     cpFloat seconds_to_bump; /* No later bump matters. */
-    bool bumps_only, found_first;
-    prediction first;
+    bool bumps_only;
+    first_bump *first;
 } neighbour_search;
 
 /* Not inlined: few neighbours come this far. */
@@ -64,11 +63,11 @@ __attribute__((noinline)) static bool predict_exactly(lazy_motion *m, neighbour_
         return true;
     if (p.kind != PREDICT_BUMP || !proxy_gives_way(search->own.proxy))
         return schedule_prediction(m, &p);
-    if (!search->found_first || prediction_compare(&p, &search->first) < 0) {
-        search->first = p;
+    if (!search->first->found || prediction_compare(&p, &search->first->prediction) < 0) {
+        search->first->prediction = p;
         search->seconds_to_bump = seconds_between(m->now, p.when, m->scale->dt);
     }
-    search->found_first = true;
+    search->first->found = true;
     return true;
 }
 
@@ -77,8 +76,7 @@ static size_t keep_related(lazy_motion *m, const proxy *p, cpBB box) {
     proxy **items = m->neighbours.items;
     size_t kept = 0;
     for (size_t i = 0; i < m->neighbours.count; i++) {
-        if (proxy_clears_box(items[i], box, 4 * m->scale->tolerance) ||
-            relation_between(p, items[i]) == RELATION_NONE)
+        if (!is_related_within(m, p, items[i], box))
             continue;
         prefetch_lines(owner_state(m, items[i]), 1);
         items[kept++] = items[i];
@@ -86,36 +84,55 @@ static size_t keep_related(lazy_motion *m, const proxy *p, cpBB box) {
     return kept;
 }
 
-static bool predict_with_related(lazy_motion *m, tree_entry entry, const body_state *owner,
-                                 proxy *const *others, size_t related, bool bumps_only) {
-    const proxy *p = entry.leaf;
+/* Schedules the events of p with the others before the tick `end`, except that it leaves p's first bump in
+ * `first`. With `has_searched`, the others were found in the trees, and must learn of p. */
+static inline __attribute__((always_inline)) bool
+predict_with_each(lazy_motion *m, const proxy *p, const body_state *owner, proxy_span others, weft_tick end,
+                  bool bumps_only, bool has_searched, first_bump *first) {
     hull_room room;
     neighbour_search search;
     search.own = moving_shape_of(p, proxy_trajectory_in(owner, p), &room);
-    search.end = end_of_box(m, entry.expiry);
+    search.end = end;
     search.bumps_only = bumps_only;
-    search.found_first = false;
+    search.first = first;
     rounded_box own = rounded_box_of(m->scale, p, search.own.trajectory, m->now);
     cpFloat seconds = seconds_between(m->now, (instant){search.end, 0}, m->scale->dt);
     search.seconds_to_bump = seconds;
-    for (size_t i = 0; i < related; i++) {
-        const proxy *other = others[i];
+    for (size_t i = 0; i < others.count; i++) {
+        const proxy *other = others.items[i];
         const body_state *s = owner_state(m, other);
         const trajectory *t = proxy_trajectory_in(s, other);
         rounded_box theirs = rounded_box_of(m->scale, other, t, m->now);
-        cpFloat horizon = search.found_first && relation_between(p, other) == RELATION_SOLID
-                              ? search.seconds_to_bump
-                              : seconds;
-        if ((!rounded_boxes_stay_apart(&own, &theirs, horizon) && !predict_exactly(m, &search, other, t)) ||
-            !clear_alone(m, s, other->id))
+        cpFloat horizon =
+            first->found && relation_between(p, other) == RELATION_SOLID ? search.seconds_to_bump : seconds;
+        if (!rounded_boxes_stay_apart(&own, &theirs, horizon) && !predict_exactly(m, &search, other, t))
+            return false;
+        if (has_searched && m->busy.has_lists)
+            busy_note_visitor(m, p, &own, other);
+        if (has_searched && !clear_alone(m, s, other->id))
             return false;
     }
-    if (search.found_first) {
-        search.first.stamp = owner->stamp;
-        if (!schedule_prediction(m, &search.first))
+    return true;
+}
+
+static bool predict_with_related(lazy_motion *m, tree_entry entry, const body_state *owner,
+                                 proxy_span related, bool bumps_only) {
+    first_bump first;
+    first.found = false;
+    if (!predict_with_each(m, entry.leaf, owner, related, end_of_box(m, entry.expiry), bumps_only, true,
+                           &first))
+        return false;
+    if (first.found) {
+        first.prediction.stamp = owner->stamp;
+        if (!schedule_prediction(m, &first.prediction))
             return false;
     }
-    return clear_alone(m, owner, p->id);
+    return clear_alone(m, owner, entry.leaf->id);
+}
+
+bool predict_within_tick(lazy_motion *m, const busy_body *b, proxy_span others, bool bumps_only,
+                         first_bump *first) {
+    return predict_with_each(m, b->circle, b->state, others, m->now.tick + 1, bumps_only, false, first);
 }
 
 bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) {
@@ -128,13 +145,14 @@ bool predict_with_neighbours(lazy_motion *m, tree_entry entry, bool bumps_only) 
         return false;
     m->predictions++;
     size_t related = keep_related(m, p, entry.box);
-    return !related || predict_with_related(m, entry, owner, m->neighbours.items, related, bumps_only);
+    return !related ||
+           predict_with_related(m, entry, owner, (proxy_span){m->neighbours.items, related}, bumps_only);
 }
 
 bool predict_from_survey(lazy_motion *m, const survey *s) {
     m->predictions++;
     if (!s->any_related || (!s->count && !has_fat_box(s->owner)))
         return true;
-    return predict_with_related(m, s->entry, owner_state(m, s->entry.leaf), survey_candidates(m, s), s->count,
-                                false);
+    return predict_with_related(m, s->entry, owner_state(m, s->entry.leaf),
+                                (proxy_span){survey_candidates(m, s), s->count}, false);
 }

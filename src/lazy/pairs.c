@@ -81,14 +81,21 @@ static bool is_left_to_solver(const moving_shape *one, const moving_shape *other
             (other->proxy->response == RESPONSE_PUSH && one->trajectory->end == TRAJECTORY_ONE_TICK));
 }
 
+/* Whether they close by more than rounding explains. The first test spares the square roots. */
+static bool approaches(const relative_motion *c, cpVect normal) {
+    cpVect a = c->a->trajectory->velocity, b = c->b->trajectory->velocity;
+    cpFloat approach = -cpvdot(c->velocity, normal);
+    return approach > 2 * VELOCITY_ROUNDING * (manhattan_length(a) + manhattan_length(b)) ||
+           approach > VELOCITY_ROUNDING * (cpvlength(a) + cpvlength(b));
+}
+
 static bool find_impact(const relative_motion *c, impact *hit) {
-    if (!hull_sweep(c->a->hull, c->shift, c->velocity, time_limit(c), c->b->hull, c->scale->tolerance, hit) ||
-        is_left_to_solver(c->a, c->b, hit->normal) || is_left_to_solver(c->b, c->a, cpvneg(hit->normal)))
-        return false;
-    cpFloat noise =
-        VELOCITY_ROUNDING * (cpvlength(c->a->trajectory->velocity) + cpvlength(c->b->trajectory->velocity));
-    return (!hit->inside || hit->deepening) && !passes_through(c->a->proxy, c->b->proxy) &&
-           -cpvdot(c->velocity, hit->normal) > noise && shape_blocks(c->b, hit->normal, hit->inside) &&
+    return hull_sweep(c->a->hull, c->shift, c->velocity, time_limit(c), c->b->hull, c->scale->tolerance,
+                      hit) &&
+           !is_left_to_solver(c->a, c->b, hit->normal) &&
+           !is_left_to_solver(c->b, c->a, cpvneg(hit->normal)) && (!hit->inside || hit->deepening) &&
+           !passes_through(c->a->proxy, c->b->proxy) && approaches(c, hit->normal) &&
+           shape_blocks(c->b, hit->normal, hit->inside) &&
            shape_blocks(c->a, cpvneg(hit->normal), hit->inside);
 }
 
@@ -145,6 +152,19 @@ bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shap
            !(a->trajectory->end == TRAJECTORY_ONE_TICK && is_pushed_toward(t, b->proxy, where->normal)) &&
            !(b->trajectory->end == TRAJECTORY_ONE_TICK &&
              is_pushed_toward(t, a->proxy, cpvneg(where->normal)));
+}
+
+/* All plain circles meet alike, so a constant stands for both proxies. The compiler then drops every test of
+ * them. */
+__attribute__((flatten)) bool pair_predict_circles(const lazy_motion *m, const busy_body *a,
+                                                   const busy_body *b, prediction *out,
+                                                   contact_geometry *where) {
+    static const proxy plain = {.response = RESPONSE_SLIDE, .flags = PROXY_LOCAL};
+    static const cpVect centre = {0, 0};
+    moving_shape x = {&plain, &a->state->trajectory, {&centre, 1, a->radius}};
+    moving_shape y = {&plain, &b->state->trajectory, {&centre, 1, b->radius}};
+    *out = (prediction){.pair = {{a->id, a->object}, {b->id, b->object}}};
+    return predict_bump(relative_motion_of(m->scale, &x, &y, m->now), m->now, out, where);
 }
 
 /* When their distance next passes so many tolerances: now, if they are apart already. Every narrower span

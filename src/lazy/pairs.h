@@ -10,13 +10,6 @@
 
 typedef enum relation { RELATION_NONE, RELATION_SENSING, RELATION_SOLID } relation;
 
-/* Where and how a pair meets, as its a sees it. */
-typedef struct contact_geometry {
-    cpVect point, normal;
-    cpFloat speed;
-    bool sinking; /* Of a bump: they only touch, but have used up most of the tolerance. */
-} contact_geometry;
-
 static inline bool proxy_gives_way(const proxy *p) {
     return proxy_is_lazy(p) && p->response != RESPONSE_PUSH;
 }
@@ -64,6 +57,9 @@ bool pair_find_shapes(const body_tables *t, const pair *p, pair_shapes *out);
  * have no event. where is set for a bump. */
 bool pair_predict(const lazy_motion *m, const moving_shape *a, const moving_shape *b, prediction *out,
                   contact_geometry *where);
+/* The same, for two busy bodies whose filters meet. */
+bool pair_predict_circles(const lazy_motion *m, const busy_body *a, const busy_body *b, prediction *out,
+                          contact_geometry *where);
 /* When a persistent pair ends, as of m->now. False if it never does. */
 bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persistent, prediction *out);
 /* Their closest points at now, and their distance. If either turns, now is a tick's start, and the speed

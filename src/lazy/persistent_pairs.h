@@ -31,6 +31,13 @@ typedef struct persistent_pair {
     persistence kind;
 } persistent_pair;
 
+/* Where and how a pair meets, as its a sees it. */
+typedef struct contact_geometry {
+    cpVect point, normal;
+    cpFloat speed;
+    bool sinking; /* Of a bump: they only touch, but have used up most of the tolerance. */
+} contact_geometry;
+
 /* BUMP, ENTER or LEAVE, as a receives it. */
 typedef struct contact_event {
     weft_event_kind kind;

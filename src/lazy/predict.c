@@ -1,6 +1,7 @@
 #include "lazy/predict.h"
 
 #include "base/hash.h"
+#include "lazy/busy.h"
 #include "lazy/lookahead.h"
 #include "lazy/neighbours.h"
 #include "lazy/prediction_window.h"
@@ -10,6 +11,7 @@
 enum {
     /* A new body has no earlier trajectory, so it may keep this many predictions beyond its window. */
     NEW_BODY_ALLOWANCE = 16,
+    BUSY_BODIES_AHEAD = 4,
     WHOLE_BODY = -1, /* As the shape index of a window's subject. */
 };
 
@@ -51,14 +53,27 @@ static bool presume_alone(lazy_motion *m, uint64_t id) {
     return true;
 }
 
+/* A busy body without a list searches the trees, but still only to the tick's end. */
+bool predict_for_busy_body(lazy_motion *m, busy_body *b, bool bumps_only) {
+    if (b->listed)
+        return busy_predict(m, b, bumps_only);
+    tree_entry entry = current_entry(m, b->circle);
+    if (!b->escaped)
+        entry.expiry = m->now.tick + 1;
+    return predict_with_neighbours(m, entry, bumps_only);
+}
+
 bool predict_next_bump(lazy_motion *m, proxy *p) {
-    return predict_with_neighbours(m, current_entry(m, p), true);
+    busy_body *b = busy_find(m, p->id);
+    return b ? predict_for_busy_body(m, b, true) : predict_with_neighbours(m, current_entry(m, p), true);
 }
 
 bool predict_for_redirections(lazy_motion *m) {
     for (size_t i = 0, next = 0; i < m->redirections.count; i++) {
         redirection change = m->redirections.items[i];
         window_open(m, change.lasted, 0);
+        if (change.busy && !predict_for_busy_body(m, change.busy, false))
+            return false;
         for (; next < m->new_entries.count && m->new_entries.items[next].leaf->id == change.id; next++)
             if (!predict_for_leaf(m, m->new_entries.items[next]))
                 return false;
@@ -129,6 +144,15 @@ static bool predict_again(lazy_motion *m, proxy *p) {
            (p->response != RESPONSE_FIXED || predict_separations_around(m, p));
 }
 
+static bool predict_for_body(lazy_motion *m, const body_state *s) {
+    const body *b = s->body;
+    window_open(m, m->now.tick - s->trajectory.start.tick, 0);
+    EACH_PROXY (b, p)
+        if (!predict_again(m, p))
+            return false;
+    return predict_separations(m, b->id, NULL) && close_window_of_body(m, b->id);
+}
+
 bool predict_further(lazy_motion *m, const prediction *end) {
     if (end->pair.b.id) {
         const persistent_pair *persistent = persistent_pairs_find(&m->state->persistent_pairs, &end->pair);
@@ -144,14 +168,30 @@ bool predict_further(lazy_motion *m, const prediction *end) {
         return predict_again(m, p) && close_window_of_shape(m, p);
     }
     const body_state *s = store_state(m->store, subject.id);
-    if (!s || s->stamp != end->stamp)
+    return !s || s->stamp != end->stamp || predict_for_body(m, s);
+}
+
+/* A body that was busy has no predictions beyond the last tick, and its fat box may not hold its trajectory.
+ */
+static bool predict_for_leaver(lazy_motion *m, uint64_t id) {
+    const body_state *s = store_state(m->store, id);
+    if (s->body->kind != WEFT_LAZY)
         return true;
-    const body *b = s->body;
-    window_open(m, m->now.tick - s->trajectory.start.tick, 0);
-    EACH_PROXY (b, p)
-        if (!predict_again(m, p))
+    if (has_fat_box(s) && !fat_box_holds(m->scale, s, m->now)) {
+        if (!heap_ready(m->heap))
             return false;
-    return predict_separations(m, b->id, NULL) && close_window_of_body(m, b->id);
+        body_state *own = state_edit(m->heap, &m->store->current.states, id);
+        fat_box_choose(m->scale, own, m->now);
+        EACH_PROXY (own->body, p) {
+            if (!heap_ready(m->heap))
+                return false;
+            tree_replace(m->heap, &m->store->broadphase.moving, p,
+                         leaf_point(m->scale, p, &own->trajectory, m->now),
+                         leaf_entry(m->scale, p, own, m->now));
+        }
+        s = own;
+    }
+    return predict_for_body(m, s);
 }
 
 static bool note_arrival(lazy_motion *m, body_change change) {
@@ -188,14 +228,16 @@ static bool predict_for_edit(lazy_motion *m, comparison *changes, body_change ch
     return predict_separations(m, change.id, NULL);
 }
 
-static bool needs_search(body_change change) {
-    return !change.old || !change.fresh || !change.fresh->alone || change.old->body != change.fresh->body;
+static bool needs_search(const lazy_motion *m, body_change change) {
+    return !busy_find(m, change.id) &&
+           (!change.old || !change.fresh || !change.fresh->alone || change.old->body != change.fresh->body);
 }
 
 /* A survey knows nothing of the shapes that a body has lost. */
-static bool suits_survey(body_change change) {
+static bool suits_survey(const lazy_motion *m, body_change change) {
     return change.fresh && change_moves(change) && !change.fresh->is_rigid &&
-           (!change.old || (change.old->body == change.fresh->body && !change.fresh->alone));
+           (!change.old || (change.old->body == change.fresh->body && !change.fresh->alone)) &&
+           !busy_find(m, change.id);
 }
 
 /* surveyed is NULL, or a survey that is done. */
@@ -206,7 +248,7 @@ static bool predict_for_move(lazy_motion *m, comparison *changes, body_change ch
     if (surveyed) {
         if ((has_fat_box(fresh) && !presume_alone(m, change.id)) || !predict_for_surveyed_leaf(m, surveyed))
             return false;
-    } else if (needs_search(change)) {
+    } else if (needs_search(m, change)) {
         if (!compare_proxies(m->heap, changes, change, true) ||
             (fresh && has_fat_box(fresh) && !presume_alone(m, change.id)))
             return false;
@@ -223,7 +265,7 @@ static bool predict_for_some_changes(lazy_motion *m, size_t first, size_t end, b
     m->surveys.count = 0;
     for (size_t i = first; end - first >= FEWEST_SURVEYS && i < end; i++) {
         body_change change = change_in_turn(changes, i);
-        if (suits_survey(change) && !list_push(m->heap, &m->surveys, (survey){change.id, change.fresh}))
+        if (suits_survey(m, change) && !list_push(m->heap, &m->surveys, (survey){change.id, change.fresh}))
             return false;
     }
     if (!take_surveys(m))
@@ -284,7 +326,26 @@ static bool predict_arrivals(lazy_motion *m) {
 }
 
 bool predict_for_tick(lazy_motion *m) {
-    return predict_for_changes(m) && predict_arrivals(m);
+    if (!predict_for_changes(m))
+        return false;
+    for (size_t i = 0; i < m->busy.leavers.count; i++)
+        if (!predict_for_leaver(m, m->busy.leavers.items[i]))
+            return false;
+    return predict_arrivals(m);
+}
+
+/* A busy body's box is never renewed in the usual way, so its separations are predicted here. */
+bool predict_for_busy_bodies(lazy_motion *m) {
+    if (!busy_make_lists(m))
+        return false;
+    for (size_t i = 0; i < m->busy.bodies.count; i++) {
+        busy_body *b = &m->busy.bodies.items[i];
+        if (i + BUSY_BODIES_AHEAD < m->busy.bodies.count)
+            prefetch_listed_circles(&m->busy, b + BUSY_BODIES_AHEAD);
+        if (!predict_for_busy_body(m, b, false) || !predict_separations(m, b->id, NULL))
+            return false;
+    }
+    return true;
 }
 
 bool lazy_predict_for_line(lazy_motion *m, const body *b) {

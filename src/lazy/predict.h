@@ -14,6 +14,10 @@
 bool predict_for_renewals(lazy_motion *m);
 /* Predicts for all that changed since the last tick's motion. */
 bool predict_for_tick(lazy_motion *m);
+/* Makes the busy bodies' lists, and predicts their events in this tick. */
+bool predict_for_busy_bodies(lazy_motion *m);
+/* With bumps_only, it predicts only bumps. */
+bool predict_for_busy_body(lazy_motion *m, busy_body *b, bool bumps_only);
 /* For m->redirections, whose proxies' entries are in m->new_entries, in the same order. */
 bool predict_for_redirections(lazy_motion *m);
 /* For the PREDICT_FURTHER that ends a window: see prediction_window.h. */

@@ -41,14 +41,14 @@ static size_t search_trees(const lazy_motion *m, survey *surveys, size_t count, 
 }
 
 /* Returns how many are left. */
-static size_t keep_related(survey *surveys, found_leaf *found, size_t count) {
+static size_t keep_related(const lazy_motion *m, survey *surveys, found_leaf *found, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         survey *s = &surveys[found[i].asker];
         if (!s->done)
             continue;
         s->neighbours++;
-        bool related = relation_between(s->entry.leaf, found[i].leaf) != RELATION_NONE;
+        bool related = is_related_within(m, s->entry.leaf, found[i].leaf, s->entry.box);
         s->any_related |= related;
         found[kept] = found[i];
         kept += related;
@@ -95,7 +95,7 @@ static void survey_batch(void *context, uint32_t first, uint32_t end) {
     size_t count = end - first;
     found_leaf found[MOST_FOUND + TREE_SEARCH_SLACK];
     find_leaves(m, surveys, count);
-    size_t left = keep_related(surveys, found, search_trees(m, surveys, count, found));
+    size_t left = keep_related(m, surveys, found, search_trees(m, surveys, count, found));
     left = keep_close(m, surveys, count, found, left);
 
     uint32_t at = first / PREFETCH_BATCH * MOST_CANDIDATES, limit = at + MOST_CANDIDATES;
