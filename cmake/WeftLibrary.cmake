@@ -47,6 +47,12 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     # GCC clears a struct of more than 80 bytes with `rep stos`, which takes dozens of cycles to start.
     target_compile_options(weft_objects PRIVATE
         "$<$<COMPILE_LANG_AND_ID:C,GNU>:-mmemset-strategy=libcall:-1:noalign>")
+    # GCC 12 turns a cpVect that arrives in two registers into a vector by way of the stack. That load waits until
+    # both stores have retired. Only the queries gain more from its vectoriser than they lose.
+    set(scalar_sources ${weft_sources})
+    list(FILTER scalar_sources EXCLUDE REGEX "/src/query/[^/]*$|_avx2\\.c$")
+    set_source_files_properties(${scalar_sources} PROPERTIES COMPILE_OPTIONS
+        "$<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>")
     # A hardware shadow stack would stop the first switch, so the library must not claim to support one.
     target_compile_options(weft_objects PRIVATE -fcf-protection=none)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND NOT APPLE)
