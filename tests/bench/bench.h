@@ -31,6 +31,7 @@ void measure_sleepers(const settings *chosen);
 void measure_fibers(const settings *chosen);
 void measure_crowd(const settings *chosen);
 void measure_dense(const settings *chosen);
+void measure_slants(const settings *chosen);
 void measure_movers(const settings *chosen);
 void measure_fork(const settings *chosen);
 void measure_history(const settings *chosen);

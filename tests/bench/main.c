@@ -29,6 +29,7 @@ static const benchmark benchmarks[] = {
     {"fibers", "switching between scripts", measure_fibers},
     {"crowd", "circles that bounce about, far apart", measure_crowd},
     {"dense", "the same, close together", measure_dense},
+    {"slants", "the same, among long diagonal walls", measure_slants},
     {"movers", "a ray among moving bodies", measure_movers},
     {"fork", "fork, write to 10 objects, step, drop", measure_fork},
     {"history", "keeping the last 30 ticks", measure_history},

@@ -55,6 +55,7 @@ typedef struct crowd_case {
     cpFloat spacing;
     size_t ticks;
     double mean_goal, slowest_goal;
+    size_t slants;
 } crowd_case;
 
 /* Returns the time of the first step. */
@@ -75,6 +76,8 @@ static double run_weft(const bench_crowd *crowd, crowd_case what, series *ticks)
 
 static void measure_case(const settings *chosen, crowd_case what) {
     bench_crowd crowd = make_crowd(what.count, what.spacing);
+    if (what.slants)
+        check(bench_crowd_add_slants(&crowd, what.slants, 1), "out of memory");
     lineup all = {0};
     lineup_add(&all, weft_engine.open_crowd(&crowd));
     add_peers(chosen, &all, &crowd);
@@ -118,6 +121,11 @@ void measure_crowd(const settings *chosen) {
 void measure_dense(const settings *chosen) {
     measure_case(chosen, (crowd_case){"DENSE", 10000, BENCH_DENSE, 300, NO_GOAL, NO_GOAL});
     measure_case(chosen, (crowd_case){"PACKED", 10000, BENCH_PACKED, 60, NO_GOAL, NO_GOAL});
+}
+
+/* The box of a long wall that slants is nearly all empty, so each mover lies in the boxes of many. */
+void measure_slants(const settings *chosen) {
+    measure_case(chosen, (crowd_case){"SLANTS", 100, 60, 300, NO_GOAL, NO_GOAL, .slants = 10000});
 }
 
 /* The peers get the movers where Weft has them after ten seconds. */

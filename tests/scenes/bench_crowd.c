@@ -6,6 +6,9 @@
 
 enum { WALL_COUNT = 4 };
 
+#define SLANT_LENGTH 100.0
+#define SLANT_GAP 2.0
+
 static void build_walls(bench_level *walls, cpFloat side) {
     walls->count = WALL_COUNT;
     walls->bounds = cpBBNew(0, 0, side, side);
@@ -41,6 +44,32 @@ bench_crowd bench_crowd_make(size_t count, cpFloat spacing, uint64_t seed) {
         crowd.movers[place] = (bench_mover){position, cpvmult(bench_random_direction(&random), speed)};
     }
     return crowd;
+}
+
+/* The nearest point on a line of slants, or so many gaps beside that line. */
+static cpVect onto_slant(cpVect point, cpFloat gaps) {
+    cpVect across = cpvnormalize(cpv(1, -1));
+    cpFloat line = cpvdot(point, across) / SLANT_GAP;
+    return cpvadd(point, cpvmult(across, (round(line - gaps) + gaps - line) * SLANT_GAP));
+}
+
+bool bench_crowd_add_slants(bench_crowd *crowd, size_t count, uint64_t seed) {
+    bench_level *walls = &crowd->walls;
+    bench_shape *shapes = realloc(walls->shapes, (walls->count + count) * sizeof *shapes);
+    if (!shapes)
+        return false;
+    walls->shapes = shapes;
+    bench_random random = {seed};
+    cpVect half = cpvmult(cpvnormalize(cpv(1, 1)), SLANT_LENGTH / 2);
+    for (size_t i = 0; i < count; i++) {
+        cpVect middle = onto_slant(bench_random_point(&random, walls->bounds), 0);
+        shapes[walls->count++] = (bench_shape){2, 1, 0.1, {cpvsub(middle, half), cpvadd(middle, half)}};
+    }
+    cpBB all = walls->bounds,
+         inner = {all.l + SLANT_GAP, all.b + SLANT_GAP, all.r - SLANT_GAP, all.t - SLANT_GAP};
+    for (size_t i = 0; i < crowd->count; i++)
+        crowd->movers[i].position = onto_slant(cpBBClampVect(inner, crowd->movers[i].position), 0.5);
+    return true;
 }
 
 void bench_crowd_free(bench_crowd *crowd) {
