@@ -4,9 +4,10 @@
 #include "bodies/prefetch.h"
 
 enum {
-    MOST_CALM_TICKS = 6,   /* A body that goes longer without a bump is no longer busy. */
-    RECRUITS_LIFETIME = 2, /* A bump that ends a trajectory within so many ticks makes a steered body busy. */
-    BOX_TICKS = 32,        /* The lifetime of a busy body's fat box. */
+    MOST_CALM_TICKS = 8, /* A body that goes longer without a bump is no longer busy. */
+    RECRUITS_LIFETIME =
+        2,          /* After a streak, a bump within so many ticks of the last change makes a body busy. */
+    BOX_TICKS = 32, /* The lifetime of a busy body's fat box. */
     PLACE_BITS = 32,
     CELL_BITS = 14, /* For each axis, in the order of the bodies. */
 };
@@ -29,7 +30,7 @@ static bool is_plain_circle(const world_scale *scale, const body_state *s) {
 
 bool busy_note_bump(lazy_motion *m, busy_body *b, const body_state *s, weft_tick lasted) {
     if (b) {
-        b->calm_ticks = 0;
+        m->busy.next.items[b - m->busy.bodies.items].record.calm_ticks = 0;
         return true;
     }
     if (lasted > RECRUITS_LIFETIME || s->streak < STEERED_STREAK || !is_plain_circle(m->scale, s))
@@ -85,9 +86,9 @@ static bool admit(lazy_motion *m, const busy_record *record, cpFloat mean_speed)
                      .home = home,
                      .travel = travel,
                      .reach = circle->radius + travel + slack,
-                     .calm_ticks = record->calm_ticks + 1,
-                     .speed = (float)speed,
                      .filter = circle->filter};
+    set->next.items[set->next.count++] =
+        (placed_record){{record->id, record->calm_ticks + 1, (float)speed}, home};
     if (!key_map_put(m->heap, &set->places, b->id, set->bodies.count) || !heap_ready(m->heap))
         return false;
     cover_range(m, b, s);
@@ -110,7 +111,7 @@ bool busy_open_tick(lazy_motion *m) {
     key_map_clear(&set->places);
     set->bodies.count = set->leavers.count = set->next.count = 0;
     set->has_lists = false;
-    if (!list_reserve(m->heap, &set->bodies, count))
+    if (!list_reserve(m->heap, &set->bodies, count) || !list_reserve(m->heap, &set->next, count))
         return false;
     cpFloat speeds = 0;
     for (size_t i = 0; i < count; i++)
@@ -154,11 +155,6 @@ static bool sort_by_place(lazy_motion *m) {
 bool busy_close_tick(lazy_motion *m) {
     busy_set *set = &m->busy;
     blob_release(m->heap, &m->state->busy);
-    for (size_t i = 0; i < set->bodies.count; i++) {
-        const busy_body *b = &set->bodies.items[i];
-        if (!list_push(m->heap, &set->next, (placed_record){{b->id, b->calm_ticks, b->speed}, b->home}))
-            return false;
-    }
     if (!set->next.count)
         return true;
     if (!sort_by_place(m) || !(m->state->busy = blob_make(m->heap, set->next.count * sizeof(busy_record))))

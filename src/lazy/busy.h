@@ -55,7 +55,9 @@ bool busy_close_tick(lazy_motion *m);
 /* busy_lists.c */
 
 /* Call it once nothing more will share the pages of the bodies' states in this tick. */
-bool busy_make_lists(lazy_motion *m);
+bool busy_own_states(lazy_motion *m);
+/* Makes the lists of some bodies that are close together, from the place `first` to the one before `end`. */
+bool busy_list_group(lazy_motion *m, size_t first, size_t *end);
 /* For a shape with a new trajectory, whose search has found the leaf `found`. */
 void busy_note_visitor(const lazy_motion *m, const proxy *visitor, const rounded_box *motion,
                        const proxy *found);

@@ -59,6 +59,7 @@ static bool search_round(lazy_motion *m, cpBB box, surroundings *near, bool *com
         const busy_body *b = busy[i];
         if (b && !b->escaped) {
             add_busy(near, &m->busy, b);
+            prefetch_lines(b->state, 1);
         } else if (!proxy_clears_box(p, box, 4 * m->scale->tolerance)) {
             near->motions[near->outsider_count] =
                 rounded_box_of(m->scale, p, proxy_trajectory(&m->store->current.states, p), m->now);
@@ -87,14 +88,18 @@ static bool list_circles(lazy_motion *m, busy_body *b, const surroundings *near)
     f32x4 own = {(float)offset.x, (float)offset.y,
                  (float)(b->reach + 1e-5 * (b->reach + manhattan_length(offset)))};
     b->first_circle = (uint32_t)set->circles.count;
-    for (size_t at = 0; at < near->busy_count; at += 8) {
-        unsigned met = f32x4_bits(ranges_meet(near, at / 4, own), ranges_meet(near, at / 4 + 1, own));
+    /* 64 at a time, since the end of each loop over the bits is a branch that no processor can guess. */
+    for (size_t first = 0; first < near->busy_count; first += 64) {
+        uint64_t met = 0;
+        for (size_t at = first; at < near->busy_count && at < first + 64; at += 8)
+            met |= (uint64_t)f32x4_bits(ranges_meet(near, at / 4, own), ranges_meet(near, at / 4 + 1, own))
+                   << (at - first);
         for (; met; met &= met - 1) {
-            uint32_t place = near->places[at + lowest_bit(met)];
+            uint32_t place = near->places[first + (size_t)__builtin_ctzll(met)];
             const busy_body *other = &set->bodies.items[place];
             set->circles.items[set->circles.count] =
                 (listed_circle){&other->state->trajectory, other->radius, place};
-            set->circles.count += other != b && filters_meet(b->filter, other->filter);
+            set->circles.count += (other != b) & filters_meet(b->filter, other->filter);
         }
     }
     b->circle_count = (uint8_t)(set->circles.count - b->first_circle);
@@ -114,7 +119,7 @@ static bool list_outsiders(lazy_motion *m, busy_body *b, const surroundings *nea
     return true;
 }
 
-static bool list_group(lazy_motion *m, busy_body *first, const busy_body *end, cpBB box) {
+static bool list_within(lazy_motion *m, busy_body *first, const busy_body *end, cpBB box) {
     _Static_assert(MOST_NEAR_GROUP <= UINT8_MAX, "a list's count is one byte");
     surroundings near;
     bool complete;
@@ -130,30 +135,34 @@ static bool list_group(lazy_motion *m, busy_body *first, const busy_body *end, c
     return true;
 }
 
-bool busy_make_lists(lazy_motion *m) {
+bool busy_own_states(lazy_motion *m) {
     busy_set *set = &m->busy;
-    busy_body *bodies = set->bodies.items;
+    const placed_record *records = set->next.items;
     set->circles.count = set->outsiders.count = 0;
+    set->has_lists = set->bodies.count > 0;
     for (size_t i = 0; i < set->bodies.count; i++) {
-        if (i + STATES_AHEAD < set->bodies.count)
-            prefetch_lines(page_at(&m->store->current.states, bodies[i + STATES_AHEAD].id / PAGE_RECORDS), 1);
+        if (i + STATES_AHEAD < set->bodies.count) {
+            prefetch_lines(
+                page_at(&m->store->current.states, records[i + STATES_AHEAD].record.id / PAGE_RECORDS), 1);
+            prefetch_lines(&set->bodies.items[i + STATES_AHEAD], 1);
+        }
         if (!heap_ready(m->heap))
             return false;
-        bodies[i].state = state_edit(m->heap, &m->store->current.states, bodies[i].id);
+        set->bodies.items[i].state = state_edit(m->heap, &m->store->current.states, records[i].record.id);
     }
-    for (size_t first = 0, end; first < set->bodies.count; first = end) {
-        cpBB box = range_bounds(&bodies[first]);
-        for (end = first + 1; end < set->bodies.count && end - first < MOST_IN_GROUP; end++) {
-            cpBB grown = cpBBMerge(box, range_bounds(&bodies[end]));
-            if (cpfmax(grown.r - grown.l, grown.t - grown.b) > GROUP_SIDE_IN_REACHES * bodies[first].reach)
-                break;
-            box = grown;
-        }
-        if (!list_group(m, bodies + first, bodies + end, box))
-            return false;
-    }
-    set->has_lists = set->bodies.count > 0;
     return true;
+}
+
+bool busy_list_group(lazy_motion *m, size_t first, size_t *end) {
+    busy_body *bodies = m->busy.bodies.items;
+    cpBB box = range_bounds(&bodies[first]);
+    for (*end = first + 1; *end < m->busy.bodies.count && *end - first < MOST_IN_GROUP; ++*end) {
+        cpBB grown = cpBBMerge(box, range_bounds(&bodies[*end]));
+        if (cpfmax(grown.r - grown.l, grown.t - grown.b) > GROUP_SIDE_IN_REACHES * bodies[first].reach)
+            break;
+        box = grown;
+    }
+    return list_within(m, bodies + first, bodies + *end, box);
 }
 
 static bool lists(const busy_set *set, const busy_body *b, const proxy *p) {

@@ -28,7 +28,7 @@ typedef struct listed_circle {
 
 typedef struct busy_body {
     /* What its neighbours read comes first. */
-    _Alignas(CACHE_LINE) body_state *state; /* The layer's own. NULL until the lists are made. */
+    _Alignas(CACHE_LINE) body_state *state; /* The layer's own. NULL until busy_own_states. */
     proxy *circle;
     uint64_t id;
     weft_object *object;
@@ -43,8 +43,6 @@ typedef struct busy_body {
     cpVect home;    /* The centre of its range: where the body was when the tick began. */
     cpFloat travel; /* The radius of its range. */
     cpFloat reach;  /* From its home to the farthest point that its circle can touch. */
-    uint32_t calm_ticks;
-    float speed; /* When the tick began. */
     weft_filter filter;
 
     /* The bump that it has predicted, if that is with a circle of its list. Otherwise partner is NULL. */
@@ -62,7 +60,7 @@ typedef struct busy_set {
     proxy_list outsiders; /* The shapes on the lists that are not busy. */
 
     key_list leavers; /* The ids of those that were busy in the last tick, and are not in this one. */
-    /* Those that become busy in the next tick, some more than once. Those that stay are added at the end. */
+    /* For the next tick: each busy body at its place, and then the recruits, some more than once. */
     LIST(placed_record) next;
     key_list order; /* Scratch. */
 } busy_set;

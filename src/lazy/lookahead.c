@@ -67,6 +67,11 @@ void fetch_upcoming_events(lazy_motion *m) {
     prefetch_neighbours(m->store, &boxes);
 }
 
+static void prefetch_listed_circles(const busy_set *set, const busy_body *b) {
+    for (size_t i = 0; i < b->circle_count; i++)
+        prefetch_lines(set->circles.items[b->first_circle + i].trajectory, 1);
+}
+
 static void prefetch_busy_side(const busy_set *set, const busy_body *b) {
     prefetch_lines(b->state, sizeof(body_state) / CACHE_LINE);
     prefetch_lines(b->circle, 2);
@@ -97,8 +102,7 @@ void look_ahead_to_busy_bumps(const lazy_motion *m, const prediction *taken) {
     if (m->due.count && m->due.items[0].busy) {
         const busy_body *next = &bodies[m->due.items[0].busy - 1];
         prefetch_busy_side(set, next);
-        if (next->partner) {
+        if (next->partner)
             prefetch_lines(next->partner, sizeof(busy_body) / CACHE_LINE);
-        }
     }
 }

@@ -12,11 +12,6 @@ void look_ahead_to_renewals(const lazy_motion *m, size_t first);
 bool list_upcoming_events(lazy_motion *m);
 void fetch_upcoming_events(lazy_motion *m);
 
-static inline void prefetch_listed_circles(const busy_set *set, const busy_body *b) {
-    for (size_t i = 0; i < b->circle_count; i++)
-        prefetch_lines(set->circles.items[b->first_circle + i].trajectory, 1);
-}
-
 /* For a prediction that has just been taken. Fetching a busy body's bump takes several steps, of which the
  * first are made while the bump still lies near the top of the queue. */
 void look_ahead_to_busy_bumps(const lazy_motion *m, const prediction *taken);

@@ -11,7 +11,6 @@
 enum {
     /* A new body has no earlier trajectory, so it may keep this many predictions beyond its window. */
     NEW_BODY_ALLOWANCE = 16,
-    BUSY_BODIES_AHEAD = 4,
     WHOLE_BODY = -1, /* As the shape index of a window's subject. */
 };
 
@@ -336,13 +335,12 @@ bool predict_for_tick(lazy_motion *m) {
 
 /* A busy body's box is never renewed in the usual way, so its separations are predicted here. */
 bool predict_for_busy_bodies(lazy_motion *m) {
-    if (!busy_make_lists(m))
+    if (!busy_own_states(m))
         return false;
-    for (size_t i = 0; i < m->busy.bodies.count; i++) {
+    for (size_t i = 0, end = 0; i < m->busy.bodies.count; i++) {
         busy_body *b = &m->busy.bodies.items[i];
-        if (i + BUSY_BODIES_AHEAD < m->busy.bodies.count)
-            prefetch_listed_circles(&m->busy, b + BUSY_BODIES_AHEAD);
-        if (!predict_for_busy_body(m, b, false) || !predict_separations(m, b->id, NULL))
+        if ((i == end && !busy_list_group(m, i, &end)) || !predict_for_busy_body(m, b, false) ||
+            !predict_separations(m, b->id, NULL))
             return false;
     }
     return true;
