@@ -32,6 +32,7 @@ typedef struct version {
     bool sealed : 1;    /* The checksums are valid: no write was allowed since. */
     uint8_t lent; /* The world's `lending` when a writable pointer to `data` was last given out, or 0. */
     bool journaled : 1; /* The script is resumable, and a journal follows `data`. */
+    bool packed : 1;    /* The image in `stack` is packed: see scripts/packed_images.h. */
     blob *stack;        /* A waiting script's image. */
     const weft_type *type;
     weft_tick timer;
@@ -56,6 +57,7 @@ typedef struct version {
     M(CACHE, sealed)                                                                  \
     M(CACHE, lent)                                                                    \
     M(DERIVED, journaled)                                                             \
+    M(UNSAVED, packed)                                                                \
     M(UNSAVED, stack)                                                                 \
     M(PART, type)                                                                     \
     M(UNSIGNED, timer, 1, RANGE_OF(0, WEFT_FOREVER), .initial_integer = WEFT_FOREVER) \

@@ -9,6 +9,8 @@ enum {
     VERSION_LOOKAHEAD = 16,
     STACK_LOOKAHEAD = 8,
     STACK_PREFETCH_LINES = 7,
+    PACKED_STACK_LINES = 4,
+    USUAL_PACKED_PERCENT = 40,
     JOURNAL_PREFETCH_LINES = 2,
     JOURNALED_STACK_LINES = 2, /* So many more, for the frames that keep a journal. */
     STACK_SLACK = 48,          /* The most that the image of a script that goes to sleep may waste. */
@@ -17,6 +19,7 @@ enum {
 void scheduler_close(scheduler *s) {
     batches_set_size(&s->batches, 0);
     fiber_stack_close(&s->stack);
+    image_patterns_free(s->heap, &s->patterns);
     list_free(s->heap, &s->step_errors);
     list_free(s->heap, &s->fifo);
     contact_index_close(s->heap, &s->contact_index);
@@ -195,20 +198,41 @@ static inline void copy_data(unsigned char *to, const unsigned char *from, size_
     }
 }
 
-static inline bool keep_image(scheduler *s, version *v, size_t size) {
+/* Gives the script a blob of its own for an image of this size. NULL when memory runs out. */
+static inline blob *room_for_image(scheduler *s, version *v, size_t size, size_t capacity, bool brief) {
     blob *image = v->stack;
-    bool brief = s->awaited || v->timer <= s->now + 1;
     if (!image || image->count.refs > 1 || image->capacity < size ||
-        (!brief && image->capacity > size + STACK_SLACK)) {
-        /* The heap keeps a freed block for its own size. So if a million first images were too small for
-         * weft_go_to, they would lie idle for ever. */
-        bool may_walk = !image && store_state(s->bodies, v->id);
+        (!brief && image->capacity > capacity + STACK_SLACK)) {
         blob_release(s->heap, &v->stack);
-        image = v->stack = blob_make(s->heap, size + (may_walk ? STACK_SLACK : 0));
+        image = v->stack = blob_make(s->heap, capacity);
     }
-    fiber_save(&s->stack, blob_bytes(image));
     if (image)
         image->size = (uint32_t)size;
+    return image;
+}
+
+/* Returns false if the image is to be kept as it is. A debugging tool must see each image saved, so none is
+ * packed while one watches the stack. */
+__attribute__((noinline)) static bool keep_packed_image(scheduler *s, version *v, size_t size) {
+    size_t packed =
+        s->stack.direct ? image_pack(s->heap, &s->patterns, v->type, s->stack.low, size, &s->image) : 0;
+    /* The heap keeps a freed block for its own size, and a script's first image differs least from its
+     * pattern. Blocks that fitted a million first images would lie idle for ever. */
+    size_t usual = size * USUAL_PACKED_PERCENT / 100;
+    size_t capacity = round_up_to_lines(sizeof(blob) + (packed > usual ? packed : usual)) - sizeof(blob);
+    if (!packed || capacity >= size || !room_for_image(s, v, packed, capacity, false))
+        return false;
+    memcpy(v->stack->bytes, s->image.words, packed);
+    return true;
+}
+
+static inline bool keep_image(scheduler *s, version *v, size_t size) {
+    bool brief = s->awaited || v->timer <= s->now + 1;
+    v->packed = !brief && object_table_outgrows_cache(s->objects) && keep_packed_image(s, v, size);
+    if (v->packed)
+        return true;
+    blob *image = room_for_image(s, v, size, size, brief);
+    fiber_save(&s->stack, blob_bytes(image));
     return image != NULL;
 }
 
@@ -233,7 +257,9 @@ __attribute__((always_inline)) static inline bool run_script(scheduler *s, versi
     s->resumed++;
     size_t size;
     if (v->stack) {
-        size = fiber_resume(&s->stack, v->stack->bytes, v->stack->size);
+        size = v->packed ? image_unpack(&s->patterns, v->stack, &s->image) : v->stack->size;
+        size = fiber_resume(&s->stack, v->packed ? (const unsigned char *)s->image.words : v->stack->bytes,
+                            size);
     } else {
         v->restarted = v->activity != ACTIVITY_NEW;
         v->activity = ACTIVITY_SLEEPING;
@@ -322,7 +348,7 @@ __attribute__((noinline)) static void look_ahead_to_turns(const scheduler *s) {
         if (v->mailbox)
             prefetch_lines(v->mailbox, 2);
         if (v->stack)
-            prefetch_lines(v->stack, STACK_PREFETCH_LINES + 2);
+            prefetch_lines(v->stack, v->packed ? PACKED_STACK_LINES : STACK_PREFETCH_LINES + 2);
     }
     table_prefetch_leaves(&s->objects->timers, bodies.ids, bodies.count, leaves);
     prefetch_bodies(s->bodies, &bodies);

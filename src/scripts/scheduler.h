@@ -9,6 +9,7 @@
 #include "scripts/batches.h"
 #include "scripts/contact_index.h"
 #include "scripts/object_table.h"
+#include "scripts/packed_images.h"
 
 #include <weft/world.h>
 
@@ -80,6 +81,9 @@ typedef struct fiber_task {
     fiber_stack stack;
     /* A script's struct is here while it runs, so that `data` is the same pointer in every layer. */
     _Alignas(CACHE_LINE) unsigned char data[WEFT_MAX_OBJECT_SIZE];
+
+    image_patterns patterns;
+    image_buffer image; /* Scratch. */
 } scheduler;
 
 void scheduler_close(scheduler *s);
