@@ -2,6 +2,9 @@
 
 #include "rigid/edits.h"
 
+/* Ground that keeps less than this share of a blow is held by something, such as a floor under a crate. */
+#define HELD_SHARE 0.1
+
 /* A grip on a body as it is now. */
 typedef struct lever {
     uint64_t id;
@@ -68,14 +71,23 @@ static bool apply_weight(const force_context *c, const move *m, character *recor
     }
     out->weight = grip_on_body(c, (grip){m->weight.id, m->weight.point, cpvmult(c->gravity, 1 / gravity)});
     lever l = lever_of(c, &out->weight);
+    out->last_ground_speed = cpvdot(store_state(c->store, l.id)->trajectory.velocity, l.direction);
+    out->blow = l.speed - out->last_ground_speed;
     record->load = continues ? cpfmin(record->load, weight) : weight;
     record->load_speed = continues ? record->load_speed : cpfclamp(l.speed, -MAX_LOAD, MAX_LOAD);
     return add_force(c, &l, record->load);
 }
 
-static bool follow_weight(const force_context *c, const move *m, character *record, const grip *weight) {
-    lever l = lever_of(c, weight);
+static bool follow_weight(const force_context *c, const move *m, character *record, const applied_grips *a) {
+    lever l = lever_of(c, &a->weight);
     cpFloat mass = mass_of(c, m), gravity = cpvlength(c->gravity);
+    /* Whatever holds the ground takes all of the character's fall. Otherwise the character would pass its
+     * momentum through a light crate in many blows, and the crate would seem to be falling meanwhile. */
+    if (a->blow > gravity * c->dt && l.speed - a->last_ground_speed < HELD_SHARE * a->blow) {
+        record->load = mass * gravity;
+        record->load_speed = cpfclamp(l.speed, -MAX_LOAD, MAX_LOAD);
+        return true;
+    }
     cpFloat falling = record->load_speed + (gravity - record->load / mass) * c->dt;
     cpFloat impulse = (falling - l.speed) / (1 / mass + 1 / l.mass), least = -record->load * c->dt;
     /* The character cannot pull the ground back, so it only keeps up with ground that falls faster than it
@@ -115,6 +127,6 @@ bool forces_apply(const force_context *c, const move *m, character *record, appl
 }
 
 bool forces_follow(const force_context *c, const move *m, character *record, const applied_grips *applied) {
-    return (!applied->weight.id || follow_weight(c, m, record, &applied->weight)) &&
+    return (!applied->weight.id || follow_weight(c, m, record, applied)) &&
            (!applied->push.id || follow_push(c, m, record, applied));
 }

@@ -109,6 +109,15 @@ static bool is_predictable(const body_state *s) {
            (!s->is_rigid && s->body->settings.on_bump == WEFT_PUSH && state_spin(s) == 0);
 }
 
+/* The velocity of a point of a rigid body, but downward no faster than the body went in the last tick. A
+ * floor may yet stop the body, and a character that went ahead would hit it again. */
+static cpVect safe_velocity_on(const planner *k, const proxy *rigid, cpVect point) {
+    const probe *p = k->probe;
+    cpVect velocity = velocity_of(k, rigid, point);
+    cpFloat lowest = cpfmin(probe_height(p, proxy_trajectory(&k->bodies->states, rigid)->velocity), 0);
+    return cpvadd(velocity, cpvmult(p->up, cpfmax(lowest - probe_height(p, velocity), 0)));
+}
+
 /* Returns how far the ground carries the character. A round shape is carried by its centre, so that it does
  * not roll. */
 static cpVect hold_on(planner *k, const ground *g, const body_state *s) {
@@ -119,7 +128,7 @@ static cpVect hold_on(planner *k, const ground *g, const body_state *s) {
     cpVect arm = cpvsub(point, trajectory_position(&s->trajectory, k->now, p->dt));
     cpVect travel = probe_travel_of(p, g->proxy);
     if (s->is_rigid)
-        travel = cpvmult(velocity_of(k, g->proxy, point), p->dt);
+        travel = cpvmult(safe_velocity_on(k, g->proxy, point), p->dt);
     else if (state_spin(s) != 0)
         travel = cpvadd(travel, cpvsub(cpvrotate(arm, maths_direction(state_spin(s) * p->dt)), arm));
     k->move.anchor = (anchor){g->proxy->id, cpvunrotate(arm, s->trajectory.rotation), cpvadd(point, travel)};

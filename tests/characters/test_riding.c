@@ -334,6 +334,23 @@ static void is_crushed_from_the_twelfth_call(course *on, int tick) {
     assert_that(seen(on)->crushed == (tick + 1 >= 12));
 }
 
+START_TEST(it_lands_on_a_light_crate_and_jumps_as_from_the_floor) {
+    const cpFloat masses[] = {4, 20, 200};
+    c = course_open(_i % COURSE_VARIANTS);
+    course_fixed(&c, slab(-9, -1, 9, 0));
+    platform = course_add(&c, (weft_body_def){WEFT_RIGID, .shape = slab(-0.5, 0, 0.5, 1),
+                                              .mass = masses[_i / COURSE_VARIANTS]});
+    course_enter(&c, cpv(0, 2.5));
+    while (!seen(&c)->grounded)
+        course_run(&c, 1, NULL);
+    course_run(&c, 1, NULL);
+    assert_near(speed_of(&c, platform).y, 0, 0.2);
+    wishes(&c)->jump = 4;
+    course_run(&c, 1, NULL);
+    assert_near(speed_of(&c, c.runner).y, 4, 0.2);
+}
+END_TEST
+
 START_TEST(it_says_when_it_is_crushed) {
     open_on_floor(_i);
     weft_body_def press = {.on_bump = WEFT_PUSH};
@@ -376,6 +393,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, it_balances_a_see_saw_against_a_weight, 0, ALL);
     tcase_add_loop_test(tests, it_presses_a_spring_by_its_mass_and_the_layers_gravity, 0, ALL);
     tcase_add_loop_test(tests, it_steps_onto_a_low_crate_and_stands_there, 0, ALL);
+    tcase_add_loop_test(tests, it_lands_on_a_light_crate_and_jumps_as_from_the_floor, 0, 3 * ALL);
     tcase_add_loop_test(tests, it_says_when_it_is_crushed, 0, 3 * ALL);
     Suite *suite = suite_create("riding");
     suite_add_tcase(suite, tests);
