@@ -23,7 +23,7 @@
 #include <stdint.h>
 
 /** The version of these headers. weft_version() gives the library's. */
-#define WEFT_VERSION "0.1.0"
+#define WEFT_VERSION "0.2.0"
 
 /** @cond */
 #if defined(_WIN32) || !defined(__GNUC__)
