@@ -9,8 +9,8 @@
 static const struct {
     Uint32 code;
     const char *text;
-} symbols[] = {{0x2190, "←"}, {0x2191, "↑"}, {0x2192, "→"}, {0x2193, "↓"},
-               {0x2212, "−"}, {0xB5, "µ"},   {0xB7, "·"},   {0xD7, "×"}};
+} symbols[] = {{0x2190, "←"}, {0x2191, "↑"}, {0x2192, "→"}, {0x2193, "↓"}, {0x2212, "−"},
+               {0xB5, "µ"},   {0xB7, "·"},   {0xD7, "×"},   {0x2026, "…"}};
 #define SYMBOL_COUNT ((int)SDL_arraysize(symbols))
 _Static_assert(ASCII_GLYPHS + SYMBOL_COUNT <= ATLAS_GLYPHS, "the symbols must fit");
 
