@@ -242,11 +242,7 @@ static weft_status open_workers(pool *p, weft_executor executor) {
     return forking_listen(&p->listener) ? WEFT_OK : error_no_memory();
 }
 
-weft_status pool_create(heap *h, int workers, pool **out) {
-    return pool_create_borrowing(h, workers, (weft_executor){0}, out);
-}
-
-weft_status pool_create_borrowing(heap *h, int workers, weft_executor executor, pool **out) {
+weft_status pool_create(heap *h, int workers, weft_executor executor, pool **out) {
     if (!OS_HAS_THREADS && !executor.submit)
         workers = 0;
     size_t bytes = sizeof(pool) + (size_t)workers * sizeof(os_thread);

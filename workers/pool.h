@@ -33,12 +33,10 @@ typedef struct pool_task {
 
 typedef struct pool pool;
 
-/* With 0 workers there are no threads, and a task runs only in pool_finish. Fails with WEFT_ERR_MEMORY, or
- * WEFT_ERR_LIMIT if a thread cannot be created, and sets the last error. */
-weft_status pool_create(heap *h, int workers, pool **out);
-/* The same, but the workers are the host's (executor.h). Nothing is done for a fork(): the host must pause
- * its own threads. */
-weft_status pool_create_borrowing(heap *h, int workers, weft_executor executor, pool **out);
+/* With 0 workers there are no threads, and a task runs only in pool_finish. If `executor` has its functions,
+ * the workers are the host's (executor.h), and the host must pause them for a fork(). Fails with
+ * WEFT_ERR_MEMORY, or WEFT_ERR_LIMIT if a thread cannot be created, and sets the last error. */
+weft_status pool_create(heap *h, int workers, weft_executor executor, pool **out);
 /* Waits for the tasks that workers are running, and forgets those still queued. p may be NULL. */
 void pool_destroy(pool *p);
 int pool_worker_count(const pool *p);

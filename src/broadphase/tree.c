@@ -13,8 +13,6 @@
  * empties. */
 #include "broadphase/tree_node.h"
 
-#include <string.h>
-
 enum {
     /* Emptier nodes are dissolved. Every query pays for gaps above the bottom, so fewer are allowed there. */
     FEWEST_AT_BOTTOM = 2,

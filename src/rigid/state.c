@@ -137,7 +137,7 @@ static int compare_contacts(const void *item, const void *key) {
     return contact_key_before(wanted, own) - contact_key_before(own, wanted);
 }
 
-const contact *contact_in(contact_span contacts, contact_key key) {
+static const contact *contact_in(contact_span contacts, contact_key key) {
     return binary_search(contacts.items, contacts.count, sizeof(contact), &key, compare_contacts);
 }
 

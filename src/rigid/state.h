@@ -137,8 +137,6 @@ static inline contact_array *contact_array_retain(contact_array *array) {
 
 /* Those that a rigid body owns. */
 contact_span contacts_of(const rigid_state *s, const body_state *owner);
-/* NULL if there is none. */
-const contact *contact_in(contact_span contacts, contact_key key);
 
 static inline bool owns_pair(const proxy *x, const proxy *y) {
     return proxy_is_rigid(x) && (!proxy_is_rigid(y) || x->id < y->id);

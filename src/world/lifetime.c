@@ -18,7 +18,7 @@ static int default_workers(const weft_world *w) {
 
 static weft_status open_pool(weft_world *w, int workers, pool **out) {
     int count = workers < 0 ? 0 : workers > 0 ? workers : default_workers(w);
-    return pool_create_borrowing(&w->heap, count, w->def.executor, out);
+    return pool_create(&w->heap, count, w->def.executor, out);
 }
 
 static size_t views_size(const weft_world *w) {

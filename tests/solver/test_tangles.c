@@ -157,7 +157,7 @@ static void open_bench(bench *b, int workers) {
     *b = (bench){0};
     heap_open(&b->heap, (weft_allocator){0});
     if (workers)
-        assert_ok(pool_create(&b->heap, workers, &b->workers));
+        assert_ok(pool_create(&b->heap, workers, (weft_executor){0}, &b->workers));
 }
 
 static void close_bench(bench *b) {

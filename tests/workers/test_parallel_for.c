@@ -21,7 +21,7 @@ static pool *workers;
 static void open_pool(int count) {
     book = (ledger){0};
     heap_open(&memory, ledger_allocator(&book));
-    ck_assert_int_eq(pool_create(&memory, count, &workers), WEFT_OK);
+    ck_assert_int_eq(pool_create(&memory, count, (weft_executor){0}, &workers), WEFT_OK);
 }
 
 static void close_pool(void) {

@@ -20,7 +20,7 @@ static pool *workers;
 static void open_pool(int count) {
     book = (ledger){0};
     heap_open(&memory, ledger_allocator(&book));
-    ck_assert_int_eq(pool_create(&memory, count, &workers), WEFT_OK);
+    ck_assert_int_eq(pool_create(&memory, count, (weft_executor){0}, &workers), WEFT_OK);
     ck_assert_int_eq(pool_worker_count(workers), count);
 }
 
@@ -225,7 +225,7 @@ END_TEST
 START_TEST(a_pool_without_memory_is_refused_and_leaks_nothing) {
     book = (ledger){.fail_at = (size_t)_i};
     heap_open(&memory, ledger_allocator(&book));
-    ck_assert_int_eq(pool_create(&memory, 3, &workers), WEFT_ERR_MEMORY);
+    ck_assert_int_eq(pool_create(&memory, 3, (weft_executor){0}, &workers), WEFT_ERR_MEMORY);
     ck_assert_ptr_null(workers);
 }
 END_TEST
@@ -240,7 +240,7 @@ START_TEST(a_pool_without_threads_is_refused_and_leaks_nothing) {
     pthread_setattr_default_np(&impossible);
     book = (ledger){0};
     heap_open(&memory, ledger_allocator(&book));
-    weft_status status = pool_create(&memory, 3, &workers);
+    weft_status status = pool_create(&memory, 3, (weft_executor){0}, &workers);
     pthread_setattr_default_np(&usual);
     ck_assert_int_eq(status, WEFT_ERR_LIMIT);
     ck_assert_str_eq(weft_last_error(), "the system could start only 0 of 3 workers");

@@ -62,7 +62,7 @@ START_TEST(each_task_runs_once_on_each_side_even_beyond_the_ring) {
     heap memory;
     pool *p;
     heap_open(&memory, ledger_allocator(&book));
-    assert_ok(pool_create(&memory, WORKERS, &p));
+    assert_ok(pool_create(&memory, WORKERS, (weft_executor){0}, &p));
     for (int round = 0; round < 10; round++) {
         for (int i = 0; i < COUNT; i++) {
             tallies[i] = (tally){.task.run = count_up};
