@@ -159,7 +159,7 @@ static bool put_shape(body_maker *m, body *b, const trajectory *at, uint32_t ind
     return put;
 }
 
-/* Works out what follows from the shapes; or, unless all went well, frees the body. */
+/* Computes what follows from the shapes. If `made` is false, frees the body instead and returns NULL. */
 static body *finish(const body_maker *m, body *b, bool made) {
     heap *h = m->heap;
     if (!made) {

@@ -1,4 +1,5 @@
-/* What a body is: its kind, its settings and its shapes. Where it is, and how it moves, is its body_state.
+/* What a body is: its kind, its settings and its shapes. The body's position and motion are in its
+ * body_state.
  *
  * A body never changes once a layer has it. An edit makes a new body, which shares every proxy that the edit
  * left alone. */
@@ -22,7 +23,7 @@ typedef struct body_settings {
     cpVect center_of_mass;
 } body_settings;
 
-/* A tag: a body of another kind keeps the field's default. */
+/* A schema tag: a body that is not rigid keeps the field's default. */
 enum { RIGID_ONLY = 1 };
 
 /* weft_body_def has a member of each name. There, zero stands for the default. */
@@ -39,7 +40,7 @@ enum { RIGID_ONLY = 1 };
     M(VECTOR, center_of_mass, 2, RANGE_COORDINATE, .tags = RIGID_ONLY)
 SCHEMA(body_settings, BODY_SETTINGS_MEMBERS)
 
-/* A def is no state. Its schema checks it, and proves that no member of it is ignored. */
+/* A def is not saved. Its schema serves to check a def, and proves that no member is ignored. */
 #define BODY_DEF_MEMBERS(M)                                                 \
     M(UNSIGNED, kind, 1, RANGE_ENUM(weft_body_kind, WEFT_LAZY, WEFT_RIGID)) \
     M(VECTOR, position, 1, RANGE_COORDINATE)                                \
@@ -52,7 +53,7 @@ SCHEMA(body_settings, BODY_SETTINGS_MEMBERS)
     BODY_SETTINGS_MEMBERS(M)
 SCHEMA(weft_body_def, BODY_DEF_MEMBERS)
 
-/* The shapes after the first. Tables make an edit cost the logarithm of their number. */
+/* The shapes after the first. With tables, an edit costs O(log n) for n shapes. */
 typedef struct other_shapes {
     table proxies; /* By shape index. */
     table gaps;    /* The word 1 for each free index below shape_count, and perhaps for some above. */
@@ -66,12 +67,12 @@ typedef struct body {
     counted count;
     uint32_t shape_count; /* The highest index in use, plus 1. A lower one may be a gap. */
     weft_body_kind kind;
-    uint32_t dense_shapes; /* How many have a density. */
+    uint32_t dense_shapes; /* How many shapes have a density. */
     uint64_t id;
     weft_object *object;
-    proxy *first;         /* Of index 0, or NULL. */
-    other_shapes *others; /* Its own. NULL while shape_count is below 2. */
-    cpFloat mass;         /* In use. A static body has no use for one, and keeps 1. */
+    proxy *first;         /* The proxy of shape 0, or NULL. */
+    other_shapes *others; /* Not shared. NULL while shape_count is below 2. */
+    cpFloat mass;         /* The mass in effect. A static body needs none, and keeps 1. */
     body_settings settings;
 } body;
 
@@ -88,9 +89,9 @@ typedef struct body {
     M(PART, settings)
 SCHEMA(body, BODY_MEMBERS)
 
-/* What follows a rigid body in memory. Its shapes and settings give it. */
+/* What follows a rigid body in memory. Computed from the body's shapes and settings. */
 typedef struct body_inertia {
-    cpVect center;                  /* Of mass, in its own coordinates. */
+    cpVect center;                  /* The centre of mass, in the body's coordinates. */
     cpFloat moment, inverse_moment; /* INFINITY and 0 for fixed rotation. */
     cpFloat reach;                  /* From the centre to the farthest point of any shape. */
 } body_inertia;
@@ -107,13 +108,13 @@ static inline cpFloat blow_of_lazy_body(const body *lazy, const body *struck, cp
     return cpfmax(approach, 0) * (lazy->settings.on_bump == WEFT_BOUNCE ? 2 : 1) / give;
 }
 
-/* body_mass.c. Each costs what all the shapes do. The second needs the body's `mass`. */
+/* body_mass.c. Each function visits all the shapes. The second needs the body's `mass`. */
 cpFloat body_find_mass(const body *b, cpFloat units_per_meter);
 body_inertia body_find_inertia(const body *b, cpFloat units_per_meter);
 
 extern const table_kind table_of_bodies;
 
-/* NULL for a gap, and past the last. */
+/* NULL for a gap, and past the last shape. */
 static inline proxy *body_proxy(const body *b, uint32_t index) {
     return !index ? b->first : b->others ? (proxy *)table_item(&b->others->proxies, index) : NULL;
 }
@@ -131,7 +132,7 @@ static inline proxy *body_next_proxy(const body *b, uint32_t from) {
 
 /* The shape as it was given, or one that is all zero for a gap. */
 const weft_shape *body_shape(const body *b, uint32_t index);
-/* All of them, gaps included. The array lasts as long as b. NULL when memory runs out. */
+/* All the shapes, gaps included. The array lasts as long as b. NULL when memory runs out. */
 const weft_shape *body_list_shapes(heap *h, const body *b);
 uint32_t body_lowest_free_index(const body *b);
 
@@ -139,9 +140,9 @@ uint32_t body_lowest_free_index(const body *b);
 weft_status body_def_check(const weft_body_def *def);
 /* The same, for the members that are settings. */
 weft_status body_settings_check(const weft_body_def *def);
-/* The same, for the spin of a lazy body. `status` is for one that does not PUSH. */
+/* The same, for the spin of a lazy body. `status` is the error for a spin on a body that does not PUSH. */
 weft_status lazy_spin_check(cpFloat spin, weft_response on_bump, cpFloat dt, weft_status status);
-/* Refuses settings, each in its range, that no def gives to a body of this kind. */
+/* Refuses settings that no def could give to a body of this kind. Each setting is already in its range. */
 weft_status body_settings_validate(const body_settings *settings, weft_body_kind kind);
 /* The shapes of a def, whichever way it gives them. */
 const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count);
@@ -156,7 +157,7 @@ typedef struct body_maker {
     geometry_cache shapes;
 } body_maker;
 
-/* These return a body with a count of 1, or NULL when memory runs out. at is its trajectory. */
+/* These return a body with a count of 1, or NULL when memory runs out. `at` is the body's trajectory. */
 
 /* From a checked def. */
 body *body_make(body_maker *m, uint64_t id, weft_object *object, const weft_body_def *def,
@@ -171,7 +172,7 @@ body *body_with_settings(body_maker *m, const body *old, const trajectory *at, b
 /* With every proxy made anew, for a body that body_outgrows_proxies. */
 body *body_placed_anew(body_maker *m, const body *old, const trajectory *at);
 
-/* Whether a jump to another pose, or the start or end of a spin, changes what its proxies hold. */
+/* Whether a jump to another pose, or the start or end of a spin, changes what the body's proxies hold. */
 static inline bool body_outgrows_proxies(const body *b, const trajectory *from, const trajectory *to) {
     return b->kind == WEFT_STATIC || from->turns != to->turns ||
            (b->kind == WEFT_LAZY && !to->turns && !cpveql(from->rotation, to->rotation));

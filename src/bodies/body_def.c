@@ -8,7 +8,7 @@ const weft_shape *body_def_shapes(const weft_body_def *def, uint32_t *count) {
     return def->shape.kind ? &def->shape : def->shapes;
 }
 
-/* A shape that has a size and no kind is a slip, not a wish for no shape. */
+/* A shape that has a size and no kind is a mistake, not a gap. */
 static weft_status check_shape_or_gap(const weft_shape *shape) {
     bool meant = shape->kind || shape->radius != 0 || shape->vertices || !cpveql(shape->a, shape->b);
     return meant ? shape_check(shape) : WEFT_OK;

@@ -1,14 +1,15 @@
-/* What a body's shapes and settings say of its mass. */
+/* A body's mass and inertia, computed from its shapes and settings. */
 #include "bodies/body.h"
 #include "geometry/moments.h"
 
-/* Metres. The solver inverts matrices whose terms span the square of an arm over this. */
+/* The least radius of gyration, in metres. The solver inverts matrices whose terms differ by a factor of (arm
+ * / radius of gyration)^2. */
 #define LEAST_GYRATION 1e-3
 /* Densities can give any mass, and the solver's floats cannot hold its inverse beyond this. */
 #define MAX_DENSE_MASS 1e30
 
-/* With densities, each shape weighs by its own. Without, sensors weigh nothing unless there is nothing else.
- */
+/* If any shape has a density, each shape is weighted by its own density. Otherwise sensors count only when
+ * the body has no solid shape. */
 static moments moments_of_shapes(const body *b, cpVect origin, cpFloat units_per_meter) {
     moments solids = {0}, sensors = {0};
     EACH_PROXY (b, p) {

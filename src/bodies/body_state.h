@@ -1,32 +1,33 @@
-/* Where a body is and how it moves. It is a plain record in a copy-on-write page, so a change of motion is a
- * write in place, which makes no body, no proxy and no leaf. */
+/* Where a body is and how it moves. The state is a plain record in a copy-on-write page, so a change of
+ * motion is a write in place, which makes no body, no proxy and no leaf. */
 #ifndef WEFT_BODIES_BODY_STATE_H
 #define WEFT_BODIES_BODY_STATE_H
 
 #include "bodies/body.h"
 #include "memory/pages.h"
 
-/* Room for a body that changes its trajectory often. Its leaves in the tree hold its shapes for as long as
- * its position stays within a square, so until then a change of motion leaves the tree alone. */
+/* Room for a body that changes its trajectory often. The body's leaves in the tree hold its shapes for as
+ * long as its position stays within a square, so until then a change of motion leaves the tree alone. */
 typedef struct fat_box {
     cpVect centre;
-    cpFloat half;  /* Of the square's side. 0: there is no fat box, and the leaves follow the trajectory. */
-    cpFloat speed; /* What the room was made for. */
-    weft_tick expiry; /* Of its leaves. */
+    cpFloat half;  /* Half the square's side. 0: there is no fat box, and the leaves follow the trajectory. */
+    cpFloat speed; /* The speed that the square was sized for. */
+    weft_tick expiry; /* When the body's leaves expire. */
 } fat_box;
 
-/* How a rigid body moves. Its trajectory says only where it is, and where it came from. */
+/* How a rigid body moves. Its trajectory says only where the body is, and where it came from. */
 typedef struct rigid_motion {
-    cpVect velocity; /* Of its centre of mass. */
+    cpVect velocity; /* The velocity of the centre of mass. */
     cpFloat spin;
-    uint64_t island; /* 0 while awake. Asleep, the lowest id among those that it fell asleep with. */
-    float
-        swing; /* The most that its last turn moved a point. INFINITY if its manifolds must be found anew. */
+    uint64_t island; /* 0 while awake. Asleep, the lowest id in the body's island. */
+    /* The farthest that the body's last turn moved one of its points. INFINITY if the body's manifolds must
+     * be found anew. */
+    float swing;
     uint16_t idle_ticks;
-    bool is_new; /* It has been set since the last step, so the contacts of its id are void. */
+    bool is_new; /* The body was set since the last step, so its id's contacts are void. */
 } rigid_motion;
 
-/* A lazy body's blow may leave it far too fast, until the next step stops it. */
+/* An impulse from a lazy body may leave a rigid body far too fast, until the next step limits the speed. */
 #define RIGID_MOTION_MEMBERS(M)                \
     M(VECTOR, velocity, 2, RANGE_WITHIN(1e60)) \
     M(NUMBER, spin, 2, RANGE_WITHIN(1e60))     \
@@ -38,27 +39,28 @@ SCHEMA(rigid_motion, RIGID_MOTION_MEMBERS)
 
 /* The first cache line holds all that a neighbour or a ray reads of a body that does not turn. */
 typedef struct body_state {
-    uint8_t blocks; /* Times it was blocked, in the tick that its trajectory started in. */
-    bool carried;   /* It has an entry in the table of carries. */
-    bool turns;     /* It is lazy, and has a spin. */
+    uint8_t blocks; /* How often the body was blocked in the tick when its trajectory started. */
+    bool carried;   /* The body has an entry in the table of carries. */
+    bool turns;     /* The body is lazy, and has a spin. */
     bool is_rigid;
 
     /* Caches. */
-    bool alone;        /* No leaf that it could meet overlaps its fat box, so it needs no prediction. */
-    uint8_t streak;    /* How many of its trajectories in a row were short-lived. */
-    uint8_t fat_ticks; /* About how long its next fat box should last. */
+    /* No leaf that the body could meet overlaps its fat box, so the body needs no prediction. */
+    bool alone;
+    uint8_t streak;    /* How many of the body's trajectories in a row were short-lived. */
+    uint8_t fat_ticks; /* About how long the body's next fat box should last. */
 
     trajectory trajectory;
 
     /* Caches. */
     const body *body; /* The table of bodies holds the count. NULL in a record that is absent. */
     uint64_t stamp;   /* Differs between any two trajectories. */
-    weft_pose before; /* At the last tick's start before its trajectory's, for drawing. */
+    weft_pose before; /* For drawing: the pose at the last tick boundary before the trajectory's start. */
 
     union {
         fat_box fat;        /* A cache. */
-        rigid_motion rigid; /* With is_rigid. It is state, and has its own schema. */
-        spin_plan turning;  /* Likewise, if it turns. */
+        rigid_motion rigid; /* With is_rigid. State, with its own schema. */
+        spin_plan turning;  /* With `turns`. State, with its own schema. */
     };
 } body_state;
 
@@ -86,7 +88,7 @@ static inline const body_state *state_find(const table *states, uint64_t id) {
     return s && s->body ? s : NULL;
 }
 
-/* For a body that is there. It reads nothing of the record. */
+/* The body must exist. This reads nothing of the record. */
 static inline const body_state *state_at(const table *states, uint64_t id) {
     return page_record((const page *)table_at(states, id / PAGE_RECORDS), id, sizeof(body_state));
 }
@@ -101,7 +103,7 @@ static inline const trajectory *proxy_trajectory(const table *states, const prox
     return p->flags & PROXY_LOCAL ? &state_at(states, p->id)->trajectory : &trajectory_at_rest;
 }
 
-/* The same, where the body's state is at hand. That may be NULL for a shape of the host's. */
+/* The same, where the body's state is at hand. `s` may be NULL for a shape of the host's. */
 static inline const trajectory *proxy_trajectory_in(const body_state *s, const proxy *p) {
     return p->flags & PROXY_LOCAL ? &s->trajectory : &trajectory_at_rest;
 }
@@ -110,7 +112,7 @@ static inline bool state_is_awake(const body_state *s) {
     return s->trajectory.end == TRAJECTORY_ONE_TICK;
 }
 
-/* As weft_velocity has it. */
+/* The velocity that weft_velocity reports. */
 static inline cpVect state_velocity(const body_state *s) {
     return s->is_rigid ? s->rigid.velocity : s->trajectory.velocity;
 }
@@ -126,12 +128,13 @@ static inline cpFloat state_lever(const body_state *s, cpVect point, cpVect norm
     return cpvcross(cpvsub(point, center), normal);
 }
 
-/* The spin of a proxy that turns within a tick, or 0. A rigid body's line does not turn. */
+/* The spin of a proxy that turns within a tick, or 0. A rigid body's trajectory does not turn. */
 static inline cpFloat proxy_spin(const table *states, const proxy *p) {
     return proxy_spins(p) ? state_at(states, p->id)->turning.spin : 0;
 }
 
-/* The velocity of a point of the world that moves with a proxy. Of a rigid body it is that of its line. */
+/* The velocity of a point of the world that moves with a proxy. For a rigid body, this is the velocity of its
+ * trajectory. */
 static inline cpVect proxy_velocity_at(const table *states, const proxy *p, cpVect point, instant at,
                                        cpFloat dt) {
     const trajectory *t = proxy_trajectory(states, p);
@@ -141,8 +144,8 @@ static inline cpVect proxy_velocity_at(const table *states, const proxy *p, cpVe
     return cpvadd(t->velocity, cpvmult(cpvperp(arm), proxy_spin(states, p)));
 }
 
-/* Where it was when a tick began that is at most one before its trajectory's start. An awake body's line has
- * the angle of its end, so its start is kept apart. */
+/* The body's pose at the start of `tick`, which is at most one tick before the trajectory's start. An awake
+ * body's trajectory holds only its final angle, so the starting pose is kept in `before`. */
 static inline weft_pose state_pose_at_tick(const body_state *s, weft_tick tick, cpFloat dt) {
     instant at = {tick, 0};
     const trajectory *t = &s->trajectory;

@@ -1,5 +1,5 @@
 /* All that a query reads: the trees, and the states that place their leaves, at the start of one tick. A copy
- * is four counts, and workers may read one while the logic thread changes the layer. */
+ * costs four reference counts, and workers may read a copy while the logic thread changes the layer. */
 #ifndef WEFT_BODIES_BROADPHASE_H
 #define WEFT_BODIES_BROADPHASE_H
 
@@ -10,7 +10,7 @@ typedef struct broadphase {
     tree still;   /* Static bodies. */
     tree moving;  /* Lazy bodies, sleepers, and the host's shapes. */
     tree awake;   /* Rigid bodies that are awake. */
-    table states; /* Only their trajectories may be read: it holds no count on their bodies. */
+    table states; /* Read only the trajectories: this table holds no count on the bodies. */
     weft_tick tick;
 } broadphase;
 
@@ -23,7 +23,7 @@ static inline broadphase broadphase_retain(broadphase view) {
                         table_retain(view.states), view.tick};
 }
 
-/* Leaves it empty, at the same tick. */
+/* Leaves the view empty, at the same tick. */
 static inline void broadphase_release(heap *h, broadphase *view) {
     tree_release(h, &view->still);
     tree_release(h, &view->moving);

@@ -10,8 +10,8 @@ enum {
     /* Fewer entries give no useful density. A cluster is denser than its bounds show, hence the cap. */
     FEWEST_TO_SEED = 64,
     MAX_SEEDED_LEVEL = 29,
-    /* A large fat box is renewed seldom, but is seldom alone. Its ticks rise slowly while it is, and halve
-     * when it is not. */
+    /* A large fat box is renewed seldom, but is seldom alone. The box's lifetime rises slowly while the box
+     * is alone, and halves when it is not. */
     FIRST_FAT_TICKS = 16,
     FAT_TICKS_STEP = 4,
     FEWEST_FAT_TICKS = 4,
@@ -27,7 +27,7 @@ enum {
 /* Where bodies are close together their sweeps are short. A region shrinks with those, so that it never
  * holds a whole crowd. */
 #define REGION_IN_SWEEPS 4.0
-/* A fat box has room for so much more than the speed that its body has, */
+/* A fat box has room for the body's speed times this, */
 #define FAT_SPEED_SLACK 1.2
 /* or for this share of the speed that the last box allowed. */
 #define FAT_SPEED_MEMORY 0.9
@@ -76,7 +76,7 @@ static weft_tick period_of(const world_scale *scale, const proxy *p, cpFloat spe
     return ticks < 1 ? 1 : power_of_two_within((unsigned)ticks);
 }
 
-/* A power of two in metres, so that neighbours mostly agree on it. */
+/* A power of two in metres, so that neighbours mostly agree on the region's size. */
 static cpFloat region_of(const world_scale *scale, const proxy *p, cpFloat speed, cpBB box) {
     cpFloat travel = cpfmin(sweep_distance(scale, p->sweep_level), speed * scale->dt * (cpFloat)MAX_PERIOD);
     cpFloat wanted = REGION_IN_SWEEPS * cpfmax(travel, cpfmin(box.r - box.l, box.t - box.b));
@@ -93,7 +93,7 @@ static uint64_t phase_of(cpFloat side, cpBB box) {
     return (column * 0xc13fa9a902a6328fU + row * 0x91e10da5c79e7b1cU) >> 40;
 }
 
-/* The tick for its region's turn, a quarter of a period ahead or more. */
+/* The tick when the proxy's region is next renewed, a quarter of a period ahead or more. */
 static weft_tick expiry_of(const world_scale *scale, const proxy *p, cpFloat speed, cpBB box,
                            weft_tick period, instant now) {
     weft_tick soonest = now.tick + 1 + period / 4;

@@ -1,6 +1,6 @@
 /* The boxes of the leaves in the trees. Nothing here affects a result.
  *
- * A moving leaf has a swept box: it holds the shape along its trajectory until an expiry tick, and is then
+ * A moving leaf has a swept box, which holds the shape along its trajectory until an expiry tick, and is then
  * renewed. The sweep should be long enough that renewals are rare, and short enough that few other leaves lie
  * in the box. Each proxy adapts the length of its sweep to how many neighbours it found last time.
  *
@@ -15,17 +15,17 @@
 enum {
     LEAF_BOX_MAX_TICKS = 2048, /* Every moving proxy is renewed within this many ticks. */
     FIRST_SWEEP_LEVEL = 26,    /* Level n sweeps 2^(n/2) / 1024 metres. */
-    STEERED_LIFETIME = 8,      /* A body is steered once so few ticks have ended */
-    STEERED_STREAK = 2,        /* this many of its trajectories in a row. */
+    STEERED_LIFETIME = 8,      /* A body is steered once its trajectories last at most this many ticks, */
+    STEERED_STREAK = 2,        /* this many times in a row. */
 };
 
 /* A world's scales. */
 typedef struct world_scale {
     cpFloat dt, units_per_meter, tolerance;
-    cpFloat queries_per_moving_leaf; /* A moving average per tick. It only tunes the sweeps. */
+    cpFloat queries_per_moving_leaf; /* A moving average per tick. Only tunes the sweeps. */
 } world_scale;
 
-/* The entry that holds p from now until it is to be renewed. owner is NULL for a shape of the host's. */
+/* The entry that holds p from now until the next renewal. owner is NULL for a shape of the host's. */
 tree_entry leaf_entry(const world_scale *scale, proxy *p, const body_state *owner, instant now);
 /* A point of the box that p has in its tree at now. */
 cpVect leaf_point(const world_scale *scale, const proxy *p, const trajectory *t, instant now);
@@ -46,7 +46,7 @@ static inline cpVect leaf_point_at(const proxy *p, cpVect rotation, cpVect posit
     return cpvadd(p->flags & PROXY_TURNS ? cpvrotate(p->vertices[0], rotation) : p->vertices[0], position);
 }
 
-/* For a trajectory that is being replaced after so many ticks. */
+/* For a trajectory that is being replaced after lasting `ticks`. */
 static inline void note_trajectory_lifetime(body_state *s, weft_tick ticks) {
     s->streak = ticks > STEERED_LIFETIME ? 0 : (uint8_t)(s->streak + (s->streak < STEERED_STREAK));
 }
@@ -71,8 +71,8 @@ static inline bool fat_box_holds(const world_scale *scale, const body_state *s, 
            fat_box_contains(&s->fat, trajectory_position_by(&s->trajectory, s->fat.expiry, scale->dt));
 }
 
-/* Gives a steered body a new fat box, and takes it from any other body. All its leaves must then get new
- * entries. */
+/* Gives a steered body a new fat box, or removes the fat box of a body that is not steered. All the body's
+ * leaves must then get new entries. */
 void fat_box_choose(const world_scale *scale, body_state *s, instant now);
 
 #endif

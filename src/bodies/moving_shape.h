@@ -7,10 +7,10 @@
 typedef struct moving_shape {
     const proxy *proxy;
     const trajectory *trajectory;
-    hull hull; /* Turned as it is in the world, and relative to its trajectory's position. */
+    hull hull; /* Rotated as in the world, and relative to the trajectory's position. */
 } moving_shape;
 
-/* Where the vertices of a shape that turns are put. It must outlast the moving_shape. */
+/* Where the vertices of a shape that turns are put. The room must outlast the moving_shape. */
 typedef struct hull_room {
     cpVect vertices[WEFT_MAX_VERTICES];
 } hull_room;
@@ -35,7 +35,7 @@ static inline bool shape_blocks(const moving_shape *s, cpVect normal, bool insid
                         inside);
 }
 
-/* The bounds of a proxy's vertices, without its radius, turned by rotation if it turns. */
+/* The bounds of a proxy's vertices, without its radius, turned by `rotation` if the proxy has PROXY_TURNS. */
 static inline cpBB proxy_vertex_bounds(const proxy *p, cpVect rotation) {
     bool turns = p->flags & PROXY_TURNS;
     cpVect first = turns ? cpvrotate(p->vertices[0], rotation) : p->vertices[0];
@@ -45,12 +45,13 @@ static inline cpBB proxy_vertex_bounds(const proxy *p, cpVect rotation) {
     return box;
 }
 
-/* From its origin to its farthest vertex. */
+/* The distance from the proxy's origin to its farthest vertex. */
 static inline cpFloat proxy_arm(const proxy *p) {
     return hull_arm(proxy_hull(p));
 }
 
-/* The bounds of its vertices while it turns on from rotation. An arc keeps close to its tangent. */
+/* The bounds of a proxy's vertices while they turn by `turn` radians from `rotation`. An arc keeps close to
+ * its tangent. */
 static inline cpBB proxy_turning_bounds(const proxy *p, cpVect rotation, cpFloat turn) {
     cpBB box = proxy_vertex_bounds(p, rotation);
     if (turn == 0)
@@ -65,7 +66,7 @@ static inline cpBB proxy_bounds(const proxy *p, const trajectory *t, instant at,
                      p->radius);
 }
 
-/* Where all of a body's shapes are at an instant. Without shapes, its position. */
+/* Where all of a body's shapes are at an instant. For a body without shapes, its position. */
 static inline cpBB state_bounds(const body_state *s, instant at, cpFloat dt) {
     if (!s->body->shape_count)
         return cpBBNewForCircle(trajectory_position(&s->trajectory, at, dt), 0);

@@ -19,7 +19,8 @@ typedef struct body_batch {
     const body_state *states[PREFETCH_BATCH]; /* NULL where there is no body. */
 } body_batch;
 
-/* For up to a batch of any ids. states gets where each one's state is, if it has one. */
+/* For up to a batch of any ids. `states` gets the address of each id's record, or NULL if the id has no
+ * page. */
 void prefetch_trajectories(const body_store *s, const uint64_t *ids, size_t count, const body_state **states);
 /* Fills in the states, and fetches them and their bodies. */
 void prefetch_bodies(const body_store *s, body_batch *batch);

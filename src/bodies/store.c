@@ -72,7 +72,7 @@ body_state *store_replace(body_context *c, body_store *s, body *b) {
     body_state *state = state_edit(c->heap, &s->current.states, b->id);
     state->body = b;
     state->alone = false;
-    /* A fat box is renewed when its leaves expire, so without leaves the body would fly out of it. */
+    /* A fat box is renewed when its leaves expire, so without leaves the body would fly out of the box. */
     if (!b->shape_count && !state->is_rigid && !state->turns)
         state->fat = (fat_box){0};
     note_response(c->heap, s, b->id, body_find(&s->current, b->id), b);

@@ -18,9 +18,8 @@ typedef struct body_store {
 
     /* Caches. */
     body_tables in_trees;
-    broadphase broadphase; /* Its tick is the layer's. */
-    size_t
-        lazy_or_sensor_leaves; /* In the trees. Without any, lazy motion has no business with rigid bodies. */
+    broadphase broadphase;        /* Its tick is the layer's. */
+    size_t lazy_or_sensor_leaves; /* In the trees. Without any, lazy motion can ignore rigid bodies. */
 } body_store;
 
 #define BODY_STORE_MEMBERS(M) \
@@ -63,9 +62,9 @@ static inline const body_state *store_state(const body_store *s, uint64_t id) {
 
 /* Each of these is one unit of work for the heap. Those that take a body take over its count. */
 
-/* In place of any body that its id has. */
+/* Stores b in place of any body with the same id. */
 body_state *store_put(body_context *c, body_store *s, body *b, const trajectory *at);
-/* In place of the body that it is an edit of. Its motion goes on. */
+/* Stores b, an edited body, in place of the original. The motion goes on. */
 body_state *store_replace(body_context *c, body_store *s, body *b);
 void store_remove(body_context *c, body_store *s, uint64_t id);
 /* After a teleport: drawing has nothing to blend from. */
@@ -94,8 +93,8 @@ static inline bool broadphase_is_current(const body_store *s) {
 bool broadphase_update(body_context *c, body_store *s);
 bool broadphase_update_safely(body_context *c, body_store *s);
 
-/* Between these two the caller keeps the trees up to date itself, and nothing may query them. In return, an
- * edit copies no page for their sake. The trees must be current at both. */
+/* Between these two calls the caller keeps the trees up to date itself, and nothing may query them. In
+ * return, an edit copies no page for the trees' sake. The trees must be current at both. */
 void broadphase_detach(heap *h, body_store *s);
 void broadphase_attach(heap *h, body_store *s);
 

@@ -1,20 +1,20 @@
 /* All the bodies and shapes of a layer at one time.
  *
- * Nothing keeps a list of what has changed. Whoever needs one retains the tables, and later compares them
- * with the layer's: the comparison visits only what the two do not share. */
+ * Nothing keeps a list of what has changed. Code that needs such a list retains the tables, and later
+ * compares them with the layer's: the comparison visits only what the two do not share. */
 #ifndef WEFT_BODIES_TABLES_H
 #define WEFT_BODIES_TABLES_H
 
 #include "bodies/body_state.h"
 
-/* A lazy body that is being pushed. In a swept heap, the normal and the speed are those of the face that
- * began the push. */
+/* A lazy body that is being pushed. In a pile that a turning shape sweeps along, the normal and the speed are
+ * those of the face that began the push. */
 typedef struct carry {
-    uint64_t pusher; /* Its id, or 0 for none. */
+    uint64_t pusher; /* The pusher's id, or 0 for none. */
     int32_t shape_index, pusher_shape_index;
     cpVect normal; /* From the pusher to this body. */
     cpFloat speed; /* The pusher's, along the normal. */
-    cpVect own;    /* The velocity that it has once it is let go. */
+    cpVect own;    /* The velocity that the body has once the push ends. */
     bool swept;    /* The push began at a shape that turns. */
 } carry;
 
@@ -73,12 +73,13 @@ typedef struct comparison {
     key_list keys;
 } comparison;
 
-/* Whether it has a new trajectory, has come or has gone. Otherwise only its body was edited. */
+/* Whether the body has a new trajectory, or was added or removed. Otherwise only its shapes or settings were
+ * edited. */
 static inline bool change_moves(body_change c) {
     return !c.old || !c.fresh || c.old->stamp != c.fresh->stamp;
 }
 
-/* One of c->bodies, for a loop over them all. It starts to fetch the states of a later one. */
+/* One of c->bodies, for a loop over them all. Also prefetches the states of a later change. */
 static inline body_change change_in_turn(const comparison *c, size_t index) {
     enum { AHEAD = 16 };
     if (index + AHEAD < c->bodies.count) {
@@ -92,7 +93,8 @@ static inline body_change change_in_turn(const comparison *c, size_t index) {
 
 /* Fills c->bodies, in id order. */
 bool compare_tables(heap *h, comparison *c, const body_tables *old, const body_tables *fresh);
-/* Fills c->proxies for one of those, in the order of the shapes. Without all, only with those that differ. */
+/* Fills c->proxies for one of c->bodies, in the order of the shapes. Unless `all` is set, lists only the
+ * proxies that differ. */
 bool compare_proxies(heap *h, comparison *c, body_change change, bool all);
 void comparison_free(heap *h, comparison *c);
 

@@ -1,7 +1,7 @@
-/* A leaf of the trees: one shape, with all that a worker needs of it but its motion.
+/* A leaf of the trees: one shape, with all that a worker needs except the motion.
  *
- * A proxy never changes once made, so layers and workers share it. A change of motion leaves it as it is. Its
- * vertices are in whichever frame spares its readers most work: see PROXY_LOCAL and PROXY_TURNS. */
+ * A proxy never changes once made, so layers and workers share it. A change of motion leaves the proxy alone.
+ * The vertices are in whichever frame spares their readers most work: see PROXY_LOCAL and PROXY_TURNS. */
 #ifndef WEFT_BROADPHASE_PROXY_H
 #define WEFT_BROADPHASE_PROXY_H
 
@@ -15,11 +15,11 @@
 typedef enum proxy_flag {
     PROXY_SENSOR = 1,
     PROXY_ONE_WAY = 2,
-    PROXY_HOST = 4,        /* A shape of the host's space. */
-    PROXY_NEVER_MOVES = 8, /* Of a static body: it lives in the still tree. */
-    PROXY_LOCAL = 16,      /* Its vertices are relative to its body's position. Else they are the world's. */
-    PROXY_TURNS = 32,      /* With PROXY_LOCAL: its vertices and one_way are yet to be turned by its angle. */
-    PROXY_RICH_SURFACE = 64 /* Its shape has a surface speed, a rolling resistance or a strength. */
+    PROXY_HOST = 4,         /* A shape of the host's space. */
+    PROXY_NEVER_MOVES = 8,  /* A static body's shape, which is in the still tree. */
+    PROXY_LOCAL = 16,       /* The vertices are relative to the body's position, not to the world. */
+    PROXY_TURNS = 32,       /* With PROXY_LOCAL: the body's angle is yet to turn the vertices and one_way. */
+    PROXY_RICH_SURFACE = 64 /* The shape has a surface speed, a rolling resistance or a strength. */
 } proxy_flag;
 
 /* What a shape does at a contact. The first five are a lazy body's weft_response. */
@@ -29,7 +29,7 @@ typedef enum contact_response {
     RESPONSE_SLIDE = WEFT_SLIDE,
     RESPONSE_PASS = WEFT_PASS,
     RESPONSE_PUSH = WEFT_PUSH,
-    RESPONSE_FIXED, /* Nothing moves it: a static body, or a shape of the host's. */
+    RESPONSE_FIXED, /* Immovable: a static body, or a shape of the host's. */
     RESPONSE_SOLVED /* The rigid solver decides. */
 } contact_response;
 
@@ -37,11 +37,11 @@ typedef enum contact_response {
 typedef struct proxy {
     counted count;
     uint8_t response;    /* contact_response. */
-    uint8_t sweep_level; /* See leaf_boxes.h. The logic thread may change it, since no result uses it. */
-    bool passes_one_way; /* Of a character, within one tick: no one-way shape is solid to it. */
+    uint8_t sweep_level; /* See leaf_boxes.h. No result uses the level, so the logic thread may change it. */
+    bool passes_one_way; /* Set for a character, within one tick: it passes through one-way shapes. */
     union {
-        shape_geometry *geometry; /* Holds a count. It is NULL in a proxy that belongs to no body. */
-        cpShape *host_shape;      /* With PROXY_HOST. Never dereferenced: it may have been freed. */
+        shape_geometry *geometry; /* Holds a count. NULL in a proxy that belongs to no body. */
+        cpShape *host_shape;      /* With PROXY_HOST. Never dereferenced: the shape may be freed. */
     } source;
     cpFloat friction, elasticity;
     cpVect one_way; /* A unit vector, or zero. */
@@ -68,7 +68,7 @@ static inline bool proxy_is_rigid(const proxy *p) {
     return p->response == RESPONSE_SOLVED;
 }
 
-/* Whether it is of a lazy body that has a spin. */
+/* Whether the proxy belongs to a lazy body that has a spin. */
 static inline bool proxy_spins(const proxy *p) {
     return (p->flags & PROXY_TURNS) && !proxy_is_rigid(p);
 }
@@ -76,8 +76,8 @@ static inline bool proxy_spins(const proxy *p) {
 /* What follows the vertices of a rigid body's proxy. */
 typedef struct rigid_part {
     cpFloat half_width;
-    /* Among the awake shapes, when they were last listed with it. Only a step reads or writes it, so it is no
-     * change to the proxy that a query could see. */
+    /* The proxy's index in the last list of awake shapes that included it. Only a step reads or writes the
+     * index, so no query can see the proxy change. */
     uint32_t place;
     cpVect normals[];
 } rigid_part;
@@ -98,7 +98,7 @@ static inline faced_hull proxy_faced_hull(const proxy *p) {
     return (faced_hull){p->vertices, proxy_rigid_part(p)->normals, p->vertex_count, p->radius};
 }
 
-/* Up to its first vertex, wherever it lies in a line. */
+/* Prefetches the proxy up to its first vertex, wherever the proxy starts in a cache line. */
 static inline void prefetch_proxy(const proxy *p) {
     prefetch_lines(p, 2);
     prefetch_lines(&p->vertices[0].y, 1);
@@ -129,7 +129,7 @@ static inline bool proxy_is_lazy(const proxy *p) {
     return p->response <= RESPONSE_PUSH;
 }
 
-/* Whether lazy motion predicts events between it and a rigid body. */
+/* Whether lazy motion predicts events between this proxy and a rigid body. */
 static inline bool proxy_is_lazy_or_sensor(const proxy *p) {
     return proxy_is_lazy(p) || (p->flags & PROXY_SENSOR);
 }
@@ -138,8 +138,8 @@ static inline bool filters_meet(weft_filter a, weft_filter b) {
     return (a.group == 0 || a.group != b.group) && (a.categories & ~b.ignores) && (b.categories & ~a.ignores);
 }
 
-/* Whether a one-way surface met with this outward normal is solid. It is not at 84 degrees or more from its
- * solid side, nor to what starts inside the shape. */
+/* Whether a one-way surface met with this outward normal is solid. The surface is not solid at 84 degrees or
+ * more from its solid side, nor to anything that starts inside the shape. */
 static inline bool one_way_blocks(cpVect one_way, cpVect normal, bool inside) {
     return !inside && cpvdot(normal, one_way) > 0.1;
 }

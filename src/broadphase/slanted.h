@@ -1,5 +1,5 @@
-/* A long wall that slants has a box that is nearly all empty. This test rejects it for a search that meets
- * the box and not the wall. It affects no result. */
+/* A long wall that slants has a box that is nearly all empty. This test rejects the wall for a search that
+ * meets the box and not the wall. The test affects no result. */
 #ifndef WEFT_BROADPHASE_SLANTED_H
 #define WEFT_BROADPHASE_SLANTED_H
 

@@ -1,12 +1,13 @@
 /* Single edits.
  *
  * The tree grows as a B-tree does: a full node splits in two and hands one half to its parent, so no order of
- * insertion can make it deep. Unlike a B-tree it leaves out nodes of one child, so a slot may skip levels.
- * That lets it take any shape that the bulk builder finds, and lets a huge or remote box stay near the root
- * instead of swelling every node on a path to the bottom.
+ * insertion can make the tree deep. Unlike a B-tree, this tree leaves out nodes of one child, so a slot may
+ * skip levels. That lets the tree take any shape that the bulk builder finds, and lets a huge or remote box
+ * stay near the root instead of swelling every node on a path to the bottom.
  *
  * A split leaves at most six items in a node, so it takes three splits on one level to cause one on the next,
- * and n edits add about log3(n) levels. Only such a box escapes that count, and a tall tree forbids it.
+ * and n edits add about log3(n) levels. Only a box that stays near the root escapes that count, and a tree of
+ * TALL_LEVEL or more lets no new box stay there.
  *
  * Quality lasts under churn because whatever has gone any distance enters again from the root, and so do the
  * items of a node that is underfull. Where two nodes overlap, one gets all new leaves, and the other
@@ -43,7 +44,7 @@ static tree_item paired(heap *h, tree_item a, tree_item b, unsigned level) {
                        (uint8_t)level};
 }
 
-/* Brings a slot up to date with the node in it. False if it was already. */
+/* Brings a slot up to date with the node in it. False if the slot was up to date already. */
 static bool refit_slot(tree_node *node, unsigned slot) {
     tree_item item = node_item(as_node(node->children[slot]), 0);
     i32x4 moved = item.box != slot_box(node, slot);
@@ -90,7 +91,7 @@ static unsigned level_at(const tree *t, const tree_path *path, unsigned depth) {
 }
 
 /* Puts an item in the path's last node, where the last slot is its nearest sibling or NO_SLOT. The slots
- * above already cover it. */
+ * above already cover the item. */
 static void place_item(heap *h, tree *t, const tree_path *path, tree_item item) {
     for (unsigned depth = path->depth;; depth--) {
         tree_node *node = path->nodes[depth];
@@ -169,7 +170,7 @@ static void dissolve(heap *h, tree *t, const tree_path *path, unsigned depth) {
         insert_item(h, t, orphans[--count]);
 }
 
-/* Drops the root while it is empty, or holds only a node. */
+/* Drops the root while the root is empty, or holds only a node. */
 static void lower_root(heap *h, tree *t) {
     for (;;) {
         unsigned present = t->root->cow.present;
@@ -236,7 +237,7 @@ static bool barely_moved(f32x4 before, f32x4 after) {
     return !f32x4_bits(moved, moved);
 }
 
-/* As when a body stops. Its box then only shrinks the nodes above it. */
+/* True, for example, when a body stops. The new box can then only shrink the nodes above it. */
 static bool lies_within(f32x4 inner, f32x4 outer) {
     i32x4 beyond = inner < outer;
     return !f32x4_bits(beyond, beyond);

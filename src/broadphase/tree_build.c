@@ -15,11 +15,12 @@ enum {
     DEEPEST_CHOSEN_CUT = 40, /* Deeper ranges are halved, so the depth stays below 40 + 32. */
 };
 
-/* Of a range of the items. They are stored in preorder, and n items have n - 1, so none needs a pointer. */
+/* The node of a range of items. Nodes are stored in preorder, and n items have n - 1 nodes, so no node needs
+ * a pointer. */
 typedef struct binary_node {
     float costs[TREE_WIDTH - 1];    /* [i]: with up to i + 1 slots. */
-    uint32_t left_count;            /* Of items. */
-    uint8_t left_slots[TREE_WIDTH]; /* [i]: its left side's share of i + 1 slots; 0 to be one node instead. */
+    uint32_t left_count;            /* The items on the left side. */
+    uint8_t left_slots[TREE_WIDTH]; /* [i]: the left side's share of i + 1 slots; 0 to be one node instead. */
 } binary_node;
 
 typedef struct range {
@@ -108,7 +109,7 @@ static __attribute__((noinline)) cut choose_cut(range r, const bounds *b) {
     bin bins[CUT_KINDS][MOST_BINS];
     for (int i = 0; i < MOST_BINS; i++)
         bins[CUT_X][i] = bins[CUT_Y][i] = bins[CUT_SIZE][i] = (bin){empty_box(), 0};
-    /* Cuts by centre alone would never set a huge box apart, and a sample could miss it. */
+    /* Cuts by centre alone would never set a huge box apart, and a sample could miss that box. */
     float large_half_perimeter = 0.4F * box_half_perimeter(b->box);
     bool has_large = b->most_half_perimeter >= large_half_perimeter;
     size_t stride = has_large ? 1 : (r.count / MOST_SAMPLES) | 1;

@@ -6,7 +6,7 @@ tree_node *node_new(heap *h) {
     for (unsigned slot = 0; slot < TREE_WIDTH; slot++) {
         node->levels[slot] = 0;
         node->expiries[slot] = NEVER;
-        node->children[slot] = node_child(node); /* Rays may prefetch it. */
+        node->children[slot] = node_child(node); /* Rays may prefetch an empty slot's child. */
         slot_set_box(node, slot, empty_box());
     }
     return node;
@@ -40,7 +40,7 @@ tree_item entry_item(tree_entry entry) {
     f32x4 box = {(float)bb.l, (float)bb.b, (float)-bb.r, (float)-bb.t};
     i32x4 too_high = {(cpFloat)box[0] > bb.l, (cpFloat)box[1] > bb.b, (cpFloat)box[2] > -bb.r,
                       (cpFloat)box[3] > -bb.t};
-    /* The next float down has the next lower bits, or the next higher if it is negative. */
+    /* The next float down has the next lower bits, or the next higher if the float is negative. */
     i32x4 negative = (i32x4)box < 0;
     box = (f32x4)((i32x4)box - (-too_high & (negative | 1)));
     tree_child child = {(unsigned char *)entry.leaf + leaf_kind(entry.leaf)};

@@ -3,8 +3,9 @@
  * A box is the f32x4 (left, bottom, -right, -top). So a union is one minimum, every side rounds the same way,
  * and a box of infinities is empty: it meets nothing, and a query need not ask which slots are in use.
  *
- * A slot holds a leaf or a node. It keeps its place for as long as it is in the node, and the node keeps no
- * order among its slots, so an edit writes only what it changes and a copy can go on borrowing the rest. */
+ * A slot holds a leaf or a node. A child keeps its slot for as long as it is in the node, and the node keeps
+ * no order among its slots, so an edit writes only what it changes and a copy can go on borrowing the
+ * rest. */
 #ifndef WEFT_BROADPHASE_TREE_NODE_H
 #define WEFT_BROADPHASE_TREE_NODE_H
 
@@ -20,8 +21,8 @@ enum {
     TREE_MAX_LEVEL = 127, /* A bulk build stays below 72, and 2^64 edits add at most 42: see tree.c. */
 };
 
-/* Kept in the low bits of a child's address, so that a ray can choose its next step without a cache miss.
- * No node holds CHILD_END: it lies at the bottom of a ray's stack. */
+/* Kept in the low bits of a child's address, so that a ray can choose its next step without a cache miss. No
+ * node holds CHILD_END, which marks the bottom of a ray's stack. */
 typedef enum child_kind { CHILD_NODE, CHILD_CIRCLE, CHILD_OUTLINE, CHILD_END, CHILD_KINDS } child_kind;
 
 /* Twice the tick, wrapped round; or NEVER, which is odd. */
@@ -32,7 +33,7 @@ struct tree_node {
     cow_node cow;
     uint8_t levels[TREE_WIDTH]; /* 0 for a leaf. A node's is above those of its children, by one or more. */
     union {
-        short_tick expiries[TREE_WIDTH]; /* The earliest in each slot. */
+        short_tick expiries[TREE_WIDTH]; /* The earliest expiry in each slot. */
         u32x4 expiry_lanes[2];
     };
     tree_child children[TREE_WIDTH];
@@ -44,7 +45,7 @@ struct tree_node {
 
 _Static_assert(sizeof(tree_node) == (size_t)4 * CACHE_LINE, "a node is whole cache lines");
 
-/* What a slot holds, while it is out of a node. */
+/* What a slot holds, while that child is out of its node. */
 typedef struct tree_item {
     f32x4 box;
     tree_child child;
@@ -87,7 +88,7 @@ static inline f32x4 empty_box(void) {
     return f32x4_of(INFINITY);
 }
 
-/* Half the perimeter: in the plane, a line's chance of crossing the box is in proportion to it. */
+/* In the plane, a line's chance of crossing a box is in proportion to the half perimeter. */
 static inline float box_half_perimeter(f32x4 box) {
     f32x4 extents = box + f32x4_swap_halves(box);
     return -(extents[0] + extents[1]);
@@ -103,14 +104,13 @@ static inline f32x4 box_clamped(f32x4 box) {
     return f32x4_max(f32x4_min(box, f32x4_of(1e25F)), f32x4_of(-1e25F));
 }
 
-/* The limits, for slots_overlapping, on the sides of a box that meets bb. Rounding keeps order, so any will
- * do.
- */
+/* The limits, for slots_overlapping, on the sides of a box that meets bb. Rounding keeps order, so any
+ * rounding will do. */
 static inline f32x4 box_limits(cpBB bb) {
     return box_clamped((f32x4){(float)bb.r, (float)bb.t, (float)-bb.l, (float)-bb.b});
 }
 
-/* The same, for a box as the trees have it. */
+/* The same, for a box in the trees' own form. */
 static inline f32x4 box_as_limits(f32x4 box) {
     return -f32x4_swap_halves(box);
 }
