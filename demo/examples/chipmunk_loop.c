@@ -32,7 +32,7 @@ int main(void) {
     cpBodySetPosition(crate, cpv(0, 8));
     cpShape *crate_shape = cpSpaceAddShape(space, cpBoxShapeNew(crate, 1, 1, 0));
 
-    /* 1. Show Weft the space. It reads it, and never changes it. */
+    /* 1. Show Weft the space. Weft reads the space, and never changes it. */
     weft_world *w = weft_world_create(&(weft_world_def){.space = space});
     if (!w)
         return 1;
@@ -41,7 +41,7 @@ int main(void) {
     int changes = 0;
     for (int frame = 0; frame < 180; frame++) {
         cpSpaceStep(space, weft_dt(w));
-        /* 2. Step the world after the space. It notices what was added, removed or moved. */
+        /* 2. Step the world after the space. Weft notices what was added, removed or moved. */
         weft_step(w);
 
         size_t count = 0;

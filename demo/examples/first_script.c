@@ -1,4 +1,5 @@
-/* A guard walks between two posts, and at each looks for the treasure. A wall hides it from the first.
+/* A guard walks between two posts, and at each looks for the treasure. A wall hides the treasure from the
+ * first post.
  *
  *     cc first_script.c $(pkg-config --cflags --libs weft) */
 #include <stdio.h>

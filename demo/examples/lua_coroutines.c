@@ -1,8 +1,8 @@
 /* Lua 5.4 coroutines that cast rays in straight-line code.
  *
  * Lua's state lives on Lua's heap, where a fork cannot copy it, so Lua does not run in Weft's scripts. The
- * host schedules it instead: a coroutine yields its ray, the rays of all of them go to the workers in one
- * weft_submit, and each is resumed with its answer.
+ * host schedules the coroutines instead: a coroutine yields its ray, the rays of all of them go to the
+ * workers in one weft_submit, and each is resumed with its answer.
  *
  *     cc lua_coroutines.c $(pkg-config --cflags --libs weft lua5.4) */
 #include <lauxlib.h>
@@ -52,7 +52,7 @@ static void resume(waiting *list, lua_State *coroutine) {
     }
 }
 
-/* One frame. Returns false if Weft refused the rays, which it has reported. */
+/* One frame. Returns false if Weft refused the rays, and has reported why. */
 static bool answer_rays(weft_world *w, waiting *list) {
     static weft_hit hits[SURVEYORS];
     weft_request *request = weft_submit(w, list->rays, hits, list->count);
@@ -87,7 +87,7 @@ int main(void) {
     static waiting list;
     for (int i = 0; i < SURVEYORS; i++) {
         lua_State *coroutine = lua_newthread(lua);
-        luaL_ref(lua, LUA_REGISTRYINDEX); /* Keeps it from the collector. */
+        luaL_ref(lua, LUA_REGISTRYINDEX); /* Keeps the coroutine from the garbage collector. */
         lua_getglobal(coroutine, "survey");
         lua_pushnumber(coroutine, 5 + i);
         resume(&list, coroutine);

@@ -16,9 +16,9 @@ _Static_assert(sizeof(assembly_frame) % 16 == 0, "a frame keeps the stack aligne
 ASSEMBLY_FUNCTION("assembly_resume", ASSEMBLY_RESUME);
 ASSEMBLY_FUNCTION("assembly_leave", ASSEMBLY_LEAVE);
 
-/* It declares that it has no caller. So a backtrace ends here, and a C++ exception that a script does not
- * catch terminates the program instead of unwinding the scheduler. A fiber starts by returning to
- * it, past a nop, because an unwinder looks up the byte before a return address. */
+/* fiber_root declares that it has no caller. So a backtrace ends here, and a C++ exception that a script does
+ * not catch terminates the program instead of unwinding the scheduler. A fiber starts by returning to
+ * fiber_root, past a nop, because an unwinder looks up the byte before a return address. */
 void fiber_root(void);
 ASSEMBLY_FUNCTION("fiber_root", ASSEMBLY_ROOT);
 

@@ -101,7 +101,7 @@ void fiber_save_indirectly(fiber_stack *s, unsigned char *image) {
     tools_copy_out(s, image);
 }
 
-/* The assembly calls it by name. */
+/* The assembly calls this function by name. */
 __attribute__((used)) _Noreturn void fiber_exit(fiber_stack *s) {
     s->ended = true;
     s->leave(s);

@@ -1,7 +1,7 @@
 /* Fibers that take turns on one stack.
  *
  * A waiting fiber is its image: a copy of the part of the stack that it uses. An image always returns to the
- * same addresses, so it is plain bytes. It may be cloned, resumed many times, dropped, and resumed from
+ * same addresses, so it is plain bytes. An image may be cloned, resumed many times, dropped, and resumed from
  * another thread, though only on the stack that made it. A fiber may run fibers of another stack.
  *
  * Each fiber keeps its own floating-point mode, and starts with its host's.
@@ -19,7 +19,7 @@
 
 enum {
     FIBER_IMAGE_ALIGNMENT = 16, /* An image's size is a multiple of this too. */
-    /* A frame larger than this could step over the guard. It costs address space only. */
+    /* A frame larger than this could step over the guard. The guard costs address space only. */
     FIBER_GUARD_SIZE = 16 * 1024 * 1024,
     FIBER_MIN_STACK_SIZE = 16 * 1024,
 };
@@ -31,7 +31,8 @@ bool fiber_stack_open(fiber_stack *s, size_t size, fiber_backend backend);
 /* Does nothing to a stack that is zeroed, or that failed to open. */
 void fiber_stack_close(fiber_stack *s);
 
-/* Runs entry until it suspends, and returns the size of its image; or until it ends, and returns 0. */
+/* Runs `entry` in a new fiber. Returns the size of the fiber's image if the fiber suspends, or 0 if it
+ * ends. */
 size_t fiber_start(fiber_stack *s, void (*entry)(fiber_task *task), fiber_task *task);
 
 size_t fiber_resume_indirectly(fiber_stack *s, const unsigned char *image, size_t size);
@@ -72,12 +73,13 @@ static inline bool fiber_stack_holds(const fiber_stack *s, const void *address) 
     return (uintptr_t)address - (uintptr_t)s->bottom < s->size;
 }
 
-/* In the fiber. As a function's last act it is a tail call, which keeps that frame out of the image. */
+/* Called in the fiber. As a function's last act this is a tail call, which keeps that frame out of the
+ * image. */
 static inline void fiber_suspend(fiber_stack *s) {
     s->leave(s);
 }
 
-/* In the fiber: ends it without unwinding. */
+/* Called in the fiber: ends the fiber without unwinding. */
 _Noreturn void fiber_exit(fiber_stack *s);
 
 #endif

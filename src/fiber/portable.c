@@ -29,7 +29,7 @@ static void resume_mode(float_mode mode) {
     float_mode_restore(&mode);
 }
 
-/* Its caller's whole frame lies above its own. */
+/* Not inlined, so the caller's whole frame lies above this function's frame. */
 __attribute__((noinline, no_sanitize_address)) static _Noreturn void jump_to_host(fiber_stack *s) {
     unsigned char *frame = __builtin_frame_address(0);
     s->low = frame - (uintptr_t)frame % FIBER_IMAGE_ALIGNMENT;

@@ -6,7 +6,7 @@
 
 /* Prepares the stack by entering it once. A stack can be entered afresh in no other portable way. */
 bool portable_open(fiber_stack *s);
-/* Runs s->entry, or else the fiber that was copied in, until it leaves. */
+/* Runs s->entry, or else the fiber that was copied in, until the fiber leaves. */
 void portable_run(fiber_stack *s, bool starting);
 void portable_leave(fiber_stack *s);
 

@@ -2,11 +2,12 @@
  *
  * Binaryen's Asyncify rewrites the program at the link, so that a chain of calls can unwind into a buffer,
  * and later rewind from it. Only locals whose address is taken lie on the stack in memory. A fiber that
- * leaves unwinds into the free part of that stack, and the result is then pushed onto it. So an image is the
- * used part of the stack, as on every other processor. The host's own calls never unwind.
+ * leaves unwinds into the free part of that stack, and the result is then pushed onto the stack. So an image
+ * is the used part of the stack, as on every other processor. The host's own calls never unwind.
  *
- * Asyncify leaves a function as it is if that function calls one of the four imports below. Were one inlined,
- * its caller could not unwind. Binaryen ignores `noinline`, so both are called through volatile pointers. */
+ * Asyncify leaves a function as it is if that function calls one of the four imports below. Two functions
+ * here do. If one of them were inlined, its caller could not unwind. Binaryen ignores `noinline`, so both are
+ * called through volatile pointers. */
 #include "fiber/portable.h"
 
 #include "fiber/fiber.h"
@@ -63,8 +64,8 @@ void portable_leave(fiber_stack *s) {
     call(s);
 }
 
-/* The fiber's next frame goes below s->low. Returns whether it left, in which case it has set s->low again.
- */
+/* The fiber's next frame goes below s->low. Returns whether the fiber left, in which case the fiber has set
+ * s->low again. */
 static bool call_entry(fiber_stack *s) {
     os_stack_place host = os_stack_switch((os_stack_place){s->bottom, s->low, s->top});
     s->low = NULL;

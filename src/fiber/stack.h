@@ -25,13 +25,13 @@ typedef struct fiber_stack {
     fiber_backend backend;
     void (*entry)(fiber_task *task);
     fiber_task *task;
-    unsigned char *bottom; /* Of the usable part. The guard region lies below. */
+    unsigned char *bottom; /* The bottom of the usable part. The guard region lies below. */
     size_t size;
-    size_t tsan_calls; /* That the fiber had open when it suspended. */
+    size_t tsan_calls; /* How many calls the fiber had open when it suspended. */
     bool on_valgrind;
     valgrind_stack_id valgrind_id;
-    os_jump_target host, root;  /* The portable back end's, */
-    os_signal_mask signal_mask; /* as is the thread's mask, kept here during a jump. */
+    os_jump_target host, root;  /* For the portable back end. */
+    os_signal_mask signal_mask; /* For the same: the thread's mask, kept here during a jump. */
 } fiber_stack;
 
 #endif

@@ -64,11 +64,12 @@ void tools_close(fiber_stack *s) {
 }
 
 /* AddressSanitizer may move locals to a "fake stack" on the heap, where a clone would share them. It does not
- * while a switch is under way, so a fiber runs inside a switch that is started and not finished. The round
- * trip before it only learns the bounds of the host's stack.
+ * do so while a switch is under way, so a fiber runs inside a switch that is started and not finished. The
+ * round trip before that switch only learns the bounds of the host's stack.
  *
- * ThreadSanitizer keeps a list of open calls for each thread. A fiber's calls are taken off it when the fiber
- * leaves, and as many put back before it returns through them. Its own fibers cost 830 KB each. */
+ * ThreadSanitizer keeps a list of open calls for each thread. A fiber's calls are taken off that list when
+ * the fiber leaves, and as many are put back before the fiber returns through them. ThreadSanitizer's own
+ * fibers would cost 830 KB each. */
 UNCHECKED void tools_depart(fiber_stack *s, tools_visit *visit) {
     if (asan_shadow_mapping) {
         void *none = NULL;

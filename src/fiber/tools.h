@@ -5,7 +5,7 @@
 
 #include "fiber/stack.h"
 
-/* What the tools knew of the host, kept on its stack while a fiber runs. */
+/* What the tools knew of the host, kept on the host's stack while a fiber runs. */
 typedef struct tools_visit {
     void *fake_stack;
     const void *host_bottom;

@@ -17,8 +17,8 @@ typedef struct assembly_frame {
     uintptr_t pc;
 } assembly_frame;
 
-/* rcx is s again on the way back. The host's limits are read each time, since its stack grows, and it may be
- * another thread or a fiber. */
+/* rcx is s again on the way back. The host's limits are read each time, since the host's stack grows, and the
+ * host may be another thread or a fiber. */
 __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s) {
     os_stack_limits host = os_stack_limits_get();
     os_stack_limits_set(os_stack_limits_of(s->bottom, s->top));
@@ -40,7 +40,8 @@ __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s)
 #define ASSEMBLY_EACH_PUSHED ".irp register, rbp, rdi, rsi, r15, r14, r13, r12, rbx\n"
 #define ASSEMBLY_EACH_XMM ".irp n, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
 
-/* Windows can describe only a prologue, so this one has the description of assembly_leave's and no code. */
+/* Windows can describe only a prologue, so assembly_resume has an empty prologue with the description of
+ * assembly_leave's. */
 #define ASSEMBLY_RESUME                                                               \
     ASSEMBLY_EACH_PUSHED                                                              \
     ".seh_pushreg %\\register\n"                                                      \
@@ -71,7 +72,7 @@ __attribute__((always_inline)) static inline void assembly_enter(fiber_stack *s)
 
 enum { ASSEMBLY_NOP_SIZE = 1 };
 
-/* Its return address is the zero above the stack's top. The 32 bytes are the callee's home space. */
+/* The root's return address is the zero above the stack's top. The 32 bytes are the callee's home space. */
 #define ASSEMBLY_ROOT      \
     OS_OUTERMOST_HANDLER   \
     "nop\n"                \

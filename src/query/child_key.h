@@ -9,9 +9,9 @@
 
 #define KERNEL_STEP static inline __attribute__((always_inline))
 
-/* A child that a ray has yet to visit: the top bits of the float alpha at which it enters the box, then the
- * slot. Child keys compare as their alphas do, so the least of a node's eight says both where to go next and
- * when. */
+/* A child that a ray has yet to visit: the top bits of the float alpha at which the ray enters the box, then
+ * the slot. Child keys compare as their alphas do, so the least of a node's eight says both where to go next
+ * and when. */
 typedef uint32_t child_key;
 
 enum { CHILD_KEY_SLOT = TREE_WIDTH - 1 };

@@ -4,7 +4,8 @@
 
 #include <weft/queries.h>
 
-/* As weft_one_hit_each. A long list borrows memory from the allocator; without any it is only slower. */
+/* As weft_one_hit_each. A long list borrows memory from the allocator; without that memory the call is only
+ * slower. */
 size_t keep_distinct_hits(weft_hit *hits, size_t count, weft_allocator allocator);
 
 #endif

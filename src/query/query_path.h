@@ -13,9 +13,8 @@
 typedef struct query_path {
     f64x2 from, step;
     cpFloat length;
-    cpFloat
-        error_bound; /* How far rounding may have put a point of the path from where it was meant to be. */
-    cpFloat skin;    /* A thin ray that starts this close to a surface, rounding aside, starts on it. */
+    cpFloat error_bound; /* The most that rounding may have moved a point of the path. */
+    cpFloat skin; /* A thin ray that starts this close to a surface, rounding aside, is on the surface. */
     cpFloat radius;
     const hull *shape; /* What a cast moves, relative to from, in place of a radius. NULL for a ray. */
     const broadphase *view;
@@ -25,7 +24,7 @@ typedef struct query_path {
 /* Where a path meets a proxy. */
 typedef struct path_hit {
     cpFloat alpha;
-    cpFloat sink; /* Orders hits of equal alpha, so that a cast meets a floor before the seam in it. */
+    cpFloat sink; /* Orders hits of equal alpha, so that a cast meets a floor before a seam in that floor. */
     cpVect point, normal;
 } path_hit;
 

@@ -14,8 +14,8 @@ typedef struct search {
     f32x4 area;  /* As limits on a box's sides. */
     bool is_path, only_first;
 
-    /* The best so far, as a binary heap with the worst on top. Along a path, distance holds the hit's sink.
-     */
+    /* The best hits so far, as a binary heap with the worst on top. Along a path, `distance` holds the hit's
+     * sink. */
     weft_hit *hits;
     size_t capacity, found;
 } search;

@@ -1,8 +1,9 @@
 /* A path against a node's boxes, in floats.
  *
- * The test only has to be conservative: it may pass a box that the path misses, and may put it too early,
- * but never the reverse. So it may differ between machines while answers do not. Errors in proportion to the
- * origin are covered by widening the path, and errors in proportion to alpha by ALPHA_SLACK. */
+ * The test only has to be conservative: it may pass a box that the path misses, and may give too early an
+ * entry, but never the reverse. So the test may differ between machines while answers do not. Errors in
+ * proportion to the origin are covered by widening the path, and errors in proportion to alpha by
+ * ALPHA_SLACK. */
 #ifndef WEFT_QUERY_SLABS_H
 #define WEFT_QUERY_SLABS_H
 
@@ -10,15 +11,15 @@
 #include "query/query_path.h"
 
 #define ALPHA_SLACK 0x1p-20F
-/* Boxes are entered no sooner than this. It is above 0 so that a child key is never a subnormal float, which
- * a host may have asked the processor to flush, and below the alpha of any margin. */
+/* Boxes are entered no sooner than this. The value is above 0, so that a child key is never a subnormal
+ * float, which a host may have asked the processor to flush. It is also below the alpha of any margin. */
 #define EARLIEST_ALPHA 1e-35F
 
 /* Side i, times scales[i], plus offsets[i], is the alpha of entering a slab for i 0 and 1, and of leaving it
  * for 2 and 3. No scale is infinite or zero, so there is never a NaN. */
 typedef struct slabs {
     f32x4 scales, offsets;
-    u32x4 sides; /* Where each lies in a node, in bytes. */
+    u32x4 sides; /* Where each side lies in a node, in bytes. */
 } slabs;
 
 /* No box that is entered after this can hold a hit at alpha or before. */
@@ -26,7 +27,7 @@ static inline float limit_at(cpFloat alpha) {
     return (float)(alpha + 1e-30);
 }
 
-/* The limits on the sides of a box that may meet the path at its start. extents: how far what travels
+/* The limits on the sides of a box that may meet the path at its start. extents: how far the moving shape
  * reaches to the right, up, to the left and down. */
 static inline f32x4 start_limits(const query_path *k, f32x4 extents) {
     f32x4 from = f64x2_to_f32x4(k->from) * (f32x4){1, 1, -1, -1};

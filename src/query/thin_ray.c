@@ -8,7 +8,7 @@ typedef struct local_ray {
     const query_path *path;
     hull shape;
     cpVect from, step;
-    cpFloat rounding; /* Of from. */
+    cpFloat rounding; /* The error bound of `from`. */
     cpFloat skin;
 } local_ray;
 
@@ -33,9 +33,9 @@ static bool starts_clear(const local_ray *a) {
     return false;
 }
 
-/* For a start on the surface, with the normal there: whether the ray goes in, and through which face. From a
- * corner, along one face and into the other, it does: or else a ray that starts on a seam would go down it.
- */
+/* For a start on the surface, with the normal there: whether the ray goes in, and through which face. A ray
+ * from a corner that runs along one face and into the other does go in. Otherwise a ray that starts on a seam
+ * would travel down the seam. */
 static bool heads_in(const local_ray *a, cpVect *normal) {
     const query_path *k = a->path;
     cpFloat meters = k->length * (TOLERANCE_IN_METERS / k->tracer->tolerance);
@@ -76,7 +76,7 @@ static vertex_offset offset_of_vertex(const local_ray *a, uint32_t vertex) {
 }
 
 /* Where the line crosses a face that is moved out by the radius. The quotient is mostly rounding if the line
- * all but follows the face, so it is kept between the face's ends. */
+ * all but follows the face, so the result is kept between the face's ends. */
 static cpFloat face_alpha(const local_ray *a, facet f, cpFloat lift, cpFloat one_end, cpFloat other_end) {
     cpVect edge = edge_of(a->shape, f);
     cpFloat height = cpvcross(edge, cpvsub(a->shape.vertices[f.from], a->from)) - lift;
@@ -169,7 +169,8 @@ bool thin_ray_hit(const query_path *k, const proxy *c, path_hit *out) {
         bool inside = start.distance < -a.skin;
         if (!inside && start.distance <= a.skin && !heads_in(&a, &start.normal))
             return false;
-        /* A vast shape's skin may be thicker than the margin of the box tests, so it decides only misses. */
+        /* A vast shape's skin may be thicker than the margin of the box tests, so that skin decides only
+         * misses. */
         if (start.distance <= k->skin) {
             *out = (path_hit){.point = from,
                               .normal = f64x2_vect(direction_in_world(&local, f64x2_load(&start.normal)))};

@@ -1,11 +1,12 @@
 /* The exact test of a ray without radius, in doubles.
  *
  * Nothing leaks, because a hit is decided by which side of the ray's line each vertex is on, and a vertex
- * gets the same side in every shape that has it. A vertex within rounding of the line counts as on it.
+ * gets the same side in every shape that has it. A vertex within rounding of the line counts as on the line.
  *
  * The fast tests here settle the plain cases with hardly a branch, and find no normal, since most of their
  * hits lose to a nearer one. They leave the rest to thin_ray_hit: a start near or inside the shape, a graze,
- * a rounded or one-way shape. Which of the two answers depends on the ray and the shape alone. */
+ * a rounded or one-way shape. Which of the two tests gives the answer depends on the ray and the shape
+ * alone. */
 #ifndef WEFT_QUERY_THIN_RAY_H
 #define WEFT_QUERY_THIN_RAY_H
 
@@ -48,7 +49,7 @@ FAST_TEST fast_hit fast_hit_on_circle(const query_path *k, const local_path *ray
 
 typedef struct sides {
     uint32_t left; /* A bit for each vertex to the left of the line. */
-    i64x2 near;    /* Not zero if any is within rounding of it. */
+    i64x2 near;    /* Not zero if any vertex is within rounding of the line. */
 } sides;
 
 FAST_TEST void add_two_sides(sides *s, const query_path *k, const local_path *ray, const proxy *c,
@@ -63,7 +64,7 @@ FAST_TEST facet face_from(uint32_t vertex, uint32_t count) {
     return (facet){vertex, (vertex + 1) & -(uint32_t)(vertex + 1 != count)};
 }
 
-/* Whether the start is clearly outside a face. *alpha is where the line crosses it. */
+/* Whether the start is clearly outside a face. *alpha is where the line crosses the face. */
 FAST_TEST bool is_before_face(const query_path *k, const local_path *ray, const proxy *c, facet f,
                               cpFloat *alpha) {
     f64x2 corner = f64x2_load(&c->vertices[f.from]) - ray->from;
@@ -80,8 +81,8 @@ FAST_TEST fast_hit fast_hit_on_outline(const query_path *k, const local_path *ra
     uint32_t count = c->vertex_count;
     if (c->radius > 0 || count > MOST_FAST_VERTICES)
         return (fast_hit){.unsure = true};
-    /* The first two and the last two, even if they are the same: segments, triangles and boxes take one path.
-     */
+    /* The first two vertices and the last two, even if they are the same, so segments, triangles and boxes
+     * take one path. */
     sides s = {0};
     add_two_sides(&s, k, ray, c, 0);
     add_two_sides(&s, k, ray, c, count - 2);

@@ -5,7 +5,7 @@
 #include "bodies/broadphase.h"
 #include "platform/simd.h"
 
-/* Every level gives the same bits. */
+/* Every SIMD level gives the same bits. */
 typedef struct tracer {
     const broadphase *views; /* By a query's ticks_ago. */
     cpFloat dt, tolerance;
@@ -17,8 +17,8 @@ typedef struct ray_caller {
     bool any;                  /* Only `hit` is wanted. */
 } ray_caller;
 
-/* The queries below have been checked, and answer as weft/queries.h says. A hit on the host's shape names it
- * whether or not it has been removed. */
+/* The queries below have been checked, and answer as weft/queries.h says. A hit on the host's shape names
+ * that shape, even if the host has removed it. */
 
 /* Any number of rays, advanced by turns to hide cache misses. callers may be NULL. */
 void trace_rays(const tracer *t, const weft_ray *rays, const ray_caller *callers, weft_hit *hits,
@@ -33,8 +33,8 @@ typedef struct shape_query {
     const weft_object *caller;
 } shape_query;
 
-/* Returns how many it found, and stores the first capacity. CAST and NEAREST find at most one, and store a
- * miss if they find none. */
+/* Returns the number of hits, and stores the first `capacity` of them. CAST and NEAREST find at most one, and
+ * store a miss if they find none. */
 size_t trace_shape_query(const tracer *t, const shape_query *p, weft_hit *hits, size_t capacity);
 
 #endif

@@ -11,7 +11,7 @@ KERNEL_STEP void child_keys_none(child_keys *all) {
     *all = _mm_set1_epi16(-1);
 }
 
-/* GCC is not told that there is FMA, or it would fuse doubles too: see WeftFlags.cmake. */
+/* GCC is not told that there is FMA, or GCC would fuse doubles too: see WeftFlags.cmake. */
 KERNEL_STEP __m256 multiply_add(__m256 a, __m256 b, __m256 sum) {
 #ifdef __FMA__
     return _mm256_fmadd_ps(a, b, sum);

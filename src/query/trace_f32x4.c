@@ -7,7 +7,7 @@ typedef struct child_keys {
 
 static const i32x4 SLOTS[2] = {{0, 1, 2, 3}, {4, 5, 6, 7}};
 
-/* Beyond every limit, yet a slot in its low bits does not make it a NaN. */
+/* Beyond every limit, yet a slot in its low bits does not make this value a NaN. */
 #define FAR_ALPHA 2.0F
 
 KERNEL_STEP void child_keys_none(child_keys *all) {

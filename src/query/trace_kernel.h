@@ -1,10 +1,10 @@
-/* The ray kernel, compiled once for each simd_level. Whoever includes it first defines:
+/* The ray kernel, compiled once for each simd_level. The file that includes this one must first define:
  *
- *   child keys          a node's eight, in any form. One that is missed or used is beyond every limit.
- *   child_keys_none     gives eight such.
+ *   child_keys         a node's eight keys, in any form. A missed or used key is beyond every limit.
+ *   child_keys_none    gives eight keys that are beyond every limit.
  *   child_keys_test    tests a node's boxes.
- *   child_keys_least    gives the nearest.
- *   child_keys_use      marks a slot's as used.
+ *   child_keys_least   gives the nearest child's key.
+ *   child_keys_use     marks a slot's key as used.
  *
  * One ray at a time is slow for two reasons: each step waits for memory, and no branch predictor can guess
  * whether a node, a circle or a polygon comes next. So a batch's rays advance by turns. A turn ends by
@@ -32,13 +32,13 @@ typedef union lane {
     struct {
         slabs slabs;
         frame *top;           /* The bottom frame leads to CHILD_END, and is within every limit. */
-        child_key limit;      /* The last that is worth a visit. */
+        child_key limit;      /* The greatest child key that is worth a visit. */
         child_key limit_mask; /* For the limit after a hit: 0 if any hit will do. */
         tree_child next;
-        const trajectory *placement; /* Of the leaf that is to be tested next. */
+        const trajectory *placement; /* The placement of the leaf that is to be tested next. */
         const proxy *closest;
         cpFloat alpha;
-        facet facet; /* DESCRIBED if the leader's sink, and its point and normal in hit, are known. */
+        facet facet; /* DESCRIBED if `sink`, and the point and normal in `hit`, are those of `closest`. */
         cpFloat sink;
         const weft_ray *ray;
         const weft_object *caller;
@@ -66,7 +66,8 @@ typedef uint32_t lane_set;
 /* The two bits of each lane's next child_kind: the low one at its index, the high one 32 above. */
 typedef uint64_t lane_kinds;
 
-/* The frame, or the one below if its least is beyond the limit. Compilers turn a comparison into a branch. */
+/* The frame, or the frame below if `least` is beyond the limit. Compilers would turn a comparison into a
+ * branch. */
 KERNEL_STEP frame *unless_spent(frame *f, child_key least, child_key limit) {
     return f + (((int64_t)limit - (int64_t)least) >> 63);
 }
@@ -175,7 +176,7 @@ KERNEL_STEP void push_only(frame *f, const tree_child *child, child_key least) {
 /* The starting point that all rays with the same ticks_ago share. */
 typedef struct ray_start {
     int ticks_ago;
-    unsigned frames; /* That each may need. */
+    unsigned frames; /* How many frames each ray may need. */
     tree_child first;
     unsigned later_count;
     const tree *later[2]; /* The other trees that have leaves. */
@@ -225,7 +226,7 @@ KERNEL_STEP void lane_begin(lane *l, frame *stack, const ray_start *from, const 
     l->next = from->first;
 }
 
-/* For a lane that has a leader. */
+/* For a lane that has found a hit. */
 KERNEL_STEP void lane_finish(const lane *l) {
     weft_hit *hit = l->hit;
     if (!l->limit_mask) {
@@ -261,7 +262,7 @@ KERNEL_STEP void visit_each(lane *lanes, lane_set due, child_kind kind) {
     }
 }
 
-/* It may be NULL. Its rotation lies in its second cache line. */
+/* The trajectory may be NULL. Its rotation lies in the second cache line. */
 KERNEL_STEP void fetch_placement(const trajectory *t) {
     prefetch_lines(t, 2);
 }
@@ -332,7 +333,7 @@ static __attribute__((noinline)) void trace_alone(const tracer *t, const weft_ra
         } else if (kind_of(child) == CHILD_END) {
             break;
         } else if (as_leaf(child)->flags & PROXY_LOCAL) {
-            /* Its test waits for the next such leaf, while its motion comes from memory. */
+            /* The leaf's test waits for the next such leaf, while its motion comes from memory. */
             const trajectory *placement = placement_of(&l.path, as_leaf(child));
             fetch_placement(placement);
             visit_held(&l, held);

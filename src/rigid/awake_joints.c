@@ -14,7 +14,7 @@ static bool map_places(rigid *r) {
     return true;
 }
 
-/* A joint between two awake bodies is listed from the later. */
+/* A joint between two awake bodies is listed from the body with the higher id. */
 static bool list_joints_of(rigid *r, awake_body *b) {
     awake_joints *set = &r->joints;
     b->parted.first = (uint32_t)set->parted.count;

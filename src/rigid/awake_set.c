@@ -3,9 +3,9 @@
 
 enum { BODY_GRAIN = 128 };
 
-/* A fat box slows rays and searches, so a shape gets one only if it would stay inside for so many ticks. */
+/* A fat box slows rays and searches, so a shape gets one only if it would stay inside for this many ticks. */
 #define FAT_TICKS 3.0F
-/* The solver's range, in metres. */
+/* The largest inverse moment that the solver takes, with lengths in metres. */
 #define MAX_INVERSE_MOMENT 1e36
 
 static awake_body list_body(const body *b, range shapes) {

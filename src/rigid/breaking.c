@@ -2,12 +2,12 @@
 
 #include "rigid/edits.h"
 
-/* The share of a strength that the rounding of floats may leave of it. */
+/* The relative error that float rounding may leave in an impulse that was capped at a strength. */
 #define STRENGTH_ROUNDING 1e-5
-/* In the solver's units. It rounds less than this to none. */
+/* In the solver's units. The solver would round a smaller strength to 0, which means no limit. */
 #define LEAST_STRENGTH 1e-24
 
-/* Only a rigid body breaks a shape, and `own` is of one. The weaker gives way. */
+/* Only a rigid body breaks a shape, and `own` belongs to a rigid body. The weaker shape gives way. */
 static brittle_contact weaker_side(const proxy *own, const proxy *other, uint32_t place) {
     cpFloat mine = proxy_is_rigid(other) ? proxy_strength(own) : 0, theirs = proxy_strength(other);
     return mine > 0 && (theirs == 0 || mine < theirs) ? (brittle_contact){own, other, place}
@@ -25,7 +25,7 @@ static cpFloat lever_of(const rigid *r, const solver_contact *m, bool of_b) {
     return cpvcross(cpv(p.x + q.x, p.y + q.y), cpv(m->normal.x, m->normal.y)) * r->rules.units_per_meter / 2;
 }
 
-/* What it takes to stop the approach of two bodies that nothing else holds. */
+/* The impulse that stops the approach of two bodies that nothing else holds. */
 static cpFloat stopping_impulse(const rigid *r, const shape_pair *p, contact_note note,
                                 const solver_contact *m) {
     const awake_body *a = body_of_shape(r, note.shape);
@@ -45,7 +45,7 @@ void set_strength(rigid *r, const shape_pair *p, contact_note note, solver_conta
     if (proxy_strength(pane) == 0)
         return;
     m->strength = (float)strength_in_meters(r, pane);
-    /* The solver does not cap a bounce. A pane that breaks before the ram has stopped gives none. */
+    /* The solver does not cap a bounce. A pane that breaks before the ram has stopped gives no bounce. */
     if (m->elasticity > 0 && stopping_impulse(r, p, note, m) >= proxy_strength(pane))
         m->elasticity = 0;
     atomic_store_explicit(&r->any_brittle, true, memory_order_relaxed);
@@ -67,7 +67,8 @@ static solver_contact *manifold_at(const rigid *r, uint32_t place) {
     return &r->state->contacts->items[place].manifold;
 }
 
-/* Lists those that have taken an impulse. A pair that has a contact has parted since it last broke. */
+/* Lists the contacts that have a strength and have taken an impulse. A pair that has a contact has parted
+ * since it last broke. */
 static bool list_brittle(rigid *r) {
     for (uint32_t at = 0; at < r->contact_count; at++) {
         const solver_contact *m = manifold_at(r, at);
@@ -91,7 +92,8 @@ static void push_body(const rigid *r, uint32_t shape, cpVect normal, cpFloat lev
     motion->spin += lever * impulse * b->inverse_moment;
 }
 
-/* The solver caps each contact alone, and no bounce. So the bodies get back a share of the impulse. */
+/* The solver caps each contact separately, and does not cap a bounce. So the bodies get back the share of the
+ * impulse that exceeds the strength. */
 static void refund(const rigid *r, uint32_t place, cpFloat share) {
     solver_contact *m = manifold_at(r, place);
     const contact_note *note = &r->notes.items[place];
@@ -103,7 +105,7 @@ static void refund(const rigid *r, uint32_t place, cpFloat share) {
     m->total_impulse = (float)(m->total_impulse * (1 - share));
 }
 
-/* However gently it broke, the bodies must stay awake to pass. */
+/* However gently the pair broke, the bodies must stay awake to pass through each other. */
 static bool break_pair(rigid *r, awake_body *b, pair p) {
     b->restless = true;
     b->record->rigid.idle_ticks = 0;
@@ -136,7 +138,8 @@ bool break_contacts(rigid *r) {
     return true;
 }
 
-/* What a pane has left for a body in this tick: none if it has broken, and INFINITY if it has held. */
+/* The strength that a pane has left against a body in this tick: 0 if the pane has broken, and INFINITY if
+ * the pane has held. */
 static cpFloat strength_left(const rigid *r, const awake_body *b, const proxy *pane) {
     EACH_IN (b->shapes, shape) {
         const proxy *own = r->awake.shapes.items[shape].proxy;

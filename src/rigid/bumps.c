@@ -6,7 +6,7 @@ static cpVect widened(solver_vector v, cpFloat scale) {
     return cpv(v.x * scale, v.y * scale);
 }
 
-/* At the tick's start. */
+/* The velocity of a point of the body, at the tick's start. */
 static cpVect velocity_at(const awake_body *b, cpVect arm) {
     return cpvadd(b->velocity, cpvmult(cpvperp(arm), b->spin));
 }
@@ -21,7 +21,7 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
         first = last = &m->arms[m->normal_impulse[1] > 0];
     cpVect arm = cpvadd(widened(first->a, half), widened(last->a, half));
     cpVect normal = cpvnormalize(widened(m->normal, 1)), own_velocity = velocity_at(own, arm), other_velocity;
-    /* The point goes with the lesser body, since that may slide along the other as it closes in. */
+    /* The point moves with the smaller body, which may slide along the other as they close in. */
     const awake_body *lesser = own;
     if (note->other_shape != NOT_AWAKE) {
         const awake_body *theirs = body_of_shape(r, note->other_shape);
@@ -39,8 +39,8 @@ static bool add_bump(rigid *r, const solver_contact *m, const contact_note *note
     cpFloat opening = note->opening;
     cpFloat after = opening <= 0 ? 0 : speed * rules->dt > opening ? opening / speed : rules->dt;
 
-    /* A lazy body that does the approaching bumps at the exact time. If it gives way, lazy motion tells of
-     * that. */
+    /* A lazy body that does the approaching bumps at the exact time. If that body gives way, lazy motion
+     * reports the bump. */
     bool approaches = proxy_is_lazy(other) && heads_into(other_velocity, cpvneg(normal));
     bool gives_way = proxy_gives_way(other) && !is_pushed_toward(&r->store->current, other, cpvneg(normal));
     if (!broke && approaches && gives_way && speed > 0 && speed <= -cpvdot(other_velocity, normal))
@@ -100,7 +100,8 @@ static bool was_told(const rigid *r, size_t first, size_t end, const pair *p) {
     return end > first && binary_search(r->told.items + first, end - first, sizeof *p, p, compare_pairs);
 }
 
-/* Lazy motion may have told of a pair in this tick. Or it did so in the last, and they have touched since. */
+/* Drops the bumps that lazy motion has reported already: in this tick, or in the last tick if the shapes have
+ * touched ever since. */
 static bool drop_repeats(rigid *r) {
     blob *last = r->lazy->state->contacts;
     r->told.count = 0;

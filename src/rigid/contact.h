@@ -5,19 +5,20 @@
 #include "broadphase/proxy.h"
 #include "rigid/joint.h"
 
-/* A rigid body owns it; of two, the one with the lower id. The owner is the solver's `a`. */
+/* A rigid body owns the contact. Of two rigid bodies, the one with the lower id does. The owner is the
+ * solver's `a`. */
 typedef struct contact {
     /* In metres. With no points the shapes do not act on each other: one is a one-way shape that is being
      * passed, or the hidden side of a tile. */
     solver_contact manifold;
 
     int32_t other_shape_index;
-    uint64_t other;   /* As a proxy's id. It may have gone. */
-    uint64_t support; /* Asleep, a digest of the other shape unless that is rigid. Else 0. */
+    uint64_t other;   /* As a proxy's id. The other body may no longer exist. */
+    uint64_t support; /* Asleep, a digest of the other shape if that shape is not rigid. Else 0. */
     float slack;      /* How far the shapes may yet move before the manifold must be found anew. */
     uint16_t shape_index;
     bool with_rigid;
-    bool touching; /* They have heard BUMP, and have not parted since. */
+    bool touching; /* The shapes have received BUMP, and have not parted since. */
 } contact;
 
 #define RANGE_PUSH RANGE_OF(0, SOLVER_MAX_IMPULSE)
@@ -99,8 +100,8 @@ typedef struct contact_owner {
     range contacts;
 } contact_owner;
 
-/* The contacts of all the bodies that were awake in one step, in one block. The next step writes a new one,
- * so history keeps this without copying it. There may be unused records between two owners'. */
+/* The contacts of all the bodies that were awake in one step, in one block. The next step writes a new array,
+ * so history keeps this one without a copy. There may be unused records between two owners' contacts. */
 typedef struct contact_array {
     counted count;
     uint32_t owner_count;

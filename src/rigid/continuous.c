@@ -1,14 +1,14 @@
-/* Continuous collision: what makes sure that no body passes through a shape.
+/* Continuous collision: keeps bodies from passing through a shape.
  *
- * Speculative contacts stop nearly all that would. They were found for the free paths, though, and the solver
- * takes a turn for a straight line, and gives way under a great load. So a shape that has left its free path,
- * or whose contact may have gone deep, is swept along the path that it really took. If it would overlap
- * another by more than their allowance, its path is cut short or turned aside. It keeps its momentum, and
- * loses a little time.
+ * Speculative contacts prevent nearly all tunnelling. But they were found for the free paths, and the solver
+ * treats a rotation as a straight line, and yields under a great load. So a shape that has left its free
+ * path, or whose contact may have gone deep, is swept along the path that it really took. If the shape would
+ * overlap another by more than their allowance, its path is cut short or turned aside. The body keeps its
+ * momentum, and loses a little time.
  *
- * Of two bodies the lighter gives way. One that has given way takes the rank of what it met, so that what
- * presses it against a wall must then give way to it. That settles nearly all, in a bounded number of
- * visits. cores.c has the last word. */
+ * Of two bodies the lighter gives way. A body that has given way takes the rank of its obstacle, so whatever
+ * presses that body against a wall must give way in turn. That settles nearly all cases, in a bounded number
+ * of visits. cores.c handles the rest. */
 #include "broadphase/tree_walk.h"
 #include "rigid/breaking.h"
 #include "rigid/edits.h"
@@ -16,26 +16,27 @@
 
 enum { SLIDING_ROUNDS = 3, MOST_ROUNDS = 6, MOST_VISITS = 4, MOST_PASSES = 6, SUSPECT_GRAIN = 16 };
 
-/* Nothing moves a pair so many allowances deep. It was put so, and is the solver's to part. */
+/* No motion takes a pair this many allowances deep. Such a pair was placed so, and the solver separates
+ * it. */
 #define HOPELESS_DEPTH 1.3
-/* From so many allowances deep, a pair may go no deeper. */
+/* A pair that is this many allowances deep may go no deeper. */
 #define CRITICAL_DEPTH 0.75
-/* Of two shapes' lengths along their normal. */
+/* A share of the sum of two shapes' lengths along their normal. See end_on_depth. */
 #define END_ON_SHARE 0.1
 #define IMMOVABLE_RANK 1e300
 #define INHERITED_RANK (1 - 1e-9)
 
 typedef enum scan_scope {
     SCAN_ANY,       /* Anything that the body would pass into. */
-    SCAN_OBSTACLES, /* What it must give way to. */
+    SCAN_OBSTACLES, /* What the body must give way to. */
     SCAN_STATIC,
-    SCAN_YIELDERS, /* What must give way to it. They are all appended to the queue. */
+    SCAN_YIELDERS, /* What must give way to the body. All of those are appended to r->ids. */
 } scan_scope;
 
 typedef struct passage {
     manifold start;
     sweep_hit hit;
-    bool past_allowance; /* It may be, though that need not be too deep. */
+    bool past_allowance; /* The overlap may exceed the allowance, which is not always too deep. */
 } passage;
 
 /* How deep a thin shape that stands on its end may sink. */
@@ -49,8 +50,8 @@ static bool only_tips_overlap(const swept_pair *s, cpVect normal) {
            faced_hull_is_beside(&s->b.hull, cpvsub(faced_hull_middle(&s->a.hull), s->offset), normal);
 }
 
-/* Thin shapes sink under a load as deep as any do. While they are slow and their middles are far from
- * crossing, that is no danger, and moving them would bring down a house of cards. */
+/* Thin shapes sink under a load as deep as thick shapes do. While they are slow and their middles are far
+ * from crossing, that is no danger, and moving them would bring down a house of cards. */
 static bool is_merely_loaded(const rigid *r, const shape_pair *p, cpVect normal, cpFloat depth) {
     return pair_reach(p) <= r->rules.speculative &&
            (depth <= end_on_depth(p, normal) ||
@@ -58,7 +59,8 @@ static bool is_merely_loaded(const rigid *r, const shape_pair *p, cpVect normal,
              p->allowance < r->rules.speculative && only_tips_overlap(&p->swept, normal)));
 }
 
-/* After lazy motion: whether the lazy shape has gone on into the other, where it would else have stopped. */
+/* After lazy motion: whether the lazy shape has gone on into the other, where it would have stopped without a
+ * push. */
 static bool was_pushed_into(const rigid *r, const shape_pair *p, const passage *found) {
     return is_pushed_toward(&r->store->current, p->other, cpvneg(found->hit.manifold.normal));
 }
@@ -66,7 +68,8 @@ static bool was_pushed_into(const rigid *r, const shape_pair *p, const passage *
 static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     const swept_pair *s = &p->swept;
     const manifold *start = &out->start;
-    /* A lazy body that gives way stops exactly at the surface, and the rest of a line must not spoil that. */
+    /* A lazy body that gives way stops exactly at the surface, and the rest of the rigid body's path must not
+     * spoil that. */
     if (is_after_lazy(r) && proxy_gives_way(p->other))
         p->allowance = cpfmin(p->allowance, r->rules.slop);
     /* A body that the solve has slowed may be caught by a blade that its free path outran. */
@@ -98,7 +101,7 @@ static bool goes_too_deep(const rigid *r, shape_pair *p, passage *out) {
     return !pair_is_one_way(p) || is_held_by_one_way(r, p, start->separation, out->hit.manifold.normal);
 }
 
-/* Joints may hold a body as a wall is held, so it never gives way to what it dwarfs. */
+/* Joints may hold a body as firmly as a wall, so a jointed body never gives way to a body that it dwarfs. */
 static bool stands_firm(const rigid *r, const awake_body *b, const awake_body *other) {
     return dwarfs(b->reach, other->reach) && table_item(&r->state->joined, b->id);
 }
@@ -170,7 +173,7 @@ static void ride(const rigid *r, awake_body *b, const obstacle *o, swept_pair *s
     ride_on_obstacle(b, s, time);
 }
 
-/* It goes on along the obstacle, and ends no deeper than it began. `most` caps the change. */
+/* The body goes on along the obstacle, and ends no deeper than it began. `most` caps the change. */
 static void slide(awake_body *b, shape_pair *p, const passage *found, cpFloat most) {
     if (swept_hull_swing(&p->swept.a) > p->allowance)
         b->turn = p->swept.a.turn *= found->hit.time;
@@ -241,7 +244,8 @@ static bool settle(rigid *r, awake_body *b) {
             return false;
         rigid_rouse(r->heap, r->state, store_state(r->store, o.proxy->id));
     }
-    /* Every part of a path that is safe from the start is safe from all that stands still. */
+    /* Last resort: shorten the path, to nothing if need be. A path that stops before its first static
+     * obstacle meets no other. */
     for (obstacle o;
          round >= MOST_ROUNDS && round < 2 * MOST_ROUNDS && (o = scan_body(r, b, SCAN_STATIC).first).proxy;
          round++) {
@@ -261,7 +265,7 @@ static bool enqueue(rigid *r, uint32_t place) {
     return list_push(r->heap, &r->queue, place);
 }
 
-/* In the order of their places, whatever order they were found in. */
+/* Queues the bodies of r->ids in the order of their places, whatever order they were found in. */
 static bool enqueue_found(rigid *r) {
     key_list_sort(&r->ids);
     for (size_t i = 0; i < r->ids.count; i++)
@@ -271,8 +275,8 @@ static bool enqueue_found(rigid *r) {
     return true;
 }
 
-/* Starts from the bodies in r->ids, and appends those that it visits to r->queue. It finds the others by the
- * boxes that they had before. */
+/* Starts from the bodies in r->ids, and appends every visited body to r->queue. Other bodies are found by the
+ * boxes that they had before the pass. */
 static bool settle_pass(rigid *r) {
     size_t first = r->queue.count;
     if (!enqueue_found(r))
@@ -287,8 +291,8 @@ static bool settle_pass(rigid *r) {
     return true;
 }
 
-/* Leaves in r->queue all that it has visited, and adds those that it has changed to r->guarded. Two that a
- * pass has changed may not have seen each other, so those start the next. */
+/* Leaves every visited body in r->queue, and adds the changed bodies to r->guarded. Two bodies that one pass
+ * has changed may not have seen each other, so they start the next pass. */
 static bool settle_all(rigid *r) {
     r->queue.count = 0;
     for (int pass = 1; r->ids.count; pass++) {
@@ -329,7 +333,7 @@ static void suspect_deep_contacts(rigid *r) {
     }
 }
 
-/* Added to a suspect's place. No world has so many shapes that they would clash. */
+/* Added to a suspect's place. No world has so many shapes that a place would reach these bits. */
 #define FOUND_TOO_DEEP (1U << 30)
 #define FOUND_BREACHED (1U << 31)
 
@@ -366,10 +370,11 @@ bool stop_tunnelling(rigid *r) {
     return settle_all(r) && guard_cores(r, 0);
 }
 
-/* After lazy motion, it gathers the bodies that a lazy one which gives way may have left in the wrong. */
+/* A search after lazy motion. Gathers the rigid bodies whose paths may now cut into a lazy body that gives
+ * way. */
 typedef struct lazy_review {
     obstacle_search search;
-    cpFloat travel; /* The longest of those that it has met. */
+    cpFloat travel; /* The longest travel among the lazy bodies met so far. */
     bool out_of_memory;
 } lazy_review;
 
@@ -402,7 +407,7 @@ static void review_redirected(lazy_review *review, const proxy *lazy) {
     }
 }
 
-/* A PUSH changes its course within a tick only by arriving, which was known. */
+/* A PUSH needs no review: within a tick its motion changes only on arrival, which the solve knew of. */
 bool stop_at_lazy_bodies(rigid *r) {
     if (!r->store->lazy_or_sensor_leaves)
         return true;

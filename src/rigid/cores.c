@@ -1,27 +1,30 @@
 /* Cores: the last guard against passing through, for what continuous.c leaves unsettled.
  *
- * A shape's core is a small disc at its middle. It never enters a *wall*: a shape that is static, or whose
- * body dwarfs its own. So nothing leaves a closed cage, whatever the cage is made of, and however it moves.
+ * A shape's core is a small disc at its middle. A core never enters a *wall*: a shape that is static, or
+ * whose body dwarfs the core's body. So nothing leaves a closed cage, whatever the cage is made of, and
+ * however it moves.
  *
- * The lesser body gives way, whatever its mass. No chain of such changes can come back to its start, so they
- * end. A body that cannot slide clear rides on the wall, and keeps the pose that it had as the wall sees it.
- * Between walls that crush it, the greatest has the last word. */
+ * The smaller body gives way, whatever its mass. No chain of such changes can come back to its start, so
+ * every chain ends. A body that cannot slide clear rides on the wall, and keeps its pose relative to the
+ * wall. A body that is crushed between walls follows the wall of the highest rank. */
 #include "rigid/breaking.h"
 #include "rigid/edits.h"
 #include "rigid/obstacles.h"
 
 enum { FIRST_SLIDES = 4, LATER_SLIDES = 12 };
 
-/* Of a shape's half width. With ALLOWED_SHARE it is below 1, so a path within its allowance is no breach. */
+/* A core's radius, as a share of the shape's half width. CORE_SHARE + ALLOWED_SHARE < 1, so a path within its
+ * allowance is no breach. */
 #define CORE_SHARE 0.25
-/* A core that ends deeper than this share of its radius is breached. It is far above rounding. */
+/* A core that ends deeper than this share of its radius is breached. The share is far above rounding
+ * error. */
 #define END_SHARE 1e-6
 #define STILL_RANK INFINITY
 #define LAZY_RANK 1e300
 
 typedef struct breach {
     faced_hull_room room;
-    shape_pair pair; /* One of its hulls is a core. */
+    shape_pair pair; /* One of the pair's hulls is a core. */
     cpVect middle;
     cpFloat radius;
     sweep_hit hit;
@@ -31,7 +34,7 @@ static cpFloat reach_of_sleeper(const rigid *r, const proxy *p) {
     return body_inertia_of(body_find(&r->store->current, p->id))->reach;
 }
 
-/* Half the diagonal of its shapes' box. */
+/* Half the diagonal of the box around the lazy body's shapes. */
 static cpFloat reach_of_lazy(const rigid *r, const proxy *lazy) {
     const body *b = body_find(&r->store->current, lazy->id);
     cpBB box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
@@ -40,7 +43,8 @@ static cpFloat reach_of_lazy(const rigid *r, const proxy *lazy) {
     return cpvlength(cpv(box.r - box.l, box.t - box.b)) / 2;
 }
 
-/* A core that starts against the other shape shrinks to fit. One that starts inside was put there. */
+/* A core that starts against the other shape shrinks to fit. A core that starts inside was placed there, and
+ * is no breach. */
 static bool find_breach(const rigid *r, swept_hull *guarded, cpFloat half_width, breach *out) {
     const swept_pair *s = &out->pair.swept;
     cpFloat reach = pair_reach(&out->pair);
@@ -85,7 +89,8 @@ static bool must_give_way(const rigid *r, const obstacle *o, breach *out) {
     }
     shape_pair *p = &out->pair;
     place_obstacle(r, o, &out->room, p);
-    /* Such a body has yet to bump what it runs into. If it is small, it may then go round this one. */
+    /* Before lazy motion, such a lazy body has yet to bump what it runs into. A small one may then go round
+     * the awake body. */
     bool yields = proxy_gives_way(o->proxy) && !cpveql(p->swept.b.travel, cpvzero);
     if ((yields && !is_after_lazy(r)) || passes_freely(r, p))
         return false;
@@ -116,12 +121,12 @@ static cpFloat rank_of_wall(const rigid *r, const obstacle *o) {
     return cpveql(path.travel, cpvzero) && path.turn == 0 ? (cpFloat)STILL_RANK : LAZY_RANK;
 }
 
-/* For the greatest wall that a body breaches, and of those the first. */
+/* Finds the highest-ranking wall that a body breaches. Among equals, the earliest wins. */
 typedef struct wall_search {
     obstacle_search search;
     cpFloat least_rank;
     bool past_least;      /* Only a greater rank counts. */
-    const proxy *carrier; /* The body has the pose that it had as this one's body sees it. Or NULL. */
+    const proxy *carrier; /* The wall that the body rides on, or NULL. */
     cpFloat rank;
     obstacle found;
 } wall_search;
@@ -157,7 +162,8 @@ static void slide_clear(awake_body *b, breach *found) {
     b->travel = cpvsub(b->travel, cpvmult(normal, cpfmax(excess, 0)));
 }
 
-/* Returns whether all its cores keep their places. A body that cannot turn is carried by one of them. */
+/* Returns whether all the body's cores keep their places relative to the wall. If the body cannot turn, only
+ * the breached core follows the wall. */
 static bool ride_from_start(awake_body *b, breach *found) {
     swept_pair *s = &found->pair.swept;
     bool follows = b->inverse_moment > 0 || s->b.turn == 0;
@@ -167,7 +173,7 @@ static bool ride_from_start(awake_body *b, breach *found) {
     return follows || b->shapes.count == 1;
 }
 
-/* Sets *changed if the path is. It rides at most twice at each rank, and the rank only rises. */
+/* Sets *changed if the path changes. The body rides at most twice at each rank, and the rank only rises. */
 static bool keep_within_walls(rigid *r, awake_body *b, cpFloat lazy_travel, bool *changed) {
     wall_search s = {.search = {r, meet_wall, .lazy_travel = lazy_travel}};
     cpVect old_travel = b->travel;
@@ -203,8 +209,8 @@ static void meet_lesser(obstacle_search *search, obstacle o) {
         ((lesser_search *)search)->out_of_memory = true;
 }
 
-/* Takes each body in r->guarded once, in the order of their places. Leaves there the lesser ones that they
- * then breach. */
+/* Takes each body in r->guarded once, in the order of their places. Then refills r->guarded with the smaller
+ * bodies whose cores those bodies now breach. */
 static bool guard_wave(rigid *r, cpFloat lazy_travel) {
     key_list *wave = &r->guarded;
     key_list_sort(wave);

@@ -1,7 +1,8 @@
 /* Bodies that a huge force, motor or mass ratio has flung past WEFT_MAX_RIGID_SPEED.
  *
- * The rest of such a body's island is nearly as wild, and its impulses would start it again. So all of it
- * stops. The joint that pulled hardest on a flung body takes the blame, if there is one. */
+ * The rest of such a body's island is nearly as fast, and the island's impulses would fling the body again.
+ * So the whole island stops. The joint that pulled hardest on a flung body is reported as the cause, if there
+ * is such a joint. */
 #include "rigid/work.h"
 
 /* In r->places, by an island's root. Any other value is the index of the joint to blame. */

@@ -5,7 +5,7 @@
 /* Radians. Along the first normal, the face of a shape that turns farther rises without bound. */
 #define MOST_EXACT_TURN 0.5
 
-/* Between two dull bodies that are not fast, a near miss may as well be a touch. */
+/* Between two inelastic bodies that are not fast, a near miss may as well be a touch. */
 static bool needs_sweep(const rigid *r, const shape_pair *p, const manifold *m, cpFloat closing) {
     if (m->separation <= 0)
         return false;
@@ -18,7 +18,8 @@ static bool needs_sweep(const rigid *r, const shape_pair *p, const manifold *m, 
 }
 
 /* A body that lies a little deep in a floor meets the next tile's corner with a normal that is nearly the
- * floor's. At speed, or under a load, the difference would throw it. So it gets the face's own. */
+ * floor's. At speed, or under a load, the difference would throw the body. So the manifold gets the normal of
+ * the tile's face. */
 static void flatten_normal(const swept_pair *s, manifold *m) {
     const faced_hull *other = &s->b.hull;
     if (m->feature == FEATURE_FACE_OF_B || other->count < 2)
@@ -37,8 +38,8 @@ static void flatten_normal(const swept_pair *s, manifold *m) {
     m->normal = normal;
 }
 
-/* The solver takes a turn for a straight line, and keeps one normal. This is the arm at which that lifts a
- * point as far as the face really does, at the place that the point will have slid to. */
+/* The solver treats a rotation as a straight line, and keeps one normal. Returns the arm at which that model
+ * lifts a point as far as the turning face really does, at the place that the point will have slid to. */
 static cpVect arm_on_turning_face(const swept_pair *s, cpVect arm, cpVect normal) {
     cpFloat turn = cpfclamp(s->b.turn, -MOST_EXACT_TURN, MOST_EXACT_TURN);
     cpVect rotation = trajectory_rotation(turn), tangent = cpvperp(normal);

@@ -2,7 +2,7 @@
  */
 #include "rigid/work.h"
 
-/* While some bodies are idle and some are not, islands are found once in so many ticks. */
+/* While some bodies are idle and some are not, islands are found once in this many ticks. */
 enum { SLEEP_PERIOD = 8 };
 
 bool find_islands(rigid *r) {
@@ -69,7 +69,7 @@ static bool keep_contacts(rigid *r, uint32_t place) {
     return true;
 }
 
-/* Members come in id order, so the first names the island. `size` is how many it will have. */
+/* Members come in id order, so the first names the island. `size` is the island's final member count. */
 static bool put_to_sleep(rigid *r, uint32_t place, uint64_t island, size_t size) {
     rigid_state *s = r->state;
     uint64_t id = r->awake.ids.items[place];
@@ -112,7 +112,7 @@ static bool sleep_resting_islands(rigid *r) {
     uint32_t count = (uint32_t)r->awake.bodies.count;
     if (!find_islands(r) || !list_reserve(r->heap, &r->places, count))
         return false;
-    /* By root, the island's size, or 0 if it stays awake. */
+    /* By root, the island's size, or 0 if the island stays awake. */
     uint32_t *sizes = memset(r->places.items, 0, count * sizeof *sizes);
     const uint32_t *roots = r->roots.items;
     for (uint32_t place = 0; place < count; place++)

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-/* Members that do not apply to its kind are zero. */
+/* Members that do not apply to the joint's kind are zero. */
 typedef struct rigid_joint {
     uint64_t kind;                         /* weft_joint_kind. */
     uint64_t a, b;                         /* Ids of objects with bodies, or 0 for the ground. */
@@ -19,13 +19,13 @@ typedef struct rigid_joint {
     cpFloat rest, stiffness, damping, phase, step, ratio, rate;
 
     cpVect axis; /* A unit vector in a's axes. */
-    cpFloat
-        made_angle; /* angle(b) - angle(a) as it was made: of a weld, a prismatic joint or a sprung pivot. */
+    /* angle(b) - angle(a) when the joint was made: for a weld, a prismatic joint or a sprung pivot. */
+    cpFloat made_angle;
     cpFloat hertz, damping_ratio, motor_rate, motor_force;
     uint64_t limited; /* 0 or 1: a pivot has been given `min` and `max`. */
 } rigid_joint;
 
-/* joint_validate judges the numbers, since their ranges depend on the kind. */
+/* joint_validate checks the numbers, since their ranges depend on the kind. */
 #define RIGID_JOINT_MEMBERS(M)                                                          \
     M(UNSIGNED, kind, 2, RANGE_ENUM(weft_joint_kind, WEFT_PIN_JOINT, WEFT_WHEEL_JOINT)) \
     M(ID, a, 2)                                                                         \
@@ -94,8 +94,8 @@ static inline bool joint_motor_runs(const rigid_joint *j) {
     return (j->rate != 0 && j->max_force > 0) || (j->motor_rate != 0 && j->motor_force > 0);
 }
 
-/* Judges all but `a` and `b`, whatever the record holds. It refuses through error_set, by the names that the
- * public calls give the numbers. */
+/* Checks every member but `a` and `b`, whatever the record holds. Refuses through error_set, by the names
+ * that the public calls give the numbers. */
 weft_status joint_validate(const rigid_joint *j);
 
 /* `a` and `b` are the solver's indices. Each centre of mass is in its body's own coordinates and the world's

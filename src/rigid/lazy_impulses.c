@@ -1,4 +1,4 @@
-/* What a lazy body that gives way does to a rigid one that it bumps. A PUSH is the solver's to deal with. */
+/* What a lazy body that gives way does to a rigid one that it bumps. The solver deals with a PUSH. */
 #include "rigid/edits.h"
 #include "rigid/work.h"
 
@@ -17,9 +17,10 @@ static bool apply_impulse(rigid *r, contact_event *c, const body *lazy, const bo
     instant when = {r->now.tick, cpfclamp(c->time - (cpFloat)r->now.tick * dt, 0, dt)};
     cpVect normal = c->pair.a.id == struck->id ? c->normal : cpvneg(c->normal);
     cpFloat lever = state_lever(s, c->point, normal, when, dt);
-    /* Lazy motion saw only its straight line: neither its spin, nor the tick's earlier impulses. */
+    /* Lazy motion saw only the rigid body's straight line: neither its spin, nor the tick's earlier
+     * impulses. */
     cpFloat approach = c->speed - cpvdot(cpvsub(m->velocity, t->velocity), normal) - m->spin * lever;
-    /* What it takes to carry the lazy body along comes from the PUSH behind. */
+    /* The impulse that carries the lazy body along comes from the PUSH behind. */
     if (carry_of(&r->store->current, store_state(r->store, lazy->id)).pusher == struck->id)
         approach -= cpfmax(-cpvdot(t->velocity, normal), 0);
     shape_ref pane = c->pair.a.id == lazy->id ? c->pair.a : c->pair.b;

@@ -1,4 +1,4 @@
-/* Running the solver, and turning what it gives into trajectories. */
+/* Running the solver, and turning its results into trajectories. */
 #include "platform/maths.h"
 #include "rigid/shape_pair.h"
 
@@ -6,7 +6,7 @@
 
 enum { BODY_GRAIN = 128, AHEAD = 8 };
 
-/* What gravity gives in so many ticks is a body settling, not a blow. */
+/* An approach no faster than gravity gives in this many ticks is a body settling, and does not bounce. */
 #define BOUNCE_TICKS 3.0
 /* With nothing to hold it, a body is at rest only far below the speed that contacts leave as noise. */
 #define FREE_REST_SHARE 0.01
@@ -61,7 +61,8 @@ static void count_idle_ticks(const rigid_rules *rules, awake_body *b, rigid_moti
     b->idle = m->idle_ticks >= rules->rest_ticks;
 }
 
-/* The contacts were found for the free path. A shape that has left it far may have met something else. */
+/* The contacts were found for the free path. A shape that has strayed far from that path may have met
+ * something else. */
 static void compare_paths(rigid *r, const awake_body *b, cpVect free_travel, cpFloat free_turn) {
     cpFloat off_line = manhattan_length(cpvsub(b->travel, free_travel)), off_turn = fabs(b->turn - free_turn);
     EACH_IN (b->shapes, shape) {
@@ -69,7 +70,8 @@ static void compare_paths(rigid *r, const awake_body *b, cpVect free_travel, cpF
         cpFloat deviation = off_line + off_turn * s->arm;
         if (deviation > r->rules.speculative / 4)
             follow_path(r, shape);
-        /* A small shape must not get into a compound's, since it could go on between two of them. */
+        /* A small shape must not get inside a compound body's shape, since it could then slip between two of
+         * the compound's shapes. */
         cpFloat width = b->shapes.count > 1 ? cpfmin(s->half_width, r->rules.speculative) : s->half_width;
         s->suspect |= deviation > ALLOWED_SHARE / 2 * width;
     }

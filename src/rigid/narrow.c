@@ -1,8 +1,8 @@
 /* The narrow phase: each awake body's contacts, made from its pairs and from the last tick's contacts.
  *
- * Two shapes that have hardly moved on each other keep their manifold, with its normal and its arms as they
- * were in the world's axes. The solver has brought its separations up to date. This is Box2D 3's contact
- * recycling. */
+ * Two shapes that have hardly moved relative to each other keep their manifold, with its normal and its arms
+ * as they were in the world's axes. The solver has brought the manifold's separations up to date. This is
+ * Box2D 3's contact recycling. */
 #include "base/binary_search.h"
 #include "rigid/breaking.h"
 #include "rigid/forecast.h"
@@ -119,7 +119,8 @@ static void fill_manifold(const rigid *r, const shape_pair *p, const forecast *f
         set_surface(r, p, m);
 }
 
-/* Makes the contact of a pair, if it needs one. `note` names the shapes. Returns NULL unless it is solid. */
+/* Makes the contact of a pair, if the pair needs one. `note` names the shapes. Returns NULL unless the
+ * contact is solid. */
 static inline contact *make_contact(cursor *at, shape_pair *p, const contact *old, contact_note note,
                                     uint32_t row) {
     rigid *r = at->rigid;
@@ -184,8 +185,8 @@ static void sort_outsiders(outsider *items, size_t count) {
     }
 }
 
-/* A sleeper gets no contact. If it needs one it has been woken, unless by a body that woke only in this tick.
- */
+/* A sleeper gets no contact. A sleeper that needs one has been woken, unless the body that touches it woke
+ * only in this tick. */
 static __attribute__((noinline)) void meet_outsiders(cursor *at, uint32_t shape) {
     rigid *r = at->rigid;
     outsider *first = at->outsider;
@@ -221,7 +222,8 @@ static __attribute__((noinline)) void measure_pair(cursor *at, uint32_t own, uin
     make_contact(at, &p, old, (contact_note){p.other, own, other}, r->awake.briefs.items[other].body);
 }
 
-/* The slack must cover this tick's free paths too, or the pair could close on a point that it lacks. */
+/* The slack must cover this tick's free paths too, or the pair could close at a point that the manifold
+ * lacks. */
 static inline bool recycle(cursor *at, uint32_t own, uint32_t other, const contact *old) {
     const rigid *r = at->rigid;
     const shape_brief *a = &r->awake.briefs.items[own], *b = &r->awake.briefs.items[other];
@@ -247,8 +249,8 @@ static inline bool recycle(cursor *at, uint32_t own, uint32_t other, const conta
     return true;
 }
 
-/* The short path, for two dull circles about their bodies' centres, as in a horde. False if they close so
- * fast that they must be swept. */
+/* The short path, for two inelastic circles about their bodies' centres, as in a horde. False if they close
+ * so fast that they must be swept. */
 static inline bool meet_discs(cursor *at, uint32_t own, uint32_t other, const contact *old) {
     const rigid *r = at->rigid;
     const shape_brief *a = &r->awake.briefs.items[own], *b = &r->awake.briefs.items[other];
@@ -288,8 +290,8 @@ static inline bool meet_discs(cursor *at, uint32_t own, uint32_t other, const co
     return true;
 }
 
-/* Keeps the partners whose free paths come near the shape's. It has no branch on that, since none could be
- * predicted. Only the first test implies that their fat boxes meet. */
+/* Keeps the partners whose free paths come near the shape's. The loop does not branch on the test, since the
+ * processor could not predict that branch. Only the first test implies that their fat boxes meet. */
 static inline size_t take_near(cursor *at, uint32_t own, uint32_t *near) {
     const shape_brief *briefs = at->rigid->awake.briefs.items, *a = &briefs[own];
     f32x4 limits = box_as_limits(box_swept(a->box, a->travels));
@@ -324,13 +326,13 @@ static int compare_pair(const void *item, const void *end) {
     return *(const place_pair *)item >> 32 < *(const uint32_t *)end ? -1 : 1;
 }
 
-/* A body's contacts may start wherever its pairs and outsiders do, since those before it need no more room.
- */
+/* A body's contacts may start wherever its pairs and outsiders do, since the bodies before it need no more
+ * room. */
 static cursor cursor_at(rigid *r, contact *contacts, uint32_t place) {
     const pair_cache *c = &r->pairs;
     uint32_t shape = r->awake.bodies.items[place].shapes.first;
     size_t pairs = upper_bound(c->pairs.items, c->pairs.count, sizeof(place_pair), &shape, compare_pair);
-    /* Other threads are sorting their outsiders, so it searches the keys of those. */
+    /* Other threads are sorting their outsiders, so search the outsiders' keys instead. */
     size_t outsiders =
         upper_bound(c->found.items, c->outsiders.count, sizeof(place_pair), &shape, compare_pair);
     cursor at = {.rigid = r, .contacts = contacts, .next = (uint32_t)(pairs + outsiders)};

@@ -84,7 +84,8 @@ void ride_on_obstacle(awake_body *b, const swept_pair *s, cpFloat time) {
         b->turn = b->turn * time + (b->inverse_moment > 0 ? turn : 0);
 }
 
-/* A fall that is cut short has still gained its speed. The height that it keeps must come out of that. */
+/* A body whose fall is cut short has still gained the speed of the full fall. To add no energy, the height
+ * that the body keeps is taken out of that speed. */
 static void repay_height(const rigid *r, const awake_body *b, cpVect old_travel) {
     cpFloat gained = -2 * b->gravity_scale * cpvdot(r->gravity, cpvsub(b->travel, old_travel));
     cpVect *velocity = &b->record->rigid.velocity;

@@ -11,7 +11,7 @@
 
 enum { NODE_GRAIN = 16, OUTSIDER_BATCH = 128 };
 
-/* Building the tree costs about so many visits to a node for each leaf. */
+/* Building the tree costs about this many visits to a node for each leaf. */
 #define VISITS_PER_BUILT_LEAF 12.0
 
 static uint32_t lower_place(place_pair p) {
@@ -61,7 +61,7 @@ static bool refit(rigid *r) {
                       &c->index);
 }
 
-/* Threads append to one list. If it is too short they still count, and the search is made again. */
+/* Threads append to one list. If the list is too short they still count, and the search is made again. */
 typedef struct search {
     rigid *rigid;
     _Atomic size_t found, visits, nodes;
@@ -112,7 +112,7 @@ static void judge_tree(pair_cache *c, size_t visits, size_t nodes) {
     double each = (double)visits / (double)nodes;
     if (nodes > c->index.count / 4 && (c->best_visits == 0 || each < c->best_visits))
         c->best_visits = each;
-    /* Until a search of most of it gives a measure, a tenth of the work counts as waste. */
+    /* Until a search of most of the tree gives a measure, a tenth of the work counts as waste. */
     c->excess_visits +=
         c->best_visits > 0 ? cpfmax(each - c->best_visits, each / 50) * (double)nodes : (double)visits / 10;
 }
@@ -179,7 +179,7 @@ static void flush_outsiders(outsider_batch *batch) {
     batch->count = 0;
 }
 
-/* A static shape's leaf depends on the shape alone. Any other's may be larger than it need be. */
+/* A static shape's leaf depends on the shape alone. Any other leaf may be larger than it need be. */
 static void meet_outsider(const rigid *r, uint32_t place, const proxy *other, f32x4 leaf,
                           outsider_batch *out) {
     awake_shape *own = &r->awake.shapes.items[place];
@@ -208,8 +208,7 @@ static f32x4 box_of_leaves(const indexed_node *entry, unsigned slots) {
     return box;
 }
 
-/* One walk of each tree serves all the leaves of a node. Without `out`, it only looks for lazy motion's sake.
- */
+/* One walk of each tree serves all the leaves of a node. Without `out`, the walk only sets near_lazy. */
 static void look_round(const rigid *r, const indexed_node *entry, unsigned leaves, outsider_batch *out) {
     const tree *trees[] = {&r->store->broadphase.still, &r->store->broadphase.moving};
     f32x4 box = box_of_leaves(entry, leaves);
@@ -241,8 +240,8 @@ static void search_outsiders(void *context, uint32_t first, uint32_t end) {
     flush_outsiders(&out);
 }
 
-/* In the order of the awake shapes. One that moves gets a row in the solver for each shape that it may touch.
- */
+/* Sorts the outsiders by their awake shapes. An outsider that moves gets a row in the solver for each shape
+ * that it may touch. */
 static bool order_outsiders(rigid *r) {
     pair_cache *c = &r->pairs;
     size_t count = c->found_outsiders.count;

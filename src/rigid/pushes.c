@@ -3,14 +3,14 @@
  * Each kind takes the other for a wall, and the solve comes before lazy motion. So before the solve, the push
  * of each PUSH that moves is followed from shape to shape: each body in its way must make room, less the gap
  * between them. A lazy body that takes the push from a rigid body, or passes it on to one, gets that velocity
- * at once, and a carry. The solver then sees it move, and moves the rigid bodies itself.
+ * at once, and a carry. The solver then sees the lazy body move, and moves the rigid bodies itself.
  *
- * It is an estimate: it knows nothing of walls, joints or a rigid body's turn. What that leaves as an overlap
- * is added to the next tick's push. Nothing is kept but the carries. */
+ * The push is an estimate that ignores walls, joints and a rigid body's rotation. Any overlap that remains is
+ * added to the next tick's push. Nothing is kept but the carries. */
 #include "lazy/response.h"
 #include "rigid/breaking.h"
 
-/* It bounds the work in a heap. */
+/* The most pushes that one body takes in a tick. Bounds the work in a pile of bodies. */
 enum { MOST_PUSHES = 4 };
 
 /* A body that lacks no more than this share of a push's speed is keeping ahead already. */
@@ -19,11 +19,12 @@ enum { MOST_PUSHES = 4 };
 #define RELIEF_SPEED 3.0
 /* The sine of the narrowest wedge in which a body is taken to be squeezed out. */
 #define NARROWEST_WEDGE 0.3
-/* A carry within this share of its speed is kept as it is. */
+/* A carry within this share of its speed is left unchanged. */
 #define SAME_SPEED 1e-9
 
-/* Leaves in r->roots the heap of each awake body, and in r->places whether a heap has a lazy body beside it
- * that gives way. A push through any other heap is the solver's alone. */
+/* A *heap* here is a group of awake bodies whose paths' boxes meet. Leaves in r->roots the heap of each awake
+ * body, and in r->places whether a heap has a lazy body beside it that gives way. The solver alone handles a
+ * push through any other heap. */
 static bool find_mixed_heaps(rigid *r, bool *any) {
     const pair_cache *c = &r->pairs;
     for (size_t i = 0; r->state->awake.count && !*any && i < c->outsiders.count; i++)
@@ -103,7 +104,7 @@ static cpFloat relief_speed(const rigid_rules *rules, cpFloat gap) {
     return cpfclamp((-gap - rules->graze) / rules->dt, 0, RELIEF_SPEED * rules->units_per_meter);
 }
 
-/* The speed at which `other` must leave along to->between.normal, or 0 if it is not in the way. */
+/* The speed at which `other` must leave along to->between.normal, or 0 if `other` is not in the way. */
 static cpFloat speed_to_make_room(const rigid *r, const push_link *from, const placed_shape *pusher,
                                   const placed_shape *other, push_link *to) {
     const rigid_rules *rules = &r->rules;
@@ -165,7 +166,8 @@ static bool try_push(rigid *r, uint32_t from, const placed_shape *pusher, const 
                           WEFT_MAX_COORDINATE);
     x.pushes++;
     x.swept |= r->links.items[from].swept;
-    /* Lazy motion finds a lazy body's push again, but not a rigid body's. So that one is the carry. */
+    /* Lazy motion finds a lazy body's push again, but not a rigid body's. So the rigid body's push becomes
+     * the carry. */
     if (found && proxy_is_lazy(shape) && proxy_is_rigid(x.pusher) && proxy_is_lazy(pusher->shape.proxy)) {
         x.between = earlier;
     } else {
@@ -178,7 +180,7 @@ static bool try_push(rigid *r, uint32_t from, const placed_shape *pusher, const 
         if (!list_push(r->heap, &r->links, x) || !key_map_put(r->heap, &r->link_places, x.id, found))
             return false;
     }
-    /* A BOUNCE is not carried, so the push ends at it. */
+    /* A BOUNCE is not carried, so the push ends at that body. */
     bool goes_on = !x.queued && shape->response != RESPONSE_BOUNCE;
     x.queued = true;
     r->links.items[found - 1] = x;
@@ -192,7 +194,7 @@ static bool proxy_before(const void *x, const void *y) {
     return a->id != b->id ? a->id < b->id : a->shape_index < b->shape_index;
 }
 
-/* Leaves in r->neighbours, in order, the shapes that this one may push. */
+/* Leaves in r->neighbours, in order, the shapes that p may push. */
 static bool find_in_way(rigid *r, const push_link *from, const proxy *p, bool any_mixed) {
     const broadphase *trees = &r->store->broadphase;
     const trajectory *t = proxy_trajectory(current_states(r), p);
@@ -276,7 +278,8 @@ static bool answer_push(const rigid *r, const push_link *x, foreseen_push *out) 
     own = x->shape->response == RESPONSE_STOP || x->pushes > 1 ? cpvzero
                                                                : cpvsub(own, cpvmult(normal, own_speed));
     out->velocity = cpvadd(own, x->velocity);
-    /* It is not swept. So a blade that meets it makes its own push, which wins over this one. */
+    /* The carry is not marked `swept`. So a blade that meets the body makes its own push, which wins over
+     * this one. */
     out->carry = (carry){x->pusher->id, x->shape->shape_index, x->pusher->shape_index, normal, speed, own};
     return by_rigid || !goes_on || old.swept ||
            cpvdist(out->velocity, s->trajectory.velocity) > SAME_SPEED * speed;

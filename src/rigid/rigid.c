@@ -1,10 +1,10 @@
-/* The rigid part of a tick. rigid_solve lists its stages in order. */
+/* The rigid part of a tick. move_awake_bodies lists the stages in order. */
 #include "rigid/breaking.h"
 
 /* Lengths are in metres. */
 
-/* Shapes begin to touch at this many tolerances, since a lazy body stops up to two short of a bare segment,
- */
+/* Shapes begin to touch at this many tolerances, since a lazy body stops up to two tolerances short of a bare
+ * segment, */
 #define TOUCH_TOLERANCES 4.0
 /* and go on touching until they are this far apart. */
 #define SLOP 0.005
@@ -17,9 +17,9 @@
 #define FEATURE_BIAS 0.0001
 /* Thinner shapes keep their middles this far apart, since a contact sinks a little. */
 #define LEAST_THICKNESS 0.002
-/* Two shapes keep their manifold until they have moved this far on each other. */
+/* Two shapes keep their manifold until they have moved this far relative to each other. */
 #define RECYCLE_DISTANCE 0.02
-/* The most by which a slow shape's box in the tree is larger than it needs. */
+/* The most by which a slow shape's box in the tree is larger than necessary. */
 #define FAT_MARGIN 0.05
 #define REST_SPEED 0.03
 #define REST_SECONDS 0.5
@@ -122,13 +122,13 @@ static bool renew_candidates(rigid *r) {
 }
 
 static bool move_awake_bodies(rigid *r, bool pushes_passed) {
-    /* Find what each awake shape may touch. If that wakes an island, find it again. */
+    /* Find what each awake shape may touch. If that wakes an island, search again. */
     profiler_enter(r->profiler, STAGE_BROAD_PHASE);
     bool woke = false;
     if (!find_candidates(r) || !wake_touched(r, &woke) || (woke && !find_candidates(r)))
         return false;
 
-    /* Set moving the lazy bodies that take a push from a rigid body, or pass one on to it. */
+    /* Set moving the lazy bodies that take a push from a rigid body, or pass a push on to one. */
     bool pushed = false;
     if (!pushes_passed && (!pass_pushes(r, &pushed) || (pushed && !renew_candidates(r))))
         return false;
@@ -139,7 +139,7 @@ static bool move_awake_bodies(rigid *r, bool pushes_passed) {
     if (!find_contacts(r))
         return false;
 
-    /* Solve the contacts and joints, and break what has taken all that it can. */
+    /* Solve the contacts and joints, and break the pairs whose impulse has reached their strength. */
     profiler_enter(r->profiler, STAGE_SOLVER);
     if (!solve_motion(r) || !break_contacts(r))
         return false;

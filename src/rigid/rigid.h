@@ -2,8 +2,8 @@
  *
  * A tick is lazy_open_tick, rigid_solve, lazy_advance, rigid_follow_lazy, lazy_close_tick and rigid_sleep.
  * The solve comes before lazy motion, and gives each awake body a straight line for the tick. Lazy motion
- * takes that for a trajectory like any other, so sensors hear the body, and lazy bodies meet it, at the right
- * moment.
+ * takes that for a trajectory like any other, so sensors detect the body, and lazy bodies meet it, at the
+ * right moment.
  *
  * Bodies are taken in id order, and contacts in the order of their keys. The trees and the list of pairs only
  * spare looking at what cannot touch. So no result depends on them, or on the workers. */
@@ -33,19 +33,20 @@ typedef struct rigid_rules {
     bool history; /* Many ticks' contacts are kept. */
 } rigid_rules;
 
-/* The awake bodies and their shapes, by place. It lasts while the layer's stamp of bodies is the same. */
+/* The awake bodies and their shapes, by place. The set lasts while the layer's stamp of bodies is the
+ * same. */
 typedef struct awake_set {
     key_list ids;
     LIST(struct awake_body) bodies;
     LIST(struct awake_shape) shapes, old_shapes;
     LIST(struct shape_brief) briefs;
     LIST(cpVect) vertices;      /* The shapes' vertices and normals, turned as they are in the world. */
-    key_list with_own_contacts; /* Those that have an entry in contacts_by_owner. */
+    key_list with_own_contacts; /* The bodies that have an entry in contacts_by_owner. */
     cpFloat least_reach;
     bool has_compounds;
 } awake_set;
 
-/* The joints of those. It lasts while the stamp of joints is the same too. */
+/* The joints of the awake bodies. They last while the stamp of joints is the same too. */
 typedef struct awake_joints {
     key_list ids;
     LIST(solver_joint) joints;
@@ -59,13 +60,13 @@ typedef struct awake_joints {
  */
 typedef struct pair_cache {
     LIST(f32x4) fat, old_fat;    /* By place. */
-    LIST(bool) moved, old_moved; /* It has a new fat box, and its pairs are yet to be found. */
+    LIST(bool) moved, old_moved; /* The shape has a new fat box, and its pairs are yet to be found. */
     LIST(uint32_t) new_places;   /* By old place. */
     key_list pairs;              /* Each a place_pair, in order. */
     key_list found, merged; /* After find_pairs, `found` has each outsider's awake shape in its upper half. */
     tree_index index;
-    /* How many nodes a search visited when the tree was at its best, and how many more they all have since.
-     */
+    /* How many nodes a search visited when the tree was at its best, and how many extra visits all searches
+     * have made since. */
     double best_visits, excess_visits;
 
     LIST(struct outsider) outsiders, found_outsiders;
@@ -77,16 +78,16 @@ typedef struct rigid {
     lazy_motion *lazy;
     profiler *profiler;
     rigid_rules rules;
-    key_list diverged; /* The ids of the joints and bodies that did so in the last tick. */
+    key_list diverged; /* The ids of the joints and bodies that diverged in the last tick. */
 
-    /* Of the tick in progress. */
+    /* The tick in progress. */
     rigid_state *state;
     body_store *store;
     instant now;
     cpVect gravity;
     parallel_team *team;
     atomic_bool any_brittle; /* A contact has a strength. */
-    bool solved;             /* It has awake bodies. */
+    bool solved;             /* The tick had awake bodies, and their solve is done. */
 
     /* Caches, and the state that they were made for. */
     rigid_stamps stamps;

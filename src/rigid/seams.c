@@ -1,5 +1,5 @@
 /* Seams. A body lies a little deep in a floor of tiles, so it meets the side of the next tile, or the end of
- * the next segment. That must not stop it.
+ * the next segment. That must not stop the body.
  *
  * Such a manifold is at a vertex of the outsider, and another shape lies against that vertex and reaches
  * farther along the normal. The same holds in a hollow corner, but there the body is in front of the face.
@@ -11,7 +11,7 @@
 #include "rigid/breaking.h"
 #include "rigid/forecast.h"
 
-/* A point of the outsider's surface, in its own frame, and the way out of it. */
+/* A point of the outsider's surface, in its own frame, and the outward normal there. */
 typedef struct surface_point {
     cpVect point, outward;
 } surface_point;
@@ -24,7 +24,7 @@ static bool is_at_vertex(const faced_hull *h, surface_point at, cpFloat within) 
     return near;
 }
 
-/* Turned as it is at the tick's start. */
+/* The cover's hull, with the rotation that it has at the tick's start. */
 static hull hull_of(const rigid *r, const proxy *cover, hull_room *room) {
     return moving_shape_in(current_states(r), cover, room).hull;
 }
@@ -47,9 +47,9 @@ static bool covers(const rigid *r, const proxy *cover, surface_point at) {
 /* A manifold, in the world. */
 typedef struct seam {
     const shape_pair *pair;
-    cpVect center; /* Of the awake shape's body, when they meet. */
+    cpVect center; /* The centre of the awake shape's body, when the shapes meet. */
     surface_point at;
-    cpVect stretch; /* From there to the manifold's other point, if that is as near. */
+    cpVect stretch; /* From `at` to the manifold's other point, if that point is about as near. Else zero. */
 } seam;
 
 /* The foot of a ramp lies on a floor too, but its face rises from there. So does the curve of a round shape
@@ -132,7 +132,8 @@ bool is_hidden_by_seam(const rigid *r, const shape_pair *p, const sweep_hit *mee
     return is_covered(r, &(seam){p, cpvsub(center, travelled), at, stretch});
 }
 
-/* The plane of a contact with an outsider. The solver keeps the awake shape in front of it all tick. */
+/* The plane of a contact with an outsider. The solver keeps the awake shape in front of the plane all
+ * tick. */
 typedef struct shield {
     const proxy *proxy;
     cpVect outward, travel;
@@ -179,7 +180,8 @@ static void hide_behind(rigid *r, contact *contacts, range made, uint32_t front)
     }
 }
 
-/* The shields are those that it starts against, and then the first that it meets. */
+/* The shields are the contacts that the shape starts against, and then the first contact that the shape
+ * meets. */
 void hide_shielded_contacts(rigid *r, contact *contacts, range made) {
     enum { MOST_SHIELDS = 4 };
     cpVect used[MOST_SHIELDS];

@@ -1,4 +1,4 @@
-/* An awake shape and another shape, placed for a manifold or a sweep. All of it is for any thread. */
+/* An awake shape and another shape, placed for a manifold or a sweep. Any thread may call these functions. */
 #ifndef WEFT_RIGID_SHAPE_PAIR_H
 #define WEFT_RIGID_SHAPE_PAIR_H
 
@@ -12,7 +12,7 @@ typedef struct shape_pair {
     swept_pair swept;
     const proxy *own, *other;
     bool immovable;    /* The other is an outsider. */
-    cpFloat allowance; /* How deep they may overlap without any risk of passing through. */
+    cpFloat allowance; /* How deep the shapes may overlap without any risk of passing through. */
     cpVect
         pushed_travel; /* Of an outsider that gives way: the part of its travel that a push forces on it. */
 } shape_pair;
@@ -33,13 +33,14 @@ static inline outsider_path outsider_path_of(const rigid *r, const body_state *b
     return (outsider_path){start, cpvmult(t->velocity, dt), turn};
 }
 
-/* Of a static shape, or the host's, the start is zero: its vertices are the world's. */
+/* For a static shape, or the host's, the start is zero: its vertices are the world's. */
 static inline outsider_path proxy_path_of(const rigid *r, const proxy *p) {
     return p->flags & PROXY_LOCAL ? outsider_path_of(r, state_at(current_states(r), p->id))
                                   : (outsider_path){0};
 }
 
-/* The box of an outsider over a straight line. Unlike its box in a tree, it depends on the state alone. */
+/* The box of an outsider over a straight line. Unlike the box in a tree, this box depends on the state
+ * alone. */
 f32x4 outsider_box(const rigid *r, const proxy *p, outsider_path path);
 
 static inline swept_hull swept_shape(const rigid *r, uint32_t place) {
@@ -87,7 +88,7 @@ static inline bool pair_is_one_way(const shape_pair *p) {
 bool pair_blocks(const rigid *r, const shape_pair *p, cpVect normal);
 
 /* A lazy body that does not PUSH gives way when it meets a rigid one. So the part of its travel that heads
- * into the other, against `normal`, does not count, unless it is pushed there. */
+ * into the other, against `normal`, does not count, unless the lazy body is pushed there. */
 static inline void pair_drop_yielding_approach(shape_pair *p, cpVect normal) {
     cpVect *travel = &p->swept.b.travel;
     if (!proxy_gives_way(p->other) || !heads_into(*travel, cpvneg(normal)))
@@ -96,15 +97,15 @@ static inline void pair_drop_yielding_approach(shape_pair *p, cpVect normal) {
     *travel = cpvsub(*travel, cpvmult(normal, along - cpfclamp(cpvdot(p->pushed_travel, normal), along, 0)));
 }
 
-/* The most that their distance can shrink in the tick. */
+/* The most that the shapes' distance can shrink in the tick. */
 static inline cpFloat pair_reach(const shape_pair *p) {
     cpFloat travel = p->immovable ? manhattan_length(p->swept.a.travel) + manhattan_length(p->swept.b.travel)
                                   : manhattan_length(swept_pair_travel(&p->swept));
     return travel + swept_hull_swing(&p->swept.a) + swept_hull_swing(&p->swept.b);
 }
 
-/* A bound on how far the solver, which takes a turn for a straight line, misjudges an awake shape's distance
- * from another. Of a long shape, only the stretch that the other can reach counts. */
+/* A bound on how far the solver, which treats a rotation as a straight line, misjudges an awake shape's
+ * distance from another. Of a long shape, only the stretch that the other can reach counts. */
 static inline cpFloat turn_error(const rigid *r, uint32_t shape, uint32_t other) {
     const awake_body *b = body_of_shape(r, shape);
     cpFloat arm = r->awake.shapes.items[shape].arm, turn = fabs(b->turn);

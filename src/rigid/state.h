@@ -2,7 +2,7 @@
  *
  * What is awake changes in every tick, so its contacts and its joints' impulses lie in flat arrays. What
  * sleeps lies in tables by id, which forks share. A load, too, fills only the tables. Where a record lies is
- * no part of the state: the lookups here hide it. */
+ * no part of the state: the lookups here hide the difference. */
 #ifndef WEFT_RIGID_STATE_H
 #define WEFT_RIGID_STATE_H
 
@@ -12,7 +12,7 @@
 
 /* What calls have applied to a body for the coming tick. */
 typedef struct applied_force {
-    cpVect force; /* At its centre of mass. */
+    cpVect force; /* At the body's centre of mass. */
     cpFloat torque;
 } applied_force;
 
@@ -25,7 +25,7 @@ SCHEMA(applied_force, APPLIED_FORCE_MEMBERS)
 
 typedef struct layer_gravity {
     cpVect value;
-    bool set;     /* Otherwise the world's definition has it. */
+    bool set;     /* Otherwise the gravity is that of the world's definition. */
     bool changed; /* The next step wakes every sleeper. */
 } layer_gravity;
 
@@ -34,24 +34,25 @@ SCHEMA(layer_gravity, LAYER_GRAVITY_MEMBERS)
 
 typedef struct joint_record {
     rigid_joint joint;
-    solver_joint_state carried; /* Unless the array of awake joints has it. */
-    uint64_t support; /* A digest of the poses of its ends that are not rigid, as it last fell asleep. */
+    solver_joint_state carried; /* Out of date while the joint is in awake_joints. */
+    /* A digest of the poses of the joint's ends that are not rigid, when the joint last fell asleep. */
+    uint64_t support;
 } joint_record;
 
 #define JOINT_RECORD_MEMBERS(M) M(PART, joint) M(PART, carried) M(UNSIGNED, support, 2, RANGE_ANY)
 SCHEMA(joint_record, JOINT_RECORD_MEMBERS)
 
-/* One of a body's joints. A body's are in the order of `partner` and then of `joint`. */
+/* One of a body's joints. A body's links are sorted by `partner`, then `collide`, then `joint`. */
 typedef struct joint_link {
     uint64_t partner; /* The other end's id, or 0 for the ground. */
-    uint64_t collide; /* 0 or 1. It is a key too, so that a joint that parts the two comes first. */
+    uint64_t collide; /* 0 or 1. Part of the key, so a joint that forbids collision comes first. */
     uint64_t joint;
 } joint_link;
 
 extern const sorted_kind set_of_joint_links;
 
-/* Each names the state that a step left, until a call changes that. 0 names none. They tell the world whether
- * what it worked out in that step still holds. */
+/* Each stamp names the state that a step left, until a call changes that state. 0 names none. The stamps tell
+ * the world whether its caches from that step are still valid. */
 typedef struct rigid_stamps {
     uint64_t bodies; /* Which bodies are awake, and their shapes and settings. */
     uint64_t joints; /* What the joints are. */
@@ -66,13 +67,13 @@ typedef struct rigid_state {
 
     contact_array *contacts; /* Of the last step, or NULL. */
     table contacts_by_owner; /* By id, a blob of contacts, which counts in place of any that the array has. */
-    blob *awake_joints;      /* The ids of those that the last step solved, in order. Some may have gone. */
+    blob *awake_joints;      /* The ids of the joints last solved, in order. Some may be gone. */
     blob *joint_states;      /* A solver_joint_state for each of those. */
 
     /* Indexes, which rigid_state_index makes. */
     table awake; /* The word 1 for each rigid body whose island is 0. */
-    table
-        islands; /* By island, a blob of its members' ids in order. Those of a roused one may have left it. */
+    /* By island, a blob of its members' ids in order. A roused island may list bodies that have left it. */
+    table islands;
     table joined; /* By a body's id, a set of joint_link. */
 
     /* Caches. */
@@ -123,7 +124,7 @@ static inline applied_force applied_force_of(const rigid_state *s, uint64_t id) 
 
 /* Contacts. */
 
-/* With one count, and room for so many. NULL when memory runs out. */
+/* With one count, and room for the given owners and contacts. NULL when memory runs out. */
 contact_array *contact_array_make(heap *h, uint32_t owner_count, size_t contact_count);
 /* Replaces an array that has much unused room by a tight copy. False when memory runs out. */
 bool contact_array_trim(heap *h, contact_array **array);
@@ -135,14 +136,14 @@ static inline contact_array *contact_array_retain(contact_array *array) {
     return array;
 }
 
-/* Those that a rigid body owns. */
+/* The contacts that a rigid body owns. */
 contact_span contacts_of(const rigid_state *s, const body_state *owner);
 
 static inline bool owns_pair(const proxy *x, const proxy *y) {
     return proxy_is_rigid(x) && (!proxy_is_rigid(y) || x->id < y->id);
 }
 
-/* For two shapes of which one at least is rigid, in either order. NULL if there is none. */
+/* For two shapes of which one at least is rigid, in either order. NULL if they have no contact. */
 const contact *contact_between(const rigid_state *s, const table *states, const proxy *x, const proxy *y);
 
 /* Joints. */
@@ -191,7 +192,7 @@ static inline id_span ids_in(blob *list) {
     return (id_span){blob_items(list, const uint64_t), blob_count(list, uint64_t)};
 }
 
-/* NULL if it is not among them. They are in order. */
+/* NULL if the id is not in the span, which must be sorted. */
 const uint64_t *id_span_find(id_span span, uint64_t id);
 
 static inline id_span island_members(const rigid_state *s, uint64_t island) {

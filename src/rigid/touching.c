@@ -11,7 +11,7 @@ static bool pair_before(const void *x, const void *y) {
     return pair_compare(x, y) < 0;
 }
 
-/* Notes in r->told that the contacts decide about this pair, and appends its touch if it has one. */
+/* Notes in r->told that the contacts decide about this pair, and appends the pair's touch if there is one. */
 static bool judge_pair(rigid *r, const rigid_state *s, const lazy_state *pairs, const body_store *store,
                        const moving_shape *own, const proxy *other) {
     if ((!proxy_is_rigid(own->proxy) && !proxy_is_rigid(other)) ||

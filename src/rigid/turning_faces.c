@@ -2,13 +2,15 @@
  *
  * The solver holds a contact's normal and arms for the whole tick. A blade swings both, and sets what it hits
  * tumbling. So the shapes may end deep in each other, where the solver has them just touching. That error,
- * and no more, is added to the body's path here. Its velocity stays, and continuous.c checks the new path. */
+ * and no more, is added to the body's path here. The body's velocity stays, and continuous.c checks the new
+ * path. */
 #include "rigid/breaking.h"
 
 /* The cosine beyond which the way out at the tick's end is on another side than the contact was. */
 #define SAME_SIDE 0.5
 
-/* What the body's travel lacks, to end as deep as the solver has it. Zero if that is within the slop. */
+/* What the body's travel lacks, to end at the depth that the solver computed. Zero if the difference is
+ * within the slop. */
 static cpVect lack_of_travel(const rigid *r, const contact_note *note, const solver_contact *solved) {
     faced_hull_room room;
     shape_pair p;

@@ -1,14 +1,14 @@
 /* Waking islands.
  *
- * Whether a sleeper is disturbed is a question about the state alone: it keeps a contact with all that it
- * touches, and a digest of each thing that it rests on or hangs from. Comparing the bodies with those last
+ * Whether a sleeper is disturbed is a question about the state alone: a sleeper keeps a contact with all that
+ * it touches, and a digest of each thing that it rests on or hangs from. Comparing the bodies with those last
  * seen only spares asking the other sleepers, so a load or a lost cache wakes the same ones. */
 #include "base/hash.h"
 #include "geometry/impact.h"
 #include "rigid/breaking.h"
 #include "rigid/forecast.h"
 
-/* In the world's coordinates, where its trajectory starts. */
+/* A proxy's hull in the world's coordinates, where its trajectory starts. */
 static hull placed_hull(const table *states, const proxy *p, hull_room *room) {
     moving_shape s = moving_shape_in(states, p, room);
     if (!(p->flags & PROXY_LOCAL))
@@ -58,7 +58,7 @@ uint64_t support_of_joint(const rigid *r, const rigid_joint *j) {
     return support_of_end(r, j->a) + support_of_end(r, j->b);
 }
 
-/* Its leaves wait in r->entries, so that a whole pile enters the awake tree as one. */
+/* The body's leaves wait in r->entries, so that a whole pile enters the awake tree as one. */
 static bool wake_body(rigid *r, uint64_t id) {
     if (!heap_ready(r->heap))
         return false;
@@ -116,7 +116,8 @@ static bool supports_changed(const rigid *r, const body_state *sleeper) {
     return false;
 }
 
-/* What moves into a sleeper bumps it. This is for what has appeared in it. */
+/* A shape that moves into a sleeper bumps it. This test is for a shape that has appeared inside the
+ * sleeper. */
 static bool intrudes(const rigid *r, const proxy *own, hull placed, const proxy *other) {
     hull_room room;
     return !can_move(current_states(r), other) && proxies_collide(r->state, own, other) &&
@@ -179,8 +180,8 @@ bool suspect_dependents(rigid *r, const body *b) {
     return suspect_partners(r, b->id);
 }
 
-/* Appends to r->ids the bodies that a change to this one, or to this shape of the host's, may have disturbed.
- */
+/* Appends to r->ids the bodies that a change to this body, or to this shape of the host's, may have
+ * disturbed. */
 static bool suspect_around(rigid *r, comparison *changes, body_change change) {
     if (rigid_motion_of(change.old) && rigid_motion_of(change.fresh))
         return true;

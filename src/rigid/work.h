@@ -1,5 +1,5 @@
-/* The stages of the rigid tick, and what they hand on. Each that returns bool returns false when memory runs
- * out.
+/* The stages of the rigid tick, and what they hand on. A stage that returns bool returns false when memory
+ * runs out.
  *
  * A *place* is an index into the awake bodies, or into their shapes. An *outsider* is a shape that is not
  * awake: static, lazy, asleep or the host's. */
@@ -18,87 +18,90 @@ typedef struct awake_body {
     uint64_t id;
     const body *body;
     range shapes;
-    range parted; /* Of the joints' list. */
+    range parted; /* In r->joints.parted. */
     cpVect local_center;
     cpFloat inverse_mass, inverse_moment, reach;
     cpFloat gravity_scale;
     bool damped, sleepless;
 
-    /* The rest are the tick's. */
-    body_state *record; /* The layer's alone until lazy motion goes on, so a worker may write to it. */
+    /* The rest last for one tick. */
+    body_state *record;         /* Unshared until lazy motion goes on, so a worker may write to the record. */
     const applied_force *force; /* Or NULL. */
     contact_span old_contacts;
 
     weft_pose start;
-    cpVect center, velocity; /* Of mass, at the start. */
+    cpVect center, velocity; /* The centre of mass and its velocity, at the start. */
     cpFloat spin;
-    cpVect travel; /* Of the centre. As if it were free, until it has been solved. */
+    cpVect travel; /* The centre's displacement. Until the solve, that of the free path. */
     cpFloat turn;
 
     cpFloat rank;   /* In continuous.c, a body gives way to those that rank higher. */
-    uint8_t visits; /* Likewise. */
+    uint8_t visits; /* How often this pass of continuous.c has visited the body. */
     bool queued, cut_short;
-    bool restless; /* Something outside its island moves it. */
-    bool diverged; /* It was stopped, and is to be reported. */
-    bool flung;    /* The solve has left it too fast. */
-    bool idle;     /* It has been still for long enough to sleep. */
+    bool restless; /* Something outside its island moves the body. */
+    bool diverged; /* The body was stopped, and is to be reported. */
+    bool flung;    /* The solve has left the body too fast. */
+    bool idle;     /* The body has been still for long enough to sleep. */
 } awake_body;
 
 typedef struct awake_shape {
     const proxy *proxy;
-    faced_hull hull;    /* About its body's centre, at the start. */
-    cpFloat arm;        /* From that centre to its farthest vertex. */
-    cpFloat half_width; /* From its middle to its nearest side. */
-    f32x4 path;         /* Its box over the tick. Until its body has been solved, over the free path. */
-    weft_filter filter; /* A sensor's meets nothing. */
+    faced_hull hull;    /* About the body's centre, at the start. */
+    cpFloat arm;        /* From that centre to the shape's farthest vertex. */
+    cpFloat half_width; /* From the shape's middle to its nearest side. */
+    f32x4 path;         /* The shape's box over the tick. Until the solve, over the free path. */
+    weft_filter filter; /* A sensor's filter meets nothing. */
     uint32_t first_vertex;
-    uint32_t pusher; /* The last shape that it was found to give way to, or NOT_AWAKE. The tree may lag. */
-    bool near_lazy;  /* Lazy motion must look at it: it is a sensor, or one may be near, or a lazy body. */
-    bool strayed;    /* It has left the box of its free path. */
-    bool suspect;    /* It may have gone too deep into something. */
+    /* The last shape that this shape had to give way to, or NOT_AWAKE. Kept because the tree may not have
+     * that shape's new path yet. */
+    uint32_t pusher;
+    /* Lazy motion must look at the shape: it is a sensor, or may be near a sensor or a lazy body. */
+    bool near_lazy;
+    bool strayed; /* The shape has left the box of its free path. */
+    bool suspect; /* The shape may have gone too deep into something. */
 } awake_shape;
 
 typedef enum brief_flag {
-    BRIEF_NEW = 1,  /* Its body has just been set, so old contacts are void. */
-    BRIEF_RICH = 2, /* It is elastic or one-way, or has PROXY_RICH_SURFACE. */
-    BRIEF_DISC =
-        4, /* It is not rich, and is a circle about its body's centre that is too thick to need padding. */
+    BRIEF_NEW = 1,  /* The shape's body has just been set, so old contacts are void. */
+    BRIEF_RICH = 2, /* The shape is elastic or one-way, or has PROXY_RICH_SURFACE. */
+    BRIEF_DISC = 4, /* A circle about its body's centre, not rich, and too thick to need padding. */
 } brief_flag;
 
 /* All that most pairs need of a shape, in one cache line. */
 typedef struct shape_brief {
-    f32x4 box;     /* At the start, with room for its turn and for speculative contacts. */
-    f32x4 travels; /* x and y of its free travel in this tick, and of its travel in the last. */
+    f32x4 box;     /* At the start, with room for the turn and for speculative contacts. */
+    f32x4 travels; /* x and y of the free travel in this tick, and of the travel in the last. */
     uint64_t id;
     uint32_t body;
     uint16_t shape_index, flags;
     float friction;
-    float last_swing, swing; /* The most that its turn moves a point: in the last tick, and in this. */
+    float last_swing, swing; /* The most that the turn moves a point: in the last tick, and in this. */
 } shape_brief;
 
 /* An awake shape, and an outsider that it may touch. */
 typedef struct outsider {
     const proxy *proxy;
     uint32_t shape;
-    uint32_t row; /* In the solver. SOLVER_GROUND unless it moves. */
+    uint32_t row; /* In the solver. SOLVER_GROUND unless the outsider moves. */
 } outsider;
 
 typedef enum contact_mark {
-    MARK_APART = 1,   /* It was not touching at the start. */
-    MARK_WATCHED = 2, /* It is deep, or would be if the solver did not stop it. */
-    MARK_BROKE = 4,   /* Its strength has given way. */
+    MARK_APART = 1,   /* The shapes were not touching at the start. */
+    MARK_WATCHED = 2, /* The contact is deep, or would be without the solver. */
+    MARK_BROKE = 4,   /* The contact's impulse has reached its strength. */
 } contact_mark;
 
-/* Of a contact that has a mark. */
+/* More about a contact that has a mark. */
 typedef struct contact_note {
     const proxy *other;
-    uint32_t shape, other_shape; /* The other's may be NOT_AWAKE. */
-    float opening;               /* The separation of its nearest point at the start, in the world's units. */
-    float safe_separation;       /* If it ends above this, the shapes have not gone too deep. */
-    float meeting_time;          /* With an outsider, as the forecast has it. */
+    uint32_t shape, other_shape; /* other_shape may be NOT_AWAKE. */
+    float opening;               /* The separation of the nearest point at the start, in the world's units. */
+    float safe_separation;       /* If the separation ends above this, the shapes have not gone too deep. */
+    float meeting_time;          /* With an outsider: when the forecast says that the shapes meet. */
 } contact_note;
 
-/* A contact that has a strength, and the shape of it that would give way. */
+/* A contact that has a strength, with the shape that would break (`pane`) and the shape that hits it
+ * (`ram`). */
 typedef struct brittle_contact {
     const proxy *pane, *ram;
     uint32_t place;
@@ -113,14 +116,14 @@ typedef struct rigid_bump {
 /* A PUSH that moves, or a body that its push reaches in this tick. */
 typedef struct push_link {
     uint64_t id;
-    cpVect velocity; /* What the push alone gives it, on average over the tick. */
+    cpVect velocity; /* What the push alone gives the body, on average over the tick. */
     cpFloat turn;    /* Of a PUSH. */
-    uint8_t pushes;  /* How many it has taken. A PUSH takes none. */
+    uint8_t pushes;  /* How many pushes the body has taken. A PUSH takes none. */
     bool queued;
     bool swept;  /* The push began at a shape that turns. */
-    bool needed; /* It is lazy, and the push goes on from it to a rigid body. */
+    bool needed; /* The body is lazy, and the push goes on from it to a rigid body. */
 
-    /* The last push that it took. For a lazy body, a rigid body's comes before any other. */
+    /* The last push that the body took. For a lazy body, a rigid body's push comes before any other. */
     uint32_t from;
     const proxy *pusher, *shape;
     separation between;
@@ -129,11 +132,11 @@ typedef struct push_link {
 /* wake.c */
 /* Wakes the islands that calls have roused, and those whose surroundings are not as they left them. */
 bool wake_disturbed(rigid *r);
-/* Wakes those that an awake shape would have a contact with. Sets *any if there was one. */
+/* Wakes the islands that an awake shape would have a contact with. Sets *any if there was one. */
 bool wake_touched(rigid *r, bool *any);
 /* Before a lazy body is redirected: appends to r->ids the sleepers that may rest on it or hang from it. */
 bool suspect_dependents(rigid *r, const body *b);
-/* Wakes those of r->ids that are disturbed, and those that a push reaches. */
+/* Wakes the sleepers in r->ids that are disturbed, and the sleepers that a push reaches. */
 bool wake_pushed(rigid *r);
 /* What a sleeper keeps of a shape that it rests on, and of the ends of a joint. */
 uint64_t support_of_contact(const rigid *r, const contact *c);
@@ -153,11 +156,11 @@ bool find_pairs(rigid *r);
 void follow_path(rigid *r, uint32_t shape);
 /* Refits the awake tree if a path has left its box. */
 bool cover_paths(rigid *r);
-/* Sets near_lazy on the shapes that have strayed, if they need it. */
+/* Sets near_lazy on the shapes that have strayed, if a sensor or a lazy body is near. */
 void look_round_strays(rigid *r);
 
-/* pushes.c: passes pushes on between lazy and rigid bodies. If any body is awake, it needs the pairs. Sets
- * *any if it has redirected or woken a body. */
+/* pushes.c: passes pushes on between lazy and rigid bodies. If any body is awake, call find_pairs first. Sets
+ * *any if a body was redirected or woken. */
 bool pass_pushes(rigid *r, bool *any);
 
 /* narrow.c: makes the state's contacts, and their marks. */
@@ -182,13 +185,13 @@ bool stop_at_lazy_bodies(rigid *r);
 /* bumps.c */
 /* Finds the contacts that began to touch. */
 bool find_bumps(rigid *r);
-/* Adds them to lazy motion's events. */
+/* Adds those bumps to lazy motion's events. */
 bool tell_of_bumps(rigid *r);
 
 /* lazy_impulses.c: gives rigid bodies the impulses of the lazy ones that bumped them in this tick. */
 bool take_lazy_impulses(rigid *r);
 
-/* A forest of places, in which each tree's root is its lowest. */
+/* A forest of places, in which each tree's root is its lowest place. */
 static inline uint32_t root_of(uint32_t *roots, uint32_t place) {
     while (roots[place] != place)
         place = roots[place] = roots[roots[place]];
@@ -214,7 +217,7 @@ static inline awake_body *body_of_shape(const rigid *r, uint32_t shape) {
     return &r->awake.bodies.items[r->awake.briefs.items[shape].body];
 }
 
-/* NOT_AWAKE for any other id. */
+/* An awake body's place, or NOT_AWAKE for any other id. */
 static inline uint32_t place_of(const rigid *r, uint64_t id) {
     const uint64_t *found = id_span_find((id_span){r->awake.ids.items, r->awake.ids.count}, id);
     return found ? (uint32_t)(found - r->awake.ids.items) : NOT_AWAKE;
@@ -268,7 +271,7 @@ static inline void run_stage(rigid *r, parallel_body *stage, void *context, size
 
 /* Boxes are as the trees have them: left, bottom, -right and -top. */
 
-/* A little larger, to make up for its rounding. */
+/* The box made a little larger, to make up for rounding. */
 static inline f32x4 box_padded(f32x4 box) {
     return box - f32x4_abs(box) * 0x1p-22F;
 }
@@ -281,7 +284,7 @@ static inline bool box_holds(f32x4 outer, f32x4 inner) {
     return f32x4_all(outer <= inner);
 }
 
-/* Over a travel, which is in lanes 0 and 1. */
+/* The box swept over a travel, which is in lanes 0 and 1. */
 static inline f32x4 box_swept(f32x4 box, f32x4 travel) {
     f32x4 both_ways = __builtin_shufflevector(travel, -travel, 0, 1, 4, 5);
     return box_padded(box + f32x4_min(both_ways, f32x4_of(0)));

@@ -17,11 +17,11 @@ typedef struct bench_mover {
 typedef struct bench_crowd {
     bench_mover *movers; /* In no spatial order. NULL if memory ran out. */
     size_t count;
-    bench_level walls; /* Four boxes just outside its `bounds`, and then any slants. */
+    bench_level walls; /* Four boxes just outside the level's `bounds`, and then any slants. */
 } bench_crowd;
 
 bench_crowd bench_crowd_make(size_t count, cpFloat spacing, uint64_t seed);
-/* Adds so many walls of 100 m that slant at 45 degrees, on lines 2 m apart. Each mover is set between two of
+/* Adds `count` walls of 100 m that slant at 45 degrees, on lines 2 m apart. Each mover is set between two of
  * those lines. Returns false, and changes nothing, when memory runs out. */
 bool bench_crowd_add_slants(bench_crowd *crowd, size_t count, uint64_t seed);
 void bench_crowd_free(bench_crowd *crowd);

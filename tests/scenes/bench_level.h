@@ -6,7 +6,7 @@
 
 enum { BENCH_MAX_POINTS = 8, BENCH_CATEGORY_COUNT = 4 };
 
-/* Of every shape in a level or a pyramid. Where two meet, their values multiply. */
+/* The friction of every shape in a level or a pyramid. Where two meet, their values multiply. */
 #define BENCH_FRICTION 0.8
 
 /* One point is a circle, two are a segment, more are an anticlockwise convex polygon. */
@@ -34,13 +34,14 @@ bench_level bench_level_make(bench_level_kind kind, size_t count, uint64_t seed)
 void bench_level_free(bench_level *level);
 
 bench_shape bench_box(cpBB box);
-/* Its `vertices` point into `shape`. */
+/* The result's `vertices` point into `shape`. */
 weft_shape bench_shape_for_weft(const bench_shape *shape);
-/* Adds it to the space's static body, with an elasticity of 1, so that the other side's value decides. */
+/* Adds the shape to the space's static body, with an elasticity of 1, so that the other side's value
+ * decides. */
 cpShape *bench_shape_add_to_space(const bench_shape *shape, cpSpace *space);
 
 void bench_level_add_to_space(const bench_level *level, cpSpace *space);
-/* As one static object a shape, in order. */
+/* Adds one static object for each shape, in order. */
 weft_status bench_level_add_to_world(const bench_level *level, weft_world *w);
 
 /* Spawns an object with a body, or returns NULL and leaves none. `type` may be NULL. */

@@ -4,7 +4,7 @@
 
 #include "bench_level.h"
 
-/* Downward, in m/s^2. The world or space is the caller's, and so is setting this. */
+/* Downward, in m/s^2. The caller makes the world or space, and must set this gravity. */
 #define BENCH_GRAVITY 10.0
 
 size_t bench_pyramid_count(size_t rows);

@@ -40,18 +40,18 @@ typedef struct blueprint_body {
     bool asleep;    /* At the start, in an engine that can make a body so. Weft cannot. */
     bool ghost;     /* Ghosts ignore each other, by category. */
     uint16_t group; /* Bodies of one group ignore each other. 0 is no group. */
-    weft_tick born; /* It is made just before this tick. Never less than an earlier body's. */
+    weft_tick born; /* The body is made just before this tick. Bodies are in order of `born`. */
     size_t first_shape, shape_count;
 } blueprint_body;
 
 typedef enum blueprint_joint_kind { BLUEPRINT_HINGE, BLUEPRINT_WELD, BLUEPRINT_WHEEL } blueprint_joint_kind;
 
-/* It is made as soon as both its bodies are. They start at the angle 0, and do not collide. */
+/* A joint is made as soon as both its bodies are. The bodies start at the angle 0, and do not collide. */
 typedef struct blueprint_joint {
     blueprint_joint_kind kind;
     size_t a, b;
-    cpVect pivot;                     /* In the world, at the start. Of all but a hinge, `b`'s position. */
-    cpFloat min, max;                 /* Of a hinge's angle(b) - angle(a). If they are equal, it is free. */
+    cpVect pivot;                     /* In the world, at the start. For all but a hinge, `b`'s position. */
+    cpFloat min, max;                 /* Limit a hinge's angle(b) - angle(a). If equal, there is no limit. */
     cpFloat travel;                   /* A wheel rides this far each way along `a`'s y axis. */
     cpFloat hertz, damping_ratio;     /* Of a spring toward the start. At 0 Hz, no spring. */
     cpFloat motor_rate, motor_torque; /* Turns `b` anticlockwise. Without torque, no motor. */
@@ -91,7 +91,7 @@ blueprint_shape blueprint_box(cpVect center, cpFloat width, cpFloat height);
 
 /* Returns the body's index. */
 size_t blueprint_add_body(blueprint *plan, blueprint_body body, blueprint_shape shape);
-/* To the last body. */
+/* Adds a shape to the last body. */
 void blueprint_add_shape(blueprint *plan, blueprint_shape shape);
 /* A static box whose top is y = 0, centred on x = 0. */
 void blueprint_add_floor(blueprint *plan, cpFloat width);

@@ -19,7 +19,7 @@ enum { SPEED_SCENE_COUNT = 5, QUALITY_SCENE_COUNT = 6, FURTHER_SCENE_COUNT = 11 
 extern const gauged_scene *const speed_scenes[SPEED_SCENE_COUNT];
 extern const gauged_scene large_pyramid_scene, net_scene, tumbler_scene, smash_scene, ragdolls_scene;
 
-/* Its one gauge is the error that is compared. */
+/* A scene whose one gauge is the error that is compared. */
 typedef struct quality_scene {
     gauged_scene scene;
     /* What Box2D 3.2 gives at the full size. The benchmark checks these against the peer itself. */
@@ -43,7 +43,7 @@ enum { HORDE_DEPTH_IN_WALL, HORDE_OVERLAP };
 /* Sends a whole horde to one place. Returns false, and changes nothing, for a wall or for lack of memory. */
 bool horde_set_target(blueprint *plan, cpVect target);
 
-/* Free it with blueprint_free(). */
+/* Free the result with blueprint_free(). */
 static inline blueprint scene_blueprint(const gauged_scene *gauged, size_t size) {
     blueprint plan = {.size = size, .gravity = 10, .friction = 0.6};
     gauged->draw(&plan);

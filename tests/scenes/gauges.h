@@ -9,8 +9,7 @@ enum { MAX_GAUGES = 4 };
 typedef enum gauge_time {
     GAUGE_AT_END,
     GAUGE_AT_WORST, /* The greatest reading after any tick. */
-    GAUGE_AT_PEAK /* For a swing: the size of the least reading in the run's last quarter, whatever its sign.
-                   */
+    GAUGE_AT_PEAK   /* For a swing: the absolute value of the least reading in the run's last quarter. */
 } gauge_time;
 
 /* In place of a limit, for an error that is set against another engine's. */
@@ -30,7 +29,7 @@ typedef struct readings {
     cpFloat least[MAX_GAUGES];  /* For GAUGE_AT_PEAK. */
 } readings;
 
-/* Call it after each tick. The gauges end at the first one without a name. */
+/* Call this after each tick. The gauges end at the first one without a name. */
 void gauges_read(const gauge gauges[MAX_GAUGES], simulation *run, readings *so_far);
 
 /* The farthest that a body is from its start. */

@@ -19,7 +19,7 @@ typedef struct hero {
     bool drop;   /* The player's wish. */
     bool grounded, at_wall;
     weft_object *ground;
-    cpVect home; /* Where its script first ran. It starts there again when it is crushed. */
+    cpVect home; /* Where the script first ran. A crushed hero starts there again. */
     int times_crushed;
 } hero;
 

@@ -16,7 +16,7 @@ typedef struct grid_map {
 } grid_map;
 
 typedef struct map_error {
-    int line; /* From 1; 0 when the fault is no line's. */
+    int line; /* From 1; 0 when the fault is not in any one line. */
     char cause[160];
 } map_error;
 

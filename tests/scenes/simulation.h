@@ -27,15 +27,15 @@ typedef struct simulator {
 /* The first member of each engine's own struct. */
 struct simulation {
     const simulator *engine;
-    const blueprint *plan; /* It must outlive the simulation. */
+    const blueprint *plan; /* The plan must outlive the simulation. */
     weft_tick now;
     size_t body_count, joint_count; /* Made so far. */
     weft_pose *poses;               /* By body, as they were last read. */
     cpVect *velocities;
 };
 
-/* For an engine, once it has set `engine` and `plan`: makes what is there at the start. If that fails, it
- * closes the simulation and returns NULL. */
+/* For an engine, once it has set `engine` and `plan`: makes what is there at the start. If that fails, closes
+ * the simulation and returns NULL. */
 simulation *simulation_start(simulation *run);
 /* Makes what is due, steers, and steps. */
 bool simulation_tick(simulation *run);
@@ -48,7 +48,8 @@ void simulation_close(simulation *run);
 weft_world_def simulation_world_def(const blueprint *plan, weft_world_def def);
 /* In a world that was made from that definition, and stays the caller's. Returns NULL on failure. */
 simulation *simulation_in_weft(const blueprint *plan, weft_world *w);
-/* Such a simulation goes on in a world that has loaded a save of its own. Call it while both worlds live. */
+/* Moves such a simulation to a world that has loaded a save of the simulation's world. Call this while both
+ * worlds exist. */
 void simulation_move_to(simulation *run, weft_world *loaded);
 
 #endif

@@ -7,7 +7,7 @@
 #define WANDER_RADIUS 0.3
 #define WANDER_SPACING 6.0
 
-/* All have started by then. */
+/* All the scripts have started by this tick. */
 enum { WANDER_START_TICKS = 120 };
 
 extern const weft_type wanderer_type;

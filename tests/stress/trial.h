@@ -1,5 +1,5 @@
-/* One part of the stress program. It runs in a process of its own, so that a crash or a hang is a failure
- * like any other, and this struct lies in memory that the two processes share. */
+/* One part of the stress program. A trial runs in a process of its own, so that a crash or a hang is a
+ * failure like any other, and this struct lies in memory that the two processes share. */
 #ifndef WEFT_STRESS_TRIAL_H
 #define WEFT_STRESS_TRIAL_H
 
@@ -8,7 +8,7 @@
 enum { TRIAL_MOST_FINDINGS = 8 };
 
 typedef struct trial {
-    uint64_t seed; /* Of the round under way: starting from it repeats that round first. */
+    uint64_t seed; /* The seed of the round under way: starting from this seed repeats that round first. */
     double seconds, started;
     char findings[TRIAL_MOST_FINDINGS][160]; /* What held. */
     int finding_count;
@@ -24,13 +24,14 @@ bool trial_expect(trial *t, bool holds, const char *format, ...) __attribute__((
 #define trial_check(t, condition) \
     trial_expect(t, condition, "%s:%d: %s is false", __func__, __LINE__, #condition)
 
-/* What on_error has heard. */
+/* What on_error has received. */
 typedef struct complaints {
     size_t count;
     weft_status last;
 } complaints;
 
-/* Makes a world that fills in `heard`; if that is NULL, any error fails the trial. Exits if it cannot. */
+/* Makes a world that fills in `heard`; if that is NULL, any error fails the trial. Exits if the world cannot
+ * be made. */
 weft_world *trial_world(trial *t, weft_world_def def, complaints *heard);
 
 void stress_scale(trial *t);

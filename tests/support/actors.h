@@ -38,7 +38,7 @@ extern const weft_member actor_members[ACTOR_MEMBER_COUNT];
 
 /* Has no behaviour. */
 extern const weft_type inert;
-/* Each notes every event that it hears, STARTED aside, with note_event. */
+/* Each notes every event that it receives, STARTED aside, with note_event. */
 extern const weft_type listening_script, listening_thinker;
 
 weft_object *spawn_actor(weft_world *w, const weft_type *type, actor data);

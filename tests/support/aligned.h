@@ -1,4 +1,4 @@
-/* Aligned memory from the C library. On Windows, free() cannot take it back. */
+/* Aligned memory from the C library. On Windows, free() cannot release such memory. */
 #ifndef WEFT_TESTS_ALIGNED_H
 #define WEFT_TESTS_ALIGNED_H
 

@@ -1,4 +1,4 @@
-/* A closed cage, with mixed rigid bodies thrown round it. A seed decides all of it. */
+/* A closed cage, with mixed rigid bodies thrown round it. A seed decides the whole scene. */
 #ifndef WEFT_TESTS_CAGE_H
 #define WEFT_TESTS_CAGE_H
 
@@ -15,14 +15,14 @@ typedef enum cage_kind {
     /* The rest do work on what they hold. */
     CAGE_MOTOR,
     CAGE_PUSH,     /* A lazy body that is steered about. */
-    CAGE_YIELDING, /* Likewise, but it stops, slides or bounces. */
+    CAGE_YIELDING, /* A steered lazy body that stops, slides or bounces. */
     CAGE_KINDS
 } cage_kind;
 
 typedef struct caged_body {
     weft_object *object;
     int part_count;
-    cpVect middles[CAGE_MOST_PARTS]; /* Of its shapes, in its own coordinates. */
+    cpVect middles[CAGE_MOST_PARTS]; /* The middles of the shapes, in the body's coordinates. */
 } caged_body;
 
 typedef struct cage {
@@ -31,11 +31,11 @@ typedef struct cage {
     cage_kind kind;
     weft_object *walls;
     int sides;
-    cpFloat units;                /* For each metre. */
-    cpFloat radius, thickness;    /* From the middle to a wall, and through that. */
+    cpFloat units;                /* Units for each metre. */
+    cpFloat radius, thickness;    /* From the middle to a wall, and through the wall. */
     cpFloat speed;                /* The most that a body starts with, in metres a second. */
     cpFloat friction, elasticity; /* Below 0, each shape has its own. */
-    cpFloat most_spin;            /* Of a CAGE_PUSH, as it is steered. It is 0 unless the caller sets it. */
+    cpFloat most_spin;            /* The most spin that steering gives a CAGE_PUSH. 0 by default. */
     cpVect gravity;
     int body_count;
     caged_body bodies[CAGE_MOST_BODIES];
@@ -50,7 +50,7 @@ static inline bool cage_does_work(const cage *c) {
     return c->kind >= CAGE_MOTOR;
 }
 
-/* Kinetic and potential, with heights taken from the lowest that a still cage can reach. */
+/* Kinetic and potential energy, with heights taken from the lowest that a still cage can reach. */
 cpFloat cage_energy(const cage *c);
 /* The index of a body that has the middle of a shape beyond the outside of a wall, or -1. */
 int cage_find_escaped(const cage *c);

@@ -11,12 +11,13 @@ enum { CALLS_REACH = 12, MOST_CORNERS = 7, GREMLIN_MEMBER_COUNT = 4 };
 typedef struct caller {
     weft_world *world;
     dice dice;
-    uint64_t digest; /* No address goes into it. */
-    bool refused;    /* For on_error to set. It is cleared after calls that only look for a fit argument. */
+    uint64_t digest; /* No address goes into the digest. */
+    bool refused;    /* For on_error to set. Cleared after calls that only look for a suitable argument. */
     bool spawns_scripts;
-    /* It spawns resumable_gremlin_types, keeps a journal short, and leaves no arithmetic to Chipmunk. */
+    /* The caller spawns resumable_gremlin_types, keeps a journal short, and leaves no arithmetic to
+     * Chipmunk. */
     bool resumable;
-    uint64_t last_id; /* With resumable: of the object that it picked last. */
+    uint64_t last_id; /* With resumable: the id of the object that was picked last. */
 } caller;
 
 /* The struct of the objects that random calls spawn. */

@@ -17,9 +17,9 @@ typedef struct runner {
     cpFloat run, jump; /* Speeds. The jump is made once, from the ground. */
     cpFloat step_height, max_slope, push_force;
     bool drop;
-    bool stands; /* It was on the ground, and did not jump. */
+    bool stands; /* The character was on the ground, and did not jump. */
     cpFloat units;
-    /* What its last call returned. */
+    /* What the last weft_move_character returned. */
     bool grounded, at_wall, at_ceiling, crushed;
     weft_object *ground;
     cpVect normal, ground_velocity;
@@ -42,7 +42,7 @@ weft_object *course_add(course *c, weft_body_def def);
 /* From its lower left corner to its upper right one. */
 weft_shape slab(cpFloat left, cpFloat bottom, cpFloat right, cpFloat top);
 weft_object *course_fixed(course *c, weft_shape shape);
-/* A lazy PUSH that turns back at once after every so many ticks. */
+/* A lazy PUSH that turns back at once after every `ticks` ticks. */
 weft_object *course_shuttle(course *c, cpVect at, weft_shape shape, cpVect velocity, int ticks);
 /* Spawns the character, with a step height of 0.3, and lets it see where it stands. */
 void course_enter(course *c, cpVect at);
@@ -56,7 +56,7 @@ static inline cpVect feet(const course *c) {
     return place_of(c, c->runner);
 }
 
-/* Called after each tick, with the count of those so far. It must change nothing. */
+/* Called after each tick, with the number of ticks so far. A watcher must change nothing. */
 typedef void course_watcher(course *c, int tick);
 /* `watch` may be NULL. */
 void course_run(course *c, int ticks, course_watcher *watch);

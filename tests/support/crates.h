@@ -22,7 +22,7 @@ weft_object *add_rigid(weft_world *w, weft_shape shape, cpVect position, cpVect 
 weft_object *add_floor(weft_world *w);
 /* A rough unit box. */
 weft_object *add_crate(weft_world *w, cpFloat x, cpFloat y);
-/* Of crates, standing on y = 0 around x. Returns the top one. */
+/* A pyramid of crates, standing on y = 0 around x. Returns the top one. */
 weft_object *add_pyramid(weft_world *w, cpFloat x, int rows);
 
 /* Steps until the body rests, and fails the test if that takes over ten seconds. */

@@ -10,7 +10,7 @@ enum { CROWD_MOST = 256 };
 typedef struct crowd_member {
     uint64_t id;
     figure outline;
-    cpFloat reach; /* Of the outline, from `position`. */
+    cpFloat reach; /* The outline's reach from `position`. */
     bool scenery, sensor, one_way;
     weft_response response;
     cpFloat mass;
@@ -41,7 +41,7 @@ void crowd_add_mover(crowd *c, figure f, cpVect position, cpVect velocity, weft_
 void crowd_read(crowd *c);
 /* One change at random: a velocity, a move, a teleport to a free spot, or a removal and a spawn. */
 void crowd_stir(crowd *c, bool with_moves);
-/* With both where crowd_read found them; anything above 0.1 may be too small. */
+/* The distance between two members, where crowd_read found them. A result above 0.1 may be too small. */
 cpFloat crowd_distance(const crowd_member *a, const crowd_member *b);
 bool crowd_is_solid(const crowd_member *m);
 /* Fails the test if two solid members overlap, and neither is one-way or does WEFT_PUSH. */

@@ -30,7 +30,7 @@ typedef enum figure_kind {
 figure figure_circle(cpVect centre, cpFloat radius);
 figure figure_box(cpVect low, cpVect high);
 figure figure_segment(cpVect a, cpVect b, cpFloat radius);
-/* Around the origin, and within about size of it. */
+/* Around the origin, and within about `size` of the origin. */
 figure figure_random(dice *d, figure_kind kind, cpFloat size);
 figure figure_any(dice *d, cpFloat size);
 /* Turned about the origin, then moved. */
@@ -53,9 +53,10 @@ typedef struct encounter {
 } encounter;
 
 cpFloat encounter_distance(encounter e, cpFloat time);
-/* The time from 0 to limit at which they are closest, or deepest. */
+/* The time from 0 to limit at which the figures are closest, or deepest. */
 cpFloat encounter_closest(encounter e, cpFloat limit);
-/* The time at which the distance is level, between one when it is more and one when it is less. */
+/* The time at which the distance equals `level`. The distance is more at the time `outside`, and less at the
+ * time `inside`. */
 cpFloat encounter_crossing(encounter e, cpFloat level, cpFloat outside, cpFloat inside);
 
 #endif

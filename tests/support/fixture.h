@@ -1,4 +1,4 @@
-/* A world for Check tests: it records errors and counts memory, and closing it checks both. */
+/* A world for Check tests. The fixture records errors and counts memory, and fixture_close checks both. */
 #ifndef WEFT_TESTS_FIXTURE_H
 #define WEFT_TESTS_FIXTURE_H
 
@@ -12,9 +12,9 @@
 
 /* The world's `user`. */
 typedef struct fixture {
-    int errors;         /* Heard by on_error, and not yet claimed by assert_refused or fixture_forgive. */
-    weft_status status; /* Of the last. */
-    char message[512];  /* Of the last. */
+    int errors;         /* Received by on_error, and not yet claimed by assert_refused or fixture_forgive. */
+    weft_status status; /* Of the last error. */
+    char message[512];  /* Of the last error. */
     char notes[2048];   /* See actors.h. */
     ledger memory;
     void *user; /* The definition's own. */
@@ -54,7 +54,7 @@ void check_vect_near(source_line at, cpVect actual, cpVect expected, cpFloat tol
 #define assert_ok(...) check_ok(HERE, (__VA_ARGS__))
 #define assert_near(actual, expected, tolerance) check_near(HERE, actual, expected, tolerance)
 #define assert_vect_near(actual, expected, tolerance) check_vect_near(HERE, actual, expected, tolerance)
-/* Claims an error: on_error heard exactly one, with this status and with `text` in its message. */
+/* Claims an error: on_error received exactly one, with this status and with `text` in its message. */
 #define assert_refused(w, status, text) check_refused(HERE, w, status, text)
 
 #endif

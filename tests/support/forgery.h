@@ -4,7 +4,7 @@
 
 #include "saves.h"
 
-/* format is the version that its head claims. */
+/* format is the version that the save's header claims. */
 save forge_save(unsigned format, const unsigned char *contents, size_t size);
 
 typedef struct trial {
@@ -12,8 +12,8 @@ typedef struct trial {
     const char *fault; /* NULL if the save was refused cleanly, or did no harm. */
 } trial;
 
-/* Loads it into a world like the showcase's. If that works: saves it again, steps, queries, changes and
- * validates the world. */
+/* Loads the save into a world like the showcase's. If that works: saves again, then steps, queries, changes
+ * and validates the world. */
 trial try_save(save s);
 
 /* Queries round some objects, disturbs them, and steps. NULL if the world stays sound. */
@@ -23,8 +23,7 @@ const char *played_fault(weft_world *w);
 
 /* A snapshot of a few resumable gremlins, with a past. Its bytes are NULL if a script would not continue. */
 save small_snapshot(uint64_t seed);
-/* As try_save, for a restore into a world like that snapshot's. It also queries, and rolls back to, the past.
- */
+/* As try_save, for a restore into a world like that snapshot's. Also queries, and rolls back to, the past. */
 trial try_snapshot(save s);
 
 #endif

@@ -7,7 +7,7 @@
 typedef struct ledger_entry ledger_entry;
 
 typedef struct ledger {
-    size_t calls;      /* Of allocate, failed ones included. */
+    size_t calls;      /* Calls of allocate, failed ones included. */
     size_t failures;   /* Calls that returned NULL. */
     size_t blocks;     /* Not yet released. */
     size_t bytes;      /* In those blocks. */

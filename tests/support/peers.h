@@ -16,14 +16,14 @@
 
 /* These fail the test if a call does. */
 
-/* Of the base. */
+/* A snapshot of the base. */
 save snapshot_of(weft_world *w);
-/* A new fixture, restored from the base of `from`. It has that world's hash. */
+/* A new fixture, restored from the base of `from`. The two worlds have the same hash. */
 weft_world *join(weft_world *from, weft_world_def def, const weft_type *const *types, size_t type_count);
 /* Prints what weft_compare finds, and fails, unless the two hashes are equal. */
 void assert_in_step(weft_world *a, weft_world *b);
 
-/* Runs a world for so many ticks. A peer joins before each, and must keep in step for `lasting` ticks.
+/* Runs a world for `ticks` ticks. A peer joins before each tick, and must keep in step for `lasting` ticks.
  * Forgives errors. */
 typedef struct joining {
     int ticks, lasting;

@@ -11,7 +11,7 @@ typedef enum role { ROLE_INERT, ROLE_THINKER, ROLE_SCRIPT, ROLE_COUNT } role;
 
 /* The struct of the real objects. */
 typedef struct cell {
-    uint64_t digest; /* Of all it has heard, and when. */
+    uint64_t digest; /* The digest of all the events that the object has received, and their ticks. */
     weft_tick period;
     weft_object *link; /* Where a script passes messages on to. */
     weft_array *text;

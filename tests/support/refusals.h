@@ -1,4 +1,5 @@
-/* Asserts that a call is refused: it returns its failure value, and reports one error that names it. */
+/* Asserts that a call is refused: the call returns its failure value, and reports one error that names the
+ * call. */
 #ifndef WEFT_TESTS_REFUSALS_H
 #define WEFT_TESTS_REFUSALS_H
 

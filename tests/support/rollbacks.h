@@ -1,5 +1,5 @@
-/* A random game on a few layers, for tests that look at it only now and then. Unlike chaos.h it neither
- * hashes nor keeps a fork through a step, so a layer often writes in place. */
+/* A random game on a few layers, for tests that look at it only now and then. Unlike chaos.h, the game
+ * neither hashes nor keeps a fork through a step, so a layer often writes in place. */
 #ifndef WEFT_TESTS_ROLLBACKS_H
 #define WEFT_TESTS_ROLLBACKS_H
 
@@ -14,7 +14,7 @@ typedef struct rollback_game {
     int history;
 } rollback_game;
 
-/* With a few dozen gremlins that have bodies. It has history if the seed is even. */
+/* Opens a game with a few dozen gremlins that have bodies. The world has history if the seed is even. */
 rollback_game rollback_game_open(uint64_t seed);
 void rollback_game_close(rollback_game *g);
 /* A call, a step, a fork, a rollback, a change of layer or a load. */

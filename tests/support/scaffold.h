@@ -1,4 +1,5 @@
-/* A cpSpace for tests of weft_import_space. It owns what is added to it, and takes lengths in metres. */
+/* A cpSpace for tests of weft_import_space. The scaffold owns what is added to it, and takes lengths in
+ * metres. */
 #ifndef WEFT_TESTS_SCAFFOLD_H
 #define WEFT_TESTS_SCAFFOLD_H
 
@@ -16,7 +17,7 @@ typedef struct scaffold {
     int body_count, shape_count, constraint_count;
 } scaffold;
 
-/* Its gravity is 10 metres a second squared, and its slop is Weft's. */
+/* The space's gravity is 10 metres a second squared, and its slop is Weft's. */
 void scaffold_open(scaffold *s, cpFloat meter);
 void scaffold_close(scaffold *s);
 
@@ -31,7 +32,7 @@ cpShape *scaffold_shape(scaffold *s, cpShape *shape);
 cpConstraint *scaffold_join(scaffold *s, cpConstraint *constraint);
 /* A dynamic square with a side of 1 and a friction of 1. */
 cpBody *scaffold_crate(scaffold *s, cpFloat mass, cpFloat x, cpFloat y);
-/* A level one, with its top at 0, and a friction and an elasticity of 1. */
+/* A level floor, with its top at 0, and a friction and an elasticity of 1. */
 cpShape *scaffold_floor(scaffold *s);
 
 /* With the space's gravity and scale. */

@@ -1,7 +1,7 @@
 /* A small world that holds every kind of state, in parts that can be had alone. Nothing here needs Check.
  *
- * The saves in tests/data were made of it. So its types may change only as a released game's could, and its
- * space not at all. */
+ * The saves in tests/data were made from this world. So its types may change only as a released game's could,
+ * and its space not at all. */
 #ifndef WEFT_TESTS_SHOWCASE_H
 #define WEFT_TESTS_SHOWCASE_H
 
@@ -38,12 +38,13 @@ typedef struct sampler {
     weft_array *groups[3];
 } sampler;
 
-/* The struct of the other two types: a think function and a script that record what they hear. */
+/* The struct of the other two types: a think function and a script that record the events that they
+ * receive. */
 typedef struct witness {
     int32_t counts[WEFT_GONE + 1]; /* By kind. A script counts its restarts as WEFT_NO_EVENT. */
     int64_t timer_tick;
-    uint64_t other_id; /* Of the last event that had one. */
-    int32_t code;      /* This and what follows: of the last message. */
+    uint64_t other_id; /* From the last event that named another object. */
+    int32_t code;      /* This member and those below are from the last message. */
     double value;
     cpVect vector;
     weft_object *sender, *object;
@@ -55,7 +56,7 @@ extern const weft_type *const showcase_types[SHOWCASE_TYPE_COUNT];
 weft_world_def showcase_def(void);
 /* Fills a new world with the parts whose bits are set, and takes it to tick SHOWCASE_TICKS. */
 void showcase_build(weft_world *w, unsigned parts);
-/* Its bytes are NULL if the save fails. */
+/* The result's bytes are NULL if the save fails. */
 save showcase_save(unsigned parts);
 
 #endif

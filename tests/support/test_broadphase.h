@@ -12,7 +12,7 @@ enum { MOST_PROPS = 2000, BROADPHASE_TICK = 1000 };
 
 typedef struct prop {
     proxy *leaf;
-    figure figure; /* Where it is at BROADPHASE_TICK. */
+    figure figure; /* Where the shape is at BROADPHASE_TICK. */
 } prop;
 
 typedef struct test_broadphase {
@@ -55,7 +55,7 @@ static inline tree_entry entry_of_prop(const prop *p) {
                         WEFT_FOREVER};
 }
 
-/* It has had this velocity for a second. Ids count from 1. */
+/* The shape has had this velocity for a second. Ids count from 1. */
 static inline proxy *broadphase_add_moving(figure f, cpVect velocity) {
     figure before = figure_placed(f, cpvneg(velocity), 0);
     proxy *leaf = leaf_new(&set.heap, set.count + 1, hull_of_figure(&before));
