@@ -3,6 +3,8 @@ pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 # Check's macros use a GNU extension that Clang warns of.
 add_library(weft_check INTERFACE)
 target_include_directories(weft_check INTERFACE . $<TARGET_PROPERTY:weft_objects,INTERFACE_INCLUDE_DIRECTORIES>)
+# A suite may include frozen code. Nobody may mend a warning there, so it counts as the system's.
+target_include_directories(weft_check SYSTEM INTERFACE data)
 target_compile_definitions(weft_check INTERFACE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(weft_check INTERFACE $<$<C_COMPILER_ID:Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
 target_link_libraries(weft_check INTERFACE
