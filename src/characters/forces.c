@@ -2,8 +2,12 @@
 
 #include "rigid/edits.h"
 
-/* Ground that keeps less than this share of a blow is held by something, such as a floor under a crate. */
-#define HELD_SHARE 0.1
+/* Ground that is slower than the character by more than so many ticks of gravity is *held*: by a floor under
+ * a crate, say, or by a weight on a see-saw. */
+#define HELD_TICKS 2.0
+/* Held ground gets at most so many times the impulse that it could take if it were free. More would squeeze a
+ * light crate out of a stack. */
+#define MOST_HELD_IMPULSES 4.0
 
 /* A grip on a body as it is now. */
 typedef struct lever {
@@ -61,6 +65,12 @@ static cpFloat mass_of(const force_context *c, const move *m) {
     return store_state(c->store, m->id)->body->mass;
 }
 
+/* The load exceeds the character's weight only while the character falls faster than the ground moves. A tick
+ * then takes at most half of that difference, since the ground may gain speed too. */
+static cpFloat most_load(const force_context *c, cpFloat mass, cpFloat closing_speed) {
+    return cpfmin(mass * (cpvlength(c->gravity) + cpfmax(closing_speed, 0) / (2 * c->dt)), MAX_LOAD);
+}
+
 static bool apply_weight(const force_context *c, const move *m, character *record, applied_grips *out) {
     cpFloat gravity = cpvlength(c->gravity), weight = mass_of(c, m) * gravity;
     bool continues = record->loaded == m->weight.id;
@@ -71,25 +81,26 @@ static bool apply_weight(const force_context *c, const move *m, character *recor
     }
     out->weight = grip_on_body(c, (grip){m->weight.id, m->weight.point, cpvmult(c->gravity, 1 / gravity)});
     lever l = lever_of(c, &out->weight);
-    out->last_ground_speed = cpvdot(store_state(c->store, l.id)->trajectory.velocity, l.direction);
-    out->blow = l.speed - out->last_ground_speed;
-    record->load = continues ? cpfmin(record->load, weight) : weight;
+    record->load =
+        continues ? cpfmin(record->load, most_load(c, mass_of(c, m), record->load_speed - l.speed)) : weight;
     record->load_speed = continues ? record->load_speed : cpfclamp(l.speed, -MAX_LOAD, MAX_LOAD);
     return add_force(c, &l, record->load);
 }
 
-static bool follow_weight(const force_context *c, const move *m, character *record, const applied_grips *a) {
-    lever l = lever_of(c, &a->weight);
+static bool follow_weight(const force_context *c, const move *m, character *record, const grip *weight) {
+    lever l = lever_of(c, weight);
     cpFloat mass = mass_of(c, m), gravity = cpvlength(c->gravity);
-    /* Whatever holds the ground takes all of the character's fall. Otherwise the character would pass its
-     * momentum through a light crate in many blows, and the crate would seem to be falling meanwhile. */
-    if (a->blow > gravity * c->dt && l.speed - a->last_ground_speed < HELD_SHARE * a->blow) {
-        record->load = mass * gravity;
-        record->load_speed = cpfclamp(l.speed, -MAX_LOAD, MAX_LOAD);
-        return true;
-    }
     cpFloat falling = record->load_speed + (gravity - record->load / mass) * c->dt;
     cpFloat impulse = (falling - l.speed) / (1 / mass + 1 / l.mass), least = -record->load * c->dt;
+    /* Held ground gets the rest of the character's momentum from a growing load, which the solver
+     * passes on to whatever holds the ground. After an impulse, the ground would seem to fall. */
+    if (falling - l.speed > (record->load > mass * gravity ? 0 : HELD_TICKS * gravity * c->dt)) {
+        record->load_speed = cpfclamp(falling, -MAX_LOAD, MAX_LOAD);
+        cpFloat step = impulse / c->dt;
+        cpFloat extra = cpfclamp(record->load - mass * gravity + step, step, MOST_HELD_IMPULSES * step);
+        record->load = cpfmin(mass * gravity + extra, most_load(c, mass, falling - l.speed));
+        return true;
+    }
     /* The character cannot pull the ground back, so it only keeps up with ground that falls faster than it
      * would. */
     record->load_speed = cpfclamp(impulse < least ? l.speed : falling - impulse / mass, -MAX_LOAD, MAX_LOAD);
@@ -127,6 +138,6 @@ bool forces_apply(const force_context *c, const move *m, character *record, appl
 }
 
 bool forces_follow(const force_context *c, const move *m, character *record, const applied_grips *applied) {
-    return (!applied->weight.id || follow_weight(c, m, record, applied)) &&
+    return (!applied->weight.id || follow_weight(c, m, record, &applied->weight)) &&
            (!applied->push.id || follow_push(c, m, record, applied));
 }

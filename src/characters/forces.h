@@ -26,9 +26,6 @@ typedef struct force_context {
 typedef struct applied_grips {
     grip weight, push; /* The points are in the bodies' own coordinates. */
     cpFloat push_force, speed_before;
-    /* Along gravity: how fast the ground moved in the last tick, and how much faster its point under the
-     * character was about to move in this one. */
-    cpFloat last_ground_speed, blow;
 } applied_grips;
 
 /* Both return false when memory runs out. */

@@ -351,6 +351,45 @@ START_TEST(it_lands_on_a_light_crate_and_jumps_as_from_the_floor) {
 }
 END_TEST
 
+/* Nothing holds the raft, so in the end all three share the momentum of the fall. */
+START_TEST(its_fall_reaches_a_raft_through_a_light_crate) {
+    enum { TICKS = 60 };
+    const cpFloat masses[] = {2, 10, 60}, mass = masses[_i / COURSE_VARIANTS], raft_mass = 80;
+    c = course_open(_i % COURSE_VARIANTS);
+    weft_body_def floating = {WEFT_RIGID, .shape = slab(-2, -0.5, 2, 0), .mass = raft_mass,
+                              .weightless = true, .fixed_rotation = true};
+    platform = course_add(&c, floating);
+    floating.shape = slab(-0.5, 0, 0.5, 1);
+    floating.mass = mass;
+    course_add(&c, floating);
+    course_enter(&c, cpv(0, 3));
+    course_run(&c, TICKS, NULL);
+    cpFloat momentum = RUNNER_MASS * COURSE_GRAVITY * (cpFloat)weft_now(c.world) * COURSE_DT;
+    assert_near(speed_of(&c, platform).y, -momentum / (RUNNER_MASS + mass + raft_mass), 0.3);
+}
+END_TEST
+
+/* The weight rests as far from the pivot as the character lands. The plank adds its moment over that arm^2.
+ */
+START_TEST(its_landing_on_a_light_see_saw_launches_a_weight) {
+    c = course_open(_i);
+    /* The solver stops a rigid character, and is less exact under a very light plank. */
+    const cpFloat mass = c.rigid ? 20 : 6, weight_mass = 40, arm = 3, height = 1.8;
+    platform = add_see_saw(mass);
+    course_fixed(&c, slab(-arm - 0.5, -1, -arm + 0.5, -0.01));
+    weft_object *weight = course_add(
+        &c, (weft_body_def){WEFT_RIGID, {-arm, 0.21}, .shape = weft_circle(0.2), .mass = weight_mass});
+    course_enter(&c, cpv(arm, height));
+    while (!seen(&c)->grounded)
+        course_run(&c, 1, NULL);
+    course_run(&c, 10, NULL);
+    cpFloat total = RUNNER_MASS + weight_mass + mass * 8 * 8 / 12 / (arm * arm);
+    cpFloat shared = RUNNER_MASS * sqrt(2 * COURSE_GRAVITY * height) / total;
+    cpFloat gained = (RUNNER_MASS - weight_mass) * COURSE_GRAVITY * 10 * COURSE_DT / total;
+    assert_near(speed_of(&c, weight).y, shared + gained, 0.2 * shared);
+}
+END_TEST
+
 START_TEST(it_says_when_it_is_crushed) {
     open_on_floor(_i);
     weft_body_def press = {.on_bump = WEFT_PUSH};
@@ -394,6 +433,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, it_presses_a_spring_by_its_mass_and_the_layers_gravity, 0, ALL);
     tcase_add_loop_test(tests, it_steps_onto_a_low_crate_and_stands_there, 0, ALL);
     tcase_add_loop_test(tests, it_lands_on_a_light_crate_and_jumps_as_from_the_floor, 0, 3 * ALL);
+    tcase_add_loop_test(tests, its_fall_reaches_a_raft_through_a_light_crate, 0, 3 * ALL);
+    tcase_add_loop_test(tests, its_landing_on_a_light_see_saw_launches_a_weight, 0, ALL);
     tcase_add_loop_test(tests, it_says_when_it_is_crushed, 0, 3 * ALL);
     Suite *suite = suite_create("riding");
     suite_add_tcase(suite, tests);
