@@ -158,7 +158,7 @@ static bool break_pane(lazy_motion *m, const pair *p, response_body *pane, conta
     if (!list_push(m->heap, &m->contacts, told))
         return false;
     pane->velocity = cpvadd(pane->velocity, cpvmult(where.normal, sign * strength / pane->mass));
-    /* One that is pushed keeps its course, as its pusher does. */
+    /* A pane that is pushed keeps its course, as its pusher does. */
     return (!proxy_gives_way(pane->proxy) || pane->carry.pusher ||
             follow_response(m, side_of(m, pane->proxy), pane, cpvzero)) &&
            lazy_break_pair(m, p);

@@ -12,7 +12,7 @@ enum {
     CELL_BITS = 14, /* For each axis, in the order of the bodies. */
 };
 
-/* A BOUNCE body may be thrown faster than it is. Its range allows for this multiple of the mean speed. */
+/* A BOUNCE body may be thrown to a higher speed. Its range allows for this multiple of the mean speed. */
 #define BOUNCE_SPEED_ROOM 2.0
 /* Half the side of a new fat box, in radii of the range. */
 #define BOX_IN_RANGES 3.0
@@ -20,7 +20,7 @@ enum {
  */
 #define LEAST_RADIUS_IN_TOLERANCES 4.0
 
-/* One solid circle, on the body's origin, that gives way. */
+/* Whether the body gives way, and is one solid circle about its origin. */
 static bool is_plain_circle(const world_scale *scale, const body_state *s) {
     const proxy *p = s->body->first;
     return s->body->shape_count == 1 && p->response <= RESPONSE_SLIDE && p->flags == PROXY_LOCAL &&

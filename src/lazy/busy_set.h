@@ -27,17 +27,17 @@ typedef struct listed_circle {
 } listed_circle;
 
 typedef struct busy_body {
-    /* What its neighbours read comes first. */
+    /* The members that the body's neighbours read come first. */
     _Alignas(CACHE_LINE) body_state *state; /* The layer's own. NULL until busy_own_states. */
     proxy *circle;
     uint64_t id;
     weft_object *object;
     cpFloat radius, mass;
-    uint32_t turn; /* It rises with each new trajectory and each prediction. */
+    uint32_t turn; /* A count of the body's new trajectories and predictions. */
 
     uint32_t first_circle, first_outsider;
     uint8_t circle_count, outsider_count;
-    bool listed; /* Its list holds every shape that may enter its range. */
+    bool listed; /* The body's list holds every shape that may enter its range. */
     bool escaped;
 
     cpVect home;    /* The centre of its range: where the body was when the tick began. */
@@ -45,7 +45,7 @@ typedef struct busy_body {
     cpFloat reach;  /* From its home to the farthest point that its circle can touch. */
     weft_filter filter;
 
-    /* The bump that it has predicted, if that is with a circle of its list. Otherwise partner is NULL. */
+    /* The bump that the body has predicted, if it is with a circle of its list. Otherwise partner is NULL. */
     uint64_t partners_stamp;
     struct busy_body *partner;
     contact_geometry where;
@@ -59,7 +59,7 @@ typedef struct busy_set {
     LIST(listed_circle) circles;
     proxy_list outsiders; /* The shapes on the lists that are not busy. */
 
-    key_list leavers; /* The ids of those that were busy in the last tick, and are not in this one. */
+    key_list leavers; /* The ids of the bodies that were busy in the last tick, and are not in this one. */
     /* For the next tick: each busy body at its place, and then the recruits, some more than once. */
     LIST(placed_record) next;
     key_list order; /* Scratch. */

@@ -51,7 +51,7 @@ static bool enqueue(heap *h, prediction_queue *due, weft_tick now, const predict
         return false;
     *item.prediction = *p;
     item.busy = p->busy;
-    /* Those that are overdue keep the keys 0, and so are compared in full. */
+    /* Overdue predictions keep the keys 0, and so are compared in full. */
     if (p->when.tick == now) {
         item.time = rising_bits(p->when.offset);
         item.kind_and_lag = (uint64_t)p->kind << (64 - KIND_BITS) | rising_bits(p->lag) >> KIND_BITS;

@@ -41,7 +41,7 @@ typedef struct arrival {
 typedef struct redirection {
     uint64_t id;
     weft_tick lasted; /* How many ticks its previous trajectory lasted. */
-    busy_body *busy;  /* NULL unless it predicts from its list. It then has no new entry. */
+    busy_body *busy;  /* Set if the body is busy and in its range. Its leaf then keeps its entry. */
 } redirection;
 
 /* A body that a PUSH will move in this tick, itself or through others. */
@@ -60,7 +60,7 @@ typedef struct foreseen_push {
     bool bumps; /* Lazy motion will not find this meeting itself. */
 } foreseen_push;
 
-/* It is open while the predictions of one trajectory or pair are made: see prediction_window.h. */
+/* A window is open while the predictions of one trajectory or pair are made: see prediction_window.h. */
 typedef struct prediction_window {
     weft_tick end;      /* WEFT_FOREVER while no window is open. */
     unsigned allowance; /* How many more predictions from beyond the end may be kept. */
@@ -73,7 +73,7 @@ typedef struct survey {
     const body_state *owner;
     tree_entry entry;
     uint32_t neighbours;   /* All the leaves in its box, its own included. */
-    uint32_t first, count; /* Those that it could meet, in the list of candidates. */
+    uint32_t first, count; /* The leaves that it could meet, in the list of candidates. */
     bool any_related;
     bool done;
 } survey;
@@ -87,8 +87,7 @@ typedef struct lazy_motion {
     /* Of the last lazy_advance. */
     LIST(contact_event) contacts;
     LIST(arrival) arrivals;
-    key_list
-        redirected; /* While anything is awake: the ids of those that it redirected, some more than once. */
+    key_list redirected; /* While anything is awake: the ids of the redirected bodies, some more than once. */
     size_t predictions;
 
     LIST(pushed_body) pushed; /* In id order. rigid/pushes.c fills it for the tick in progress. */
@@ -123,7 +122,7 @@ lazy_state lazy_state_retain(const lazy_state *s);
 void lazy_state_release(heap *h, lazy_state *s);
 void lazy_state_drop_caches(heap *h, lazy_state *s);
 
-/* Those that return bool return false when memory runs out. */
+/* The functions that return bool return false when memory runs out. */
 
 /* Begins a tick, with the trees current. From here every box in them lasts to the tick's end. Until
  * lazy_close_tick the trees are detached: whoever changes a trajectory changes its leaves too. */
@@ -132,7 +131,7 @@ bool lazy_open_tick(lazy_motion *m, lazy_state *s, body_store *store, pool *work
 bool lazy_collect_pushed(lazy_motion *m, key_list *out);
 /* Sets a body moving before the solve, which must know of it. */
 bool lazy_begin_push(lazy_motion *m, const foreseen_push *push);
-/* NULL if it is not in m->pushed. */
+/* NULL if the body is not in m->pushed. */
 const pushed_body *lazy_find_pushed(const lazy_motion *m, uint64_t id);
 /* For an awake body that has just got its line for this tick. */
 bool lazy_predict_for_line(lazy_motion *m, const body *b);

@@ -81,7 +81,7 @@ static bool is_left_to_solver(const moving_shape *one, const moving_shape *other
             (other->proxy->response == RESPONSE_PUSH && one->trajectory->end == TRAJECTORY_ONE_TICK));
 }
 
-/* Whether they close by more than rounding explains. The first test spares the square roots. */
+/* Whether the shapes close by more than rounding explains. The first test spares the square roots. */
 static bool approaches(const relative_motion *c, cpVect normal) {
     cpVect a = c->a->trajectory->velocity, b = c->b->trajectory->velocity;
     cpFloat approach = -cpvdot(c->velocity, normal);
@@ -167,8 +167,8 @@ __attribute__((flatten)) bool pair_predict_circles(const lazy_motion *m, const b
     return predict_bump(relative_motion_of(m->scale, &x, &y, m->now), m->now, out, where);
 }
 
-/* When their distance next passes so many tolerances: now, if they are apart already. Every narrower span
- * counts too, so that rounding can never end a persistent pair that would at once be made again. */
+/* When the shapes' distance next passes so many tolerances: now, if they are apart already. Every narrower
+ * span counts too, so that rounding can never end a persistent pair that would at once be made again. */
 static instant separation_time(const relative_motion *c, int tolerances, instant now) {
     time_span whole = {INFINITY, -INFINITY};
     for (int margin = -1; margin <= 1 || margin <= tolerances; margin++) {
@@ -186,7 +186,7 @@ static instant separation_time(const relative_motion *c, int tolerances, instant
 
 /* A body that another pushes at the speed that it took on. A swept body is none: its push lasts one tick. */
 typedef struct rider {
-    const body_state *state; /* NULL if it is none. */
+    const body_state *state; /* NULL if the body is no rider. */
     cpFloat speed, gained;   /* The pusher's along the normal: then, and since. */
 } rider;
 
@@ -253,7 +253,7 @@ static instant mending_time(const relative_motion *c, instant now) {
 }
 
 /* A push by a shape that turns holds for the tick that it was planned for, while the pusher keeps its course.
- * One that is not swept was only an estimate for the solver. */
+ * A push that is not swept was only an estimate for the solver. */
 static instant turning_release_time(const body_tables *t, const moving_shape *riding,
                                     const moving_shape *pusher, instant now) {
     const body_state *s = state_find(&t->states, riding->proxy->id);

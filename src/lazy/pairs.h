@@ -1,8 +1,8 @@
 /* The next event of one pair of shapes.
  *
- * It is worked out from the later of the two trajectories' starts, so it has the same bits whenever it is
- * asked for. The present matters only if that answer lies in the past. That happens only for a shape that has
- * just appeared, and then the event is now, or never. */
+ * The event is worked out from the later of the two trajectories' starts, so it has the same bits whenever it
+ * is asked for. The present matters only if that answer lies in the past. That happens only for a shape that
+ * has just appeared, and then the event is now, or never. */
 #ifndef WEFT_LAZY_PAIRS_H
 #define WEFT_LAZY_PAIRS_H
 
@@ -62,8 +62,8 @@ bool pair_predict_circles(const lazy_motion *m, const busy_body *a, const busy_b
                           contact_geometry *where);
 /* When a persistent pair ends, as of m->now. False if it never does. */
 bool pair_predict_separation(const lazy_motion *m, const persistent_pair *persistent, prediction *out);
-/* Their closest points at now, and their distance. If either turns, now is a tick's start, and the speed
- * leaves out the turn. */
+/* Two shapes' closest points at now, and their distance. If either turns, now is a tick's start, and the
+ * speed leaves out the turn. */
 cpFloat pair_measure(const world_scale *scale, const moving_shape *a, const moving_shape *b, instant now,
                      contact_geometry *out);
 

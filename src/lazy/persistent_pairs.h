@@ -9,7 +9,7 @@
 
 typedef struct shape_ref {
     uint64_t id;         /* As a proxy's. */
-    weft_object *object; /* NULL for the host's shape. It may have died. */
+    weft_object *object; /* NULL for a host's shape. The object may have died. */
     int32_t shape_index;
 } shape_ref;
 
@@ -19,9 +19,9 @@ typedef struct pair {
 } pair;
 
 typedef enum persistence {
-    PAIR_SENSING,  /* They have received ENTER, and will receive LEAVE. */
-    PAIR_SUNK,     /* One is a PUSH that goes through the other. Their one BUMP is sent. */
-    PAIR_CARRYING, /* One pushes the other along. */
+    PAIR_SENSING,  /* Both sides have received ENTER, and will receive LEAVE. */
+    PAIR_SUNK,     /* One side is a PUSH that goes through the other. Their one BUMP is sent. */
+    PAIR_CARRYING, /* One side pushes the other along. */
     PAIR_BROKEN    /* The strength of one has given way to the other, which is rigid. */
 } persistence;
 

@@ -99,7 +99,7 @@ static bool renew(lazy_motion *m, proxy *p) {
     return list_push(m->heap, &m->surveys, (survey){.id = p->id, .entry = entry});
 }
 
-/* All get their new boxes first, so two of them find each other twice. That does no harm. */
+/* All the leaves get their new boxes first, so two of them find each other twice. That does no harm. */
 static bool renew_some(lazy_motion *m, size_t first, size_t end) {
     bool large = store_outgrows_cache(m->store);
     m->surveys.count = 0;

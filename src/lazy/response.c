@@ -89,7 +89,7 @@ static carry carry_by(const response_body *other, const response_body *x, cpVect
                    .swept = sweeps(other)};
 }
 
-/* Its own velocity shoves nobody. */
+/* A pushed body's own velocity does not push other bodies. */
 static void stop_sliding_into(response_body *x, cpVect toward) {
     if (!x->carry.pusher || cpvdot(x->carry.own, toward) <= 0)
         return;
@@ -167,7 +167,7 @@ static bool leads(const response_body *x, const response_body *other) {
 
 /* A turning face gives each body of a heap another velocity, so they would bump each other until one had used
  * up its blocks, and was run over. Two that meet take one velocity instead, which keeps both ahead of their
- * pushers. One that had no pusher must then keep ahead of the face that began the push.
+ * pushers. A body that had no pusher must then keep ahead of the face that began the push.
  *
  * The one with more blocks leads, and the other takes its count. So what the heap has last met holds for all
  * of it. */

@@ -9,7 +9,7 @@ bool predict_for_new_pair(lazy_motion *m, const persistent_pair *persistent);
 /* For the pairs that are listed under id. If `renewing` is not NULL, only for those that are predicted again
  * when the box of that proxy is renewed. */
 bool predict_separations(lazy_motion *m, uint64_t id, const proxy *renewing);
-/* For the pairs of a static shape. It lists none, so they are found among its neighbours. */
+/* For the pairs of a static shape. That shape has no list of them, so its neighbours are searched. */
 bool predict_separations_around(lazy_motion *m, const proxy *fixed);
 
 #endif

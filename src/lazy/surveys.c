@@ -40,7 +40,7 @@ static size_t search_trees(const lazy_motion *m, survey *surveys, size_t count, 
     return searches.count;
 }
 
-/* Returns how many are left. */
+/* Returns how many leaves are left. */
 static size_t keep_related(const lazy_motion *m, survey *surveys, found_leaf *found, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -56,7 +56,8 @@ static size_t keep_related(const lazy_motion *m, survey *surveys, found_leaf *fo
     return kept;
 }
 
-/* One that is alone must hear that it is not, however far off it stays. Returns how many are left. */
+/* A neighbour that is marked as alone is kept at any distance, so that its mark is cleared. Returns how many
+ * leaves are left. */
 static size_t keep_close(const lazy_motion *m, survey *surveys, size_t survey_count, found_leaf *found,
                          size_t count) {
     const body_state *states[MOST_FOUND + TREE_SEARCH_SLACK];

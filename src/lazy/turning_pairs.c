@@ -4,7 +4,7 @@
 
 /* A body that begins a tick so many tolerances deep was put there. It need not come out. */
 #define OVERLAP_TOLERANCES 3.0
-/* It may go deeper by only this share of the tolerance in a tick. */
+/* Such a body may go deeper by only this share of the tolerance in a tick. */
 #define OVERLAP_CREEP (1.0 / 64)
 /* A chord is planned for at least this share of a tick, so that rounding gives it no speed. */
 #define SHORTEST_CHORD 1e-3

@@ -352,7 +352,7 @@ __attribute__((noinline)) static void look_ahead_to_turns(const scheduler *s) {
     }
     table_prefetch_leaves(&s->objects->timers, bodies.ids, bodies.count, leaves);
     prefetch_bodies(s->bodies, &bodies);
-    /* One that has asked a query often moves next, which copies its body's page. */
+    /* A script that has made a query often moves next, which copies its body's page. */
     for (size_t i = 0; i < bodies.count; i++)
         if (turns[i].awaited && bodies.states[i])
             prefetch_lines(bodies.states[i] - bodies.ids[i] % PAGE_RECORDS,

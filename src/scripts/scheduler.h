@@ -14,7 +14,7 @@
 #include <weft/world.h>
 
 typedef struct fifo_entry {
-    version *version; /* It stays unshared, since nothing forks within a step. */
+    version *version; /* Never shared, since nothing forks within a step. */
     batch *awaited;   /* The last batch that holds its queries, or NULL. */
     uint32_t round;
 } fifo_entry;
@@ -48,7 +48,7 @@ typedef struct fiber_task {
     /* Within a step. */
     object_table *objects; /* NULL outside the running of objects. */
     const body_store *bodies;
-    bool scattered; /* Those that run are few among many, so none is in the cache. */
+    bool scattered; /* The objects that run are few among many, so none is in the cache. */
     weft_tick now;
     weft_event
         timer_event; /* Of this tick. It is made early, since copying a struct that is just written stalls. */
@@ -64,8 +64,8 @@ typedef struct fiber_task {
     version *running;
     bool in_script;
     bool wrote_to_itself;
-    bool repeats;       /* Its fiber has ended in weft_repeat. */
-    bool owes_deferral; /* It is a runaway, and is to wait when its call is over. */
+    bool repeats;       /* The script's fiber has ended in weft_repeat. */
+    bool owes_deferral; /* The script is a runaway, and must wait when its call is over. */
     uint32_t round;
     uint32_t empty_waits; /* In this turn. */
     batch *awaited;
