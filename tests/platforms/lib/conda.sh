@@ -1,5 +1,5 @@
-# Toolchains from conda-forge. Source sources.sh first, which sets weft_cache.
-# shellcheck disable=SC2154
+# Toolchains from conda-forge. For the scripts of tests/platforms, which `run` sources.
+# shellcheck disable=SC2154 # `run` sets weft_cache.
 
 # conda_prefix NAME PACKAGE...; installs the packages into a folder of the cache, once, and prints that folder.
 conda_prefix() {

@@ -1,6 +1,5 @@
 # Third-party sources, from the distribution. For the scripts of tests/platforms, which `run` sources.
-
-weft_cache=${XDG_CACHE_HOME:-$HOME/.cache}/weft
+# shellcheck disable=SC2154 # `run` sets weft_cache.
 
 # Writes a private list of apt's sources into a folder: the system's own, as sources of source packages.
 list_source_repositories() {
