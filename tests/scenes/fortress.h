@@ -1,6 +1,6 @@
 /* The patrol's own level: halls joined by doors, with pillars in the larger ones. */
-#ifndef DEMO_LEVELS_FORTRESS_H
-#define DEMO_LEVELS_FORTRESS_H
+#ifndef WEFT_SCENES_FORTRESS_H
+#define WEFT_SCENES_FORTRESS_H
 
 #include "map.h"
 

@@ -1,6 +1,6 @@
 /* The platformer's character: the player's wishes and gravity, on weft_move_character. */
-#ifndef DEMO_LEVELS_HERO_H
-#define DEMO_LEVELS_HERO_H
+#ifndef WEFT_SCENES_HERO_H
+#define WEFT_SCENES_HERO_H
 
 #include <weft/weft.h>
 

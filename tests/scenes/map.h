@@ -1,7 +1,7 @@
 /* Grid maps in the Moving AI Lab's format: the lines "type octile", "height H", "width W" and "map",
  * then H rows of W characters, the top row first. */
-#ifndef DEMO_LEVELS_MAP_H
-#define DEMO_LEVELS_MAP_H
+#ifndef WEFT_SCENES_MAP_H
+#define WEFT_SCENES_MAP_H
 
 #include <stdbool.h>
 #include <stddef.h>

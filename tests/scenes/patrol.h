@@ -1,7 +1,7 @@
 /* Guards who look about with rays and walk asleep, in a level that lives in a Chipmunk space.
  * A tile is a metre square, and the map's bottom left corner is the origin. */
-#ifndef DEMO_LEVELS_PATROL_H
-#define DEMO_LEVELS_PATROL_H
+#ifndef WEFT_SCENES_PATROL_H
+#define WEFT_SCENES_PATROL_H
 
 #include "map.h"
 

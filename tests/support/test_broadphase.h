@@ -1,6 +1,6 @@
 /* One broadphase for tests of tracing, with a list of its proxies and their figures beside it. */
-#ifndef WEFT_TESTS_SCENERY_H
-#define WEFT_TESTS_SCENERY_H
+#ifndef WEFT_TESTS_TEST_BROADPHASE_H
+#define WEFT_TESTS_TEST_BROADPHASE_H
 
 #include "bodies/moving_shape.h"
 #include "figure.h"
