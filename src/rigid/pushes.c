@@ -15,6 +15,11 @@ enum { MOST_PUSHES = 4 };
 
 /* A body that lacks no more than this share of a push's speed is keeping ahead already. */
 #define LEAST_LACK 0.02
+/* Shares of the speed at which a push began. One rigid body passes no fainter push to another, and adds no
+ * less to a push that the other has taken already. Otherwise a door would visit a whole crowd several times.
+ */
+#define FAINTEST_PUSH 0.05
+#define FAINTEST_SECOND_PUSH 0.25
 /* In metres a second: the most that an overlap adds to a push. */
 #define RELIEF_SPEED 3.0
 /* The sine of the narrowest wedge in which a body is taken to be squeezed out. */
@@ -134,7 +139,9 @@ static cpFloat speed_to_make_room(const rigid *r, const push_link *from, const p
         return 0;
     if (gap > rules->touch)
         return speed - gap / rules->dt;
-    return proxy_is_rigid(a->proxy) || proxy_is_rigid(b->proxy) ? speed + relief_speed(rules, gap) : speed;
+    /* Two rigid bodies may overlap for other reasons, such as a crowd's pressure. That is left to the solver.
+     */
+    return proxy_is_rigid(a->proxy) != proxy_is_rigid(b->proxy) ? speed + relief_speed(rules, gap) : speed;
 }
 
 /* The change of velocity that adds 1 along a normal, and takes nothing from an earlier push along `kept`. */
@@ -160,10 +167,20 @@ static bool try_push(rigid *r, uint32_t from, const placed_shape *pusher, const 
     place_shape(r, shape, &other);
     cpFloat speed = speed_to_make_room(r, &r->links.items[from], pusher, &other, &x);
     cpFloat lack = speed - cpvdot(x.velocity, x.between.normal);
-    if (speed <= 0 || lack <= LEAST_LACK * speed)
+    const push_link *behind = &r->links.items[from];
+    bool among_rigid = proxy_is_rigid(shape) && proxy_is_rigid(pusher->shape.proxy);
+    cpFloat faintest =
+        among_rigid ? (x.pushes ? FAINTEST_SECOND_PUSH : FAINTEST_PUSH) * behind->first_speed : 0;
+    if (speed <= 0 || lack <= cpfmax(faintest, LEAST_LACK * speed))
         return true;
-    x.velocity = cpvclamp(cpvadd(x.velocity, cpvmult(way_out(earlier.normal, x.between.normal), lack)),
-                          WEFT_MAX_COORDINATE);
+    /* A wedge squeezes a body out faster than it closes. In a crowd that gain would multiply from body to
+     * body. */
+    cpFloat most = among_rigid ? cpfmax(cpvlength(behind->velocity), cpvlength(x.velocity))
+                   : behind->pushes
+                       ? behind->first_speed / NARROWEST_WEDGE + RELIEF_SPEED * r->rules.units_per_meter
+                       : WEFT_MAX_COORDINATE;
+    x.velocity = cpvclamp(cpvadd(x.velocity, cpvmult(way_out(earlier.normal, x.between.normal), lack)), most);
+    x.first_speed = cpfmax(x.first_speed, behind->pushes ? behind->first_speed : speed);
     x.pushes++;
     x.swept |= r->links.items[from].swept;
     /* Lazy motion finds a lazy body's push again, but not a rigid body's. So the rigid body's push becomes

@@ -116,9 +116,10 @@ typedef struct rigid_bump {
 /* A PUSH that moves, or a body that its push reaches in this tick. */
 typedef struct push_link {
     uint64_t id;
-    cpVect velocity; /* What the push alone gives the body, on average over the tick. */
-    cpFloat turn;    /* Of a PUSH. */
-    uint8_t pushes;  /* How many pushes the body has taken. A PUSH takes none. */
+    cpVect velocity;     /* What the push alone gives the body, on average over the tick. */
+    cpFloat turn;        /* Of a PUSH. */
+    cpFloat first_speed; /* The speed that the PUSH gave to the first body of the chain. */
+    uint8_t pushes;      /* How many pushes the body has taken. A PUSH takes none. */
     bool queued;
     bool swept;  /* The push began at a shape that turns. */
     bool needed; /* The body is lazy, and the push goes on from it to a rigid body. */

@@ -238,6 +238,36 @@ START_TEST(a_drum_keeps_a_mixed_load) {
 }
 END_TEST
 
+/* The crowd presses together, so each body overlaps its neighbours, and is wedged between them. */
+START_TEST(a_push_gains_no_speed_in_a_crowd) {
+    enum { CHASERS = 300 };
+    const cpFloat door_speed = 3;
+    stage *s = open_frame(_i, cpvzero);
+    weft_object *player = stage_mover(s, figure_circle(cpvzero, 0.4), cpvzero, cpvzero, WEFT_SLIDE);
+    weft_object *door =
+        stage_body(s, figure_box(cpv(-0.2, -1.5), cpv(0.2, 1.5)),
+                   (weft_body_def){.position = {3.5, 0}, .on_bump = WEFT_PUSH, .spin = _i % 2 * 2});
+    weft_object *chasers[CHASERS];
+    for (int i = 0; i < CHASERS; i++)
+        chasers[i] =
+            stage_body(s, figure_circle(cpvzero, 0.25),
+                       (weft_body_def){WEFT_RIGID, cpvmult(cpvforangle(2.4 * i), sqrt(30 + 0.11 * i)),
+                                       .fixed_rotation = true});
+    for (int tick = 0; tick < 240; tick++) {
+        cpVect at = stage_position(s, player);
+        for (int i = 0; i < CHASERS; i++)
+            stage_set_velocity(s, chasers[i],
+                               cpvmult(cpvnormalize(cpvsub(at, stage_position(s, chasers[i]))), 3));
+        stage_set_velocity(s, player, cpvzero);
+        stage_set_velocity(s, door, _i % 2 ? cpvzero : cpv(0, tick / 30 % 2 ? -door_speed : door_speed));
+        stage_step(s, 1);
+        /* The door's speed, and at most 3 m/s to relieve an overlap, from each of two sides. */
+        assert_that(cpvdist(at, stage_position(s, player)) <= 2 * (door_speed + 3) * DT);
+    }
+    stage_close(s);
+}
+END_TEST
+
 /* Characters. Each is tried lazy and rigid, in three shapes. */
 
 static weft_object *add_pusher(course *c, weft_shape shape) {
@@ -329,6 +359,7 @@ Suite *test_suite(void) {
     TCase *variants = tcase_create("variants");
     for (size_t i = 0; i < COUNT_OF(tests); i++)
         tcase_add_loop_test(variants, tests[i], 0, COURSE_VARIANTS);
+    tcase_add_loop_test(variants, a_push_gains_no_speed_in_a_crowd, 0, 2);
     suite_add_tcase(suite, variants);
     return suite;
 }
