@@ -229,7 +229,7 @@ weft_pose weft_blended_pose(weft_world *w, weft_object *object, cpFloat blend) {
     DEFAULT_FLOAT_MODE;
     const body_state *s = world_body(w, __func__, object);
     if (s && !(blend >= 0 && blend <= 1)) {
-        world_fail(w, __func__, WEFT_ERR_ARGUMENT, "blend is %g; it must be from 0 to 1", blend);
+        world_fail(w, __func__, WEFT_ERR_ARGUMENT, "blend is %.17g; it must be from 0 to 1", blend);
         s = NULL;
     }
     if (!s)

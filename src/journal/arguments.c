@@ -110,15 +110,39 @@ uint64_t digest_type(weft_world *w, const weft_type *type) {
     return type ? digest_text(w, type_name(type)) : 0;
 }
 
+/* An integer or a float, as the bytes of the widest of its kind. */
+static uint64_t widened(const weft_member *member, const unsigned char *at) {
+    uint64_t bits = 0;
+    if (member->kind == WEFT_MEMBER_FLOAT && member->size == sizeof(float)) {
+        float narrow;
+        memcpy(&narrow, at, sizeof narrow);
+        memcpy(&bits, &(double){(double)narrow}, sizeof bits);
+        return bits;
+    }
+    memcpy(&bits, at, member->size);
+    uint64_t sign = member->kind == WEFT_MEMBER_INT ? (uint64_t)1 << (8 * member->size - 1) : 0;
+    return (bits ^ sign) - sign;
+}
+
+/* A later version of the game may make the member wider or longer, which must not change the digest. */
 static uint64_t digest_element(weft_world *w, const weft_member *member, const unsigned char *at) {
     if (member_is_array(member))
         return blob_size(array_at(at, 0));
     if (member->kind == WEFT_MEMBER_REF)
         return digest_object(w, reference_at(at));
-    for (size_t i = 0; i < member->size; i++)
-        if (at[i])
-            return member_values_hash(member, at, member->size, 0);
-    return 0;
+    if (member->kind == WEFT_MEMBER_BYTES) {
+        size_t size = member->size;
+        while (size && !at[size - 1])
+            size--;
+        return size ? hash_bytes(at, size, 0) : 0;
+    }
+    uint64_t words[2] = {0};
+    if (member->kind == WEFT_MEMBER_VECT)
+        memcpy(words, at, sizeof words);
+    else
+        words[0] = widened(member, at);
+    weft_member wide = {.kind = member->kind, .size = sizeof words[0]};
+    return words[0] | words[1] ? member_values_hash(&wide, (const unsigned char *)words, sizeof words, 0) : 0;
 }
 
 /* Digests the members by name, and skips those that are zero. So the spawned type may gain a member. */

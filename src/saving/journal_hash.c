@@ -114,7 +114,7 @@ static phrase phrase_of_group(call_group group) {
     if (!group.first)
         return (phrase){"absent"};
     return phrase_of("%s, whose arguments and answers hash to %04x",
-                     call_name(group.first) ? call_name(group.first) : "its start",
+                     call_name(group.first) ? call_name(group.first) : "the script's start",
                      (unsigned)(group.hash >> 48));
 }
 

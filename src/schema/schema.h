@@ -34,8 +34,9 @@
  *     UNSAVED, member   The manual says that a load does not bring it back.
  *
  * A save has the fields in the order of the list. So the fields of a released version keep their order and
- * their defaults, and a new field may go anywhere. Fields that stand next to each other in the struct may be
- * listed in another order. */
+ * their defaults, and a new field may go anywhere, except that a journal numbers the fields of the schemas in
+ * journal/schemas.h and of those that they include. There a new field goes last. Fields that stand next to
+ * each other in the struct may be listed in another order. */
 #ifndef WEFT_SCHEMA_SCHEMA_H
 #define WEFT_SCHEMA_SCHEMA_H
 

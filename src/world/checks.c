@@ -42,6 +42,12 @@ void checks_keep_hidden_writes(weft_world *w, size_t first) {
     w->scheduler.step_errors.count = kept;
 }
 
+/* A script that has ended or repeated since its journal was dropped has lost nothing. */
+static bool lacks_its_journal(const weft_world *w, uint64_t id) {
+    const version *v = version_find(&world_state(w)->objects.versions, id);
+    return v && !version_has_journal(v);
+}
+
 static void report(weft_world *w, step_error c) {
     const char *type = type_name(c.type);
     switch (c.kind) {
@@ -50,14 +56,17 @@ static void report(weft_world *w, step_error c) {
             w, "weft_step", WEFT_ERR_LIMIT,
             "%s %" PRIu64
             " is in a chain of %d rounds of queries, messages, spawns or waits of no length in one tick; it "
-            "carries on in the next",
+            "carries on in the next. A loop, or a script that repeats, needs a wait such as weft_yield",
             type, c.id, WEFT_MAX_ROUNDS);
         break;
     case STEP_ERROR_FULL_JOURNAL:
+        if (!lacks_its_journal(w, c.id))
+            break;
         world_fail(w, "weft_step", WEFT_ERR_LIMIT,
                    "the journal of %s %" PRIu64
                    " has passed %d KiB, and is dropped until the script calls weft_repeat; "
-                   "call that more often, and read no object with a large array",
+                   "call that sooner, read no object with a large array, and leave a long search to a think "
+                   "function",
                    type, c.id, WEFT_MAX_JOURNAL / 1024);
         break;
     case STEP_ERROR_NEGATIVE_TIMER:

@@ -319,6 +319,79 @@ START_TEST(a_comparison_names_the_first_call_in_which_journals_differ) {
 }
 END_TEST
 
+/* It fills its journal within one turn, and then ends or repeats. */
+RESUMABLE(hasty) {
+    for (int i = 0; !me->number && i < WEFT_MAX_JOURNAL; i++)
+        weft_now(w);
+    if (weft_id(w, self) == 1)
+        return;
+    if (!me->number++)
+        weft_repeat(w);
+    weft_sleep(w, 5);
+}
+
+START_TEST(a_journal_that_is_full_only_within_a_tick_is_no_error) {
+    weft_world *w = fixture_open((weft_world_def){0});
+    spawn_actor(w, &hasty, (actor){0});
+    spawn_actor(w, &hasty, (actor){0});
+    fixture_step(w, 1);
+    assert_that(weft_get_stats(w).objects == 1);
+    assert_peers_keep_in_step(w, (joining){1, 8}, TYPES(&hasty));
+    fixture_close(w);
+}
+END_TEST
+
+/* A type's struct in two versions of a game. */
+typedef struct narrow {
+    int16_t level;
+    uint8_t count;
+    float speed;
+    char name[4];
+} narrow;
+
+typedef struct wide {
+    int64_t level;
+    uint32_t count;
+    double speed;
+    char name[9];
+} wide;
+
+#define CHILD_TYPE(kind)                                                                          \
+    static const weft_member kind##_members[] = {                                                 \
+        WEFT_MEMBER(kind, level, WEFT_MEMBER_INT), WEFT_MEMBER(kind, count, WEFT_MEMBER_UINT),    \
+        WEFT_MEMBER(kind, speed, WEFT_MEMBER_FLOAT), WEFT_MEMBER(kind, name, WEFT_MEMBER_BYTES)}; \
+    static const weft_type kind##_child = {"child", sizeof(kind), .members = kind##_members,      \
+                                           .member_count = 4}
+CHILD_TYPE(narrow);
+CHILD_TYPE(wide);
+
+static const weft_type *child_type;
+static const void *child_data;
+
+RESUMABLE(parent) {
+    weft_spawn(w, child_type, child_data);
+    weft_sleep(w, 5);
+}
+
+START_TEST(a_script_continues_after_the_members_of_what_it_spawned_have_grown) {
+    child_type = &narrow_child;
+    child_data = &(narrow){-3, 200, 0.5F, "Ann"};
+    weft_world *w = fixture_open((weft_world_def){0});
+    spawn_actor(w, &parent, (actor){0});
+    fixture_step(w, 2);
+    save saved = save_of(w);
+    child_type = &wide_child;
+    child_data = &(wide){-3, 200, 0.5, "Ann"};
+    assert_ok(weft_load_bytes(w, saved.bytes, saved.size, TYPES(&parent, &wide_child)));
+    assert_that(weft_get_stats(w).restarted == 0);
+    child_data = &(wide){0xfffd, 200, 0.5, "Ann"};
+    weft_load_bytes(w, saved.bytes, saved.size, TYPES(&parent, &wide_child));
+    assert_refused(w, WEFT_ERR_DESYNC, "it calls weft_spawn with other arguments");
+    fixture_close(w);
+    free(saved.bytes);
+}
+END_TEST
+
 Suite *test_suite(void) {
     return SUITE_OF("strays", a_changed_script_is_restarted_and_named_and_the_others_continue,
                     another_revision_is_restarted_without_a_replay,
@@ -329,5 +402,7 @@ Suite *test_suite(void) {
                     a_type_that_only_a_journal_names_may_change_or_go,
                     a_journal_that_cannot_be_saved_spoils_no_save,
                     check_replay_finds_what_a_load_would_not_give_back,
-                    a_comparison_names_the_first_call_in_which_journals_differ);
+                    a_comparison_names_the_first_call_in_which_journals_differ,
+                    a_journal_that_is_full_only_within_a_tick_is_no_error,
+                    a_script_continues_after_the_members_of_what_it_spawned_have_grown);
 }
