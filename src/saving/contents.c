@@ -68,7 +68,7 @@ static void read_layer(loader *l) {
     resume_scripts(l);
     made->state = l->state;
     made->restored_at = l->restores ? state_now(&l->state) : NOT_RESTORED;
-    if (made->views.count && !l->in.status && reader_got(&l->in, heap_ready(l->heap)))
+    if (l->restores && l->world->def.history && !l->in.status && reader_got(&l->in, heap_ready(l->heap)))
         layer_keep_state(l->heap, made);
 }
 

@@ -115,6 +115,16 @@ bool layer_remember(heap *h, layer *l, int history) {
            forget_outside(h, &l->views, now - 2 * (weft_tick)history, now);
 }
 
+bool layer_remember_start(heap *h, layer *l, int history) {
+    weft_tick now = state_now(&l->state);
+    if (l->restored_at != now)
+        return layer_remember(h, l, history);
+    if (!heap_ready(h))
+        return false;
+    layer_keep_view(h, l, l->state.bodies.broadphase);
+    return true;
+}
+
 /* The item that was kept that many ticks ago, or else the oldest. NULL if there is none. */
 static const counted *recall(const layer *l, const table *by_tick, int ticks_ago) {
     weft_tick wanted = state_now(&l->state) - ticks_ago;

@@ -79,6 +79,9 @@ void layer_release(heap *h, layer *l);
 /* Adds the layer's present state, which must be in the trees, to its past. Forgets what is older than
  * `history` ticks. */
 bool layer_remember(heap *h, layer *l, int history);
+/* The same, before a layer's first step, when the host may have made edits. A restored layer keeps the state
+ * that it was given, so that a rollback can undo those edits. */
+bool layer_remember_start(heap *h, layer *l, int history);
 /* Takes the layer back to a snapshot, and forgets what came after. After a failure the layer can only be
  * released. */
 bool layer_rewind(heap *h, layer *l, int ticks_ago);

@@ -72,7 +72,7 @@ static bool take_tick(weft_world *w) {
     /* History begins with the world at the start of the first step. A layer that was taken back to before its
      * first step records that again, because its input may have changed. */
     profiler_enter(p, STAGE_HISTORY);
-    if (history && l->views.count <= 1 && !layer_remember(&w->heap, l, history))
+    if (history && l->views.count <= 1 && !layer_remember_start(&w->heap, l, history))
         return false;
 
     /* Wake the objects that are due, and run them until all of them wait. */

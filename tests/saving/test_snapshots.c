@@ -216,6 +216,28 @@ START_TEST(a_past_layer_can_be_sent_and_the_peer_rolls_back_as_far_as_that) {
 }
 END_TEST
 
+START_TEST(a_rollback_undoes_the_edits_after_a_restore_at_any_tick) {
+    for (int ticks = 0; ticks < 2; ticks++) {
+        weft_world_def def = {.history = 5};
+        weft_world *sender = fixture_open(def), *w = fixture_open(def);
+        spawn_actor(sender, &sniper, (actor){0});
+        fixture_step(sender, ticks);
+        unsigned char bytes[4096];
+        assert_ok(weft_restore(w, bytes, weft_snapshot(sender, weft_base(sender), bytes, sizeof bytes),
+                               TYPES(&sniper)));
+        weft_spawn(w, NULL, NULL);
+        fixture_step(w, 1);
+        assert_ok(weft_promote(w, weft_past(w, 1)));
+        assert_that(weft_hash(w) == weft_hash(sender));
+        fixture_step(sender, 6);
+        fixture_step(w, 6);
+        assert_in_step(sender, w);
+        fixture_close(sender);
+        fixture_close(w);
+    }
+}
+END_TEST
+
 START_TEST(fields_and_effects_come_with_a_snapshot) {
     weft_world *sender = fixture_open((weft_world_def){0}), *w = fixture_open((weft_world_def){0});
     weft_field_destroy(sender, weft_field_create(sender));
@@ -310,6 +332,7 @@ END_TEST
 Suite *test_suite(void) {
     return SUITE_OF("snapshots", a_peer_sees_the_same_past, the_past_costs_what_changed_in_it,
                     a_past_layer_can_be_sent_and_the_peer_rolls_back_as_far_as_that,
+                    a_rollback_undoes_the_edits_after_a_restore_at_any_tick,
                     fields_and_effects_come_with_a_snapshot, another_setting_is_refused_by_name,
                     another_type_is_refused_by_name, bad_arguments_are_refused);
 }
