@@ -6,7 +6,13 @@ include(CMakePackageConfigHelpers)
 install(TARGETS weft_static weft_shared weft_interface EXPORT weft
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/weft TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/weft RENAME copyright)
+
+# The manual keeps its layout, so that its links to other pages and to the examples work.
+set(manual_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/weft)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${manual_folder} RENAME copyright)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${manual_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/demo/examples DESTINATION ${manual_folder}/demo PATTERN CMakeLists.txt EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 install(EXPORT weft NAMESPACE weft:: FILE weft-targets.cmake DESTINATION ${package_folder})

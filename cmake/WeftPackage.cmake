@@ -3,7 +3,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_VENDOR "The Weft authors")
 set(CPACK_PACKAGE_CONTACT "The Weft authors")
-set(CPACK_PACKAGE_DESCRIPTION "The static and shared libraries, their headers, a CMake package and a pkg-config file.")
+set(CPACK_PACKAGE_DESCRIPTION "The static and shared libraries, their headers, a CMake package, a pkg-config file and the manual.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
