@@ -48,7 +48,7 @@ typedef struct weft_body_def {
     weft_shape shape;    /**< The shape, for a body with one. Do not set `shapes` too. Default: none. */
     /** Several shapes, which are copied. An all-zero one leaves its index free. Default: none. */
     const weft_shape *shapes;
-    int shape_count;       /**< Number of entries in `shapes`. */
+    int shape_count;       /**< Number of entries in `shapes`. If it is 0, `shapes` is not read. */
     weft_response on_bump; /**< What a lazy body does at a contact. Default WEFT_STOP. */
     cpFloat mass; /**< In any unit of mass. Default: from the shapes' densities, or 1 if they have none. */
     /** Radians per second, anticlockwise. Only a rigid body or a lazy WEFT_PUSH body may spin. Default 0. */
@@ -142,7 +142,8 @@ WEFT_API cpBB weft_bounds(weft_world *w, weft_object *object);
 /** Returns whether the body is a rigid body that is asleep. It then costs nothing until it is disturbed. */
 WEFT_API bool weft_resting(weft_world *w, weft_object *object);
 /**
- * Returns a pose between two ticks, for drawing. A teleport is not blended.
+ * Returns a pose between two ticks, for drawing. The blend is a straight line, so it cuts the corner of a
+ * bounce. A teleport is not blended.
  *
  * `blend` must be from 0, which is one tick ago, to 1, which is now.
  */

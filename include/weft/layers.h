@@ -28,7 +28,8 @@ WEFT_API weft_layer *weft_fork(weft_world *w);
  * Like weft_fork(), but copies the layer as it was `ticks_ago` steps ago, straight after that step.
  *
  * The host's edits since that step are not in the copy. If the world has taken fewer steps, the copy is the
- * world just before its first step. In a world without `history`, this call is weft_fork().
+ * world just before its first step. After a rewind, it is at most the oldest tick that is still kept. In a
+ * world without `history`, this call is weft_fork().
  *
  * A replay from the copy gives out ids again: see the warning at weft_id().
  *

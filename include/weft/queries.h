@@ -100,7 +100,8 @@ WEFT_API weft_hit weft_shapecast(weft_world *w, weft_shape shape, cpFloat angle,
  */
 WEFT_API weft_hit weft_nearest(weft_world *w, cpVect point, cpFloat max_distance, weft_scope scope);
 /**
- * Finds the shapes that `shape` overlaps. Shapes that only touch do not overlap.
+ * Finds the shapes that `shape` overlaps. Shapes that only touch do not overlap. The filter is that of
+ * `scope`, not that of `shape`.
  *
  * Unlike cpSpaceShapeQuery(), it skips sensors unless the scope asks. A hit's `normal` is the shortest way
  * out of the shape found. Its `distance` is from `position` to that shape, and is negative inside. Its

@@ -69,7 +69,8 @@ WEFT_API weft_status weft_load_bytes(weft_world *w, const void *bytes, size_t si
 WEFT_API size_t weft_snapshot(weft_world *w, weft_layer *layer, void *bytes, size_t capacity);
 /**
  * Like weft_load_bytes(), but the base then continues bit for bit like the snapshot's layer. If that is not
- * possible, the call fails and changes nothing.
+ * possible, the call fails and changes nothing. It cannot check that the sender runs the same release of
+ * Weft, which peers need in order to stay in step.
  *
  * The world must also have the sender's `gravity`, `iterations` and `history`. The host must have created the
  * same accelerated fields and the same space. Afterwards, weft_past() cannot reach before the snapshot's
