@@ -14,6 +14,7 @@ typedef enum character_stance { STANCE_NEW, STANCE_WALKED, STANCE_FLEW } charact
 typedef struct character {
     weft_character_def wish; /* With its defaults filled in, and `up` of length 1. */
     bool wished;             /* A call has come since the last step. */
+    uint16_t squeezed_ticks; /* In a row, up to the last call. */
     character_stance stance;
     uint64_t ground; /* The id of the ground that the last step left the character on, or 0. */
 
@@ -43,7 +44,8 @@ typedef struct character {
     M(NUMBER, load, 2, RANGE_OF(0, MAX_LOAD))                 \
     M(NUMBER, load_speed, 2, RANGE_WITHIN(MAX_LOAD))          \
     M(ID, pushed, 2)                                          \
-    M(NUMBER, resistance, 2, RANGE_OF(0, MAX_LOAD))
+    M(NUMBER, resistance, 2, RANGE_OF(0, MAX_LOAD))           \
+    M(UNSIGNED, squeezed_ticks, 2, RANGE_ANY)
 SCHEMA(character, CHARACTER_MEMBERS)
 
 /* `characters` is a table_of_blobs, by object id. NULL if there is no record. */

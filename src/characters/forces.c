@@ -9,6 +9,9 @@
  * light crate out of a stack. */
 #define MOST_HELD_IMPULSES 4.0
 
+/* The solver cannot hold up a stack of loose bodies under more than about this multiple of their mass. */
+#define MOST_MASS_RATIO 50.0
+
 /* A grip on a body as it is now. */
 typedef struct lever {
     uint64_t id;
@@ -61,8 +64,13 @@ static bool add_impulse(const force_context *c, const lever *l, cpFloat impulse)
     return true;
 }
 
+/* The mass with which the character presses on its ground. */
 static cpFloat mass_of(const force_context *c, const move *m) {
-    return store_state(c->store, m->id)->body->mass;
+    cpFloat own = store_state(c->store, m->id)->body->mass;
+    uint64_t ground_id = m->weight.id;
+    if (!ground_id || table_item(&c->rigid->joined, ground_id))
+        return own;
+    return cpfmin(own, MOST_MASS_RATIO * store_state(c->store, ground_id)->body->mass);
 }
 
 /* The load exceeds the character's weight only while the character falls faster than the ground moves. A tick
@@ -109,6 +117,17 @@ static bool follow_weight(const force_context *c, const move *m, character *reco
     return add_impulse(c, &l, impulse);
 }
 
+/* A foot keeps loose debris from rolling, so friction with the floor soon stops the debris. */
+static bool steady_debris(const force_context *c, const move *m) {
+    uint64_t id = m->weight.id;
+    if (!m->on_debris || table_item(&c->rigid->joined, id) || store_state(c->store, id)->rigid.spin == 0)
+        return true;
+    if (!heap_ready(c->heap))
+        return false;
+    rigid_motion_edit(c->heap, c->rigid, c->store, id)->spin = 0;
+    return true;
+}
+
 static bool apply_push(const force_context *c, const move *m, character *record, applied_grips *out) {
     if (record->pushed != m->push.id)
         record->resistance = 0;
@@ -138,6 +157,6 @@ bool forces_apply(const force_context *c, const move *m, character *record, appl
 }
 
 bool forces_follow(const force_context *c, const move *m, character *record, const applied_grips *applied) {
-    return (!applied->weight.id || follow_weight(c, m, record, &applied->weight)) &&
+    return steady_debris(c, m) && (!applied->weight.id || follow_weight(c, m, record, &applied->weight)) &&
            (!applied->push.id || follow_push(c, m, record, applied));
 }

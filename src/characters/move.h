@@ -45,6 +45,7 @@ typedef struct move {
     cpFloat most_upward; /* The greatest upward speed that a flight may end with. */
 
     grip weight, push;
+    bool on_debris;      /* The weight is on a body that is smaller and lighter than the character. */
     cpFloat mass_beyond; /* The mass of the bodies that the pushed one pushes in turn. */
     /* The speed that the pushed point needs to keep ahead of the character, and the most that it may get. */
     cpFloat push_speed, wished_speed;

@@ -149,8 +149,26 @@ static cpFloat hover_over(const planner *k, const walk *path, const body_state *
     return CHARACTER_HOVER * p->meter + turn * (width + fabs(k->move.covered) + swing);
 }
 
-/* The character's weight acts under its middle, or as near to that as the ground reaches. */
-static grip weight_on(const probe *p, const ground *g) {
+/* Whether a rigid body is smaller and lighter than the character, as a stone or a limb is. */
+static bool is_debris(const planner *k, const body *b) {
+    const probe *p = k->probe;
+    cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
+    return b->mass < body_find(k->bodies, p->id)->mass && body_inertia_of(b)->reach < width;
+}
+
+/* The character's weight acts under its middle, or as near to that as the ground reaches. On debris it acts
+ * through the centre of mass, as a foot steadies a stone. Otherwise the weight would spin the debris out
+ * within one tick, and the debris would carry the character along. */
+static grip weight_on(planner *k, const ground *g) {
+    const probe *p = k->probe;
+    const body_state *s = state_at(&k->bodies->states, g->proxy->id);
+    k->move.on_debris = is_debris(k, s->body);
+    if (k->move.on_debris)
+        return (grip){g->proxy->id,
+                      cpvadd(trajectory_position(&s->trajectory, k->now, p->dt),
+                             cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation))};
+    if (g->proxy->vertex_count == 1)
+        return (grip){g->proxy->id, g->point};
     hull_room room;
     moving_shape other = moving_shape_in(&p->view->states, g->proxy, &room);
     cpVect left = cpvneg(p->right), tangent = cpvrperp(g->normal);
@@ -190,7 +208,7 @@ static void plan_walk(planner *k, const ground *g, cpFloat wished) {
     m->tangent = cpvrperp(path.ground.normal);
     m->covered = distance - path.left;
     if (proxy_is_rigid(g->proxy))
-        m->weight = weight_on(p, g);
+        m->weight = weight_on(k, g);
     if (is_rigid_wall(p, &path.wall)) {
         cpFloat level = probe_sideways(p, m->tangent) / p->dt;
         /* A gap within the slop counts as none, or the force would swing with the solver's errors. */
@@ -257,6 +275,17 @@ static void stop_in_wedge(planner *k, const surface *ceiling, cpVect relative) {
         m->velocity = cpvadd(m->velocity, cpvmult(p->right, (room - wished) / p->dt));
 }
 
+/* A character that lands within the tick slides on along the ground. That slide must not ram a rigid body. */
+static void stop_after_landing(planner *k, cpVect landing, cpFloat share_left) {
+    const probe *p = k->probe;
+    move *m = &k->move;
+    cpFloat speed = probe_sideways(p, m->velocity), left = fabs(speed) * p->dt * share_left;
+    cpVect forward = speed < 0 ? cpvneg(p->right) : p->right;
+    surface ahead = left > 0 ? probe_cast(p, landing, forward, left).items[0] : (surface){0};
+    if (ahead.proxy && proxy_is_rigid(ahead.proxy) && !is_walkable(p, ahead.normal))
+        m->velocity = cpvsub(m->velocity, cpvmult(forward, (left - ahead.distance) / p->dt));
+}
+
 static void plan_flight(planner *k, cpVect velocity) {
     const probe *p = k->probe;
     move *m = &k->move;
@@ -270,12 +299,21 @@ static void plan_flight(planner *k, cpVect velocity) {
         m->most_upward =
             cpfmax(probe_height(p, m->velocity), probe_height(p, velocity_of(k, first.proxy, first.point)));
     cpVect relative = cpvsub(travel, probe_travel_of(p, first.proxy));
-    if (ground_on(p, cpvadd(m->position, cpvmult(relative, first.distance)), &first).proxy)
+    /* Lazy motion ignores a PUSH that has sunk into a body, until the two have parted. */
+    if (first.depth > 0 && !p->is_rigid && first.proxy->response == RESPONSE_PUSH) {
+        cpFloat inward = -cpvdot(relative, first.normal) / p->dt, own = -cpvdot(m->velocity, first.normal);
+        m->velocity = cpvadd(m->velocity, cpvmult(first.normal, cpfmax(cpfmin(inward, own), 0)));
+    }
+    cpVect reached = cpvadd(m->position, cpvmult(relative, first.distance));
+    if (ground_on(p, reached, &first).proxy) {
         m->slide = cpvlength(relative) * fabs(probe_sideways(p, first.normal));
-    else if (is_rigid_wall(p, &first) || probe_height(p, first.normal) > (p->is_rigid ? -UPRIGHT : UPRIGHT))
+        stop_after_landing(k, reached, 1 - first.distance);
+    } else if (is_rigid_wall(p, &first) ||
+               probe_height(p, first.normal) > (p->is_rigid ? -UPRIGHT : UPRIGHT)) {
         stop_sideways(k, &first);
-    else if (p->is_rigid)
+    } else if (p->is_rigid) {
         stop_in_wedge(k, &first, relative);
+    }
 }
 
 static bool is_one_way(const probe *p, cpVect at, const moving_shape *other, const void *unused) {

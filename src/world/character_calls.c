@@ -32,13 +32,21 @@ static const body_state *fit_body(weft_world *w, const char *call, const weft_ob
     return NULL;
 }
 
-static weft_character_state report(const weft_world *w, const body_state *s, const sensing *done) {
-    return senses_report(&done->probe, &done->found, &world_bodies(w)->in_trees,
-                         character_find(&world_state(w)->characters, s->body->id), state_velocity(s));
+typedef struct sensed {
+    weft_character_state state;
+    uint16_t squeezed_ticks;
+} sensed;
+
+static sensed report(const weft_world *w, const body_state *s, const sensing *done) {
+    const character *record = character_find(&world_state(w)->characters, s->body->id);
+    return (sensed){
+        senses_report(&done->probe, &done->found, &world_bodies(w)->in_trees, record, state_velocity(s)),
+        senses_squeezed_ticks(&done->found, record)};
 }
 
 /* Ends a move now, so that a script is not told later that it has interrupted itself. */
-static bool keep_wish(weft_world *w, const body_state *s, const weft_character_def *def) {
+static bool keep_wish(weft_world *w, const body_state *s, const weft_character_def *def,
+                      uint16_t squeezed_ticks) {
     table *characters = &world_state(w)->characters;
     uint64_t id = s->body->id;
     weft_character_def wish = character_def_resolved(*def, s->body->mass, w->def.units_per_meter);
@@ -56,6 +64,7 @@ static bool keep_wish(weft_world *w, const body_state *s, const weft_character_d
     if (record) {
         record->wish = wish;
         record->wished = true;
+        record->squeezed_ticks = squeezed_ticks;
     }
     return record != NULL;
 }
@@ -64,7 +73,7 @@ static bool keep_wish(weft_world *w, const body_state *s, const weft_character_d
  * a waiting script's image. False means that the call has been refused. */
 __attribute__((noinline)) static bool start_sensing(weft_world *w, const char *call, weft_object *object,
                                                     const weft_character_def *def, const sensing **queued,
-                                                    weft_character_state *state) {
+                                                    sensed *answer) {
     const proxy *solid;
     if (!fit_body(w, call, object, def, &solid) || !world_update_for_query(w, call, NULL))
         return false;
@@ -79,7 +88,7 @@ __attribute__((noinline)) static bool start_sensing(weft_world *w, const char *c
     if (!world_in_script(w) || job.probe.joints || job.probe.broken) {
         queue->counts.queries += w->phase == PHASE_STEP;
         sense(&job);
-        *state = report(w, s, &job);
+        *answer = report(w, s, &job);
         return true;
     }
     size_t vertex_bytes = job.probe.shape.count * sizeof(cpVect);
@@ -97,24 +106,24 @@ __attribute__((noinline)) static bool start_sensing(weft_world *w, const char *c
 
 weft_character_state world_move_character(weft_world *w, const char *call, weft_object *object,
                                           const weft_character_def *def) {
-    weft_character_state state = {0};
+    sensed answer = {0};
     const sensing *queued = NULL;
     if (world_in_script(w))
         wait_for_a_round(&w->scheduler);
-    if (!start_sensing(w, call, object, def, &queued, &state)) {
+    if (!start_sensing(w, call, object, def, &queued, &answer)) {
         world_count_refused_wait(w);
-        return state;
+        return answer.state;
     }
     if (queued)
         wait_for_answers(&w->scheduler);
     const proxy *solid;
     const body_state *s = fit_body(w, call, object, def, &solid);
     if (s && queued)
-        state = report(w, s, queued);
-    bool kept = s && keep_wish(w, s, def);
+        answer = report(w, s, queued);
+    bool kept = s && keep_wish(w, s, def, answer.squeezed_ticks);
     if (s && !kept)
         world_out_of_memory(w, call);
     if (!queued && world_in_script(w))
         count_empty_wait(&w->scheduler);
-    return kept ? state : (weft_character_state){0};
+    return kept ? answer.state : (weft_character_state){0};
 }
