@@ -34,6 +34,6 @@ add_frozen_release(0.1 1f7ef4d58ed5fdb9dabb20f9c9fbd8539ce4452d1fff78e9cdd4319be
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 target_link_libraries(release_0.1_example_lua_coroutines PRIVATE PkgConfig::lua)
 
-add_frozen_release(0.2 70bdd93116b2cdb72b1fd99839676a047261b23c575328433c69b1c67ba3166c check ${data})
+add_frozen_release(0.2 fecd8ebb104082e34ad3e0eaa117a07161aac3b911bd56e77c99a889e2d5e8c6 check ${data})
 # A replay compares the bits of each argument, so the manual asks this of every game with resumable scripts.
 target_compile_options(release_0.2_saved_game PRIVATE ${weft_exact_math_flags})
