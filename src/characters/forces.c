@@ -117,14 +117,15 @@ static bool follow_weight(const force_context *c, const move *m, character *reco
     return add_impulse(c, &l, impulse);
 }
 
-/* A foot keeps loose debris from rolling, so friction with the floor soon stops the debris. */
-static bool steady_debris(const force_context *c, const move *m) {
-    uint64_t id = m->weight.id;
-    if (!m->on_debris || table_item(&c->rigid->joined, id) || store_state(c->store, id)->rigid.spin == 0)
+/* A foot also keeps loose debris from rolling, so friction with the floor soon stops the debris. */
+static bool hold_debris(const force_context *c, uint64_t id, cpVect change) {
+    if (!id || (store_state(c->store, id)->rigid.spin == 0 && cpveql(change, cpvzero)))
         return true;
     if (!heap_ready(c->heap))
         return false;
-    rigid_motion_edit(c->heap, c->rigid, c->store, id)->spin = 0;
+    rigid_motion *m = rigid_motion_edit(c->heap, c->rigid, c->store, id);
+    m->velocity = cpvadd(m->velocity, change);
+    m->spin = 0;
     return true;
 }
 
@@ -153,10 +154,12 @@ static bool follow_push(const force_context *c, const move *m, character *record
 
 bool forces_apply(const force_context *c, const move *m, character *record, applied_grips *out) {
     *out = (applied_grips){0};
-    return apply_weight(c, m, record, out) && apply_push(c, m, record, out);
+    return hold_debris(c, m->caught.id, m->caught.change) && apply_weight(c, m, record, out) &&
+           apply_push(c, m, record, out);
 }
 
 bool forces_follow(const force_context *c, const move *m, character *record, const applied_grips *applied) {
-    return steady_debris(c, m) && (!applied->weight.id || follow_weight(c, m, record, &applied->weight)) &&
+    return hold_debris(c, m->caught.id, cpvzero) &&
+           (!applied->weight.id || follow_weight(c, m, record, &applied->weight)) &&
            (!applied->push.id || follow_push(c, m, record, applied));
 }

@@ -24,6 +24,12 @@ typedef struct anchor {
     cpVect expected; /* Where the point should be after the tick. */
 } anchor;
 
+/* Loose debris under the character's foot: see debris.h. */
+typedef struct caught_debris {
+    uint64_t id;   /* 0 if there is none. */
+    cpVect change; /* Of its velocity. */
+} caught_debris;
+
 typedef struct move {
     uint64_t id;
     cpVect origin; /* The character's position at the tick's start. */
@@ -45,7 +51,7 @@ typedef struct move {
     cpFloat most_upward; /* The greatest upward speed that a flight may end with. */
 
     grip weight, push;
-    bool on_debris;      /* The weight is on a body that is smaller and lighter than the character. */
+    caught_debris caught;
     cpFloat mass_beyond; /* The mass of the bodies that the pushed one pushes in turn. */
     /* The speed that the pushed point needs to keep ahead of the character, and the most that it may get. */
     cpFloat push_speed, wished_speed;

@@ -1,4 +1,5 @@
 /* Before bodies move: the line that a character takes through the tick. */
+#include "characters/debris.h"
 #include "characters/move.h"
 #include "characters/walk.h"
 #include "platform/maths.h"
@@ -20,6 +21,8 @@ typedef struct planner {
 } planner;
 
 static cpVect velocity_of(const planner *k, const proxy *other, cpVect point) {
+    if (other->id == k->move.caught.id)
+        return cpvadd(state_at(&k->bodies->states, other->id)->rigid.velocity, k->move.caught.change);
     return point_velocity(state_find(&k->bodies->states, other->id), point, k->now, k->probe->dt);
 }
 
@@ -149,21 +152,11 @@ static cpFloat hover_over(const planner *k, const walk *path, const body_state *
     return CHARACTER_HOVER * p->meter + turn * (width + fabs(k->move.covered) + swing);
 }
 
-/* Whether a rigid body is smaller and lighter than the character, as a stone or a limb is. */
-static bool is_debris(const planner *k, const body *b) {
-    const probe *p = k->probe;
-    cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
-    return b->mass < body_find(k->bodies, p->id)->mass && body_inertia_of(b)->reach < width;
-}
-
-/* The character's weight acts under its middle, or as near to that as the ground reaches. On debris it acts
- * through the centre of mass, as a foot steadies a stone. Otherwise the weight would spin the debris out
- * within one tick, and the debris would carry the character along. */
-static grip weight_on(planner *k, const ground *g) {
+/* The character's weight acts under its middle, or as near to that as the ground reaches. */
+static grip weight_on(const planner *k, const ground *g) {
     const probe *p = k->probe;
     const body_state *s = state_at(&k->bodies->states, g->proxy->id);
-    k->move.on_debris = is_debris(k, s->body);
-    if (k->move.on_debris)
+    if (is_debris(p, k->bodies, g->proxy))
         return (grip){g->proxy->id,
                       cpvadd(trajectory_position(&s->trajectory, k->now, p->dt),
                              cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation))};
@@ -196,6 +189,8 @@ static void plan_walk(planner *k, const ground *g, cpFloat wished) {
     const probe *p = k->probe;
     move *m = &k->move;
     const body_state *s = state_find(&k->bodies->states, g->proxy->id);
+    if (is_loose_debris(p, k->bodies, g->proxy))
+        m->caught = (caught_debris){g->proxy->id, catch_of_debris(p, k->bodies, g->proxy, k->velocity)};
     cpVect ride = hold_on(k, g, s);
     m->carried = velocity_of(k, g->proxy, g->point);
     cpFloat drift = probe_sideways(p, m->carried), speed = wished + ground_belt_speed(g);
@@ -353,6 +348,9 @@ static cpVect start_to_drop(planner *k, const probe *solid) {
 static bool takes_off(const planner *k, const character *record, const ground *g, cpVect *velocity) {
     const probe *p = k->probe;
     cpVect below = ground_velocity(p, k->bodies, g);
+    if (is_loose_debris(p, k->bodies, g->proxy))
+        below = cpvadd(state_at(&k->bodies->states, g->proxy->id)->rigid.velocity,
+                       catch_of_debris(p, k->bodies, g->proxy, k->velocity));
     cpFloat upward = probe_height(p, *velocity);
     /* With a slanting `up`, rounding gives a sideways wish a tiny upward part. */
     if (upward <= 1e-9 * fabs(probe_sideways(p, *velocity)))

@@ -17,6 +17,7 @@ probe probe_of(const broadphase *view, const rigid_state *rigid_bodies, const ta
     return (probe){
         .view = view,
         .joints = table_item(&rigid_bodies->joined, solid->id) ? rigid_bodies : NULL,
+        .joined = &rigid_bodies->joined,
         .broken = persistent_pairs_any_broken(persistent_pairs, solid->id) ? persistent_pairs : NULL,
         .solid = solid,
         .shape = moving_shape_of(solid, &s->trajectory, room).hull,

@@ -20,6 +20,7 @@ typedef struct probe {
     const broadphase *view;
     /* NULL if the character has no joint. Otherwise no script may run while the probe is in use. */
     const rigid_state *joints;
+    const table *joined; /* The bodies that have joints. Read it only while no script runs. */
     /* The persistent pairs, if one of the character's is broken, or else NULL. If set, no script may run
      * either. */
     const table *broken;

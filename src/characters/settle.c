@@ -1,4 +1,5 @@
 /* After bodies have moved: where a character comes to stand, and the velocity that it is left with. */
+#include "characters/debris.h"
 #include "characters/move.h"
 #include "characters/walk.h"
 
@@ -46,7 +47,9 @@ static ground end_walk(const probe *p, const body_tables *bodies, move *m, cpVec
     }
     if (g.proxy) {
         m->tangent = cpvrperp(g.normal);
-        m->carried = cpvsub(ground_velocity(p, bodies, &g), cpvmult(m->tangent, ground_belt_speed(&g)));
+        /* Debris that the character has only just reached is caught in the next tick. */
+        if (g.proxy->id == m->caught.id || !is_loose_debris(p, bodies, g.proxy))
+            m->carried = cpvsub(ground_velocity(p, bodies, &g), cpvmult(m->tangent, ground_belt_speed(&g)));
     }
     m->velocity = cpvadd(m->carried, cpvmult(m->tangent, m->covered / p->dt));
     if (fabs(bumped) > LEAST_DISTURBANCE * p->meter)

@@ -55,6 +55,33 @@ START_TEST(a_light_ball_does_not_carry_it_off) {
 }
 END_TEST
 
+START_TEST(it_stops_a_stone_that_flies_under_its_foot) {
+    open_on_floor(_i);
+    course_enter(&c, cpv(0, 0.202));
+    weft_object *stone = course_add(
+        &c, (weft_body_def){
+                WEFT_RIGID, {-0.23, 0.1}, {14, 0}, .shape = rough(slab(-0.25, -0.1, 0.25, 0.1)), .mass = 4});
+    course_run(&c, 30, note_sideways_speed);
+    /* Their common speed, if no floor braked them. */
+    assert_that(fastest <= 14 * 4 / (RUNNER_MASS + 4) + 0.1);
+    assert_near(place_of(&c, stone).x, 0, 0.3);
+}
+END_TEST
+
+START_TEST(a_stone_on_a_moving_platform_carries_it_along) {
+    c = course_open(_i);
+    weft_object *platform =
+        course_add(&c, (weft_body_def){.shape = rough(slab(-9, -1, 9, 0)), .on_bump = WEFT_PUSH});
+    weft_object *stone =
+        course_add(&c, (weft_body_def){WEFT_RIGID, {0, 0.05}, .shape = rough(weft_box(0.4, 0.1)), .mass = 4});
+    course_enter(&c, cpv(0, 0.1));
+    assert_ok(weft_set_velocity(c.world, platform, cpv(3 * c.units, 0)));
+    course_run(&c, 60, NULL);
+    assert_near(speed_of(&c, c.runner).x, 3, 0.01);
+    assert_near(feet(&c).x, place_of(&c, stone).x, 0.05);
+}
+END_TEST
+
 START_TEST(it_cannot_jump_through_a_lift_that_has_stopped_just_inside_its_head) {
     open_on_floor(_i);
     weft_object *lift = course_add(
@@ -116,6 +143,8 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, NULL, close_course);
     tcase_add_loop_test(tests, it_walks_over_a_light_stone_at_its_own_speed, 0, 2 * ALL);
     tcase_add_loop_test(tests, a_light_ball_does_not_carry_it_off, 0, 2 * ALL);
+    tcase_add_loop_test(tests, it_stops_a_stone_that_flies_under_its_foot, 0, ALL);
+    tcase_add_loop_test(tests, a_stone_on_a_moving_platform_carries_it_along, 0, ALL);
     tcase_add_loop_test(tests, it_cannot_jump_through_a_lift_that_has_stopped_just_inside_its_head, 0, ALL);
     tcase_add_loop_test(tests, neither_a_bullet_inside_it_nor_a_falling_crate_crushes_it, 0, 2 * ALL);
     tcase_add_loop_test(tests, a_press_crushes_it_against_a_crate, 0, ALL);
