@@ -34,13 +34,14 @@ static proxy *proxy_at(const lazy_motion *m, shape_ref s) {
 /* One of the two shapes that meet. */
 typedef struct side {
     const proxy *proxy;
-    const body_state *state; /* NULL for a shape that does not move. A redirection may outdate it. */
+    const body_state *state; /* A redirection may outdate the pointer. */
     busy_body *busy;         /* Or NULL. */
 } side;
 
 static side side_of(const lazy_motion *m, const proxy *p) {
+    static const body_state standing_still;
     if (!(p->flags & PROXY_LOCAL))
-        return (side){p};
+        return (side){p, &standing_still};
     return (side){p, state_at(&m->store->current.states, p->id), busy_find(m, p->id)};
 }
 
@@ -103,11 +104,11 @@ bool lazy_break_pair(lazy_motion *m, const pair *p) {
 static inline void describe_side(const lazy_motion *m, side one, response_body *x) {
     const proxy *p = x->proxy = one.proxy;
     const body_state *s = one.state;
-    x->velocity = s ? s->trajectory.velocity : cpvzero;
+    x->velocity = s->trajectory.velocity;
     x->mass = 0;
     x->carry = (carry){0};
     x->blocks = 0;
-    if (s && proxy_is_lazy(p)) {
+    if (proxy_is_lazy(p)) {
         x->mass = one.busy ? one.busy->mass : s->body->mass;
         if (s->carried)
             x->carry = carry_of(&m->store->current, s);
@@ -214,7 +215,7 @@ static bool predict_pair(const lazy_motion *m, const pair *p, prediction *out, c
 static bool release_rider(lazy_motion *m, shape_ref rider, shape_ref pusher) {
     const body_state *s = store_state(m->store, rider.id);
     carry pushed = s ? carry_of(&m->store->current, s) : (carry){0};
-    if (!rides_on(&pushed, rider, pusher))
+    if (!s || !rides_on(&pushed, rider, pusher))
         return true;
     return redirect(m, rider.id, busy_find(m, rider.id), position_now(m, s), pushed.own) != NULL;
 }

@@ -61,7 +61,7 @@ bool busy_predict(lazy_motion *m, busy_body *b, bool bumps_only) {
     size_t count = 0;
     for (size_t i = 0; i < b->circle_count; i++) {
         close[count] = (uint8_t)i;
-        count += may_bump(m, &own, &list[i], m->scale->dt - m->now.offset);
+        count += may_bump(m, &own, &list[i], m->scale->dt - m->now.offset) ? 1 : 0;
     }
     m->predictions++;
     b->turn++;
