@@ -13,3 +13,5 @@ foreach(case IN LISTS cases)
     set_tests_properties(package_${case} PROPERTIES TIMEOUT 600 RESOURCE_LOCK install_manifest SKIP_RETURN_CODE 77
         ENVIRONMENT "CC=${compiler};ABI=${WEFT_ABI};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endforeach()
+# The longest tests start first, so that no core idles at the end of a first run.
+set_tests_properties(package_by_fetch_content PROPERTIES COST 30)

@@ -4,3 +4,4 @@ add_test(NAME an_incomplete_schema_does_not_compile
         -D CC=${CMAKE_C_COMPILER} "-DFLAGS=${flags}"
         "-DINCLUDES=$<TARGET_PROPERTY:weft_objects,INCLUDE_DIRECTORIES>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/incomplete.cmake)
+set_tests_properties(an_incomplete_schema_does_not_compile PROPERTIES COST 10)

@@ -8,4 +8,4 @@ target_link_options(weft_stress PRIVATE LINKER:--wrap=pthread_create)
 
 add_test(NAME stress_options COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/options.sh $<TARGET_FILE:weft_stress>)
 add_test(NAME stress COMMAND weft_stress --seconds 10)
-set_tests_properties(stress PROPERTIES TIMEOUT 900)
+set_tests_properties(stress PROPERTIES TIMEOUT 900 COST 10)
