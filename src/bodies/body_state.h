@@ -121,11 +121,15 @@ static inline cpFloat state_spin(const body_state *s) {
     return s->is_rigid ? s->rigid.spin : s->turns ? s->turning.spin : 0;
 }
 
+/* Where a rigid body's centre of mass is. */
+static inline cpVect state_center(const body_state *s, instant at, cpFloat dt) {
+    return cpvadd(trajectory_position(&s->trajectory, at, dt),
+                  cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
+}
+
 /* Of a rigid body: the torque about its centre of mass of a unit impulse at a point. */
 static inline cpFloat state_lever(const body_state *s, cpVect point, cpVect normal, instant at, cpFloat dt) {
-    cpVect center = cpvadd(trajectory_position(&s->trajectory, at, dt),
-                           cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
-    return cpvcross(cpvsub(point, center), normal);
+    return cpvcross(cpvsub(point, state_center(s, at, dt)), normal);
 }
 
 /* The spin of a proxy that turns within a tick, or 0. A rigid body's trajectory does not turn. */

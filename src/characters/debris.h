@@ -11,8 +11,7 @@ static inline bool is_debris(const probe *p, const body_tables *bodies, const pr
     if (!proxy_is_rigid(ground))
         return false;
     const body *b = body_find(bodies, ground->id);
-    cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
-    return b->mass < body_find(bodies, p->id)->mass && body_inertia_of(b)->reach < width;
+    return b->mass < body_find(bodies, p->id)->mass && body_inertia_of(b)->reach < probe_width(p);
 }
 
 /* No script may run meanwhile. */

@@ -80,7 +80,7 @@ static cpFloat most_load(const force_context *c, cpFloat mass, cpFloat closing_s
 }
 
 static bool apply_weight(const force_context *c, const move *m, character *record, applied_grips *out) {
-    cpFloat gravity = cpvlength(c->gravity), weight = mass_of(c, m) * gravity;
+    cpFloat gravity = cpvlength(c->gravity);
     bool continues = record->loaded == m->weight.id;
     record->loaded = gravity > 0 ? m->weight.id : 0;
     if (!record->loaded) {
@@ -89,8 +89,9 @@ static bool apply_weight(const force_context *c, const move *m, character *recor
     }
     out->weight = grip_on_body(c, (grip){m->weight.id, m->weight.point, cpvmult(c->gravity, 1 / gravity)});
     lever l = lever_of(c, &out->weight);
+    cpFloat mass = mass_of(c, m);
     record->load =
-        continues ? cpfmin(record->load, most_load(c, mass_of(c, m), record->load_speed - l.speed)) : weight;
+        continues ? cpfmin(record->load, most_load(c, mass, record->load_speed - l.speed)) : mass * gravity;
     record->load_speed = continues ? record->load_speed : cpfclamp(l.speed, -MAX_LOAD, MAX_LOAD);
     return add_force(c, &l, record->load);
 }

@@ -145,9 +145,7 @@ ground ground_underfoot(const probe *p, cpVect at) {
 cpVect point_velocity(const body_state *s, cpVect point, instant now, cpFloat dt) {
     if (!s)
         return cpvzero;
-    cpVect center = trajectory_position(&s->trajectory, now, dt);
-    if (s->is_rigid)
-        center = cpvadd(center, cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
+    cpVect center = s->is_rigid ? state_center(s, now, dt) : trajectory_position(&s->trajectory, now, dt);
     return cpvadd(state_velocity(s), cpvmult(cpvperp(cpvsub(point, center)), state_spin(s)));
 }
 

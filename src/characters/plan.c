@@ -146,10 +146,9 @@ static cpFloat hover_over(const planner *k, const walk *path, const body_state *
     if (is_predictable(s))
         return p->is_rigid && uneven ? CHARACTER_HOVER * p->meter : 0;
     cpFloat turn = cpfmin(fabs(state_spin(s)) * p->dt, 1), arm = cpvlength(k->move.anchor.local);
-    cpFloat width = hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
     /* A rigid body's trajectory has its final angle for the whole tick. */
     cpFloat swing = s->is_rigid ? arm : arm * turn;
-    return CHARACTER_HOVER * p->meter + turn * (width + fabs(k->move.covered) + swing);
+    return CHARACTER_HOVER * p->meter + turn * (probe_width(p) + fabs(k->move.covered) + swing);
 }
 
 /* The character's weight acts under its middle, or as near to that as the ground reaches. */
@@ -157,9 +156,7 @@ static grip weight_on(const planner *k, const ground *g) {
     const probe *p = k->probe;
     const body_state *s = state_at(&k->bodies->states, g->proxy->id);
     if (is_debris(p, k->bodies, g->proxy))
-        return (grip){g->proxy->id,
-                      cpvadd(trajectory_position(&s->trajectory, k->now, p->dt),
-                             cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation))};
+        return (grip){g->proxy->id, state_center(s, k->now, p->dt)};
     if (g->proxy->vertex_count == 1)
         return (grip){g->proxy->id, g->point};
     hull_room room;

@@ -93,4 +93,8 @@ static inline cpFloat probe_sideways(const probe *p, cpVect v) {
     return cpvdot(v, p->right);
 }
 
+static inline cpFloat probe_width(const probe *p) {
+    return hull_extent(p->shape, p->right) + hull_extent(p->shape, cpvneg(p->right));
+}
+
 #endif

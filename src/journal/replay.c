@@ -90,8 +90,7 @@ static size_t find_call(scheduler *s, call_kind kind, uint32_t digest) {
     if (same_kind)
         replay_stray(s,
                      "it calls %s with other arguments than in its journal; has it changed, or does it read "
-                     "a global, or a "
-                     "member that `members` leaves out?",
+                     "a global, or a member that `members` leaves out?",
                      call_name(kind));
     replay_stray(s, "it calls %s where its journal has %s", call_name(kind), name_at(r, r->first_open));
 }

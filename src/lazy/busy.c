@@ -5,8 +5,8 @@
 
 enum {
     MOST_CALM_TICKS = 8, /* A body that goes longer without a bump is no longer busy. */
-    RECRUITS_LIFETIME =
-        2,          /* After a streak, a bump within so many ticks of the last change makes a body busy. */
+    /* After a streak, a bump within so many ticks of the last change makes a body busy. */
+    RECRUITS_LIFETIME = 2,
     BOX_TICKS = 32, /* The lifetime of a busy body's fat box. */
     PLACE_BITS = 32,
     CELL_BITS = 14, /* For each axis, in the order of the bodies. */

@@ -29,12 +29,18 @@ static cpBB range_bounds(const busy_body *b) {
     return cpBBNewForCircle(b->home, b->reach);
 }
 
-/* Sets the floats a little wide of the range, to cover their rounding. */
-static void add_busy(surroundings *near, const busy_set *set, const busy_body *b) {
+/* x, y and reach. The reach is a little wide of the range, to cover the rounding to floats. */
+static f32x4 range_in_floats(const surroundings *near, const busy_body *b) {
     cpVect offset = cpvsub(b->home, near->centre);
-    near->at[0][near->busy_count] = (float)offset.x;
-    near->at[1][near->busy_count] = (float)offset.y;
-    near->at[2][near->busy_count] = (float)(b->reach + 1e-5 * (b->reach + manhattan_length(offset)));
+    return (f32x4){(float)offset.x, (float)offset.y,
+                   (float)(b->reach + 1e-5 * (b->reach + manhattan_length(offset)))};
+}
+
+static void add_busy(surroundings *near, const busy_set *set, const busy_body *b) {
+    f32x4 range = range_in_floats(near, b);
+    near->at[0][near->busy_count] = range[0];
+    near->at[1][near->busy_count] = range[1];
+    near->at[2][near->busy_count] = range[2];
     near->places[near->busy_count++] = (uint32_t)(b - set->bodies.items);
 }
 
@@ -84,9 +90,7 @@ static bool list_circles(lazy_motion *m, busy_body *b, const surroundings *near)
     busy_set *set = &m->busy;
     if (!list_reserve(m->heap, &set->circles, set->circles.count + near->busy_count))
         return false;
-    cpVect offset = cpvsub(b->home, near->centre);
-    f32x4 own = {(float)offset.x, (float)offset.y,
-                 (float)(b->reach + 1e-5 * (b->reach + manhattan_length(offset)))};
+    f32x4 own = range_in_floats(near, b);
     b->first_circle = (uint32_t)set->circles.count;
     /* 64 at a time, since the end of each loop over the bits is a branch that no processor can guess. */
     for (size_t first = 0; first < near->busy_count; first += 64) {

@@ -49,9 +49,9 @@ bool event_queue_add(heap *h, table *later, prediction_queue *due, weft_tick now
 /* Moves a tick's predictions into the queue, which it empties first. */
 bool event_queue_open_tick(heap *h, table *later, prediction_queue *due, weft_tick now);
 
-/* The earliest prediction, or NULL if the queue is empty. */
+/* The earliest prediction. The queue must not be empty. */
 static inline const prediction *event_queue_peek(const prediction_queue *due) {
-    return due->count ? due->items[0].prediction : NULL;
+    return due->items[0].prediction;
 }
 
 /* False if the queue is empty. */

@@ -7,8 +7,7 @@
 
 /* The body's centre of mass, in the world, now. */
 static inline cpVect world_rigid_center(const weft_world *w, const body_state *s) {
-    return cpvadd(trajectory_position(&s->trajectory, store_now(world_bodies(w)), w->def.dt),
-                  cpvrotate(body_inertia_of(s->body)->center, s->trajectory.rotation));
+    return state_center(s, store_now(world_bodies(w)), w->def.dt);
 }
 
 weft_status rigid_motion_check(const weft_world *w, cpVect velocity, cpFloat spin, bool fixed_rotation);
